@@ -1,0 +1,140 @@
+//! The one trait that describes a game to the engine, the store and the tools.
+
+use std::fmt::Debug;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::{Emitter, Masks, State, Tick, View};
+
+/// A value that can be kept in a log or a snapshot.
+///
+/// Values are stored with postcard, which writes no names: append enum variants, never insert them,
+/// and raise [`Game::SCHEMA`] for any other change.
+pub trait Data:
+    Serialize + DeserializeOwned + Clone + PartialEq + Debug + Send + Sync + 'static
+{
+}
+
+impl<T> Data for T where
+    T: Serialize + DeserializeOwned + Clone + PartialEq + Debug + Send + Sync + 'static
+{
+}
+
+/// An event that cannot have happened in the state it was applied to, or a broken invariant.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Misfit(String);
+
+impl Misfit {
+    /// Says what does not fit.
+    pub fn new(problem: impl Into<String>) -> Self {
+        Self(problem.into())
+    }
+
+    /// Passes when `condition` holds.
+    ///
+    /// # Errors
+    /// A misfit that says `problem`, when it does not.
+    pub fn unless(condition: bool, problem: &str) -> Result<(), Self> {
+        if condition {
+            Ok(())
+        } else {
+            Err(Self::new(problem))
+        }
+    }
+}
+
+/// A game: its types, its rules, and how its events change its state.
+///
+/// Implement it on a unit struct. Use `()` for the types that a game has no use for.
+///
+/// The rules ([`on_input`](Self::on_input), [`on_timer`](Self::on_timer)) decide what happens and
+/// put the outcome in events. [`apply`](Self::apply) only writes outcomes down: it never rolls,
+/// generates or searches, which keeps loading fast and old logs readable after the rules change.
+pub trait Game: Clone + PartialEq + Debug + Send + Sync + 'static {
+    /// The name in the genesis record. It never changes.
+    const NAME: &'static str;
+    /// The version of the stored types below.
+    const SCHEMA: u32 = 1;
+    /// The version of the rules. Rules that have changed branch on [`State::rules`].
+    const RULES: u32 = 1;
+
+    /// Balance numbers. The log holds a copy, so a save does not depend on the build's defaults.
+    type Tuning: Data + Default;
+    /// What a player asks for, as an intent and never a key code.
+    type Input: Data;
+    /// Why an input was not carried out.
+    type Refusal: Data;
+    /// Names a deadline that is kept in the state.
+    type Timer: Data;
+    /// Something that happened, with its outcome.
+    type Event: Data;
+    /// All the state that is neither a flag nor a mask.
+    type Live: Data;
+    /// Lasting progress, changed only by [`progress`](Self::progress).
+    type Flags: Data + Default;
+    /// Names a place that can have a mask.
+    type Place: Data + Ord;
+    /// What play has changed at one place.
+    type Mask: Data;
+    /// Whatever can be worked out again from the state, such as pristine floors. It is never
+    /// stored, and filling it must not change what the rules decide.
+    type Cache: Default;
+
+    /// The live state at tick 0. To open with events, arm a timer for tick 0 here.
+    fn start(tuning: &Self::Tuning) -> Self::Live;
+
+    /// Carries out an input by emitting events.
+    ///
+    /// # Errors
+    /// The reason to refuse it. The refusal is recorded, and events emitted before it are undone.
+    fn on_input(game: &mut Emitter<'_, Self>, input: &Self::Input) -> Result<(), Self::Refusal>;
+
+    /// The earliest deadline in the state. Ties must be broken in a fixed order.
+    fn next_timer(_state: &State<Self>) -> Option<(Tick, Self::Timer)> {
+        None
+    }
+
+    /// Handles a due timer. Its events must clear or move the deadline.
+    fn on_timer(_game: &mut Emitter<'_, Self>, _timer: &Self::Timer) {}
+
+    /// Writes an event that happened at `tick` into the live state and the masks.
+    ///
+    /// # Errors
+    /// The event may come from a damaged or forged log. If it does not fit, say so; never panic.
+    fn apply(
+        live: &mut Self::Live,
+        masks: &mut Masks<Self>,
+        tick: Tick,
+        event: &Self::Event,
+    ) -> Result<(), Misfit>;
+
+    /// Whether an event is lasting progress. Such events go to [`progress`](Self::progress) as well
+    /// as to [`apply`](Self::apply), and the store commits them at once.
+    fn is_progression(_event: &Self::Event) -> bool {
+        false
+    }
+
+    /// Writes a progression event into the flags, which nothing else can change.
+    ///
+    /// # Errors
+    /// As for [`apply`](Self::apply).
+    fn progress(_flags: &mut Self::Flags, _event: &Self::Event) -> Result<(), Misfit> {
+        Ok(())
+    }
+
+    /// Where an event belongs, given the live state just after it. Without an event, where the
+    /// player is.
+    fn place(_live: &Self::Live, _event: Option<&Self::Event>) -> Option<Self::Place> {
+        None
+    }
+
+    /// Checks what must be true after every event.
+    ///
+    /// # Errors
+    /// The first invariant that is broken.
+    fn check_invariants(_view: View<'_, Self>) -> Result<(), Misfit> {
+        Ok(())
+    }
+}

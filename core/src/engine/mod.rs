@@ -1,0 +1,13 @@
+//! What every game shares: the trait, state, steps, time, dice and fixed point.
+
+pub mod bot;
+pub mod dice;
+pub mod digest;
+pub mod editable;
+pub mod emitter;
+pub mod fixed;
+pub mod game;
+pub mod simulation;
+pub mod state;
+pub mod step;
+pub mod time;

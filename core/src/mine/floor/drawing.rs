@@ -1,0 +1,62 @@
+//! Reads the maps that are drawn as text: the base, and the room templates.
+
+use super::{Beacon, Floor, Prop, Tile};
+use crate::mine::geometry::TilePos;
+
+/// A map in text. Lines that start with `;` are comments, and `assets/README.md` has the legend.
+#[derive(Clone, Copy)]
+pub struct Drawing(pub &'static str);
+
+impl Drawing {
+    fn rows(self) -> impl Iterator<Item = &'static str> {
+        self.0.lines().filter(|line| !line.starts_with(';'))
+    }
+
+    pub fn size(self) -> (i32, i32) {
+        self.cells().fold((0, 0), |(width, height), (at, _)| {
+            (width.max(at.x + 1), height.max(at.y + 1))
+        })
+    }
+
+    /// Every character but the spaces, which leave a tile as it was.
+    fn cells(self) -> impl Iterator<Item = (TilePos, char)> {
+        self.rows()
+            .zip(0..)
+            .flat_map(|(row, y)| {
+                row.chars()
+                    .zip(0..)
+                    .map(move |(c, x)| (TilePos::new(x, y), c))
+            })
+            .filter(|&(_, symbol)| symbol != ' ')
+    }
+
+    /// Draws onto `floor` with the top left at `corner`, and returns each tile that was drawn with
+    /// its symbol. A node's spot, `o`, is left as ground for the caller to fill.
+    pub fn stamp(self, floor: &mut Floor, corner: TilePos) -> Vec<(TilePos, char)> {
+        let cells: Vec<_> = self
+            .cells()
+            .map(|(at, c)| (corner.offset(at.x, at.y), c))
+            .collect();
+        for &(at, symbol) in &cells {
+            let tile = Tile::ALL.into_iter().find(|tile| tile.symbol() == symbol);
+            floor.tiles.set(at, tile.unwrap_or(Tile::Floor));
+            match symbol {
+                '<' => floor.entry = at,
+                '>' => floor.exit = at,
+                'C' => _ = floor.props.insert(at, Prop::Chest),
+                'W' => _ = floor.props.insert(at, Prop::Workbench),
+                'm' => _ = floor.beacons.insert(at, Beacon::FloorMushrooms),
+                _ => assert!(tile.is_some() || symbol == 'o', "no legend has {symbol:?}"),
+            }
+        }
+        cells
+    }
+
+    /// A floor that is this drawing and nothing else.
+    pub fn to_floor(self) -> Floor {
+        let (width, height) = self.size();
+        let mut floor = Floor::filled(width, height, Tile::Void);
+        self.stamp(&mut floor, TilePos::default());
+        floor
+    }
+}

@@ -1,0 +1,160 @@
+//! A floor is its identity plus its delta mask. This file has the pristine half.
+
+pub mod cache;
+pub mod drawing;
+pub mod mask;
+pub mod terrain;
+pub mod tile_set;
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::geometry::TilePos;
+use super::grid::Grid;
+use super::item::Ore;
+use crate::{Digest, Hundredths};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+pub enum Tile {
+    Void,
+    Bedrock,
+    Wall,
+    Floor,
+    Water,
+}
+
+impl Tile {
+    pub const ALL: [Self; 5] = [
+        Self::Void,
+        Self::Bedrock,
+        Self::Wall,
+        Self::Floor,
+        Self::Water,
+    ];
+
+    pub fn is_walkable(self) -> bool {
+        matches!(self, Self::Floor | Self::Water)
+    }
+
+    pub fn is_opaque(self) -> bool {
+        matches!(self, Self::Void | Self::Bedrock | Self::Wall)
+    }
+
+    /// The character for this tile in maps and in JSON.
+    pub fn symbol(self) -> char {
+        match self {
+            Self::Void => ' ',
+            Self::Bedrock => 'X',
+            Self::Wall => '#',
+            Self::Floor => '.',
+            Self::Water => '~',
+        }
+    }
+}
+
+/// A lump of ore on the ground. It blocks the way until it is mined.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+pub struct Node {
+    pub ore: Ore,
+    pub hp: Hundredths,
+    pub hardness: Hundredths,
+    pub abundance: u32,
+}
+
+named_enum! {
+    /// Something to use, which stands in the way.
+    Prop {
+        Chest = "chest",
+        Workbench = "workbench",
+    }
+}
+
+named_enum! {
+    /// Something that glows by itself.
+    Beacon {
+        WallMushrooms = "wall_mushrooms",
+        FloorMushrooms = "floor_mushrooms",
+        MushroomCircle = "mushroom_circle",
+    }
+}
+
+impl Beacon {
+    pub fn radius(self) -> Hundredths {
+        Hundredths(match self {
+            Self::WallMushrooms => 250,
+            Self::FloorMushrooms => 200,
+            Self::MushroomCircle => 320,
+        })
+    }
+}
+
+named_enum! {
+    /// What a room is for.
+    Role {
+        Entry = "entry",
+        Exit = "exit",
+        Hall = "hall",
+        Pocket = "pocket",
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Room {
+    pub role: Role,
+    pub centre: TilePos,
+    pub radius: i32,
+    /// The name of the drawn layout, for a room that has one.
+    pub template: Option<&'static str>,
+}
+
+/// A floor as generated, before any play. It is never stored, only its hash is.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Floor {
+    pub tiles: Grid<Tile>,
+    /// The ladder up.
+    pub entry: TilePos,
+    /// The shaft down.
+    pub exit: TilePos,
+    pub wall_hp: Hundredths,
+    pub wall_hardness: Hundredths,
+    pub rooms: Vec<Room>,
+    pub nodes: BTreeMap<TilePos, Node>,
+    pub props: BTreeMap<TilePos, Prop>,
+    pub beacons: BTreeMap<TilePos, Beacon>,
+    /// Walls that hide something, in reading order.
+    pub pockets: Vec<TilePos>,
+}
+
+impl Floor {
+    /// A floor that is one kind of tile throughout.
+    pub fn filled(width: i32, height: i32, tile: Tile) -> Self {
+        Self {
+            tiles: Grid::filled(width, height, tile),
+            entry: TilePos::default(),
+            exit: TilePos::default(),
+            wall_hp: Hundredths::ZERO,
+            wall_hardness: Hundredths::ZERO,
+            rooms: Vec::new(),
+            nodes: BTreeMap::new(),
+            props: BTreeMap::new(),
+            beacons: BTreeMap::new(),
+            pockets: Vec::new(),
+        }
+    }
+
+    pub fn tile(&self, at: TilePos) -> Tile {
+        self.tiles.get(at).unwrap_or(Tile::Void)
+    }
+
+    /// Whether the miner could stand here on the untouched floor.
+    pub fn is_open(&self, at: TilePos) -> bool {
+        self.tile(at).is_walkable()
+            && !self.nodes.contains_key(&at)
+            && !self.props.contains_key(&at)
+    }
+
+    pub fn hash(&self) -> Digest {
+        Digest::of_value(self)
+    }
+}

@@ -1,0 +1,104 @@
+//! A floor as it stands: the pristine floor seen through its mask.
+
+use std::sync::Arc;
+
+use super::mask::Mask;
+use super::{Floor, Node, Tile};
+use crate::mine::geometry::TilePos;
+use crate::mine::place::Place;
+use crate::mine::{Mine, base};
+use crate::{Hundredths, View};
+
+pub struct Terrain<'a> {
+    pub floor: Arc<Floor>,
+    /// The base has no mask, and neither has a floor that is not in memory.
+    pub mask: Option<&'a Mask>,
+}
+
+impl<'a> Terrain<'a> {
+    /// Where the miner is.
+    pub fn here(view: View<'a, Mine>) -> Self {
+        Self::at(view, view.state.live().place)
+    }
+
+    /// Any place. A floor that is not in memory is as it would be found on arriving now.
+    pub fn at(view: View<'a, Mine>, place: Place) -> Self {
+        let state = view.state;
+        let Place::Floor(depth) = place else {
+            return Self {
+                floor: base::map(),
+                mask: None,
+            };
+        };
+        let mask = state.masks().get(&place);
+        let pinned = mask.and_then(|mask| state.editions().get(mask.origin.edition as usize));
+        let tuning = pinned.map_or(state.tuning(), |edition| &edition.tuning);
+        Self {
+            floor: view.cache.floor(state.seed(), depth, tuning),
+            mask,
+        }
+    }
+
+    pub fn tile(&self, at: TilePos) -> Tile {
+        match self.floor.tile(at) {
+            Tile::Wall if self.mask.is_some_and(|mask| mask.dug.contains(&at)) => Tile::Floor,
+            tile => tile,
+        }
+    }
+
+    pub fn node(&self, at: TilePos) -> Option<Node> {
+        let node = self.floor.nodes.get(&at)?;
+        (!self.mask.is_some_and(|mask| mask.mined.contains(&at))).then_some(*node)
+    }
+
+    /// The nodes that still stand.
+    pub fn nodes(&self) -> impl Iterator<Item = (TilePos, Node)> {
+        self.floor
+            .nodes
+            .keys()
+            .filter_map(|&at| Some((at, self.node(at)?)))
+    }
+
+    /// The pockets that are still shut.
+    pub fn pockets(&self) -> impl Iterator<Item = TilePos> {
+        self.floor
+            .pockets
+            .iter()
+            .copied()
+            .filter(|&at| self.tile(at) == Tile::Wall)
+    }
+
+    /// What is left of a node or wall that had `full` hit points.
+    pub fn hp_left(&self, at: TilePos, full: Hundredths) -> Hundredths {
+        self.mask
+            .and_then(|mask| mask.hp_left.get(&at))
+            .copied()
+            .unwrap_or(full)
+    }
+
+    /// Whether a node or a prop makes walkable ground impassable.
+    pub fn is_blocked(&self, at: TilePos) -> bool {
+        self.node(at).is_some() || self.floor.props.contains_key(&at)
+    }
+
+    /// Whether the miner can stand here.
+    pub fn is_open(&self, at: TilePos) -> bool {
+        self.tile(at).is_walkable() && !self.is_blocked(at)
+    }
+
+    pub fn is_opaque(&self, at: TilePos) -> bool {
+        self.tile(at).is_opaque()
+    }
+
+    /// The tiles as text, one string a row.
+    pub fn rows(&self) -> Vec<String> {
+        let tiles = &self.floor.tiles;
+        (0..tiles.height())
+            .map(|y| {
+                (0..tiles.width())
+                    .map(|x| self.tile(TilePos::new(x, y)).symbol())
+                    .collect()
+            })
+            .collect()
+    }
+}

@@ -1,0 +1,52 @@
+//! Hollows the rooms out of the rock.
+
+use super::Draft;
+use super::noise::Noise;
+use crate::Dice;
+use crate::mine::floor::{Role, Tile};
+
+/// Each room without a template becomes a stretched, leaning oval with a wandering edge.
+pub fn carve(draft: &mut Draft<'_>, dice: &mut Dice) {
+    let raggedness = draft
+        .tuning
+        .floors
+        .raggedness
+        .whole(draft.depth)
+        .cast_signed();
+    let noise = Noise::new(draft, 3, dice);
+    for room in draft.floor.rooms.clone() {
+        if room.template.is_some() {
+            continue;
+        }
+        let stretch = dice.within(if room.role == Role::Hall {
+            105..=125
+        } else {
+            85..=130
+        });
+        let lean = dice.within(-35..=35);
+        for at in room.centre.square(room.radius * 2) {
+            let (dx, dy) = (at.x - room.centre.x, at.y - room.centre.y);
+            let across = (dx * 100 + dy * lean) * 100 / stretch;
+            let down = dy * stretch;
+            let percent_of_radius = (across.pow(2) + down.pow(2)).isqrt() / room.radius;
+            let edge = 100 + noise.at(at) * raggedness / 150;
+            if percent_of_radius <= edge.max(50) {
+                draft.carve(at);
+            }
+        }
+    }
+}
+
+/// Clears the ground around the ladder and the shaft, and keeps it clear.
+pub fn clear_anchors(draft: &mut Draft<'_>, _: &mut Dice) {
+    let exit_reach = if draft.depth.is_milestone() { 3 } else { 1 };
+    for at in draft
+        .floor
+        .entry
+        .square(1)
+        .chain(draft.floor.exit.square(exit_reach))
+    {
+        draft.floor.tiles.set(at, Tile::Floor);
+        draft.kept.set(at, true);
+    }
+}

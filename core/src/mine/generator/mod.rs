@@ -1,0 +1,190 @@
+//! Makes a floor from a seed, a depth and a tuning, as a list of named passes.
+
+mod beacons;
+mod chambers;
+mod corridors;
+mod erosion;
+mod nodes;
+mod noise;
+mod pockets;
+mod rooms;
+mod shell;
+mod templates;
+mod validation;
+mod water;
+
+pub use self::nodes::{node_at_depth, ore_weights};
+use super::floor::{Floor, Tile};
+use super::geometry::TilePos;
+use super::grid::Grid;
+use super::place::Depth;
+use super::tuning::Tuning;
+use crate::{Dice, Hundredths, Seed};
+
+/// Masks pin this. Once a version is released its output never changes: a change is a new version
+/// beside it.
+pub const VERSION: u32 = 1;
+
+const ATTEMPTS: u64 = 8;
+/// Tiles kept free of caves on every side, for the wall, the bedrock and the void.
+const MARGIN: i32 = 7;
+
+type Pass = (&'static str, fn(&mut Draft<'_>, &mut Dice));
+
+/// Each pass has dice of its own, keyed by its name, so that one pass's rolls never shift another's.
+const PASSES: &[Pass] = &[
+    ("rooms", rooms::scatter),
+    ("roles", rooms::promote_halls),
+    ("templates", templates::stamp),
+    ("chambers", chambers::carve),
+    ("corridors", corridors::dig),
+    ("erosion", erosion::weather),
+    ("clearings", chambers::clear_anchors),
+    ("orphans", erosion::seal_orphans),
+    ("shell", shell::enclose),
+    ("water", water::pool),
+    ("nodes", nodes::scatter),
+    ("pockets", pockets::hide),
+    ("beacons", beacons::grow),
+];
+
+/// The last resort, for a tuning under which every attempt fails: two rooms and a tunnel, with no
+/// pass that could cut them apart.
+const PLAIN_PASSES: &[Pass] = &[
+    ("ends", rooms::place_ends),
+    ("chambers", chambers::carve),
+    ("corridors", corridors::dig),
+    ("clearings", chambers::clear_anchors),
+    ("orphans", erosion::seal_orphans),
+    ("shell", shell::enclose),
+    ("nodes", nodes::scatter),
+];
+
+pub fn generate(seed: Seed, depth: Depth, tuning: &Tuning) -> Floor {
+    first_sound(PASSES, seed, depth, tuning)
+}
+
+fn first_sound(passes: &[Pass], seed: Seed, depth: Depth, tuning: &Tuning) -> Floor {
+    (0..ATTEMPTS)
+        .map(|attempt| run(passes, seed, depth, tuning, attempt))
+        .find(|floor| validation::check(floor).is_ok())
+        .unwrap_or_else(|| run(PLAIN_PASSES, seed, depth, tuning, ATTEMPTS))
+}
+
+fn run(passes: &[Pass], seed: Seed, depth: Depth, tuning: &Tuning, attempt: u64) -> Floor {
+    let mut draft = Draft::solid(depth, tuning);
+    for (name, pass) in passes {
+        let key = [VERSION.into(), depth.get().into(), attempt];
+        pass(&mut draft, &mut seed.dice(&format!("floor/{name}"), &key));
+    }
+    draft.floor
+}
+
+/// A floor in the making.
+struct Draft<'a> {
+    floor: Floor,
+    depth: Depth,
+    tuning: &'a Tuning,
+    /// Tiles that later passes must leave as they are: drawn rooms and the anchors' clearings.
+    kept: Grid<bool>,
+}
+
+impl<'a> Draft<'a> {
+    fn solid(depth: Depth, tuning: &'a Tuning) -> Self {
+        let width = tuning.floors.width.whole(depth).cast_signed();
+        let height = tuning.floors.height.whole(depth).cast_signed();
+        let mut floor = Floor::filled(width, height, Tile::Wall);
+        (floor.wall_hp, floor.wall_hardness) = wall_strength(depth, tuning);
+        Self {
+            floor,
+            depth,
+            tuning,
+            kept: Grid::filled(width, height, false),
+        }
+    }
+
+    /// Whether a pass may turn this tile from rock to ground or back.
+    fn is_workable(&self, at: TilePos) -> bool {
+        let tiles = &self.floor.tiles;
+        (MARGIN..tiles.width() - MARGIN).contains(&at.x)
+            && (MARGIN..tiles.height() - MARGIN).contains(&at.y)
+            && self.kept.get(at) == Some(false)
+    }
+
+    fn carve(&mut self, at: TilePos) {
+        if self.is_workable(at) {
+            self.floor.tiles.set(at, Tile::Floor);
+        }
+    }
+
+    /// Dry ground with nothing on it, which no pass has claimed.
+    fn is_bare(&self, at: TilePos) -> bool {
+        self.floor.tile(at) == Tile::Floor
+            && self.is_workable(at)
+            && self.floor.is_open(at)
+            && !self.floor.beacons.contains_key(&at)
+    }
+
+    fn walkable(&self) -> impl Iterator<Item = TilePos> {
+        self.floor
+            .tiles
+            .positions()
+            .filter(|&at| self.floor.tile(at).is_walkable())
+    }
+}
+
+/// The hit points and the hardness of a wall.
+pub fn wall_strength(depth: Depth, tuning: &Tuning) -> (Hundredths, Hundredths) {
+    let walls = &tuning.walls;
+    let floors_down = u64::from(depth.get() - 1);
+    let growth = Hundredths::ONE.plus(walls.hp_per_floor.get().scaled(floors_down, 1));
+    let hp = Hundredths::whole(walls.hp.get().times(growth).round().max(1));
+    (
+        hp,
+        walls
+            .hardness
+            .get()
+            .plus(walls.hardness_per_15_floors.get().scaled(floors_down, 15)),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn when_every_attempt_fails_the_floor_is_plain_but_sound() {
+        let caved_in: Pass = ("cave-in", |draft, _| {
+            let row = draft.floor.tiles.height() / 2;
+            (0..255).for_each(|x| draft.floor.tiles.set(TilePos::new(x, row), Tile::Bedrock));
+        });
+        let passes = [PASSES, &[caved_in]].concat();
+        for seed in 0..100 {
+            let floor = first_sound(&passes, Seed(seed), Depth::FIRST, &Tuning::default());
+            assert_eq!((floor.rooms.len(), validation::check(&floor)), (2, Ok(())));
+        }
+    }
+
+    #[test]
+    fn nearly_every_first_attempt_is_sound() {
+        let tuning = Tuning::default();
+        let flaws: Vec<_> = (1..=200)
+            .map(|depth| run(PASSES, Seed(3), Depth::new(depth).unwrap(), &tuning, 0))
+            .filter_map(|floor| validation::check(&floor).err())
+            .collect();
+        assert!(flaws.len() < 20, "{flaws:?}");
+    }
+
+    #[test]
+    fn walls_toughen_with_depth() {
+        let strength = |depth| wall_strength(Depth::new(depth).unwrap(), &Tuning::default());
+        assert_eq!(
+            [1, 10, 50, 100, 200].map(|d| strength(d).0.round()),
+            [30, 52, 148, 268, 508]
+        );
+        assert_eq!(
+            [1, 31, 100].map(|d| strength(d).1),
+            [100, 200, 430].map(Hundredths)
+        );
+    }
+}

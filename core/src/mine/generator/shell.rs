@@ -1,0 +1,41 @@
+//! Wraps the caves in diggable wall, then bedrock, then void.
+
+use super::Draft;
+use super::noise::Noise;
+use crate::Dice;
+use crate::mine::floor::Tile;
+use crate::mine::geometry::TilePos;
+
+const THICKEST_WALL: u16 = 5;
+const BEDROCK: u16 = 2;
+
+/// Rock that the caves surround stays wall, however thick, so that short cuts can be dug.
+pub fn enclose(draft: &mut Draft<'_>, dice: &mut Dice) {
+    let noise = Noise::new(draft, 6, dice);
+    let tiles = &draft.floor.tiles;
+    let from_caves = tiles.flood(draft.walkable(), |at, steps| {
+        at.sides()
+            .into_iter()
+            .filter(move |_| steps < THICKEST_WALL)
+    });
+    let is_shell = |at| {
+        let thickness = THICKEST_WALL - u16::from(noise.at(at) < 0);
+        from_caves.to(at).is_some_and(|steps| steps <= thickness)
+    };
+    let outside = tiles.reach(TilePos::new(0, 0), |at| !is_shell(at));
+    let is_coast = |at: TilePos| {
+        !outside.reaches(at) && at.sides().into_iter().any(|side| outside.reaches(side))
+    };
+    let from_coast = tiles.flood(tiles.positions().filter(|&at| is_coast(at)), |at, steps| {
+        at.sides().into_iter().filter(move |_| steps < BEDROCK)
+    });
+
+    for at in tiles.positions().filter(|&at| outside.reaches(at)) {
+        let tile = if from_coast.reaches(at) {
+            Tile::Bedrock
+        } else {
+            Tile::Void
+        };
+        draft.floor.tiles.set(at, tile);
+    }
+}

@@ -1,0 +1,41 @@
+//! What a floor must be before anyone plays it.
+
+use crate::mine::floor::{Floor, Tile};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Flaw {
+    CrampedAnchor,
+    NoWayThrough,
+    OrphanGround,
+    SealedRoom,
+    BreachedShell,
+}
+
+pub fn check(floor: &Floor) -> Result<(), Flaw> {
+    let require = |sound: bool, flaw| if sound { Ok(()) } else { Err(flaw) };
+    let mut anchors = floor.entry.square(1).chain(floor.exit.square(1));
+    require(anchors.all(|at| floor.is_open(at)), Flaw::CrampedAnchor)?;
+
+    let reached = floor.tiles.reach(floor.entry, |at| floor.is_open(at));
+    require(reached.reaches(floor.exit), Flaw::NoWayThrough)?;
+    for room in &floor.rooms {
+        require(
+            room.centre.square(2).any(|at| reached.reaches(at)),
+            Flaw::SealedRoom,
+        )?;
+    }
+    for at in floor.tiles.positions() {
+        match floor.tile(at) {
+            Tile::Void | Tile::Bedrock => {}
+            Tile::Wall => {
+                let is_wrapped = at.ring().iter().all(|&near| floor.tile(near) != Tile::Void);
+                require(is_wrapped, Flaw::BreachedShell)?;
+            }
+            _ => require(
+                reached.reaches(at) || !floor.is_open(at),
+                Flaw::OrphanGround,
+            )?,
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,98 @@
+//! A rectangle with one value for each tile, and flood fills over it.
+
+use std::collections::VecDeque;
+
+use serde::Serialize;
+
+use super::geometry::TilePos;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Grid<T> {
+    width: i32,
+    height: i32,
+    cells: Vec<T>,
+}
+
+impl<T: Copy> Grid<T> {
+    pub fn filled(width: i32, height: i32, value: T) -> Self {
+        Self {
+            width,
+            height,
+            cells: vec![value; (width * height).unsigned_abs() as usize],
+        }
+    }
+
+    pub fn width(&self) -> i32 {
+        self.width
+    }
+
+    pub fn height(&self) -> i32 {
+        self.height
+    }
+
+    fn index(&self, at: TilePos) -> Option<usize> {
+        let inside = (0..self.width).contains(&at.x) && (0..self.height).contains(&at.y);
+        inside.then(|| (at.y * self.width + at.x).unsigned_abs() as usize)
+    }
+
+    /// The value at a tile, or nothing outside the grid.
+    pub fn get(&self, at: TilePos) -> Option<T> {
+        self.index(at).map(|index| self.cells[index])
+    }
+
+    /// Sets a tile. Outside the grid it does nothing, so brushes need no clipping.
+    pub fn set(&mut self, at: TilePos, value: T) {
+        if let Some(index) = self.index(at) {
+            self.cells[index] = value;
+        }
+    }
+
+    /// Every tile, in reading order.
+    pub fn positions(&self) -> impl Iterator<Item = TilePos> + use<T> {
+        let width = self.width;
+        (0..self.height).flat_map(move |y| (0..width).map(move |x| TilePos::new(x, y)))
+    }
+
+    /// How many steps each tile is from the nearest of `starts`, moving to the tiles that
+    /// `onward` gives. Tiles that cannot be reached have no distance.
+    pub fn flood<I: IntoIterator<Item = TilePos>>(
+        &self,
+        starts: impl IntoIterator<Item = TilePos>,
+        mut onward: impl FnMut(TilePos, u16) -> I,
+    ) -> Distances {
+        let mut distances = Grid::filled(self.width, self.height, None);
+        let mut frontier: VecDeque<_> = starts.into_iter().map(|start| (start, 0)).collect();
+        for &(start, _) in &frontier {
+            distances.set(start, Some(0));
+        }
+        while let Some((at, steps)) = frontier.pop_front() {
+            for next in onward(at, steps) {
+                if distances.get(next) == Some(None) {
+                    distances.set(next, Some(steps + 1));
+                    frontier.push_back((next, steps + 1));
+                }
+            }
+        }
+        Distances(distances)
+    }
+
+    /// A flood from side to side, over the tiles that are `open`.
+    pub fn reach(&self, start: TilePos, open: impl Fn(TilePos) -> bool) -> Distances {
+        self.flood([start], |at, _| {
+            at.sides().into_iter().filter(|&next| open(next))
+        })
+    }
+}
+
+/// What a flood found.
+pub struct Distances(Grid<Option<u16>>);
+
+impl Distances {
+    pub fn to(&self, at: TilePos) -> Option<u16> {
+        self.0.get(at).flatten()
+    }
+
+    pub fn reaches(&self, at: TilePos) -> bool {
+        self.to(at).is_some()
+    }
+}

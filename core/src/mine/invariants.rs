@@ -1,0 +1,47 @@
+//! What must be true of the mine after every event.
+
+use super::floor::terrain::Terrain;
+use super::place::Place;
+use super::{Mine, backpack, movement};
+use crate::{Misfit, View};
+
+pub(super) fn check(view: View<'_, Mine>) -> Result<(), Misfit> {
+    let (state, live) = (view.state, view.state.live());
+
+    let terrain = Terrain::here(view);
+    let footprint = movement::footprint(live.body.position(view.now));
+    let is_standing = footprint.iter().all(|&at| terrain.is_open(at));
+    Misfit::unless(is_standing, "the miner is not on open ground")?;
+    Misfit::unless(
+        !(live.is_locked() && live.body.leg.is_moving()),
+        "the miner moves mid-action",
+    )?;
+
+    let buffer = live
+        .expedition
+        .as_ref()
+        .map_or(&[][..], |expedition| &expedition.buffer);
+    let depths = state.masks().iter().filter_map(|(place, _)| place.depth());
+    let temporary: Vec<_> = depths.filter(|depth| !depth.is_milestone()).collect();
+    let agree = temporary.len() == buffer.len() && buffer.iter().all(|d| temporary.contains(d));
+    Misfit::unless(agree, "the buffer and the masks list different floors")?;
+    let is_kept = |&depth| state.masks().get(&Place::Floor(depth)).is_some();
+    Misfit::unless(
+        state.flags().milestones.iter().all(is_kept),
+        "a milestone has lost its mask",
+    )?;
+
+    // A change of tuning can lower a limit below what is already held, so the widest counts.
+    let tunings = || state.editions().iter().map(|edition| &edition.tuning);
+    let fits = tunings().any(|t| buffer.len() <= t.expedition.floors_in_memory.get() as usize);
+    Misfit::unless(fits, "too many floors are in memory")?;
+    let load = backpack::Load::of(state);
+    let is_packed = load.slots_used() <= load.slots() || state.editions().len() > 1;
+    Misfit::unless(is_packed, "the backpack holds more than it has slots for")?;
+
+    let depth = live.place.depth().map_or(0, |depth| depth.get());
+    Misfit::unless(
+        depth <= state.flags().deepest,
+        "the miner is below the deepest floor reached",
+    )
+}

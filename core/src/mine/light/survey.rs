@@ -1,0 +1,129 @@
+//! The explored map. Light is sampled about once a second and on stopping, along the whole way
+//! walked since the last sample, so that even a dim stone leaves no gaps.
+
+use serde::{Deserialize, Serialize};
+
+use super::sight;
+use crate::mine::floor::Beacon;
+use crate::mine::floor::terrain::Terrain;
+use crate::mine::floor::tile_set::Runs;
+use crate::mine::geometry::{Point, TilePos};
+use crate::mine::live::Live;
+use crate::mine::movement::Leg;
+use crate::mine::{Mine, Play, Timer};
+use crate::{Masks, Misfit, Tick, View};
+
+/// How far the screen reaches from the miner, in tiles. It is fixed, so the size of the window
+/// never changes what is revealed.
+const VIEWPORT_REACH: (i32, i32) = (20, 11);
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Survey {
+    /// The corners of the way walked since the last sample.
+    trail: Vec<Point>,
+    due: Option<Tick>,
+}
+
+impl Survey {
+    pub(in crate::mine) fn follow(&mut self, leg: &Leg) {
+        if leg.is_moving() && self.trail.last() != Some(&leg.from) {
+            self.trail.push(leg.from);
+            self.due.get_or_insert(leg.since.after(Tick::PER_SECOND));
+        }
+    }
+
+    pub(in crate::mine) fn deadline(&self) -> Option<(Tick, Timer)> {
+        self.due.map(|due| (due, Timer::Survey))
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Event {
+    /// The map gained these tiles, which may be none.
+    TilesExplored { runs: Runs },
+}
+
+/// Samples now if the miner has moved since the last time.
+pub(in crate::mine) fn catch_up(game: &mut Play<'_>) {
+    if game.state().live().survey.due.is_some() {
+        record(game);
+    }
+}
+
+pub(in crate::mine) fn record(game: &mut Play<'_>) {
+    let view = game.view();
+    let terrain = Terrain::here(view);
+    let (Some(mask), Some(glow)) = (terrain.mask, view.state.live().sunstone.glow) else {
+        return;
+    };
+    let radius = glow.radius(&view.state.tuning().sunstone);
+    let is_opaque = |at| terrain.is_opaque(at);
+
+    let walked = tiles_walked(view);
+    let by_sunstone = walked
+        .iter()
+        .flat_map(|&from| sight::lit_from(from, radius, is_opaque));
+    let on_screen = |at: TilePos, slack: i32| {
+        walked.iter().any(|from| {
+            (at.x - from.x).abs() <= VIEWPORT_REACH.0 + slack
+                && (at.y - from.y).abs() <= VIEWPORT_REACH.1 + slack
+        })
+    };
+    let by_beacons = beacons(&terrain)
+        .filter(|&(at, beacon)| on_screen(at, beacon.radius().round() as i32 + 1))
+        .flat_map(|(at, beacon)| sight::beacon_halo(at, beacon, is_opaque))
+        .filter(|&at| on_screen(at, 0));
+    let runs = mask.explored.missing(by_sunstone.chain(by_beacons));
+    game.emit(Event::TilesExplored { runs });
+}
+
+/// The beacons that still shine. Digging a wall takes what grew on it.
+pub fn beacons(terrain: &Terrain<'_>) -> impl Iterator<Item = (TilePos, Beacon)> {
+    let all = terrain
+        .floor
+        .beacons
+        .iter()
+        .map(|(&at, &beacon)| (at, beacon));
+    all.filter(|&(at, _)| terrain.tile(at) == terrain.floor.tile(at))
+}
+
+/// How many walkable tiles the beacons light.
+pub fn beacon_lit(terrain: &Terrain<'_>) -> usize {
+    let halos = beacons(terrain)
+        .flat_map(|(at, beacon)| sight::beacon_halo(at, beacon, |at| terrain.is_opaque(at)));
+    let lit: std::collections::BTreeSet<_> =
+        halos.filter(|&at| terrain.tile(at).is_walkable()).collect();
+    lit.len()
+}
+
+fn tiles_walked(view: View<'_, Mine>) -> Vec<TilePos> {
+    let live = view.state.live();
+    let here = live.body.position(view.now);
+    let corners: Vec<Point> = live.survey.trail.iter().copied().chain([here]).collect();
+    let mut tiles = vec![here.tile()];
+    for leg in corners.windows(2) {
+        let (dx, dy) = (leg[1].x - leg[0].x, leg[1].y - leg[0].y);
+        let steps = dx.abs().max(dy.abs()) * 2 / Point::PER_TILE + 1;
+        tiles.extend((0..steps).map(|i| leg[0].offset(dx * i / steps, dy * i / steps).tile()));
+    }
+    tiles.sort();
+    tiles.dedup();
+    tiles
+}
+
+pub(in crate::mine) fn apply(
+    live: &mut Live,
+    masks: &mut Masks<Mine>,
+    tick: Tick,
+    Event::TilesExplored { runs }: &Event,
+) -> Result<(), Misfit> {
+    live.mask(masks)?.explored.add(runs)?;
+    live.survey = Survey::default();
+    live.survey.follow(&Leg {
+        from: live.body.position(tick),
+        since: tick,
+        ..live.body.leg
+    });
+    Ok(())
+}

@@ -1,0 +1,283 @@
+//! Walking. A walk is logged as straight legs, so nothing is logged between turns and collisions.
+
+use serde::{Deserialize, Serialize};
+
+use super::floor::terrain::Terrain;
+use super::geometry::{Direction, Point, TilePos};
+use super::input::{Refusal, require};
+use super::light::survey;
+use super::live::Live;
+use super::{Mine, Play, Timer, backpack};
+use crate::{Misfit, Tick, View};
+
+/// Half the side of the miner's square footprint. It leaves play in a tunnel one tile wide.
+pub const HALF_WIDTH: i32 = Point::PER_TILE * 3 / 10;
+/// A leg is planned no further ahead than this. It is shorter than the stretch of events that a
+/// frame is drawn from, so the camera can always find the leg before.
+const LONGEST_LEG_TICKS: u8 = 120;
+
+/// Points a tick, eastward and southward.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Velocity(pub i16, pub i16);
+
+impl Velocity {
+    pub const REST: Self = Self(0, 0);
+
+    /// `speed` points a tick in `direction`, the same on a diagonal as straight on.
+    pub fn toward(direction: Direction, speed: i32) -> Self {
+        // 181/256 is 1/√2 to four places.
+        let part = if direction.is_diagonal() {
+            (speed * 181 + 128) / 256
+        } else {
+            speed
+        };
+        let (dx, dy) = direction.offset();
+        Self((dx * part) as i16, (dy * part) as i16)
+    }
+
+    fn carry(self, from: Point, ticks: u8) -> Point {
+        from.offset(
+            i32::from(self.0) * i32::from(ticks),
+            i32::from(self.1) * i32::from(ticks),
+        )
+    }
+}
+
+/// A straight stretch of a walk, known to be free for all of its ticks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Leg {
+    pub from: Point,
+    pub since: Tick,
+    pub velocity: Velocity,
+    pub ticks: u8,
+}
+
+impl Leg {
+    pub fn position(&self, now: Tick) -> Point {
+        let elapsed = u8::try_from(now.since(self.since)).unwrap_or(u8::MAX);
+        self.velocity.carry(self.from, elapsed.min(self.ticks))
+    }
+
+    pub fn is_moving(&self) -> bool {
+        self.velocity != Velocity::REST
+    }
+
+    pub(super) fn deadline(&self) -> Option<(Tick, Timer)> {
+        self.is_moving()
+            .then(|| (self.since.after(self.ticks), Timer::LegEnds))
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Body {
+    pub leg: Leg,
+    /// Where the player is steering, whether or not the miner can go there.
+    pub heading: Option<Direction>,
+    pub facing: Direction,
+}
+
+impl Body {
+    pub(super) fn standing(at: TilePos, since: Tick) -> Self {
+        let leg = Leg {
+            from: at.centre(),
+            since,
+            velocity: Velocity::REST,
+            ticks: 0,
+        };
+        Self {
+            leg,
+            heading: None,
+            facing: Direction::South,
+        }
+    }
+
+    pub fn position(&self, now: Tick) -> Point {
+        self.leg.position(now)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Event {
+    /// A new leg began, which may be one of standing still.
+    Moved {
+        from: Point,
+        velocity: Velocity,
+        ticks: u8,
+        heading: Option<Direction>,
+    },
+    /// The heading changed while an action held the miner still.
+    Steered { heading: Option<Direction> },
+}
+
+pub(super) fn steer(game: &mut Play<'_>, heading: Option<Direction>) -> Result<(), Refusal> {
+    let live = game.state().live();
+    require(live.body.heading != heading, Refusal::NoChange)?;
+    if live.is_locked() {
+        game.emit(Event::Steered { heading });
+    } else {
+        set_off(game, heading, heading);
+    }
+    Ok(())
+}
+
+/// Plans the next leg, after the last has run out or something has changed the way or the speed.
+pub(super) fn carry_on(game: &mut Play<'_>) {
+    let body = &game.state().live().body;
+    if body.heading.is_some() || body.leg.is_moving() {
+        set_off(game, body.heading, body.heading);
+    }
+}
+
+/// Stops the miner for an action. The heading is kept, and the walk can go on afterwards.
+pub(super) fn hold_still(game: &mut Play<'_>) {
+    let body = &game.state().live().body;
+    if body.leg.is_moving() {
+        set_off(game, body.heading, None);
+    }
+}
+
+/// Stops the miner and lets go of the heading.
+pub(super) fn halt(game: &mut Play<'_>) {
+    if game.state().live().body.heading.is_some() {
+        set_off(game, None, None);
+    }
+}
+
+fn set_off(game: &mut Play<'_>, heading: Option<Direction>, going: Option<Direction>) {
+    let view = game.view();
+    let from = view.state.live().body.position(view.now);
+    let (velocity, ticks) = going.map_or((Velocity::REST, 0), |direction| {
+        Walker {
+            terrain: Terrain::here(view),
+            direction,
+            speed: speed(view),
+        }
+        .plan(from)
+    });
+    game.emit(Event::Moved {
+        from,
+        velocity,
+        ticks,
+        heading,
+    });
+    if velocity == Velocity::REST {
+        survey::catch_up(game);
+    }
+}
+
+/// The miner's speed, in points a tick.
+pub fn speed(view: View<'_, Mine>) -> i32 {
+    let tuning = view.state.tuning();
+    let burdened = backpack::Load::of(view.state).is_burdensome();
+    let percent = 100
+        - if burdened {
+            tuning.backpack.slowdown_percent.get()
+        } else {
+            0
+        };
+    let per_second = Point::length(
+        tuning
+            .miner
+            .tiles_per_second
+            .get()
+            .scaled(percent.into(), 100),
+    );
+    let ticks = Tick::PER_SECOND.cast_signed();
+    (per_second + ticks / 2) / ticks
+}
+
+/// The tiles under the corners of the miner's footprint.
+pub fn footprint(at: Point) -> [TilePos; 4] {
+    [(-1, -1), (1, -1), (-1, 1), (1, 1)]
+        .map(|(dx, dy)| at.offset(dx * HALF_WIDTH, dy * HALF_WIDTH).tile())
+}
+
+struct Walker<'a> {
+    terrain: Terrain<'a>,
+    direction: Direction,
+    speed: i32,
+}
+
+impl Walker<'_> {
+    /// The velocity from here, and for how many ticks it stays the same.
+    fn plan(&self, from: Point) -> (Velocity, u8) {
+        let velocity = self.velocity_at(from);
+        if velocity == Velocity::REST {
+            return (velocity, 0);
+        }
+        let changes = |&ticks: &u8| self.velocity_at(velocity.carry(from, ticks)) != velocity;
+        (
+            velocity,
+            (1..LONGEST_LEG_TICKS)
+                .find(changes)
+                .unwrap_or(LONGEST_LEG_TICKS),
+        )
+    }
+
+    /// Straight on if that is free. Otherwise along the wall, or around the corner.
+    fn velocity_at(&self, at: Point) -> Velocity {
+        if let Some(straight_on) = self.step(at, self.direction) {
+            return straight_on;
+        }
+        let (dx, dy) = self.direction.offset();
+        let sidestep = if self.direction.is_diagonal() {
+            let along = |dx, dy| self.step(at, Direction::of(dx, dy)?);
+            along(dx, 0).or_else(|| along(0, dy))
+        } else {
+            self.around_corner(at)
+        };
+        sidestep.unwrap_or(Velocity::REST)
+    }
+
+    /// When the tile dead ahead is open and only a shoulder has caught, glides toward the middle
+    /// of the lane. A miner who is square to a node or wall stays put, ready to swing at it.
+    fn around_corner(&self, at: Point) -> Option<Velocity> {
+        if !self.terrain.is_open(at.tile().toward(self.direction)) {
+            return None;
+        }
+        let (dx, dy) = self.direction.offset();
+        let middle = at.tile().centre();
+        self.step(
+            at,
+            Direction::of((middle.x - at.x) * dy.abs(), (middle.y - at.y) * dx.abs())?,
+        )
+    }
+
+    fn step(&self, at: Point, direction: Direction) -> Option<Velocity> {
+        let velocity = Velocity::toward(direction, self.speed);
+        let (standing_on, next) = (footprint(at), footprint(velocity.carry(at, 1)));
+        let is_free = |tile: &TilePos| standing_on.contains(tile) || self.terrain.is_open(*tile);
+        next.iter().all(is_free).then_some(velocity)
+    }
+}
+
+pub(super) fn apply(live: &mut Live, tick: Tick, event: &Event) -> Result<(), Misfit> {
+    match *event {
+        Event::Moved {
+            from,
+            velocity,
+            ticks,
+            heading,
+        } => {
+            let leg = Leg {
+                from,
+                since: tick,
+                velocity,
+                ticks,
+            };
+            let end: (i32, i32) = velocity.carry(from, ticks).into();
+            Misfit::unless(Point::try_from(end).is_ok(), "the leg runs off the floor")?;
+            live.body = Body {
+                leg,
+                heading,
+                facing: heading.unwrap_or(live.body.facing),
+            };
+            if live.place.depth().is_some() {
+                live.survey.follow(&leg);
+            }
+        }
+        Event::Steered { heading } => live.body.heading = heading,
+    }
+    Ok(())
+}

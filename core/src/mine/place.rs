@@ -1,0 +1,96 @@
+//! Where the miner can be: the base, or a floor at some depth.
+
+use std::fmt;
+use std::num::NonZeroU32;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+/// How far down a floor is. The first floor is 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Depth(NonZeroU32);
+
+impl Depth {
+    pub const FIRST: Self = Self(NonZeroU32::MIN);
+    const FLOORS_PER_MILESTONE: u32 = 10;
+
+    pub fn new(depth: u32) -> Option<Self> {
+        NonZeroU32::new(depth).map(Self)
+    }
+
+    pub fn get(self) -> u32 {
+        self.0.get()
+    }
+
+    pub fn below(self) -> Option<Self> {
+        self.0.checked_add(1).map(Self)
+    }
+
+    pub fn above(self) -> Option<Self> {
+        Self::new(self.get() - 1)
+    }
+
+    /// Milestone floors keep their masks for good.
+    pub fn is_milestone(self) -> bool {
+        self.get().is_multiple_of(Self::FLOORS_PER_MILESTONE)
+    }
+}
+
+impl fmt::Display for Depth {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("L{}", self.0))
+    }
+}
+
+impl FromStr for Depth {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let number = text.strip_prefix(['L', 'l']).unwrap_or(text);
+        number.parse().map(Self).map_err(|_| {
+            format!(
+                "{text:?} is not a depth: give a whole number from 1 to {}",
+                u32::MAX
+            )
+        })
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(remote = "Self")]
+pub enum Place {
+    Base,
+    Floor(Depth),
+}
+
+named_when_readable!(Place);
+
+impl Place {
+    pub fn depth(self) -> Option<Depth> {
+        match self {
+            Self::Base => None,
+            Self::Floor(depth) => Some(depth),
+        }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Base => f.pad("base"),
+            Self::Floor(depth) => depth.fmt(f),
+        }
+    }
+}
+
+impl FromStr for Place {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        if text == "base" {
+            return Ok(Self::Base);
+        }
+        let unknown = |_| format!("{text:?} is not a place: give base, or a floor such as L12");
+        text.parse().map(Self::Floor).map_err(unknown)
+    }
+}

@@ -1,0 +1,100 @@
+//! Carrying, spilling, dropping and storing.
+
+use super::scene::{AHEAD, CELL, Scene, node};
+use crate::mine::floor::Prop;
+use crate::mine::input::{Input, Refusal};
+use crate::mine::item::{Item, Ore};
+use crate::mine::movement;
+use crate::mine::prompt::prompt;
+
+const IRON: Item = Item::Ore(Ore::Iron);
+
+#[test]
+fn past_any_one_threshold_the_miner_is_15_percent_slower_and_never_more() {
+    for (light, medium, heavy, speed) in [
+        (16, 0, 0, 72),
+        (17, 0, 0, 61),
+        (0, 12, 0, 72),
+        (0, 13, 0, 61),
+        (0, 0, 8, 72),
+        (0, 0, 9, 61),
+        (4, 8, 8, 72),
+    ] {
+        let mut mine = Scene::drawn(CELL);
+        mine.give(Ore::Silver, light * 20)
+            .give(Ore::Stone, medium * 20)
+            .give(Ore::Iron, heavy * 20);
+        assert_eq!(
+            movement::speed(mine.view()),
+            speed,
+            "{light} light, {medium} medium, {heavy} heavy"
+        );
+    }
+    let mut mine = Scene::drawn_with(CELL, "backpack.medium_percent = 40", |_| {});
+    assert_eq!(
+        movement::speed(mine.give(Ore::Stone, 200).give(Ore::Iron, 200).view()),
+        61
+    );
+}
+
+#[test]
+fn loot_tops_up_a_stack_and_the_rest_falls_at_the_miners_feet() {
+    let mut mine = Scene::facing(node(Ore::Iron, 10, 1, 7));
+    mine.give(Ore::Stone, 19 * 20).give(Ore::Iron, 18).swing();
+    let feet = AHEAD.offset(0, -1);
+    assert_eq!(
+        (
+            mine.live().backpack.count(IRON),
+            mine.mask(1).unwrap().loot[&feet].count(IRON)
+        ),
+        (20, 5)
+    );
+    assert_eq!(mine.send(Input::PickUp), Err(Refusal::BackpackFull));
+    assert_eq!(prompt(mine.view()).unwrap().input, Input::Ascend);
+
+    mine.does(Input::Drop {
+        item: Ore::Stone.into(),
+        count: 40,
+    })
+    .does(Input::PickUp);
+    assert_eq!(mine.live().backpack.count(Ore::Stone), 19 * 20);
+    assert_eq!(
+        mine.mask(1).unwrap().loot[&feet].iter().collect::<Vec<_>>(),
+        [(IRON, 5)]
+    );
+}
+
+#[test]
+fn only_what_is_carried_can_be_dropped_and_it_can_be_taken_back() {
+    let mut mine = Scene::drawn(CELL);
+    mine.give(Ore::Iron, 3);
+    for count in [0, 4, u32::MAX] {
+        assert_eq!(
+            mine.send(Input::Drop { item: IRON, count }),
+            Err(Refusal::NotCarried)
+        );
+    }
+    assert!(
+        mine.does(Input::Drop {
+            item: IRON,
+            count: 3
+        })
+        .live()
+        .backpack
+        .is_empty()
+    );
+    assert_eq!(mine.does(Input::PickUp).live().backpack.count(IRON), 3);
+    assert_eq!(mine.send(Input::PickUp), Err(Refusal::OutOfReach));
+}
+
+#[test]
+fn the_backpack_comes_home_whole_and_empties_into_the_chest() {
+    let mut mine = Scene::drawn(CELL);
+    mine.give(Ore::Iron, 25).go_home();
+    assert_eq!(mine.send(Input::StoreAll), Err(Refusal::OutOfReach));
+    let live = mine.go_to(Prop::Chest).does(Input::StoreAll).live();
+    assert_eq!(
+        (live.backpack.count(IRON), live.storage.count(IRON)),
+        (0, 25)
+    );
+}

@@ -1,0 +1,121 @@
+//! Which floors are remembered, and for how long.
+
+use super::scene::{Scene, depth};
+use crate::mine::floor::Tile;
+use crate::mine::floor::mask::Mask;
+use crate::mine::input::{Input, Refusal};
+use crate::mine::item::Ore;
+use crate::mine::place::Place;
+use crate::{Cause, Edition};
+
+fn in_memory(mine: &Scene) -> Vec<u32> {
+    mine.view()
+        .state
+        .masks()
+        .iter()
+        .map(|(place, _)| place.depth().unwrap().get())
+        .collect()
+}
+
+/// Digs a wall and drops an ore, and gives the mask with both in it.
+fn leave_marks(mine: &mut Scene) -> Mask {
+    let floor = mine.terrain().floor;
+    let under_wall = |at: &crate::mine::geometry::TilePos| {
+        floor.is_open(*at) && floor.tile(at.offset(0, 1)) == Tile::Wall
+    };
+    let spot = floor.tiles.positions().find(under_wall).unwrap();
+    mine.put_at(spot).give(Ore::Iron, 1).does(Input::Drop {
+        item: Ore::Iron.into(),
+        count: 1,
+    });
+    while !mine.terrain().is_open(spot.offset(0, 1)) {
+        mine.swing();
+    }
+    mine.terrain().mask.unwrap().clone()
+}
+
+fn still_has(mine: &Scene, marks: &Mask) -> bool {
+    let mask = mine.terrain().mask.unwrap();
+    assert_eq!(mask.origin, marks.origin);
+    (&mask.dug, &mask.loot) == (&marks.dug, &marks.loot)
+}
+
+#[test]
+fn shafts_work_both_ways_and_only_from_beside_them() {
+    let mut mine = Scene::generated(1);
+    assert_eq!(mine.send(Input::Descend), Err(Refusal::OutOfReach));
+    mine.travel_to(2);
+    assert_eq!(
+        mine.position().tile(),
+        mine.terrain().floor.entry.offset(0, 1)
+    );
+    mine.does(Input::Ascend);
+    assert_eq!(
+        mine.position().tile(),
+        mine.terrain().floor.exit.offset(0, 1)
+    );
+    assert_eq!(mine.send(Input::Ascend), Err(Refusal::OutOfReach));
+    assert_eq!(mine.travel_to(0).live().place, Place::Base);
+    assert_eq!(in_memory(&mine), []);
+}
+
+#[test]
+fn the_sixth_floor_purges_the_first_which_comes_back_pristine() {
+    let mut mine = Scene::generated(1);
+    let marks = leave_marks(&mut mine);
+    assert!(still_has(mine.travel_to(5).travel_to(1), &marks));
+    assert_eq!(in_memory(mine.travel_to(6)), [2, 3, 4, 5, 6]);
+    assert!(!still_has(mine.travel_to(1), &marks));
+    assert!(mine.mask(1).unwrap().dug.is_empty() && mine.mask(1).unwrap().loot.is_empty());
+}
+
+#[test]
+fn the_floor_that_goes_is_the_least_recently_visited() {
+    let mut mine = Scene::generated(1);
+    // L3 came into memory before L7, but L7 has gone longer without a visit.
+    assert_eq!(in_memory(mine.travel_to(7).travel_to(2)), [2, 3, 4, 5, 6]);
+}
+
+#[test]
+fn a_milestone_takes_no_place_in_the_buffer_and_outlasts_the_expedition() {
+    let mut mine = Scene::generated(2);
+    let marks = leave_marks(mine.travel_to(10));
+    assert_eq!(in_memory(&mine), [5, 6, 7, 8, 9, 10]);
+    assert_eq!(in_memory(mine.travel_to(17)), [10, 13, 14, 15, 16, 17]);
+    assert_eq!(in_memory(mine.go_home()), [10]);
+    assert!(still_has(mine.travel_to(10), &marks));
+}
+
+#[test]
+fn returning_forgets_the_other_floors_and_keeps_the_flags() {
+    let mut mine = Scene::generated(3);
+    let marks = leave_marks(mine.travel_to(11));
+    mine.give(Ore::Silver, 4).go_home();
+    let flags = mine.view().state.flags().clone();
+    assert_eq!(
+        (flags.deepest, Vec::from_iter(flags.milestones.clone())),
+        (11, vec![depth(10)])
+    );
+    assert_eq!(
+        (
+            mine.live().expedition.clone(),
+            mine.live().backpack.count(Ore::Silver) >= 4
+        ),
+        (None, true)
+    );
+    assert!(!still_has(mine.travel_to(11), &marks));
+    assert_eq!(*mine.view().state.flags(), flags);
+}
+
+#[test]
+fn a_floor_in_memory_keeps_the_tuning_it_was_made_with() {
+    let mut mine = Scene::generated(1);
+    let before = mine.travel_to(10).terrain().floor;
+    let narrow = Edition::new(1, "floors.width = [[1, 50]]".parse().unwrap());
+    mine.run(Cause::Upgrade(narrow)).unwrap();
+    assert_eq!(
+        mine.go_home().travel_to(9).terrain().floor.tiles.width(),
+        50
+    );
+    assert_eq!(mine.travel_to(10).terrain().floor, before);
+}

@@ -1,0 +1,117 @@
+//! Numbers that check their own range as they are read, from a tuning file or from a log.
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::Hundredths;
+use crate::mine::place::Depth;
+
+/// A whole number from `MIN` to `MAX`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+pub struct Whole<const MIN: u32, const MAX: u32>(u32);
+
+impl<const MIN: u32, const MAX: u32> Whole<MIN, MAX> {
+    pub fn get(self) -> u32 {
+        self.0
+    }
+}
+
+impl<'de, const MIN: u32, const MAX: u32> Deserialize<'de> for Whole<MIN, MAX> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let number = if from.is_human_readable() {
+            let written = Hundredths::deserialize(from)?;
+            if written.0 % 100 != 0 {
+                return Err(Error::custom(format!("{written} is not a whole number")));
+            }
+            written.round()
+        } else {
+            u32::deserialize(from)?.into()
+        };
+        let in_range = u32::try_from(number)
+            .ok()
+            .filter(|number| (MIN..=MAX).contains(number));
+        in_range
+            .map(Self)
+            .ok_or_else(|| out_of_range(number, MIN.into(), MAX.into()))
+    }
+}
+
+/// A decimal from `MIN` to `MAX` hundredths.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+pub struct Decimal<const MIN: u64, const MAX: u64>(Hundredths);
+
+impl<const MIN: u64, const MAX: u64> Decimal<MIN, MAX> {
+    pub fn get(self) -> Hundredths {
+        self.0
+    }
+
+    /// For a value in seconds.
+    pub fn ticks(self) -> u32 {
+        self.0.ticks()
+    }
+}
+
+impl<'de, const MIN: u64, const MAX: u64> Deserialize<'de> for Decimal<MIN, MAX> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let number = Hundredths::deserialize(from)?;
+        if (MIN..=MAX).contains(&number.0) {
+            Ok(Self(number))
+        } else {
+            Err(out_of_range(number, Hundredths(MIN), Hundredths(MAX)))
+        }
+    }
+}
+
+fn out_of_range<T: std::fmt::Display, E: Error>(value: T, min: T, max: T) -> E {
+    E::custom(format!(
+        "{value} is out of range: it must be from {min} to {max}"
+    ))
+}
+
+pub type Percent = Whole<0, 100>;
+/// From three ticks to a day.
+pub type Seconds = Decimal<5, 8_640_000>;
+/// Up to 20 tiles.
+pub type Radius = Decimal<100, 2_000>;
+/// A multiplier of up to a hundred.
+pub type Factor = Decimal<1, 10_000>;
+/// Hit points, damage, durability or hardness.
+pub type Amount = Decimal<1, 100_000_000>;
+
+/// A value that changes with depth: straight lines between `[depth, value]` points, and level
+/// before the first and after the last. Values are from `MIN` to `MAX` hundredths.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Curve<const MIN: u64, const MAX: u64>(Vec<(Depth, Decimal<MIN, MAX>)>);
+
+/// A strength or a chance, from 0 to 100.
+pub type Strength = Curve<0, 10_000>;
+
+impl<const MIN: u64, const MAX: u64> Curve<MIN, MAX> {
+    pub fn at(&self, depth: Depth) -> Hundredths {
+        let next = self.0.partition_point(|&(point, _)| point <= depth);
+        let (from_depth, from) = self.0[next.saturating_sub(1)];
+        let Some(&(to_depth, to)) = self.0.get(next).filter(|_| next > 0) else {
+            return from.get();
+        };
+        let span = u64::from(to_depth.get() - from_depth.get());
+        let done = u64::from(depth.get() - from_depth.get());
+        Hundredths((from.get().0 * (span - done) + to.get().0 * done) / span)
+    }
+
+    /// The nearest whole number to the value at `depth`.
+    pub fn whole(&self, depth: Depth) -> u32 {
+        u32::try_from(self.at(depth).round()).unwrap_or(u32::MAX)
+    }
+}
+
+impl<'de, const MIN: u64, const MAX: u64> Deserialize<'de> for Curve<MIN, MAX> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let points: Vec<(Depth, _)> = Deserialize::deserialize(from)?;
+        if points.is_empty() || !points.is_sorted_by(|above, below| above.0 < below.0) {
+            return Err(Error::custom(
+                "a curve is one or more [depth, value] points, each deeper than the one before",
+            ));
+        }
+        Ok(Self(points))
+    }
+}

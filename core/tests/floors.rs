@@ -1,0 +1,229 @@
+//! What holds of any floor, checked from its rows of text with code that the generator does not
+//! share.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use sunstone_core::Seed;
+use sunstone_core::mine::floor::terrain::Terrain;
+use sunstone_core::mine::floor::{Floor, Role};
+use sunstone_core::mine::generator::generate;
+use sunstone_core::mine::geometry::TilePos;
+use sunstone_core::mine::light::survey;
+use sunstone_core::mine::place::Depth;
+use sunstone_core::mine::tuning::Tuning;
+
+type Cell = (usize, usize);
+
+fn cell(at: TilePos) -> Cell {
+    (at.x as usize, at.y as usize)
+}
+
+fn sides((x, y): Cell) -> [Cell; 4] {
+    [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)]
+}
+
+struct Map {
+    terrain: Terrain<'static>,
+    /// The rows, with `o` wherever something blocks the ground.
+    rows: Vec<Vec<u8>>,
+}
+
+impl Map {
+    fn new(floor: Floor) -> Self {
+        let terrain = Terrain {
+            floor: Arc::new(floor),
+            mask: None,
+        };
+        let mut rows: Vec<_> = terrain.rows().into_iter().map(String::into_bytes).collect();
+        for at in terrain.floor.nodes.keys().chain(terrain.floor.props.keys()) {
+            assert_eq!(
+                std::mem::replace(&mut rows[at.y as usize][at.x as usize], b'o'),
+                b'.'
+            );
+        }
+        Self { terrain, rows }
+    }
+
+    fn is(&self, (x, y): Cell, symbols: &[u8]) -> bool {
+        symbols.contains(&self.rows[y][x])
+    }
+
+    fn all(&self, symbols: &[u8]) -> Vec<Cell> {
+        let cells = (0..self.rows.len()).flat_map(|y| (0..self.rows[y].len()).map(move |x| (x, y)));
+        cells.filter(|&at| self.is(at, symbols)).collect()
+    }
+
+    /// Steps from the entry to each cell, over `symbols`.
+    fn steps(&self, symbols: &[u8]) -> Vec<Vec<Option<usize>>> {
+        let mut steps = vec![vec![None; self.rows[0].len()]; self.rows.len()];
+        let mut queue = std::collections::VecDeque::from([(cell(self.terrain.floor.entry), 0)]);
+        while let Some(((x, y), count)) = queue.pop_front() {
+            if self.is((x, y), symbols) && steps[y][x].is_none() {
+                steps[y][x] = Some(count);
+                queue.extend(sides((x, y)).map(|next| (next, count + 1)));
+            }
+        }
+        steps
+    }
+
+    /// Gives the length of the way from entry to exit.
+    fn check(&self) -> Result<usize, &'static str> {
+        let require = |holds: bool, problem| if holds { Ok(()) } else { Err(problem) };
+        let (floor, height) = (&self.terrain.floor, self.rows.len());
+        let (entry, exit) = (cell(floor.entry), cell(floor.exit));
+        require(
+            entry.1 < height / 3 && exit.1 > height * 2 / 3,
+            "the entry is north and the exit south",
+        )?;
+        let mut around = floor.entry.square(1).chain(floor.exit.square(1));
+        require(
+            around.all(|at| self.is(cell(at), b".")),
+            "3x3 is clear around both",
+        )?;
+
+        for at in self.all(b"#.~o") {
+            let inside = at.0 > 0 && at.1 > 0 && at.0 + 1 < self.rows[0].len() && at.1 + 1 < height;
+            require(
+                inside && !sides(at).iter().any(|&side| self.is(side, b" ")),
+                "bedrock is all round",
+            )?;
+        }
+        let steps = self.steps(b".~");
+        let is_reached = |(x, y): Cell| steps[y][x].is_some();
+        require(
+            self.all(b".~").into_iter().all(is_reached),
+            "no ground is an orphan",
+        )?;
+        let is_beside_ground = |at: Cell| sides(at).into_iter().any(is_reached);
+        require(
+            self.all(b"o").into_iter().all(is_beside_ground),
+            "every node can be got at",
+        )?;
+        let is_pocket = |&at: &TilePos| self.is(cell(at), b"#") && is_beside_ground(cell(at));
+        require(
+            floor.pockets.len() <= 5 && floor.pockets.iter().all(is_pocket),
+            "pockets are few, and in reach",
+        )?;
+        steps[exit.1][exit.0].ok_or("there is a way from the entry to the exit")
+    }
+}
+
+fn map(seed: u64, depth: u32, tuning: &Tuning) -> Map {
+    Map::new(generate(Seed(seed), Depth::new(depth).unwrap(), tuning))
+}
+
+fn check_five_thousand(first_seed: u64) {
+    let tuning = Tuning::default();
+    for seed in first_seed..first_seed + 250 {
+        let mut dice = Seed(seed).dice("depths", &[]);
+        let far = [u32::MAX, 1 + dice.below(u32::MAX)];
+        for depth in (0..18)
+            .map(|band| 1 + band * 12 + dice.below(12))
+            .chain(far)
+        {
+            let map = map(seed, depth, &tuning);
+            let way = map
+                .check()
+                .unwrap_or_else(|rule| panic!("seed {seed}, L{depth}: not so that {rule}"));
+            let lit = survey::beacon_lit(&map.terrain) * 1000 / map.all(b".~o").len();
+            assert!(
+                way >= 50 && (50..=200).contains(&lit),
+                "seed {seed}, L{depth}: {way} steps, {lit}‰ lit"
+            );
+        }
+    }
+}
+
+#[test]
+fn five_thousand_floors_are_sound() {
+    check_five_thousand(0);
+}
+
+#[test]
+fn five_thousand_more_floors_are_sound() {
+    check_five_thousand(u64::MAX - 250);
+}
+
+#[test]
+fn floors_are_sound_at_the_limits_of_the_tuning() {
+    let sizes = [(40, 50), (40, 250), (250, 50), (250, 250)];
+    for (index, (width, height)) in sizes.into_iter().enumerate() {
+        for (rooms, radius, strength, nodes) in [
+            (2, 3, 0, 0),
+            (100, 3, 100, 20),
+            (100, 12, 100, 20),
+            (5, 12, 0, 3),
+        ] {
+            let strengths = [
+                "room_variety",
+                "hall_percent",
+                "template_percent",
+                "raggedness",
+                "winding",
+                "loop_percent",
+                "water",
+            ];
+            let text = format!(
+                "[floors]\nwidth = [[1, {width}]]\nheight = [[1, {height}]]\nrooms = [[1, {rooms}]]\n\
+                 room_radius = [[1, {radius}]]\nnodes_per_100_tiles = [[1, {nodes}]]\n{}",
+                strengths
+                    .map(|key| format!("{key} = [[1, {strength}]]\n"))
+                    .concat()
+            );
+            for depth in [1, 7, 33] {
+                assert_eq!(
+                    map(index as u64, depth, &text.parse().unwrap())
+                        .check()
+                        .err(),
+                    None,
+                    "L{depth}\n{text}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn floors_have_all_four_roles_loops_templates_and_water() {
+    let maps: Vec<_> = (1..=100)
+        .map(|seed| map(seed, 1 + seed as u32 % 9, &Tuning::default()))
+        .collect();
+    let rooms = |map: &Map| map.terrain.floor.rooms.clone();
+    for map in &maps {
+        let roles: BTreeSet<_> = rooms(map).iter().map(|room| room.role).collect();
+        assert_eq!(Vec::from_iter(roles), Role::ALL);
+    }
+    let templates: BTreeSet<_> = maps
+        .iter()
+        .flat_map(rooms)
+        .filter_map(|room| room.template)
+        .collect();
+    assert!(templates.len() >= 6, "{templates:?}");
+    assert!(maps.iter().filter(|map| !map.all(b"~").is_empty()).count() > 70);
+
+    // A loop surrounds a mass of wall that is not joined to the outer wall.
+    let has_loop = |map: &&Map| {
+        let floor = &map.terrain.floor;
+        let outer = floor
+            .tiles
+            .reach(TilePos::new(0, 0), |at| floor.tile(at).is_opaque());
+        floor
+            .tiles
+            .positions()
+            .filter(|&at| floor.tile(at).is_opaque() && !outer.reaches(at))
+            .count()
+            > 40
+    };
+    assert!(maps.iter().filter(has_loop).count() >= 95);
+}
+
+#[test]
+fn a_floor_depends_on_its_seed_and_depth_and_on_nothing_else() {
+    let hash = |seed, depth| map(seed, depth, &Tuning::default()).terrain.floor.hash();
+    assert_eq!(hash(1, 2), hash(1, 2));
+    assert_eq!(
+        BTreeSet::from([hash(1, 2), hash(2, 1), hash(1, 1), hash(2, 2)]).len(),
+        4
+    );
+}
