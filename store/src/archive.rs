@@ -1,0 +1,142 @@
+//! A save opened to read, whatever its game and whether it is a folder or a bundle.
+
+use std::io::{Cursor, Write};
+use std::time::{Duration, SystemTime};
+
+use sunstone_core::{Game, Seed, Tick};
+
+use crate::bundle::{self, Bundle};
+use crate::error::Result;
+use crate::log::block::Block;
+use crate::log::mark::{Mark, Tip};
+use crate::log::record::Genesis;
+use crate::snapshot::Snapshot;
+use crate::{Error, Replay};
+
+/// Somewhere that a log is kept.
+pub(crate) trait Source: Send {
+    /// The block that starts exactly at `mark`.
+    fn block_after(&self, mark: &Mark) -> Result<Block>;
+
+    /// Where the snapshots are, in the order of the log.
+    fn snapshot_marks(&self) -> Vec<Mark> {
+        Vec::new()
+    }
+
+    fn snapshot(&self, _mark: &Mark) -> Option<Snapshot> {
+        None
+    }
+}
+
+/// The blocks from `start` to `end`. It stops after an error.
+pub(crate) fn blocks(
+    source: &dyn Source,
+    start: Mark,
+    end: Mark,
+) -> impl Iterator<Item = Result<Block>> {
+    let mut next = Some(start);
+    std::iter::from_fn(move || {
+        let mark = next.take().filter(|mark| *mark != end)?;
+        let block = source.block_after(&mark).and_then(|block| {
+            if block.end.records < end.records || block.end == end {
+                Ok(block)
+            } else {
+                Err(Error::damaged(
+                    mark.records,
+                    "the chain does not lead to the save's head",
+                ))
+            }
+        });
+        next = block.as_ref().ok().map(|block| block.end);
+        Some(block)
+    })
+}
+
+/// A save folder or a bundle, opened to read. Reading never changes a byte of it.
+pub struct Archive {
+    pub(crate) source: Box<dyn Source>,
+    pub(crate) genesis: Genesis,
+    /// Where the genesis ends and the steps start.
+    pub(crate) start: Mark,
+    pub(crate) tip: Tip,
+    in_use: bool,
+}
+
+impl Archive {
+    pub(crate) fn new(source: impl Source + 'static, tip: Tip, in_use: bool) -> Result<Self> {
+        let first = source.block_after(&Mark::default())?;
+        let genesis = first.genesis()?;
+        Ok(Self {
+            source: Box::new(source),
+            genesis,
+            start: first.end,
+            tip,
+            in_use,
+        })
+    }
+
+    /// Reads a bundle from memory.
+    ///
+    /// # Errors
+    /// If the bytes are not a bundle, are damaged, or are of a newer format.
+    pub fn from_bundle(bytes: Vec<u8>) -> Result<Self> {
+        let (bundle, tip) = Bundle::open(Cursor::new(bytes))?;
+        Self::new(bundle, tip, false)
+    }
+
+    /// The name of the game, as in [`Game::NAME`].
+    pub fn game(&self) -> &str {
+        &self.genesis.game
+    }
+
+    /// The game's seed.
+    pub fn seed(&self) -> Seed {
+        self.genesis.seed
+    }
+
+    /// The schema version that the log starts in.
+    pub fn schema(&self) -> u32 {
+        self.genesis.versions.schema
+    }
+
+    /// The end of the log: how many records it has, and its head.
+    pub fn end(&self) -> Mark {
+        self.tip.mark
+    }
+
+    /// The last tick that was played, which may be after the last record.
+    pub fn through(&self) -> Tick {
+        self.tip.through
+    }
+
+    /// When the last commit was made. A log that was never in a folder has no such time.
+    pub fn saved_at(&self) -> Option<SystemTime> {
+        SystemTime::UNIX_EPOCH.checked_add(Duration::from_secs(self.tip.saved_at?))
+    }
+
+    /// Whether a game had the save open. Then only the journal is read, up to the last
+    /// acknowledged record, and there are no snapshots to seek by.
+    pub fn is_in_use(&self) -> bool {
+        self.in_use
+    }
+
+    /// Reads the log as a game of `G`.
+    ///
+    /// # Errors
+    /// If it is of another game, or of a schema that this build does not have.
+    pub fn replay<G: Game>(&self) -> Result<Replay<'_, G>> {
+        Replay::new(self)
+    }
+
+    /// Writes the whole log as a bundle.
+    ///
+    /// # Errors
+    /// If the log is damaged, or `out` fails.
+    pub fn write_bundle(&self, out: impl Write) -> Result<()> {
+        bundle::write(
+            out,
+            &self.tip,
+            blocks(self.source.as_ref(), Mark::default(), self.tip.mark),
+        )
+    }
+}

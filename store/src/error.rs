@@ -1,0 +1,120 @@
+//! Everything that can go wrong with a save, each with its own message.
+
+use std::io;
+use std::path::PathBuf;
+
+use sunstone_core::{Fault, Tick};
+
+/// Why a save could not be read or written.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// There is nothing at this path.
+    #[error("there is no save at {0:?}")]
+    NotFound(PathBuf),
+    /// There is something, but it was never a save. The text says what it is instead.
+    #[error("this is not a save: {0}")]
+    NotASave(&'static str),
+    /// Another process is playing this save.
+    #[error("the save at {0:?} is in use by another running game; close that one first")]
+    InUse(PathBuf),
+    /// Something is already where a new save or bundle was to go.
+    #[error("{0:?} already exists, and nothing is ever overwritten; choose another name")]
+    AlreadyExists(PathBuf),
+    /// The save was written by a build with other versions.
+    #[error(
+        "the save has {what} version {found}, and this build has {supported}; \
+         open it with {} build", if found > supported { "a newer" } else { "an older" }
+    )]
+    Version {
+        /// `"format"`, `"schema"` or `"rules"`.
+        what: &'static str,
+        /// The save's version.
+        found: u32,
+        /// This build's version.
+        supported: u32,
+    },
+    /// The save is of another game.
+    #[error("this is a save of {found:?}, not of {expected:?}")]
+    WrongGame {
+        /// The game in the save.
+        found: String,
+        /// The game that was asked for.
+        expected: &'static str,
+    },
+    /// Bytes are wrong or missing, and no other copy has them.
+    #[error("the save is damaged at record {record}: {problem}")]
+    Damaged {
+        /// The first record that cannot be trusted.
+        record: u64,
+        /// What is wrong, and in which file.
+        problem: String,
+    },
+    /// The log is shorter than what was acknowledged. It is never opened as if it were whole.
+    #[error(
+        "the save is damaged: {acknowledged} records were saved, and only the first {found} \
+         can be read; nothing has been changed, so restore it from a copy"
+    )]
+    Lost {
+        /// How many records the head file counts.
+        acknowledged: u64,
+        /// How many are there.
+        found: u64,
+    },
+    /// A moment after the end of the log was asked for.
+    #[error("tick {} ({asked}) is past the end: the save runs through tick {} ({end})", asked.0, end.0)]
+    PastTheEnd {
+        /// The moment asked for.
+        asked: Tick,
+        /// The last moment there is.
+        end: Tick,
+    },
+    /// A step or a state cannot be stored, so it was not acknowledged.
+    #[error("this cannot be saved: {0}")]
+    Unstorable(String),
+    /// The game's rules have a bug. The step was discarded and the save is whole.
+    #[error(transparent)]
+    Fault(#[from] Fault),
+    /// The operating system refused.
+    #[error("could not {action}: {cause}")]
+    Io {
+        /// What was being done, and to which file.
+        action: String,
+        /// What the system said.
+        cause: io::Error,
+    },
+}
+
+impl Error {
+    /// Whether this is a finding about the save's bytes, as opposed to not being able to look.
+    pub fn is_damage(&self) -> bool {
+        matches!(self, Self::Damaged { .. } | Self::Lost { .. })
+    }
+
+    pub(crate) fn damaged(record: u64, problem: impl ToString) -> Self {
+        Self::Damaged {
+            record,
+            problem: problem.to_string(),
+        }
+    }
+
+    pub(crate) fn unstorable(problem: impl ToString) -> Self {
+        Self::Unstorable(problem.to_string())
+    }
+}
+
+pub(crate) type Result<T> = std::result::Result<T, Error>;
+
+/// Says what an I/O call was for.
+pub(crate) trait Doing<T> {
+    fn doing(self, action: impl FnOnce() -> String) -> Result<T>;
+}
+
+impl<T> Doing<T> for io::Result<T> {
+    fn doing(self, action: impl FnOnce() -> String) -> Result<T> {
+        self.map_err(|cause| Error::Io {
+            action: action(),
+            cause,
+        })
+    }
+}

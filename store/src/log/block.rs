@@ -1,0 +1,161 @@
+//! Blocks: runs of whole steps that say where in the chain they start and end.
+
+use serde::{Deserialize, Serialize};
+
+use super::frame::{self, Flaw, Kind};
+use super::mark::Mark;
+use super::record::{self, EncodedStep, Genesis, Span};
+use crate::error::{Error, Result};
+
+/// A run is sealed after the step that takes it to this size, which is some minutes of play. The
+/// cuts depend on the records alone, so every copy of a log has the same segments.
+const SEGMENT_BYTES: usize = 64 << 10;
+const DEFLATE_LEVEL: u8 = 9;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+enum Codec {
+    /// A commit, as it was written.
+    Plain,
+    /// A sealed segment.
+    Deflate,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Block {
+    pub start: Mark,
+    pub end: Mark,
+    codec: Codec,
+    /// The frame, as it is stored.
+    frame: Vec<u8>,
+}
+
+impl Block {
+    fn new(start: Mark, end: Mark, codec: Codec, payload: &[u8]) -> Result<Self> {
+        let body = [&super::encode(&(start, end, codec))?, payload].concat();
+        Ok(Self {
+            start,
+            end,
+            codec,
+            frame: frame::wrap(Kind::Block, &body)?,
+        })
+    }
+
+    /// The genesis is a segment by itself, so that a save's game can be told at a glance.
+    pub fn of_genesis(genesis: &Genesis) -> Result<Self> {
+        let mut run = Run::after(Mark::default());
+        run.push(&genesis.to_step()?);
+        run.seal()
+    }
+
+    /// Reads the block that `bytes` starts with, and gives the bytes after it.
+    pub fn take(bytes: &[u8]) -> std::result::Result<(Self, &[u8]), Flaw> {
+        let (body, rest) = frame::unwrap(Kind::Block, bytes)?;
+        let (start, end, codec): (Mark, Mark, _) =
+            postcard::from_bytes(body).map_err(|_| Flaw::Malformed)?;
+        if end.records <= start.records {
+            return Err(Flaw::Malformed);
+        }
+        Ok((
+            Self {
+                start,
+                end,
+                codec,
+                frame: bytes[..bytes.len() - rest.len()].to_vec(),
+            },
+            rest,
+        ))
+    }
+
+    /// Reads a block that must take up all of `bytes`.
+    pub fn read(bytes: &[u8]) -> std::result::Result<Self, Flaw> {
+        let (block, rest) = Self::take(bytes)?;
+        if rest.is_empty() {
+            Ok(block)
+        } else {
+            Err(Flaw::Malformed)
+        }
+    }
+
+    pub fn frame(&self) -> &[u8] {
+        &self.frame
+    }
+
+    pub fn is_sealed(&self) -> bool {
+        self.codec == Codec::Deflate
+    }
+
+    /// The records, and the steps among them, checked against the chain.
+    pub fn unpack(&self) -> Result<(Vec<u8>, Vec<Span>)> {
+        let damaged = |problem| Error::damaged(self.start.records, problem);
+        let (_, payload) =
+            postcard::take_from_bytes::<(Mark, Mark, Codec)>(frame::body(&self.frame))
+                .map_err(|_| damaged("a block's header does not decode"))?;
+        let limit = SEGMENT_BYTES + record::LARGEST_STEP_BYTES;
+        let bytes = match self.codec {
+            Codec::Plain => payload.to_vec(),
+            Codec::Deflate => miniz_oxide::inflate::decompress_to_vec_with_limit(payload, limit)
+                .map_err(|_| damaged("a segment does not inflate within its limit"))?,
+        };
+        let spans = record::split(self.start, &bytes)?;
+        if spans.last().map(|span| span.end) != Some(self.end) {
+            return Err(damaged(
+                "a block's records do not lead to the head that it names",
+            ));
+        }
+        Ok((bytes, spans))
+    }
+
+    pub fn genesis(&self) -> Result<Genesis> {
+        Genesis::from_bytes(&self.unpack()?.0)
+    }
+}
+
+/// Steps that are being gathered into a block.
+pub struct Run {
+    start: Mark,
+    pub end: Mark,
+    bytes: Vec<u8>,
+}
+
+impl Run {
+    pub fn after(start: Mark) -> Self {
+        Self {
+            start,
+            end: start,
+            bytes: Vec::new(),
+        }
+    }
+
+    pub fn push(&mut self, step: &EncodedStep) {
+        self.bytes.extend(&step.bytes);
+        self.end = step.end;
+    }
+
+    pub fn push_block(&mut self, block: &Block) -> Result<()> {
+        self.bytes.extend(block.unpack()?.0);
+        self.end = block.end;
+        Ok(())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.bytes.is_empty()
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.bytes.len() >= SEGMENT_BYTES
+    }
+
+    /// Takes the steps out as a compressed segment.
+    pub fn seal(&mut self) -> Result<Block> {
+        let run = std::mem::replace(self, Self::after(self.end));
+        let payload = miniz_oxide::deflate::compress_to_vec(&run.bytes, DEFLATE_LEVEL);
+        Block::new(run.start, run.end, Codec::Deflate, &payload)
+    }
+
+    /// Takes the steps out as they are, for a commit.
+    #[cfg(feature = "disk")]
+    pub fn cut(&mut self) -> Result<Block> {
+        let run = std::mem::replace(self, Self::after(self.end));
+        Block::new(run.start, run.end, Codec::Plain, &run.bytes)
+    }
+}

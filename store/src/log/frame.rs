@@ -1,0 +1,113 @@
+//! The wrapper around everything that is stored: a signature, a version, a length and a checksum.
+
+use std::fmt;
+
+use sunstone_core::Digest;
+
+use crate::Error;
+
+const SIGNATURE: &[u8; 3] = b"SUN";
+const FORMAT: u8 = 1;
+/// The signature, the kind, the format and the body's length.
+pub const PREFIX_BYTES: usize = 9;
+const CHECKSUM_BYTES: usize = 16;
+/// Far above any real frame. A damaged length cannot ask for more memory than this.
+pub const LARGEST_BODY_BYTES: usize = 32 << 20;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Kind {
+    Block = b'B',
+    Manifest = b'M',
+    #[cfg(feature = "disk")]
+    Head = b'H',
+    #[cfg(feature = "disk")]
+    Root = b'R',
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Flaw {
+    Foreign,
+    CutShort,
+    Checksum,
+    Malformed,
+    /// Whole, and of a format that this build does not know.
+    Format(u8),
+}
+
+impl Flaw {
+    /// The error for finding this flaw in `place`, where the records from `record` on should be.
+    pub fn at(self, record: u64, place: impl fmt::Display) -> Error {
+        let problem = match self {
+            Self::Foreign => "does not start as it should",
+            Self::CutShort => "is cut short",
+            Self::Checksum => "does not match its checksum",
+            Self::Malformed => "does not decode",
+            Self::Format(found) => {
+                let (found, supported) = (found.into(), FORMAT.into());
+                return Error::Version {
+                    what: "format",
+                    found,
+                    supported,
+                };
+            }
+        };
+        Error::damaged(record, format!("{place} {problem}"))
+    }
+}
+
+pub fn wrap(kind: Kind, body: &[u8]) -> Result<Vec<u8>, Error> {
+    if body.len() > LARGEST_BODY_BYTES {
+        return Err(Error::unstorable(format!(
+            "a frame is limited to {LARGEST_BODY_BYTES} bytes"
+        )));
+    }
+    let length = (body.len() as u32).to_le_bytes();
+    let mut frame = [SIGNATURE, &[kind as u8, FORMAT][..], &length, body].concat();
+    let checksum = Digest::of(&[&frame]);
+    frame.extend(&checksum.as_bytes()[..CHECKSUM_BYTES]);
+    Ok(frame)
+}
+
+/// The length of the whole frame that `bytes` starts with, going by its prefix alone.
+pub fn length(kind: Kind, bytes: &[u8]) -> Result<usize, Flaw> {
+    let start = [SIGNATURE[0], SIGNATURE[1], SIGNATURE[2], kind as u8];
+    if bytes
+        .iter()
+        .zip(start)
+        .any(|(&found, expected)| found != expected)
+    {
+        return Err(Flaw::Foreign);
+    }
+    let &[.., a, b, c, d] = bytes.first_chunk::<PREFIX_BYTES>().ok_or(Flaw::CutShort)?;
+    let body = u32::from_le_bytes([a, b, c, d]) as usize;
+    if body > LARGEST_BODY_BYTES {
+        return Err(Flaw::Malformed);
+    }
+    Ok(PREFIX_BYTES + body + CHECKSUM_BYTES)
+}
+
+/// Checks the frame that `bytes` starts with. Gives its body, and the bytes after the frame.
+pub fn unwrap(kind: Kind, bytes: &[u8]) -> Result<(&[u8], &[u8]), Flaw> {
+    let (frame, rest) = bytes
+        .split_at_checked(length(kind, bytes)?)
+        .ok_or(Flaw::CutShort)?;
+    let (checked, checksum) = frame.split_at(frame.len() - CHECKSUM_BYTES);
+    if Digest::of(&[checked]).as_bytes()[..CHECKSUM_BYTES] != *checksum {
+        return Err(Flaw::Checksum);
+    }
+    match frame[4] {
+        FORMAT => Ok((body(frame), rest)),
+        other => Err(Flaw::Format(other)),
+    }
+}
+
+/// The body of a frame that has been checked.
+pub fn body(frame: &[u8]) -> &[u8] {
+    &frame[PREFIX_BYTES..frame.len() - CHECKSUM_BYTES]
+}
+
+/// Unwraps a frame whose body is one value.
+pub fn read_value<T: serde::de::DeserializeOwned>(kind: Kind, bytes: &[u8]) -> Result<T, Flaw> {
+    super::decode(unwrap(kind, bytes)?.0).map_err(|_| Flaw::Malformed)
+}

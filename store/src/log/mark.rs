@@ -1,0 +1,50 @@
+//! Places in a log, and the hash chain that names them.
+
+use serde::{Deserialize, Serialize};
+use sunstone_core::{Digest, Tick};
+
+/// A place between two steps of a log.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Mark {
+    /// How many records come before it, the genesis included.
+    pub records: u64,
+    /// The tick of the step before it.
+    pub tick: Tick,
+    /// The chain over every record before it. It depends on the records alone: not on how they
+    /// were batched or compressed, nor on the clock or the machine.
+    pub head: Digest,
+}
+
+impl Mark {
+    /// The place after one more step, given that step's encoded records.
+    pub(crate) fn after(&self, bytes: &[u8], records: u64, tick: Tick) -> Self {
+        let head = Digest::of(&[self.head.as_bytes(), bytes]);
+        Self {
+            records: self.records.saturating_add(records),
+            tick,
+            head,
+        }
+    }
+}
+
+/// The end of a log. Time can pass after the last step without any record being written.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tip {
+    pub mark: Mark,
+    pub through: Tick,
+    /// Seconds since 1970 by the wall clock, for a log that was committed to a folder.
+    pub saved_at: Option<u64>,
+}
+
+impl Tip {
+    /// A log that is known to run only as far as its last step.
+    #[cfg(feature = "disk")]
+    pub fn after(mark: Mark) -> Self {
+        Self {
+            mark,
+            through: mark.tick,
+            saved_at: None,
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! A log that is kept in memory, compressed as it grows.
+
+use sunstone_core::{Edition, Game, Seed, Step, Tick};
+
+use crate::error::Result;
+use crate::log::block::{Block, Run};
+use crate::log::mark::{Mark, Tip};
+use crate::log::record::{EncodedStep, Genesis};
+use crate::{Archive, bundle};
+
+/// Takes steps on trust, without running any rule. Tests use that to forge a log.
+pub struct Recording {
+    segments: Vec<Block>,
+    run: Run,
+}
+
+impl Recording {
+    /// A log of just the genesis.
+    pub fn new<G: Game>(seed: Seed, edition: &Edition<G>) -> Result<Self> {
+        let genesis = Block::of_genesis(&Genesis::new(seed, edition)?)?;
+        Ok(Self {
+            run: Run::after(genesis.end),
+            segments: vec![genesis],
+        })
+    }
+
+    /// Adds a step.
+    pub fn push<G: Game>(&mut self, step: &Step<G>) -> Result<()> {
+        self.push_encoded(&EncodedStep::new(&self.end(), step)?)
+    }
+
+    pub(crate) fn push_encoded(&mut self, step: &EncodedStep) -> Result<()> {
+        self.run.push(step);
+        if self.run.is_full() {
+            self.segments.push(self.run.seal()?);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn end(&self) -> Mark {
+        self.run.end
+    }
+
+    /// Ends the log at `through`, and opens it as a bundle.
+    pub fn finish(mut self, through: Tick) -> Result<Archive> {
+        let tip = Tip {
+            mark: self.end(),
+            through,
+            saved_at: None,
+        };
+        let last = (!self.run.is_empty()).then(|| self.run.seal());
+        let mut bytes = Vec::new();
+        bundle::write(
+            &mut bytes,
+            &tip,
+            self.segments.into_iter().map(Ok).chain(last),
+        )?;
+        Archive::from_bundle(bytes)
+    }
+}

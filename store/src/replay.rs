@@ -1,0 +1,203 @@
+//! Folding a log: its steps, and its state at any tick.
+
+use sunstone_core::{Digest, Game, State, Step, Tick};
+
+use crate::archive::{self, Source};
+use crate::error::Result;
+use crate::log::block::Block;
+use crate::log::mark::Mark;
+use crate::log::record;
+use crate::{Archive, Error, RECENT_TICKS, snapshot};
+
+/// A step, with its place in the log.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Entry<G: Game> {
+    /// The number of its first record. The genesis is record 0.
+    pub seq: u64,
+    /// The step.
+    pub step: Step<G>,
+    /// The log up to and including it.
+    pub end: Mark,
+}
+
+impl<G: Game> Entry<G> {
+    /// Applies the step to `state`, and calls an event that does not fit damage.
+    pub(crate) fn fold(&self, state: &mut State<G>) -> Result<()> {
+        state.fold(&self.step).map_err(|misfit| {
+            let tick = self.step.tick.0;
+            Error::damaged(
+                self.seq,
+                format!("an event at tick {tick} cannot have happened: {misfit}"),
+            )
+        })
+    }
+}
+
+/// The steps of one block.
+pub(crate) fn entries<G: Game>(block: &Block) -> Result<Vec<Entry<G>>> {
+    let (bytes, spans) = block.unpack()?;
+    let read = |span: record::Span| {
+        let step = record::read_step(&bytes[span.bytes], span.seq, span.end.tick)?;
+        Ok(Entry {
+            seq: span.seq,
+            step,
+            end: span.end,
+        })
+    };
+    spans.into_iter().map(read).collect()
+}
+
+/// The last snapshot that `is_early_enough`, is whole, and lies on the chain that ends at `end`.
+pub(crate) fn latest_snapshot<G: Game>(
+    source: &dyn Source,
+    end: Mark,
+    is_early_enough: impl Fn(&Mark) -> bool,
+) -> Option<(State<G>, Mark)> {
+    let on_chain = |mark: &Mark| {
+        *mark == end || (mark.records < end.records && source.block_after(mark).is_ok())
+    };
+    (source.snapshot_marks().into_iter().rev())
+        .filter(|mark| is_early_enough(mark) && on_chain(mark))
+        .find_map(|mark| Some((source.snapshot(&mark)?.restore()?, mark)))
+}
+
+/// A game as it was at one tick, with all that drawing it needs.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Moment<G: Game> {
+    /// The tick.
+    pub tick: Tick,
+    /// The state after every step of that tick.
+    pub state: State<G>,
+    /// The events of the last [`RECENT_TICKS`] ticks, oldest first.
+    pub recent: Vec<(Tick, G::Event)>,
+}
+
+impl<G: Game> Moment<G> {
+    /// One hash for the whole state. Equal states have equal hashes, however they were reached.
+    ///
+    /// # Errors
+    /// If the game's types do not encode.
+    pub fn state_hash(&self) -> Result<Digest> {
+        snapshot::state_hash(&self.state)
+    }
+}
+
+/// Whether an event at `tick` is among those that drawing at `now` may use.
+pub(crate) fn is_recent(tick: Tick, now: Tick) -> bool {
+    now.since(tick) < RECENT_TICKS
+}
+
+/// An [`Archive`] read as one game.
+pub struct Replay<'a, G: Game> {
+    pub(crate) archive: &'a Archive,
+    pub(crate) genesis_state: State<G>,
+}
+
+impl<'a, G: Game> Replay<'a, G> {
+    pub(crate) fn new(archive: &'a Archive) -> Result<Self> {
+        let genesis_state = State::new(archive.seed(), archive.genesis.edition()?);
+        Ok(Self {
+            archive,
+            genesis_state,
+        })
+    }
+
+    /// The state before any step, which folding [`steps`](Self::steps) starts from.
+    pub fn genesis_state(&self) -> &State<G> {
+        &self.genesis_state
+    }
+
+    /// Every step, in order. After an error there are no more.
+    pub fn steps(&self) -> impl Iterator<Item = Result<Entry<G>>> + use<'a, G> {
+        self.steps_after(self.archive.start)
+    }
+
+    /// The steps after `mark`, which is any [`Entry::end`] or [`Archive::end`] of this log. It is
+    /// how a reader follows a save that is being played.
+    pub fn steps_after(&self, mark: Mark) -> impl Iterator<Item = Result<Entry<G>>> + use<'a, G> {
+        let (source, end) = (self.archive.source.as_ref(), self.archive.tip.mark);
+        let starts_a_block = mark == end || source.block_after(&mark).is_ok();
+        let start = if starts_a_block {
+            mark
+        } else {
+            self.archive.start
+        };
+        let mut is_broken = false;
+        archive::blocks(source, start, end)
+            .filter(move |block| !block.as_ref().is_ok_and(|b| b.end.records <= mark.records))
+            .flat_map(|block| match block.and_then(|block| entries(&block)) {
+                Ok(entries) => entries.into_iter().map(Ok).collect(),
+                Err(error) => vec![Err(error)],
+            })
+            .filter(move |entry| !entry.as_ref().is_ok_and(|entry| entry.seq < mark.records))
+            .take_while(move |entry| !std::mem::replace(&mut is_broken, entry.is_err()))
+    }
+
+    /// A state from no later than `tick`, and the steps that follow it. The state is the nearest
+    /// snapshot, or failing that the genesis.
+    pub fn resume_by(
+        &self,
+        tick: Tick,
+    ) -> (
+        State<G>,
+        impl Iterator<Item = Result<Entry<G>>> + use<'a, G>,
+    ) {
+        let (state, mark) = self.start_from(|mark| mark.tick <= tick);
+        (state, self.steps_after(mark))
+    }
+
+    fn start_from(&self, is_early_enough: impl Fn(&Mark) -> bool) -> (State<G>, Mark) {
+        latest_snapshot(
+            self.archive.source.as_ref(),
+            self.archive.tip.mark,
+            is_early_enough,
+        )
+        .unwrap_or_else(|| (self.genesis_state.clone(), self.archive.start))
+    }
+
+    /// The state after every step of `tick`. At the end of a save folder nothing is folded: it is
+    /// read from the masks and flags that were committed with the last events.
+    ///
+    /// # Errors
+    /// If `tick` is past the end, or the log is damaged on the way there.
+    pub fn state_at(&self, tick: Tick) -> Result<State<G>> {
+        Ok(self.fold_to(tick, |mark| mark.tick <= tick)?.state)
+    }
+
+    /// The state at `tick`, with the events that led up to it.
+    ///
+    /// # Errors
+    /// As for [`state_at`](Self::state_at).
+    pub fn moment(&self, tick: Tick) -> Result<Moment<G>> {
+        self.fold_to(tick, |mark| !is_recent(mark.tick, tick))
+    }
+
+    fn fold_to(&self, tick: Tick, is_early_enough: impl Fn(&Mark) -> bool) -> Result<Moment<G>> {
+        if tick > self.archive.through() {
+            return Err(Error::PastTheEnd {
+                asked: tick,
+                end: self.archive.through(),
+            });
+        }
+        let (mut state, start) = self.start_from(is_early_enough);
+        let mut recent = Vec::new();
+        for entry in self.steps_after(start) {
+            let entry = entry?;
+            let when = entry.step.tick;
+            if when > tick {
+                break;
+            }
+            entry.fold(&mut state)?;
+            if is_recent(when, tick) {
+                recent.extend(entry.step.events.into_iter().map(|event| (when, event)));
+            }
+        }
+        Ok(Moment {
+            tick,
+            state,
+            recent,
+        })
+    }
+}

@@ -1,0 +1,115 @@
+//! Forged logs have a valid chain, so only running the rules can catch them.
+
+use sunstone_core::{Cause, Edition, Record, Step, Tick};
+use sunstone_store::{Archive, Entry, Error, Reason, Recording, Rules};
+
+use crate::orchard::{Event, Orchard};
+use crate::saves::{self, RIPEN_TICKS, SEED};
+
+fn honest() -> Vec<Entry<Orchard>> {
+    saves::in_memory(200)
+        .replay()
+        .unwrap()
+        .steps()
+        .map(Result::unwrap)
+        .collect()
+}
+
+fn forge(rules: u32, through: Tick, steps: impl IntoIterator<Item = Step<Orchard>>) -> Archive {
+    let mut recording = Recording::new::<Orchard>(SEED, &Edition::new(rules, RIPEN_TICKS)).unwrap();
+    steps
+        .into_iter()
+        .for_each(|step| recording.push(&step).unwrap());
+    recording.finish(through).unwrap()
+}
+
+/// Changes the steps around the tenth harvest, and gives that harvest as it was with the result.
+fn with_a_harvest(
+    change: impl FnOnce(&mut Vec<Step<Orchard>>, usize),
+) -> (Entry<Orchard>, Archive) {
+    let entries = honest();
+    let harvests = entries
+        .iter()
+        .enumerate()
+        .filter(|(_, entry)| matches!(entry.step.cause, Cause::Timer(_)));
+    let index = harvests.map(|(index, _)| index).nth(10).unwrap();
+    let mut steps: Vec<_> = entries.iter().map(|entry| entry.step.clone()).collect();
+    change(&mut steps, index);
+    (
+        entries[index].clone(),
+        forge(1, entries.last().unwrap().step.tick, steps),
+    )
+}
+
+#[test]
+fn a_wrong_event_is_found_at_its_tick_with_both_values() {
+    let wrong = |plot| Event::Picked { plot, apples: 999 };
+    let (harvest, forged) = with_a_harvest(|steps, index| {
+        let Cause::Timer(plot) = steps[index].cause else {
+            unreachable!()
+        };
+        steps[index].events[0] = wrong(plot);
+    });
+    let found = forged
+        .replay::<Orchard>()
+        .unwrap()
+        .verify()
+        .unwrap()
+        .unwrap();
+    assert_eq!(
+        (found.tick, found.seq, found.reason),
+        (harvest.step.tick, harvest.seq + 1, Reason::Rules)
+    );
+    assert!(matches!(
+        found.recorded,
+        Some(Record::Event(Event::Picked { apples: 999, .. }))
+    ));
+    assert_eq!(
+        found.replayed,
+        Some(Record::Event(harvest.step.events[0].clone()))
+    );
+}
+
+#[test]
+fn a_timer_that_was_left_out_is_found_in_the_middle_and_at_the_end() {
+    let removed = with_a_harvest(|steps, index| _ = steps.remove(index));
+    let cut_off = with_a_harvest(|steps, index| steps.truncate(index));
+    for (harvest, forged) in [removed, cut_off] {
+        let found = forged
+            .replay::<Orchard>()
+            .unwrap()
+            .verify()
+            .unwrap()
+            .unwrap();
+        assert_eq!((found.tick, found.seq), (harvest.step.tick, harvest.seq));
+        assert_eq!(found.replayed, harvest.step.records().next());
+    }
+}
+
+#[test]
+fn an_event_that_cannot_have_happened_is_an_error_when_folded() {
+    let (harvest, forged) =
+        with_a_harvest(|steps, index| steps.insert(index, steps[index].clone()));
+    let error = forged
+        .replay::<Orchard>()
+        .unwrap()
+        .state_at(harvest.step.tick)
+        .unwrap_err();
+    assert!(
+        matches!(error, Error::Damaged { record, .. } if record == harvest.end.records),
+        "{error}"
+    );
+}
+
+#[test]
+fn a_log_from_newer_rules_folds_but_verifies_only_against_the_latest() {
+    let steps: Vec<_> = honest().into_iter().map(|entry| entry.step).collect();
+    let newer = forge(2, steps.last().unwrap().tick, steps);
+    let replay = newer.replay::<Orchard>().unwrap();
+    assert!(replay.state_at(newer.through()).unwrap().live().1 > 0);
+    assert!(matches!(
+        replay.verify(),
+        Err(Error::Version { what: "rules", .. })
+    ));
+    assert_eq!(replay.verify_with(Rules::Latest, |_| {}).unwrap(), None);
+}
