@@ -1,0 +1,220 @@
+//! A buffer of pixels, and plain shapes on it.
+
+use crate::Colour;
+
+/// A rectangle of pixels.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the names say it all")]
+pub struct Rect {
+    pub x: i32,
+    pub y: i32,
+    pub width: i32,
+    pub height: i32,
+}
+
+impl Rect {
+    /// From its top left corner and its size.
+    pub const fn new(x: i32, y: i32, width: i32, height: i32) -> Self {
+        Self {
+            x,
+            y,
+            width,
+            height,
+        }
+    }
+
+    /// In the middle of the screen.
+    pub const fn centred(width: i32, height: i32) -> Self {
+        Self::new(
+            (Canvas::WIDTH - width) / 2,
+            (Canvas::HEIGHT - height) / 2,
+            width,
+            height,
+        )
+    }
+
+    /// Smaller by `margin` on every side.
+    #[must_use]
+    pub const fn inset(self, margin: i32) -> Self {
+        Self::new(
+            self.x + margin,
+            self.y + margin,
+            self.width - 2 * margin,
+            self.height - 2 * margin,
+        )
+    }
+}
+
+/// An opaque RGBA picture. Drawing outside it does nothing.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Canvas {
+    width: i32,
+    height: i32,
+    pixels: Vec<[u8; 4]>,
+}
+
+impl Default for Canvas {
+    /// A dark canvas the size of the screen.
+    fn default() -> Self {
+        Self::sized(Self::WIDTH, Self::HEIGHT)
+    }
+}
+
+impl Canvas {
+    /// The width of the screen, before it is scaled by a whole number.
+    pub const WIDTH: i32 = 640;
+    /// The height of the screen.
+    pub const HEIGHT: i32 = 360;
+
+    pub(crate) fn sized(width: i32, height: i32) -> Self {
+        let pixels = vec![opaque(Colour::NIGHT); (width * height).unsigned_abs() as usize];
+        Self {
+            width,
+            height,
+            pixels,
+        }
+    }
+
+    /// Its width and height.
+    pub fn size(&self) -> (i32, i32) {
+        (self.width, self.height)
+    }
+
+    /// Four bytes a pixel, row by row from the top.
+    pub fn rgba(&self) -> &[u8] {
+        self.pixels.as_flattened()
+    }
+
+    /// The same, to draw on.
+    pub fn rgba_mut(&mut self) -> &mut [u8] {
+        self.pixels.as_flattened_mut()
+    }
+
+    /// The picture as a PNG file.
+    ///
+    /// # Errors
+    /// If the encoder fails.
+    pub fn to_png(&self) -> std::io::Result<Vec<u8>> {
+        let mut file = Vec::new();
+        let (width, height) = (self.width.unsigned_abs(), self.height.unsigned_abs());
+        let mut encoder = png::Encoder::new(&mut file, width, height);
+        encoder.set_color(png::ColorType::Rgba);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(self.rgba())?;
+        writer.finish()?;
+        Ok(file)
+    }
+
+    pub(crate) fn rows_mut(&mut self) -> impl Iterator<Item = &mut [[u8; 4]]> {
+        self.pixels
+            .chunks_exact_mut(self.width.unsigned_abs() as usize)
+    }
+
+    fn pixel(&mut self, x: i32, y: i32) -> Option<&mut [u8; 4]> {
+        let inside = (0..self.width).contains(&x) && (0..self.height).contains(&y);
+        inside.then(|| &mut self.pixels[(y * self.width + x) as usize])
+    }
+
+    /// Copies a row of pixels, starting at `x`.
+    pub(crate) fn copy_row(&mut self, x: i32, y: i32, row: &[[u8; 4]]) {
+        let (from, to) = (x.max(0), (x + row.len() as i32).min(self.width));
+        if from < to && (0..self.height).contains(&y) {
+            let line = &mut self.pixels[(y * self.width) as usize..];
+            line[from as usize..to as usize]
+                .copy_from_slice(&row[(from - x) as usize..(to - x) as usize]);
+        }
+    }
+}
+
+#[doc(hidden)]
+impl Canvas {
+    pub fn put(&mut self, x: i32, y: i32, colour: Colour) {
+        if let Some(pixel) = self.pixel(x, y) {
+            *pixel = opaque(colour);
+        }
+    }
+
+    pub fn blend(&mut self, x: i32, y: i32, colour: Colour, opacity: f32) {
+        let cover = (opacity.clamp(0.0, 1.0) * 256.0) as u32;
+        if let Some(pixel) = self.pixel(x, y) {
+            for (under, over) in pixel.iter_mut().zip(colour.0) {
+                *under = ((u32::from(*under) * (256 - cover) + u32::from(over) * cover) >> 8) as u8;
+            }
+        }
+    }
+
+    pub fn wash(&mut self, area: Rect, colour: Colour, opacity: f32) {
+        for y in area.y..area.y + area.height {
+            for x in area.x..area.x + area.width {
+                self.blend(x, y, colour, opacity);
+            }
+        }
+    }
+
+    pub fn fill(&mut self, area: Rect, colour: Colour) {
+        self.wash(area, colour, 1.0);
+    }
+
+    pub fn dim(&mut self, colour: Colour, opacity: f32) {
+        self.wash(Rect::new(0, 0, self.width, self.height), colour, opacity);
+    }
+
+    /// A border one pixel wide, with its corners left off.
+    pub fn outline(&mut self, area: Rect, colour: Colour) {
+        let Rect {
+            x,
+            y,
+            width,
+            height,
+        } = area;
+        self.fill(Rect::new(x + 1, y, width - 2, 1), colour);
+        self.fill(Rect::new(x + 1, y + height - 1, width - 2, 1), colour);
+        self.fill(Rect::new(x, y + 1, 1, height - 2), colour);
+        self.fill(Rect::new(x + width - 1, y + 1, 1, height - 2), colour);
+    }
+
+    /// The backing of a part of the HUD or a menu.
+    pub fn panel(&mut self, area: Rect) {
+        self.wash(area.inset(1), Colour::hex(0x1c_15_22), 0.92);
+        self.outline(area, Colour::hex(0x6b_52_44));
+    }
+
+    /// A gauge that is `share` full.
+    pub fn bar(&mut self, area: Rect, share: f32, colour: Colour) {
+        self.fill(area.inset(1), Colour::hex(0x32_29_3a));
+        self.outline(area, Colour::NIGHT);
+        let inner = area.inset(1);
+        let width = (inner.width as f32 * share.clamp(0.0, 1.0)).ceil() as i32;
+        self.fill(Rect { width, ..inner }, colour);
+        self.fill(
+            Rect {
+                width,
+                height: 1,
+                ..inner
+            },
+            colour.tints()[2],
+        );
+    }
+
+    pub fn ellipse(
+        &mut self,
+        (x, y): (i32, i32),
+        (across, down): (i32, i32),
+        colour: Colour,
+        opacity: f32,
+    ) {
+        for dy in -down..=down {
+            for dx in -across..=across {
+                if (dx * down).pow(2) + (dy * across).pow(2)
+                    <= (across * down).pow(2) + across * down
+                {
+                    self.blend(x + dx, y + dy, colour, opacity);
+                }
+            }
+        }
+    }
+}
+
+pub(crate) fn opaque(Colour([red, green, blue]): Colour) -> [u8; 4] {
+    [red, green, blue, 255]
+}

@@ -1,0 +1,126 @@
+//! What the window adds to a frame: menus, hints and the state of saving. None of it is in a replay.
+
+use sunstone::mine::{hud, map};
+use sunstone::{Canvas, Colour, Font, Rect};
+use sunstone_core::Tick;
+use sunstone_core::mine::backpack::Load;
+
+use super::keys::HELP;
+use super::play::{Mode, Play};
+
+const MIDDLE: i32 = Canvas::WIDTH / 2;
+const REFUSAL_TICKS: u32 = 2 * Tick::PER_SECOND;
+const GREETING_TICKS: u32 = 12 * Tick::PER_SECOND;
+/// The most characters that fit across the screen.
+const LINE_LENGTH: usize = 100;
+
+pub fn draw(play: &Play, canvas: &mut Canvas) {
+    let view = play.session.view();
+    let is_greeting = view.now.since(play.resumed_at) < GREETING_TICKS;
+    match play.mode {
+        Mode::Title => menu("SUNSTONE", play, canvas),
+        Mode::Paused | Mode::Quitting => menu("Paused", play, canvas),
+        Mode::Map => map::draw(view, canvas),
+        Mode::Backpack { selected } => {
+            canvas.dim(Colour::NIGHT, 0.5);
+            hud::draw_backpack(view, Some(selected), canvas);
+            let words = match Load::of(view.state).slots_used() {
+                0 => "Your backpack is empty. Tab closes it.",
+                _ => "A and D choose, Q drops the stack, Tab closes",
+            };
+            hud::tag(MIDDLE, 278, None, words, Colour::GOLD, canvas);
+        }
+        Mode::Playing if is_greeting => {
+            let words = "WASD walk  Space dig  E use  R return  M map  Esc help";
+            hud::tag(MIDDLE, 294, None, words, Colour::CREAM, canvas);
+        }
+        Mode::Playing => {}
+    }
+    if let Some((_, refusal)) = play
+        .refusal
+        .filter(|(tick, _)| view.now.since(*tick) < REFUSAL_TICKS)
+    {
+        hud::tag(
+            MIDDLE,
+            222,
+            None,
+            &refusal.to_string(),
+            Colour::CREAM,
+            canvas,
+        );
+    }
+
+    if let Some(failure) = &play.saving.failure {
+        banner(
+            "Saving has failed. The game keeps trying, and waits if it falls behind.",
+            failure,
+            canvas,
+        );
+    } else if play.is_waiting_for_disk() {
+        banner(
+            "The disk is slow.",
+            "The game will go on when your progress is safe.",
+            canvas,
+        );
+    } else if is_greeting && !play.session.healed().is_empty() {
+        banner(
+            "Your save was repaired, and nothing was lost.",
+            &play.session.healed().join(" "),
+            canvas,
+        );
+    }
+}
+
+fn menu(title: &str, play: &Play, canvas: &mut Canvas) {
+    let area = Rect::centred(320, 206);
+    canvas.dim(Colour::NIGHT, 0.45);
+    canvas.panel(area);
+    canvas.text_centred(MIDDLE, area.y + 12, title, Font::Heading, Colour::GOLD);
+    let state = play.session.view().state;
+    let standing = format!(
+        "Played {}, deepest floor L{}",
+        play.session.now(),
+        state.flags().deepest
+    );
+    canvas.text_centred(MIDDLE, area.y + 34, &standing, Font::Body, Colour::MUTED);
+    for ((keys, action), row) in HELP.into_iter().zip(0..) {
+        let y = area.y + 58 + row * 14;
+        canvas.text_right(area.x + 104, y, keys, Font::Body, Colour::GOLD);
+        canvas.text(area.x + 116, y, action, Font::Body, Colour::CREAM);
+    }
+    canvas.text_centred(
+        MIDDLE,
+        area.y + 168,
+        "Enter plays. Q quits.",
+        Font::Body,
+        Colour::CREAM,
+    );
+    let (words, colour) = if play.is_saved() {
+        ("All saved", Colour::GREEN)
+    } else {
+        ("Saving", Colour::MUTED)
+    };
+    canvas.text_centred(MIDDLE, area.y + 184, words, Font::Body, colour);
+}
+
+fn banner(headline: &str, detail: &str, canvas: &mut Canvas) {
+    let characters: Vec<char> = detail.chars().collect();
+    let lines: Vec<String> = characters
+        .chunks(LINE_LENGTH)
+        .take(4)
+        .map(String::from_iter)
+        .collect();
+    let area = Rect::new(6, 48, Canvas::WIDTH - 12, 22 + 11 * lines.len() as i32);
+    canvas.panel(area);
+    canvas.outline(area, Colour::RED);
+    canvas.text_centred(MIDDLE, area.y + 5, headline, Font::Body, Colour::GOLD);
+    for (line, row) in lines.iter().zip(0..) {
+        canvas.text_centred(
+            MIDDLE,
+            area.y + 18 + row * 11,
+            line,
+            Font::Body,
+            Colour::CREAM,
+        );
+    }
+}

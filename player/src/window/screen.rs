@@ -1,0 +1,122 @@
+//! Puts a canvas in the window, scaled by a whole number: with pixels where there is a graphics
+//! adapter, and with softbuffer where there is none.
+
+use std::num::NonZeroU32;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use pixels::{Pixels, SurfaceTexture};
+use sunstone::Canvas;
+use winit::dpi::PhysicalSize;
+use winit::window::Window;
+
+const WIDTH: usize = Canvas::WIDTH as usize;
+const HEIGHT: usize = Canvas::HEIGHT as usize;
+
+pub enum Screen {
+    Gpu {
+        pixels: Box<Pixels<'static>>,
+        size: PhysicalSize<u32>,
+    },
+    Soft(softbuffer::Surface<Arc<Window>, Arc<Window>>),
+}
+
+impl Screen {
+    pub fn new(window: &Arc<Window>) -> Result<Self> {
+        let size = window.inner_size();
+        let surface =
+            SurfaceTexture::new(size.width.max(1), size.height.max(1), Arc::clone(window));
+        if let Ok(pixels) = Pixels::new(WIDTH as u32, HEIGHT as u32, surface) {
+            return Ok(Self::Gpu {
+                pixels: Box::new(pixels),
+                size,
+            });
+        }
+        let context = softbuffer::Context::new(Arc::clone(window)).map_err(cannot_draw)?;
+        Ok(Self::Soft(
+            softbuffer::Surface::new(&context, Arc::clone(window)).map_err(cannot_draw)?,
+        ))
+    }
+
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Gpu { .. } => "pixels",
+            Self::Soft(_) => "softbuffer",
+        }
+    }
+
+    pub fn present(&mut self, canvas: &Canvas, now: PhysicalSize<u32>) -> Result<()> {
+        let (Some(width), Some(height)) = (NonZeroU32::new(now.width), NonZeroU32::new(now.height))
+        else {
+            // Minimised.
+            return Ok(());
+        };
+        match self {
+            Self::Gpu { pixels, size } => {
+                if std::mem::replace(size, now) != now {
+                    pixels
+                        .resize_surface(now.width, now.height)
+                        .map_err(cannot_draw)?;
+                }
+                pixels.frame_mut().copy_from_slice(canvas.rgba());
+                pixels.render().map_err(cannot_draw)
+            }
+            Self::Soft(surface) => {
+                surface.resize(width, height).map_err(cannot_draw)?;
+                let mut buffer = surface.buffer_mut().map_err(cannot_draw)?;
+                enlarge(canvas, &mut buffer, now.width as usize);
+                buffer.present().map_err(cannot_draw)
+            }
+        }
+    }
+}
+
+fn cannot_draw(error: impl std::fmt::Display) -> anyhow::Error {
+    anyhow!("cannot draw in the window: {error}")
+}
+
+/// Centres the canvas in a buffer of `0x00rrggbb`, at the largest whole scale that fits.
+fn enlarge(canvas: &Canvas, buffer: &mut [u32], width: usize) {
+    let height = buffer.len() / width;
+    let scale = (width / WIDTH).min(height / HEIGHT).max(1);
+    let left = width.saturating_sub(WIDTH * scale) / 2;
+    let top = height.saturating_sub(HEIGHT * scale) / 2;
+    buffer.fill(0);
+    let bands = buffer[top * width..].chunks_mut(width * scale);
+    for (band, row) in bands.zip(canvas.rgba().chunks_exact(WIDTH * 4)) {
+        for (run, pixel) in band[left..width].chunks_mut(scale).zip(row.chunks_exact(4)) {
+            run.fill(u32::from_be_bytes([0, pixel[0], pixel[1], pixel[2]]));
+        }
+        for copy in (width..band.len()).step_by(width) {
+            band.copy_within(..width, copy);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use sunstone::Colour;
+
+    use super::*;
+
+    #[test]
+    fn the_picture_is_centred_at_a_whole_scale_and_cropped_in_a_tiny_window() {
+        let mut canvas = Canvas::default();
+        canvas.put(0, 0, Colour::hex(0xff_00_00));
+        let red_pixels = |width: usize, height: usize| {
+            let mut buffer = vec![1; width * height];
+            enlarge(&canvas, &mut buffer, width);
+            let red = buffer
+                .iter()
+                .enumerate()
+                .filter(|(_, pixel)| **pixel == 0xff_00_00);
+            red.map(|(index, _)| (index % width, index / width))
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(
+            red_pixels(1900, 730),
+            [(310, 5), (311, 5), (310, 6), (311, 6)]
+        );
+        assert_eq!(red_pixels(100, 50), [(0, 0)]);
+    }
+}

@@ -1,0 +1,182 @@
+//! A private X server, and the real game running on it.
+
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+use tempfile::TempDir;
+
+/// Only so that a broken game fails the test instead of hanging it.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// A process that is killed when the test is done with it, however the test ends.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+pub struct Desktop {
+    _server: Process,
+    display: String,
+    home: TempDir,
+}
+
+pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
+    let deadline = Instant::now() + PATIENCE;
+    loop {
+        if let Some(found) = attempt() {
+            return found;
+        }
+        assert!(Instant::now() < deadline, "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(30));
+    }
+}
+
+impl Desktop {
+    pub fn start() -> Self {
+        let mut server = Command::new("Xvfb");
+        server.args([
+            "-displayfd",
+            "1",
+            "-screen",
+            "0",
+            "800x450x24",
+            "-nolisten",
+            "tcp",
+            "-noreset",
+        ]);
+        let mut server = Process(
+            server
+                .stdout(Stdio::piped())
+                .spawn()
+                .expect("Xvfb is installed"),
+        );
+        let number = BufReader::new(server.0.stdout.take().unwrap())
+            .lines()
+            .next()
+            .unwrap()
+            .unwrap();
+        Self {
+            _server: server,
+            display: format!(":{number}"),
+            home: TempDir::new().unwrap(),
+        }
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.home.path().join(name)
+    }
+
+    pub fn command(&self, program: impl AsRef<Path>, arguments: &str) -> Command {
+        let mut command = Command::new(program.as_ref());
+        command
+            .args(arguments.split_whitespace())
+            .current_dir(&self.home)
+            .env("DISPLAY", &self.display);
+        command
+            .env("XDG_RUNTIME_DIR", self.home.path())
+            .env_remove("WAYLAND_DISPLAY");
+        command
+    }
+
+    pub fn xdotool(&self, arguments: &str) -> Option<String> {
+        let output = self
+            .command("xdotool", arguments)
+            .output()
+            .expect("xdotool is installed");
+        output
+            .status
+            .success()
+            .then(|| String::from_utf8(output.stdout).unwrap().trim().to_owned())
+    }
+
+    pub fn keys(&self, arguments: &str) {
+        self.xdotool(arguments).unwrap();
+    }
+
+    /// Starts the game, and waits until it is drawing and has the keyboard.
+    pub fn launch(&self, arguments: &str, has_vulkan: bool) -> Game {
+        let mut command = self.command(
+            env!("CARGO_BIN_EXE_sunstone"),
+            &format!("{arguments} --trace"),
+        );
+        if !has_vulkan {
+            command
+                .env("VK_ICD_FILENAMES", "none")
+                .env("VK_DRIVER_FILES", "none")
+                .env("WGPU_BACKEND", "vulkan");
+        }
+        let mut process = Process(command.stdout(Stdio::piped()).spawn().unwrap());
+        let (sender, lines) = mpsc::channel();
+        let stdout = BufReader::new(process.0.stdout.take().unwrap());
+        std::thread::spawn(move || {
+            stdout
+                .lines()
+                .map_while(Result::ok)
+                .try_for_each(|line| sender.send(line))
+        });
+
+        let window = eventually("the window is open", || {
+            self.xdotool("search --onlyvisible --name ^Sunstone.-")
+        });
+        self.keys(&format!("windowfocus --sync {window}"));
+        Game {
+            process,
+            lines,
+            window,
+        }
+    }
+
+    /// The window's pixels, as blue, green, red and a spare byte.
+    pub fn screenshot(&self, game: &Game) -> Vec<u8> {
+        let dump = self
+            .command("xwd", &format!("-silent -id {}", game.window))
+            .output()
+            .expect("xwd is installed");
+        dump.stdout[dump.stdout.len().saturating_sub(640 * 360 * 4)..].to_vec()
+    }
+}
+
+pub struct Game {
+    process: Process,
+    lines: Receiver<String>,
+    window: String,
+}
+
+/// All that the game printed.
+pub struct Trace(Vec<String>);
+
+impl Game {
+    /// Ends it with SIGKILL.
+    pub fn kill(mut self) -> Trace {
+        self.process.0.kill().unwrap();
+        Trace(self.lines.iter().collect())
+    }
+
+    pub fn ends_well(mut self) -> Trace {
+        assert!(eventually("the game ends", || self.process.0.try_wait().unwrap()).success());
+        Trace(self.lines.iter().collect())
+    }
+}
+
+impl Trace {
+    /// The words after `name` on the last line that starts with it.
+    pub fn last(&self, name: &str) -> Vec<&str> {
+        let line = self
+            .0
+            .iter()
+            .rfind(|line| line.starts_with(name))
+            .unwrap_or_else(|| panic!("no {name}"));
+        line.split(' ').skip(1).collect()
+    }
+
+    pub fn number(&self, name: &str, index: usize) -> u64 {
+        self.last(name)[index].parse().unwrap()
+    }
+}
