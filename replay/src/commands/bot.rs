@@ -1,0 +1,140 @@
+//! `bot`: plays a game through inputs alone.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use serde_json::json;
+use sunstone_core::{Hundredths, Seed, Tick};
+use sunstone_store::Session;
+
+use super::destination;
+use crate::games::{Playable, Style, for_game, read_tuning};
+use crate::output::{self, Output, Verdict};
+
+/// The bot outruns any disk, so it waits for it this often, which bounds the steps held in memory.
+const FLUSH_EVERY_TICKS: u32 = 600 * Tick::PER_SECOND;
+
+#[derive(clap::Args)]
+#[command(after_help = "Example: sunstone-replay bot --out hour.sunlog --seed 7 --minutes 60")]
+pub struct Args {
+    /// A new .sunlog bundle, or a save folder, which is continued if it exists
+    #[arg(long, value_name = "SAVE")]
+    out: PathBuf,
+    #[arg(long, default_value = "mine")]
+    game: String,
+    /// For a new save: a number, 0x hex, or any text [default: 1]
+    #[arg(long)]
+    seed: Option<Seed>,
+    /// Game minutes to play, such as 90 or 0.5
+    #[arg(long, default_value = "10")]
+    minutes: Hundredths,
+    #[arg(long, value_enum, default_value_t = Style::Progress)]
+    style: Style,
+    /// Commit every game second, and print `ack RECORDS` when each commit is durable
+    #[arg(long)]
+    acks: bool,
+    /// Play with these balance numbers from now on
+    #[arg(long, value_name = "FILE")]
+    tuning: Option<PathBuf>,
+}
+
+pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
+    for_game!(args.game.as_str(), run_game(args, out))
+}
+
+fn run_game<G: Playable>(args: &Args, out: &mut Output) -> Result<Verdict> {
+    let mut session = begin::<G>(args)?;
+    let flush_every = if args.acks {
+        Tick::PER_SECOND
+    } else {
+        FLUSH_EVERY_TICKS
+    };
+    let ticks = args
+        .minutes
+        .scaled(60 * u64::from(Tick::PER_SECOND), 1)
+        .round();
+    let played = play(&mut session, args.style, ticks, flush_every, |session| {
+        if args.acks {
+            out.line(format_args!(
+                "ack {}",
+                session.status().acknowledged.records
+            ))?;
+            out.flush()?;
+        }
+        Ok(())
+    });
+    let (end, now) = (session.end(), session.now());
+    // What was played before a fault is just what is needed to find it.
+    destination::finish(Some(&args.out), session)?;
+    played?;
+
+    if !args.acks {
+        let summary = json!({ "ticks": now, "records": end.records, "head": end.head });
+        out.result(&summary, || {
+            format!(
+                "{:?} runs through {now}: {} records, head {}",
+                args.out, end.records, end.head
+            )
+        })?;
+    }
+    Ok(Verdict::Well)
+}
+
+fn begin<G: Playable>(args: &Args) -> Result<Session<G>> {
+    let tuning = read_tuning::<G>(args.tuning.as_deref())?;
+    let (seed, first_tuning) = (
+        args.seed.unwrap_or(Seed(1)),
+        tuning.clone().unwrap_or_default(),
+    );
+    if destination::is_bundle(&args.out) {
+        ensure!(
+            !args.acks,
+            "--acks needs a save folder: a bundle is written once, at the end"
+        );
+        return destination::begin(Some(&args.out), seed, first_tuning);
+    }
+    let mut session = Session::<G>::open_or_create(&args.out, seed, first_tuning)?;
+    let kept = session.view().state.seed();
+    if args.seed.is_some_and(|asked| asked != kept) {
+        output::note(format_args!(
+            "this save already has the seed {kept}, so --seed is ignored"
+        ));
+    }
+    session.healed().iter().for_each(output::note);
+    if let Some(tuning) = tuning {
+        session.retune(tuning)?;
+    }
+    Ok(session)
+}
+
+/// Plays for `ticks`, with a flush every so often and at the end, each followed by `flushed`.
+pub fn play<G: Playable>(
+    session: &mut Session<G>,
+    style: Style,
+    ticks: u64,
+    flush_every_ticks: u32,
+    mut flushed: impl FnMut(&Session<G>) -> Result<()>,
+) -> Result<()> {
+    let mut bot = G::bot(style);
+    let (start, end) = (session.now(), session.now().after(ticks));
+    let bar = output::progress("playing", ticks);
+    let mut next_turn = start;
+    loop {
+        let next_flush = session.now().after(flush_every_ticks).min(end);
+        while next_turn < next_flush {
+            session.advance_to(next_turn)?;
+            let turn = bot.turn(session.view());
+            if let Some(input) = turn.input {
+                session.send(input)?;
+            }
+            next_turn = next_turn.after(turn.wait_ticks);
+        }
+        session.advance_to(next_flush)?;
+        session.flush()?;
+        flushed(session)?;
+        bar.set_position(next_flush.0 - start.0);
+        if next_flush == end {
+            return Ok(());
+        }
+    }
+}

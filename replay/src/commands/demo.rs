@@ -1,0 +1,132 @@
+//! `demo`: the whole round trip, with no display.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use serde_json::json;
+use sunstone_core::mine::floor::terrain::Terrain;
+use sunstone_core::mine::place::{Depth, Place};
+use sunstone_core::mine::{Event, Mine, pickaxe};
+use sunstone_core::{Misfit, Seed, Tick, View};
+use sunstone_store::{Archive, Replay, Rules, Session};
+
+use super::{bot, frame, verify};
+use crate::games::Style;
+use crate::output::{self, Output, Verdict};
+
+const SEED: Seed = Seed(7);
+const PLAYED: Tick = Tick(20 * 60 * Tick::PER_SECOND as u64);
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A new folder for the save, its bundle and two pictures [default: a temporary one]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
+    let folder = match &args.out {
+        Some(folder) => folder.clone(),
+        None => tempfile::Builder::new()
+            .prefix("sunstone-demo-")
+            .tempdir()?
+            .keep(),
+    };
+    let mut session = Session::<Mine>::create(&folder, SEED, Default::default())?;
+    bot::play(
+        &mut session,
+        Style::Progress,
+        PLAYED.0,
+        u32::MAX,
+        |_| Ok(()),
+    )?;
+    let (live, end) = (session.view().state.clone(), session.end());
+    session.close()?;
+    out.narrate(format_args!(
+        "A bot played {PLAYED} and reached L{}: {} records.",
+        live.flags().deepest,
+        end.records
+    ))?;
+
+    let resumed = *Session::<Mine>::open(&folder)?.view().state == live;
+    out.narrate(format_args!(
+        "Reopened, the game is just as it was left:    {}",
+        yes(resumed)
+    ))?;
+    let archive = Archive::open(&folder)?;
+    let replay = archive.replay::<Mine>()?;
+    let audit = fold_checking(&replay)?;
+    let audited = audit.broken.is_none() && audit.state == live;
+    out.narrate(format_args!(
+        "A fresh fold agrees, and keeps the invariants: {}",
+        yes(audited)
+    ))?;
+    audit.broken.iter().for_each(output::note);
+    let verified = verify::report::<Mine>(&archive, Rules::Recorded)?["ok"] == true;
+    out.narrate(format_args!(
+        "Run again, the rules give every record:       {}",
+        yes(verified)
+    ))?;
+
+    let dug_at = audit.first_dig.context("the bot never dug a wall")?;
+    let [bundle, frame_png, floor_png] =
+        ["demo.sunlog", "frame.png", "floor.png"].map(|name| folder.join(name));
+    archive.export(&bundle)?;
+    frame::draw::<Mine>(&archive, dug_at.after(12u32), &frame_png)?;
+    let (then, cache) = (replay.state_at(dug_at)?, Default::default());
+    let first = Place::Floor(Depth::FIRST);
+    let terrain = Terrain::at(View::new(&then, &cache, dug_at), first);
+    output::write_png(&floor_png, &sunstone::mine::picture(terrain, first))?;
+
+    let ok = resumed && audited && verified;
+    let report = json!({
+        "ok": ok, "resumed": resumed, "audited": audited, "verified": verified,
+        "save": folder.to_string_lossy(), "records": end.records, "head": end.head,
+    });
+    out.result(&report, || {
+        format!(
+            "\nThe save:           {folder:?}\nThe same, bundled:  {bundle:?}\n\
+             What the bot saw:   {frame_png:?}\nL1, since purged:   {floor_png:?}\n\n\
+             Try: sunstone-replay floor {folder:?} --depth 1 --at {}",
+            dug_at.0
+        )
+    })?;
+    Ok(Verdict::well_if(ok))
+}
+
+fn yes(is_so: bool) -> &'static str {
+    if is_so { "yes" } else { "NO" }
+}
+
+struct Audit {
+    state: sunstone_core::State<Mine>,
+    broken: Option<Misfit>,
+    first_dig: Option<Tick>,
+}
+
+fn fold_checking(replay: &Replay<'_, Mine>) -> Result<Audit> {
+    let mut audit = Audit {
+        state: replay.genesis_state().clone(),
+        broken: None,
+        first_dig: None,
+    };
+    let cache = Default::default();
+    for entry in replay.steps() {
+        let step = entry?.step;
+        audit.state.fold(&step)?;
+        let checked = <Mine as sunstone_core::Game>::check_invariants(View::new(
+            &audit.state,
+            &cache,
+            step.tick,
+        ));
+        audit.broken = audit.broken.or(checked.err());
+        if step
+            .events
+            .iter()
+            .any(|event| matches!(event, Event::Pickaxe(pickaxe::Event::WallDug { .. })))
+        {
+            audit.first_dig.get_or_insert(step.tick);
+        }
+    }
+    Ok(audit)
+}

@@ -1,0 +1,262 @@
+//! `floor` and `catalog`: floors of the mine, from a seed, with or without a save's deltas.
+
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use serde_json::{Value, json};
+use sunstone_core::mine::floor::mask::Mask;
+use sunstone_core::mine::floor::terrain::Terrain;
+use sunstone_core::mine::light::survey;
+use sunstone_core::mine::place::{Depth, Place};
+use sunstone_core::mine::{Event, Mine, travel};
+use sunstone_core::{Edition, Game, Seed, State, Tick, View};
+use sunstone_store::Replay;
+
+use crate::games::read_tuning;
+use crate::output::{self, Output, Verdict};
+use crate::readable::{inline, record_words};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  sunstone-replay floor my-save --depth 3 --at 0:05:00 --png l3.png
+  sunstone-replay floor --seed 7 --depth 45")]
+pub struct Args {
+    /// A save folder or a .sunlog bundle
+    #[arg(required_unless_present = "seed")]
+    save: Option<PathBuf>,
+    /// In place of a save: a number, 0x hex, or any text
+    #[arg(long, conflicts_with_all = ["save", "at"])]
+    seed: Option<Seed>,
+    /// A depth such as 3 or L3, or base
+    #[arg(long, visible_alias = "depth")]
+    place: Place,
+    /// A tick number or h:mm:ss [default: the end]
+    #[arg(long, value_name = "TIME")]
+    at: Option<Tick>,
+    /// Leave the deltas out
+    #[arg(long)]
+    pristine: bool,
+    /// Draw the floor, at 16 pixels a tile, in place of printing its map
+    #[arg(long, value_name = "FILE")]
+    png: Option<PathBuf>,
+    /// With --seed: generate with these balance numbers. A save has its own
+    #[arg(long, value_name = "FILE", conflicts_with = "save")]
+    tuning: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "Example: sunstone-replay catalog --seed 1 --seeds 3 --depths 1..20")]
+pub struct CatalogArgs {
+    /// The first seed: a number, 0x hex, or any text
+    #[arg(long)]
+    seed: Seed,
+    /// How many seeds, counting up from that one
+    #[arg(long, value_name = "K", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    seeds: u64,
+    /// From depth A to depth B, which is included
+    #[arg(long, value_name = "A..B", value_parser = parse_depths)]
+    depths: RangeInclusive<u32>,
+    /// Generate with these balance numbers
+    #[arg(long, value_name = "FILE")]
+    tuning: Option<PathBuf>,
+}
+
+fn parse_depths(text: &str) -> Result<RangeInclusive<u32>, String> {
+    let (first, last) = text.split_once("..").unwrap_or((text, text));
+    let (first, last): (Depth, Depth) = (first.parse()?, last.trim_start_matches('=').parse()?);
+    if first > last {
+        return Err("the shallower depth comes first".to_owned());
+    }
+    Ok(first.get()..=last.get())
+}
+
+fn edition(tuning: Option<&Path>) -> Result<Edition<Mine>> {
+    Ok(Edition::new(
+        Mine::RULES,
+        read_tuning::<Mine>(tuning)?.unwrap_or_default(),
+    ))
+}
+
+pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
+    let state = match (&args.save, args.seed) {
+        (Some(save), _) => {
+            let archive = super::open(save)?;
+            let (replay, tick) = (
+                archive.replay::<Mine>()?,
+                args.at.unwrap_or(archive.through()),
+            );
+            let state = replay.state_at(tick)?;
+            if !args.pristine && state.masks().get(&args.place).is_none() {
+                explain_absence(&replay, args.place, tick)?;
+            }
+            state
+        }
+        (None, Some(seed)) => State::new(seed, edition(args.tuning.as_deref())?),
+        (None, None) => bail!("give a save or --seed"),
+    };
+    let cache = Default::default();
+    let mut terrain = Terrain::at(View::new(&state, &cache, Tick(0)), args.place);
+    let drifted = terrain
+        .mask
+        .map(|mask| mask.origin.pristine_hash)
+        .filter(|&h| h != terrain.floor.hash());
+    if let Some(recorded) = drifted {
+        output::note(format_args!(
+            "the generator has drifted: the log has this floor's hash as {recorded}"
+        ));
+    }
+    terrain.mask = terrain.mask.filter(|_| !args.pristine);
+
+    let floor = describe(state.seed(), args.place, &terrain);
+    out.result(&floor, || {
+        let map = if args.png.is_some() {
+            Vec::new()
+        } else {
+            marked_rows(&terrain)
+        };
+        let deltas = floor["deltas"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .map(delta_words);
+        [summary(&floor)]
+            .into_iter()
+            .chain(map)
+            .chain(deltas)
+            .collect::<Vec<_>>()
+            .join("\n")
+    })?;
+    if let Some(png) = &args.png {
+        output::write_png(png, &sunstone::mine::picture(terrain, args.place))?;
+    }
+    Ok(Verdict::well_if(drifted.is_none()))
+}
+
+/// A floor that is not in memory has no deltas. Says so, and how to see the ones it had.
+fn explain_absence(replay: &Replay<'_, Mine>, place: Place, tick: Tick) -> Result<()> {
+    let Place::Floor(depth) = place else {
+        return Ok(());
+    };
+    let purge = Event::Travel(travel::Event::FloorPurged { depth });
+    let mut purged_at = None;
+    for entry in replay.steps() {
+        match entry?.step {
+            step if step.tick > tick => break,
+            step if step.events.contains(&purge) => purged_at = Some(step.tick),
+            _ => {}
+        }
+    }
+    output::note(match purged_at {
+        Some(when) => format!(
+            "{depth} was purged at {when}; add --at {} to see it as it was",
+            when.0.saturating_sub(1)
+        ),
+        None => format!("{depth} has not been visited by then, so it has no deltas"),
+    });
+    Ok(())
+}
+
+pub fn catalog(args: &CatalogArgs, out: &mut Output) -> Result<Verdict> {
+    let edition = edition(args.tuning.as_deref())?;
+    for seed in (0..args.seeds).map(|index| Seed(args.seed.0.wrapping_add(index))) {
+        let (state, cache) = (State::new(seed, edition.clone()), Default::default());
+        for place in args.depths.clone().filter_map(Depth::new).map(Place::Floor) {
+            let floor = describe(
+                seed,
+                place,
+                &Terrain::at(View::new(&state, &cache, Tick(0)), place),
+            );
+            out.result(&floor, || summary(&floor))?;
+        }
+    }
+    Ok(Verdict::Well)
+}
+
+fn describe(seed: Seed, place: Place, terrain: &Terrain<'_>) -> Value {
+    let floor = &terrain.floor;
+    let pristine_hash = floor.hash();
+    let standing = terrain
+        .nodes()
+        .map(|(at, _)| at)
+        .chain(floor.props.keys().copied());
+    let nodes = terrain.nodes().map(|(at, node)| {
+        json!({ "at": at, "ore": node.ore, "hp": terrain.hp_left(at, node.hp), "abundance": node.abundance })
+    });
+    json!({
+        "seed": seed,
+        "place": place,
+        "depth": place.depth(),
+        "width": floor.tiles.width(),
+        "height": floor.tiles.height(),
+        "hash": terrain.mask.map_or(pristine_hash, Mask::floor_hash),
+        "pristine_hash": pristine_hash,
+        "entry": floor.entry,
+        "exit": floor.exit,
+        "rows": terrain.rows(),
+        "blocked": standing.collect::<Vec<_>>(),
+        "pockets": terrain.pockets().collect::<Vec<_>>(),
+        "beacon_lit": survey::beacon_lit(terrain),
+        "rooms": floor.rooms,
+        "nodes": nodes.collect::<Vec<_>>(),
+        "deltas": terrain.mask.map(Mask::deltas).unwrap_or_default(),
+    })
+}
+
+fn summary(floor: &Value) -> String {
+    let field = |name: &str| inline(&floor[name]);
+    let count = |name: &str| floor[name].as_array().map_or(0, Vec::len);
+    format!(
+        "seed {} {:<5} {}x{}  {:>2} rooms  {:>2} nodes  {} pockets  entry {:<8} exit {:<9} hash {:.16}",
+        field("seed"),
+        field("place"),
+        field("width"),
+        field("height"),
+        count("rooms"),
+        count("nodes"),
+        count("pockets"),
+        field("entry"),
+        field("exit"),
+        field("hash"),
+    )
+}
+
+fn delta_words(delta: &Value) -> String {
+    let mut data = delta.clone();
+    let kind = data
+        .as_object_mut()
+        .and_then(|fields| fields.shift_remove("kind"));
+    record_words(&json!({ "kind": kind, "data": data }))
+}
+
+/// The map for a person, with what is on the tiles marked, and a legend.
+fn marked_rows(terrain: &Terrain<'_>) -> Vec<String> {
+    let floor = &terrain.floor;
+    let mut rows: Vec<Vec<char>> = terrain
+        .rows()
+        .iter()
+        .map(|row| row.chars().collect())
+        .collect();
+    let marks = (terrain
+        .mask
+        .into_iter()
+        .flat_map(|mask| &mask.dug)
+        .map(|&at| (at, '_')))
+    .chain(terrain.nodes().map(|(at, _)| (at, 'o')))
+    .chain(terrain.pockets().map(|at| (at, '?')))
+    .chain(floor.props.keys().map(|&at| (at, '&')))
+    .chain([(floor.entry, '<'), (floor.exit, '>')]);
+    for (at, mark) in marks {
+        if let Some(cell) = rows
+            .get_mut(at.y as usize)
+            .and_then(|row| row.get_mut(at.x as usize))
+        {
+            *cell = mark;
+        }
+    }
+    let legend = "< entry  > exit  o node  & prop  ? pocket  _ dug  ~ water  # wall  X bedrock";
+    rows.iter()
+        .map(|row| String::from_iter(row).trim_end().to_owned())
+        .chain([legend.to_owned()])
+        .collect()
+}

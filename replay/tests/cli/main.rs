@@ -1,0 +1,8 @@
+//! The command line, run as its users run it.
+
+mod floors;
+mod playing;
+mod reading;
+mod scenarios;
+mod shell;
+mod verifying;

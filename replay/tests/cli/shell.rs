@@ -1,0 +1,107 @@
+//! Runs the real binary in a scratch folder.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub struct Shell(TempDir);
+
+#[derive(Debug)]
+pub struct Ran {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../fixtures")
+        .join(name)
+}
+
+impl Shell {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    /// With the first-dig scenario played into the save `dig`.
+    pub fn after_first_dig() -> Self {
+        let shell = Self::new();
+        std::fs::copy(fixture("scenarios/first-dig.toml"), shell.path("dig.toml")).unwrap();
+        shell.ok("run dig.toml --out dig");
+        shell
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, text: &str) {
+        std::fs::write(self.path(name), text).unwrap();
+    }
+
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_sunstone-replay"));
+        command
+            .args(arguments.split_whitespace())
+            .current_dir(&self.0);
+        command
+    }
+
+    pub fn run(&self, arguments: &str) -> Ran {
+        let output = self.command(arguments).output().unwrap();
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Ran {
+            status: output.status.code().unwrap(),
+            stdout,
+            stderr,
+        }
+    }
+
+    #[track_caller]
+    pub fn ok(&self, arguments: &str) -> Ran {
+        let ran = self.run(arguments);
+        assert_eq!(ran.status, 0, "{arguments}: {ran:?}");
+        ran
+    }
+
+    #[track_caller]
+    pub fn fails(&self, arguments: &str, status: i32, words: &str) {
+        let ran = self.run(arguments);
+        let says_so = ran.stderr.contains(words) || ran.stdout.contains(words);
+        assert!(ran.status == status && says_so, "{arguments}: {ran:?}");
+    }
+
+    #[track_caller]
+    pub fn lines(&self, arguments: &str) -> Vec<Value> {
+        self.ok(&format!("{arguments} --json")).json_lines()
+    }
+
+    #[track_caller]
+    pub fn json(&self, arguments: &str) -> Value {
+        serde_json::from_str(&self.ok(&format!("{arguments} --json")).stdout).unwrap()
+    }
+
+    /// A picture's width, and its pixels.
+    pub fn png(&self, name: &str) -> (usize, Vec<u8>) {
+        let file = std::io::Cursor::new(std::fs::read(self.path(name)).unwrap());
+        let mut reader = png::Decoder::new(file).read_info().unwrap();
+        let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+        (
+            reader.next_frame(&mut pixels).unwrap().width as usize,
+            pixels,
+        )
+    }
+}
+
+impl Ran {
+    pub fn json_lines(&self) -> Vec<Value> {
+        self.stdout
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
+    }
+}
