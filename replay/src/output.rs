@@ -50,6 +50,10 @@ impl Output {
         }
     }
 
+    pub fn is_json(&self) -> bool {
+        self.is_json
+    }
+
     /// Prints one result: the value itself with `--json`, and otherwise the words for it.
     pub fn result(&mut self, value: &Value, words: impl FnOnce() -> String) -> Result<()> {
         if self.is_json {

@@ -63,6 +63,9 @@ impl<R: Read + Seek> Bundle<R> {
         let Manifest { tip } =
             frame::read_value(Kind::Manifest, &first).map_err(|flaw| match flaw {
                 _ if first.is_empty() => Error::NotASave("the file is empty"),
+                _ if first.starts_with(b"SUNH") || first.starts_with(b"SUNB") => {
+                    Error::NotASave("the file is one part of a save folder; give the folder")
+                }
                 // With one byte of the signature wrong, it is a damaged bundle and not a stranger.
                 Flaw::Foreign if first.iter().zip(b"SUNM").filter(|(a, b)| a == b).count() < 3 => {
                     Error::NotASave("the file is not a .sunlog bundle")

@@ -24,7 +24,13 @@ pub fn parse_toml<T: DeserializeOwned>(text: &str, defaults: &str) -> Result<T, 
                 .filter(|&byte| byte == b'\n')
                 .count()
         }),
-        problem: error.message().to_owned(),
+        problem: match text.contains('\u{a0}') {
+            true => format!(
+                "{} (the file has no-break spaces, which are not spaces)",
+                error.message()
+            ),
+            false => error.message().to_owned(),
+        },
     };
     let mut table = DeTable::parse(text).map_err(locate)?;
     fill_in(

@@ -64,7 +64,7 @@ pub fn draw(play: &Play, canvas: &mut Canvas) {
         );
     } else if is_greeting && !play.session.healed().is_empty() {
         banner(
-            "Your save was repaired, and nothing was lost.",
+            "Your save was damaged, and has been repaired.",
             &play.session.healed().join(" "),
             canvas,
         );

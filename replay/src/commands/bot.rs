@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::json;
 use sunstone_core::{Hundredths, Seed, Tick};
 use sunstone_store::Session;
@@ -68,7 +68,7 @@ fn run_game<G: Playable>(args: &Args, out: &mut Output) -> Result<Verdict> {
     destination::finish(Some(&args.out), session)?;
     played?;
 
-    if !args.acks {
+    if !args.acks || out.is_json() {
         let summary = json!({ "ticks": now, "records": end.records, "head": end.head });
         out.result(&summary, || {
             format!(
@@ -93,7 +93,8 @@ fn begin<G: Playable>(args: &Args) -> Result<Session<G>> {
         );
         return destination::begin(Some(&args.out), seed, first_tuning);
     }
-    let mut session = Session::<G>::open_or_create(&args.out, seed, first_tuning)?;
+    let mut session = Session::<G>::open_or_create(&args.out, seed, first_tuning)
+        .with_context(|| format!("cannot play {:?}", args.out))?;
     let kept = session.view().state.seed();
     if args.seed.is_some_and(|asked| asked != kept) {
         output::note(format_args!(

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::json;
 use sunstone_core::mine::floor::terrain::Terrain;
 use sunstone_core::mine::place::{Depth, Place};
@@ -10,7 +10,7 @@ use sunstone_core::mine::{Event, Mine, pickaxe};
 use sunstone_core::{Misfit, Seed, Tick, View};
 use sunstone_store::{Archive, Replay, Rules, Session};
 
-use super::{bot, frame, verify};
+use super::{bot, destination, frame, verify};
 use crate::games::Style;
 use crate::output::{self, Output, Verdict};
 
@@ -32,6 +32,10 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
             .tempdir()?
             .keep(),
     };
+    ensure!(
+        !destination::is_bundle(&folder),
+        "--out names a folder here; the demo puts a bundle in it"
+    );
     let mut session = Session::<Mine>::create(&folder, SEED, Default::default())?;
     bot::play(
         &mut session,

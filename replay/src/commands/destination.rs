@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use sunstone_core::{Game, Seed};
 use sunstone_store::{Error, Session};
 
 pub fn is_bundle(path: &Path) -> bool {
-    path.file_name()
-        .is_some_and(|name| name.as_encoded_bytes().ends_with(b".sunlog"))
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    name.to_ascii_lowercase().ends_with(b".sunlog") && !path.is_dir()
 }
 
 /// Starts a game for `out`. What is in the way is found now, and not after the playing.
@@ -17,6 +17,13 @@ pub fn begin<G: Game>(out: Option<&Path>, seed: Seed, tuning: G::Tuning) -> Resu
         Some(folder) if !is_bundle(folder) => Session::create(folder, seed, tuning)?,
         Some(bundle) if bundle.exists() => {
             return Err(Error::AlreadyExists(bundle.to_owned()).into());
+        }
+        Some(bundle)
+            if bundle
+                .parent()
+                .is_some_and(|parent| !Path::new(".").join(parent).is_dir()) =>
+        {
+            bail!("there is no folder to put {bundle:?} in")
         }
         _ => Session::in_memory(seed, tuning)?,
     })

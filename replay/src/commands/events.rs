@@ -90,9 +90,14 @@ fn list<G: Game>(archive: &Archive, args: &Args, out: &mut Output) -> Result<Ver
         .iter()
         .filter(|kind| !listing.kinds_met.contains(*kind))
     {
+        let hint = if args.inputs {
+            ""
+        } else {
+            " (inputs are listed only with --inputs)"
+        };
         let met: Vec<_> = listing.kinds_met.iter().map(String::as_str).collect();
         output::note(format_args!(
-            "nothing here is of kind {kind:?}; the kinds here are: {}",
+            "nothing here is of kind {kind:?}{hint}; the kinds here are: {}",
             met.join(", ")
         ));
     }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use sunstone_core::{Game, Seed, Step, Tick, parse_toml};
@@ -94,11 +94,22 @@ fn run_game<G: Playable>(text: &str, args: &Args, out: &mut Output) -> Result<Ve
         .tuning
         .map(|name| args.script.parent().unwrap_or(Path::new("")).join(name));
     let tuning = read_tuning::<G>(tuning.as_deref())?.unwrap_or_default();
+    let line_of = |beat: &Spanned<Beat<G>>| 1 + text[..beat.span().start].matches('\n').count();
+    let has_nothing_to_refuse = |beat: &&Spanned<Beat<G>>| {
+        beat.get_ref().refused.is_some() && beat.get_ref().input.is_none()
+    };
+    if let Some(beat) = script.steps.iter().find(has_nothing_to_refuse) {
+        bail!(
+            "{}: line {}: the step has `refused` but no `input`",
+            about(&args.script),
+            line_of(beat)
+        );
+    }
     let mut session = destination::begin::<G>(args.out.as_deref(), script.seed, tuning)?;
 
     let mut failures = Vec::new();
     let played = script.steps.iter().try_for_each(|beat| {
-        let line = 1 + text[..beat.span().start].matches('\n').count();
+        let line = line_of(beat);
         let problems = beat.get_ref().play(&mut session)?;
         let tick = session.now();
         failures.extend(
@@ -116,11 +127,7 @@ fn run_game<G: Playable>(text: &str, args: &Args, out: &mut Output) -> Result<Ve
     let report = json!({ "ok": ok, "ticks": now, "records": end.records, "head": end.head, "failures": failures });
     out.result(&report, || {
         let verdict = if ok { "ok" } else { "FAILED" };
-        let mut words = format!(
-            "{:?}: {verdict}, {} steps through {now}",
-            args.script,
-            script.steps.len()
-        );
+        let mut words = format!("{:?}: {verdict}, played through {now}", args.script);
         for failure in &failures {
             words += &format!(
                 "\n  the step at line {}: {}",
@@ -154,7 +161,17 @@ impl<G: Game> Beat<G> {
             let parent = path
                 .rsplit_once('.')
                 .map_or(Some(&state), |(parent, _)| look_up(&state, parent));
-            match (parent, look_up(&state, path)) {
+            // A name in the wrong case is absent from any state, and would check nothing.
+            let name = path.rsplit('.').next().unwrap_or(path);
+            let in_any_case = parent.and_then(Value::as_object).and_then(|fields| {
+                fields
+                    .iter()
+                    .find(|(key, value)| key.eq_ignore_ascii_case(name) && !value.is_null())
+            });
+            match (
+                parent,
+                look_up(&state, path).or(in_any_case.map(|(_, value)| value)),
+            ) {
                 (None, _) => {
                     problems.push(format!("there is nothing for {path} to be absent from"))
                 }
@@ -232,11 +249,8 @@ fn compare(path: &str, expected: &Value, state: &Value, problems: &mut Vec<Strin
                 && found.is_number()
                 && found.as_f64() == expected.as_f64() => {}
         (_, found) => {
-            let found = found.map_or("absent".to_owned(), inline);
-            problems.push(format!(
-                "{path} should be {}, and is {found}",
-                inline(expected)
-            ));
+            let found = found.map_or("absent".to_owned(), Value::to_string);
+            problems.push(format!("{path} should be {expected}, and is {found}"));
         }
     }
 }

@@ -99,7 +99,7 @@ fn a_killed_bot_loses_nothing_that_it_acknowledged() {
 fn following_a_running_game_lists_each_event_once() {
     let shell = Shell::new();
     let mut bot = shell
-        .command("bot --out save --minutes 8 --acks")
+        .command("bot --out save --minutes 30 --acks")
         .stdout(Stdio::piped())
         .spawn()
         .unwrap();

@@ -33,13 +33,14 @@ fn each_kind_of_expectation_can_fail_and_names_its_step() {
     for (expectation, words) in [
         (
             "expect.live.place = 'L2'",
-            "live.place should be L2, and is L1",
+            "live.place should be \"L2\", and is \"L1\"",
         ),
         (
             "expect = { 'live.backpack.iron' = 1 }",
             "should be 1, and is absent",
         ),
         ("absent = ['masks.L1']", "masks.L1 should be absent"),
+        ("absent = ['masks.l1']", "masks.l1 should be absent"),
         (
             "absent = ['maskz.L2']",
             "nothing for maskz.L2 to be absent from",
@@ -68,6 +69,10 @@ fn a_mistake_in_a_scenario_names_its_line() {
     let shell = Shell::new();
     for (step, words) in [
         ("input = 'dance'", "line 3: unknown variant `dance`"),
+        (
+            "refused = 'busy'",
+            "line 2: the step has `refused` but no `input`",
+        ),
         ("wiat = 3", "line 3: unknown field `wiat`"),
         ("wait = -3", "line 3: \"-3\" is not a time"),
     ] {

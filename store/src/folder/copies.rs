@@ -69,7 +69,22 @@ impl Copies {
     /// Finds where the log ends, without reading its history, and gives the blocks from the last
     /// whole segment on. A commit that is whole but was never acknowledged is kept, unless the
     /// writer is still at work on it.
-    pub fn find_end(&self, head: Option<Tip>, in_use: bool) -> Result<(Tip, Vec<Block>)> {
+    ///
+    /// If sled leads away from a journal and a head that agree, it is of another history, and is
+    /// let go of.
+    pub fn find_end(&mut self, head: Option<Tip>, in_use: bool) -> Result<(Tip, Vec<Block>)> {
+        let together = self.follow_chain(head, in_use);
+        if together.is_err() && head.is_some() {
+            let database = self.database.take();
+            match self.follow_chain(head, in_use) {
+                Ok(alone) => return Ok(alone),
+                Err(_) => self.database = database,
+            }
+        }
+        together
+    }
+
+    fn follow_chain(&self, head: Option<Tip>, in_use: bool) -> Result<(Tip, Vec<Block>)> {
         let mut segments = self.journal.segments.iter().rev();
         let last_whole = segments.find_map(|&first| self.journal.segment(first).ok());
         let mut mark = last_whole.map_or(Mark::default(), |segment| segment.start);
@@ -102,6 +117,10 @@ impl Copies {
                 acknowledged: witness.mark.records,
                 found: mark.records,
             });
+        }
+        if witness.is_none() && self.journal.has_leftovers {
+            let problem = "the journal's tail is bad, and no head is left to say what it held";
+            return Err(Error::damaged(mark.records, problem));
         }
         let has_more = self
             .journal

@@ -43,8 +43,15 @@ pub fn make_whole<G: Game>(save: &Path) -> Result<Whole<G>> {
     }
     let mut copies = Copies {
         journal,
-        database: Database::open(save)?,
+        database: None,
     };
+    // For the same reason, if the journal is not enough by itself, a copy of sled is tried first.
+    // A save that cannot be opened then keeps every byte for whoever repairs it.
+    if head.is_none() || copies.find_end(head, false).is_err() {
+        copies.database = Database::open_copy(Database::copy(save)?);
+        copies.find_end(head, false)?;
+    }
+    copies.database = Database::open(save)?;
     let (tip, blocks) = copies.find_end(head, false)?;
     let genesis = copies.block_after(&Mark::default())?;
     let recent = recent_events::<G>(&blocks, tip.through)?;
@@ -57,14 +64,37 @@ pub fn make_whole<G: Game>(save: &Path) -> Result<Whole<G>> {
 
     let acknowledged = head.map_or(0, |head| head.mark.records);
     let mut healed = Vec::new();
-    for segment in std::iter::once(&genesis).chain(segments) {
+    // Older segments are not read, but one that is gone altogether shows in the listing.
+    let is_unlisted = |mark: &Mark| {
+        copies
+            .journal
+            .segments
+            .binary_search(&mark.records)
+            .is_err()
+    };
+    let last_start = blocks.first().map_or(0, |block| block.start.records);
+    let marks = copies
+        .snapshot_marks()
+        .into_iter()
+        .filter(|m| m.records < last_start && is_unlisted(m));
+    let gone: Vec<_> = marks
+        .filter_map(|mark| copies.block_after(&mark).ok())
+        .collect();
+    for segment in [&genesis]
+        .into_iter()
+        .chain(&gone)
+        .chain(segments)
+        .filter(|b| b.is_sealed())
+    {
         healed.extend(heal_segment(save, &copies.journal, segment)?);
     }
-    if commits
-        .iter()
-        .any(|b| b.end.records <= acknowledged && !copies.journal.tail.contains(b))
-    {
+    let is_lacking =
+        |block: &Block| block.end.records <= acknowledged && !copies.journal.tail.contains(block);
+    let is_tail_damaged = commits.iter().any(is_lacking);
+    if is_tail_damaged || copies.journal.has_leftovers {
         files::copy_aside(save, &journal::tail_path(save))?;
+    }
+    if is_tail_damaged {
         healed
             .push("The journal's tail was damaged, and was restored from the database.".to_owned());
     }
@@ -72,14 +102,19 @@ pub fn make_whole<G: Game>(save: &Path) -> Result<Whole<G>> {
     copies.journal = Journal::read(save)?;
 
     let in_sled = copies.database.as_ref().and_then(Database::current_root);
-    if in_sled.map_or(0, |root| root.at.mark.records) < acknowledged {
-        healed.push("The database was damaged, and was rebuilt from the journal.".to_owned());
+    if in_sled.as_ref().map_or(0, |root| root.at.mark.records) < acknowledged {
+        healed.push(
+            "The database was damaged or missing, and was rebuilt from the journal.".to_owned(),
+        );
     }
     let (database, state) = heal_database::<G>(save, copies, &genesis, &blocks, tip)?;
     check_playable::<G>(state.rules())?;
     if head.is_none() && tip.mark != genesis.end {
         files::copy_aside(save, &save.join(head::FILE))?;
-        healed.push("The head file was damaged, and was written again from the log.".to_owned());
+        healed.push(match in_sled {
+            Some(_) => "The head file was damaged, and was written again from the log.".to_owned(),
+            None => "The head file and the database were both lost, so the end of the log may be missing.".to_owned(),
+        });
     }
     let head = HeadFile::reset(save, &tip)?;
 

@@ -32,6 +32,11 @@ pub fn write_segment(save: &Path, block: &Block) -> Result<()> {
     files::replace(&segment_path(save, block.start.records), block.frame())
 }
 
+/// Whether a name in the journal's folder is one that a save would have.
+pub fn is_ours(name: &str) -> bool {
+    name == TAIL || name.ends_with(SEGMENT)
+}
+
 /// The journal as it was found.
 pub struct Journal {
     save: PathBuf,
@@ -39,6 +44,8 @@ pub struct Journal {
     pub segments: Vec<u64>,
     /// The tail's blocks, as far as they are whole.
     pub tail: Vec<Block>,
+    /// Whether the tail goes on after them, with a torn write or with damage.
+    pub has_leftovers: bool,
 }
 
 impl Journal {
@@ -65,12 +72,18 @@ impl Journal {
             save: save.to_owned(),
             segments,
             tail,
+            has_leftovers: !rest.is_empty(),
         })
     }
 
+    /// A segment that was sealed after the journal was read counts as missing. It could run past
+    /// the end that was found then, and its records are in the tail that was read.
     pub fn segment(&self, first_record: u64) -> Result<Block> {
         let place = format!("{FOLDER}/{}", segment_name(first_record));
         let missing = || Error::damaged(first_record, format!("{place} is missing"));
+        self.segments
+            .binary_search(&first_record)
+            .map_err(|_| missing())?;
         let bytes = files::read(&segment_path(&self.save, first_record))?.ok_or_else(missing)?;
         let block = Block::read(&bytes).map_err(|flaw| flaw.at(first_record, &place))?;
         if block.start.records != first_record {

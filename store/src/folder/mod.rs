@@ -103,10 +103,10 @@ fn check_is_save(folder: &Path) -> Result<()> {
     if is_vacant(folder)? {
         return Err(Error::NotASave("the folder is empty"));
     }
-    if ![journal::FOLDER, database::FOLDER]
+    let has_journal = files::list(&folder.join(journal::FOLDER))?
         .iter()
-        .any(|name| folder.join(name).is_dir())
-    {
+        .any(|name| journal::is_ours(name));
+    if !has_journal && !folder.join(database::FOLDER).join("conf").is_file() {
         return Err(Error::NotASave("the folder has no journal in it"));
     }
     Ok(())
@@ -139,12 +139,18 @@ impl Archive {
         let head = head::read(path)?;
         let journal = Journal::read(path)?;
         // Opening sled writes to it, so a reader opens a copy.
-        let scratch = lock.map(|_held| Database::copy(path)).transpose()?;
-        let copies = Copies {
+        let (scratch, uncopied) = match lock.map(|_held| Database::copy(path)).transpose() {
+            Ok(scratch) => (scratch, None),
+            Err(error) => (None, Some(error)),
+        };
+        let mut copies = Copies {
             journal,
             database: scratch.and_then(Database::open_copy),
         };
-        let (tip, _) = copies.find_end(head, in_use)?;
+        // Without the copy the journal will do, and if it will not, that is why.
+        let (tip, _) = copies
+            .find_end(head, in_use)
+            .map_err(|error| uncopied.unwrap_or(error))?;
         Self::new(copies, tip, in_use)
     }
 

@@ -112,7 +112,8 @@ fn either_copy_going_back_in_time_is_healed_from_the_other() {
 #[test]
 fn both_copies_going_back_is_reported_as_a_loss() {
     let [(older, old_end), (newer, new_end)] = before_and_after(10);
-    let folder = folder_of(&mixed(&older, &newer, &["head"]));
+    let short = mixed(&older, &newer, &["head"]);
+    let folder = folder_of(&short);
     for error in [
         Archive::open(&folder).err(),
         Session::<Orchard>::open(&folder).err(),
@@ -126,7 +127,10 @@ fn both_copies_going_back_is_reported_as_a_loss() {
         };
         assert_eq!((acknowledged, found), (new_end.records, old_end.records));
     }
-    assert_eq!(files(&folder)[Path::new("head")], newer[Path::new("head")]);
+    assert!(
+        files(&folder) == short,
+        "a save that is refused is left as it was"
+    );
 }
 
 #[test]
@@ -144,4 +148,66 @@ fn another_saves_files_are_never_taken_for_this_ones() {
     );
     let confused = folder_of(&mixed(&ours, &theirs, &["head"]));
     assert!(Session::<Orchard>::open(&confused).is_err_and(|error| error.is_damage()));
+}
+
+#[test]
+fn nor_are_those_of_another_history_with_the_same_seed() {
+    let ours = files(&saves::folder(60));
+    let (other, mut game) = saves::open_folder();
+    game.send(200).unwrap();
+    play(&mut game, LONG);
+    drop(game);
+    assert_eq!(
+        opens_at(
+            &mixed(&ours, &files(&other), &["sled"]),
+            saves::in_memory(60).end()
+        )
+        .len(),
+        1
+    );
+}
+
+#[test]
+fn a_bad_tail_with_nothing_left_to_vouch_for_it_is_damage_and_not_a_new_game() {
+    let mut journal_only = mixed(&files(&saves::folder(60)), &Files::new(), &["sled", "head"]);
+    assert!(opens_at(&journal_only, saves::in_memory(60).end())[0].contains("may be missing"));
+    journal_only.get_mut(Path::new(TAIL)).unwrap()[40] ^= 1;
+    let folder = folder_of(&journal_only);
+    assert!(Session::<Orchard>::open(&folder).is_err_and(|error| error.is_damage()));
+    assert!(files(&folder) == journal_only);
+}
+
+#[test]
+fn an_old_segment_that_is_gone_is_put_back() {
+    let whole = files(&saves::folder(LONG));
+    let name = "journal/000000000001.segment";
+    let folder = folder_of(&mixed(&whole, &Files::new(), &[name]));
+    assert_eq!(Session::<Orchard>::open(&folder).unwrap().healed().len(), 1);
+    assert!(files(&folder)[Path::new(name)] == whole[Path::new(name)]);
+}
+
+#[test]
+fn a_kill_at_each_stage_of_sealing_leaves_a_whole_save() {
+    // Sealing comes just before the step after the one that fills the segment. A folder in the way
+    // stops it there, with the full tail committed.
+    let (folder, mut game) = saves::open_folder();
+    let obstacle = folder.path().join("journal/000000000001.unfinished");
+    std::fs::create_dir(&obstacle).unwrap();
+    play(&mut game, LONG / 2);
+    assert!(game.close().is_err());
+    let (unsealed, end) = (files(&folder), Archive::open(&folder).unwrap().end());
+
+    let with_segment = mixed(
+        &unsealed,
+        &files(&saves::folder(LONG)),
+        &["journal/000000000001.segment"],
+    );
+    assert_eq!(opens_at(&unsealed, end), [""; 0]);
+    assert_eq!(opens_at(&with_segment, end), [""; 0]);
+    let caught_up = folder_of(&with_segment);
+    drop(Session::<Orchard>::open(&caught_up).unwrap());
+    assert_eq!(
+        opens_at(&mixed(&with_segment, &files(&caught_up), &["sled"]), end),
+        [""; 0]
+    );
 }

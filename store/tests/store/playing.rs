@@ -133,6 +133,8 @@ fn a_save_in_use_can_be_read_and_followed_but_not_played_twice() {
 
     play(&mut game, LONG);
     game.flush().unwrap();
+    // Segments have been sealed since, and the early reader still sees the log as it found it.
+    assert_eq!(early.replay::<Orchard>().unwrap().verify().unwrap(), None);
     let later = Archive::open(&folder).unwrap();
     let replay = later.replay::<Orchard>().unwrap();
     let mut next = early.end().records;
@@ -190,6 +192,8 @@ fn what_is_not_ours_is_refused_and_left_as_it_was() {
     let (save, stranger) = (saves::folder(30), TempDir::new().unwrap());
     let letter = stranger.path().join("letter.txt");
     fs::write(&letter, "Dear miner").unwrap();
+    fs::create_dir(stranger.path().join("journal")).unwrap();
+    fs::write(stranger.path().join("journal/monday.txt"), "Rain").unwrap();
     let before = (files(&save), files(&stranger));
     let play_in = |path: &std::path::Path| {
         Session::<Orchard>::open_or_create(path, SEED, 1)
