@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use sunstone_core::Seed;
 use sunstone_core::mine::floor::terrain::Terrain;
-use sunstone_core::mine::floor::{Floor, Role};
+use sunstone_core::mine::floor::{Beacon, Dressing, Floor, Prop, Role};
 use sunstone_core::mine::generator::generate;
 use sunstone_core::mine::geometry::TilePos;
 use sunstone_core::mine::light::survey;
@@ -36,7 +36,7 @@ impl Map {
             mask: None,
         };
         let mut rows: Vec<_> = terrain.rows().into_iter().map(String::into_bytes).collect();
-        for at in terrain.floor.nodes.keys().chain(terrain.floor.props.keys()) {
+        for at in terrain.blocked() {
             assert_eq!(
                 std::mem::replace(&mut rows[at.y as usize][at.x as usize], b'o'),
                 b'.'
@@ -67,6 +67,20 @@ impl Map {
         steps
     }
 
+    /// The chasm tiles, in groups that touch.
+    fn chasms(&self) -> Vec<Vec<Cell>> {
+        let mut groups: Vec<Vec<Cell>> = Vec::new();
+        for at in self.all(b":") {
+            let touches = |other: &Cell| at.0.abs_diff(other.0) <= 1 && at.1.abs_diff(other.1) <= 1;
+            let (joined, apart): (Vec<_>, _) = groups
+                .into_iter()
+                .partition(|group| group.iter().any(touches));
+            groups = apart;
+            groups.push([joined.concat(), vec![at]].concat());
+        }
+        groups
+    }
+
     /// Gives the length of the way from entry to exit.
     fn check(&self) -> Result<usize, &'static str> {
         let require = |holds: bool, problem| if holds { Ok(()) } else { Err(problem) };
@@ -82,15 +96,15 @@ impl Map {
             "3x3 is clear around both",
         )?;
 
-        for at in self.all(b"#.~o") {
+        for at in self.all(b"#.~o:^") {
             let inside = at.0 > 0 && at.1 > 0 && at.0 + 1 < self.rows[0].len() && at.1 + 1 < height;
             require(
                 inside && !sides(at).iter().any(|&side| self.is(side, b" ")),
                 "bedrock is all round",
             )?;
         }
-        let steps = self.steps(b".~");
-        let is_reached = |(x, y): Cell| steps[y][x].is_some();
+        let with_planks = self.steps(b".~:");
+        let is_reached = |at: Cell| with_planks[at.1][at.0].is_some() && self.is(at, b".~");
         require(
             self.all(b".~").into_iter().all(is_reached),
             "no ground is an orphan",
@@ -105,7 +119,14 @@ impl Map {
             floor.pockets.len() <= 5 && floor.pockets.iter().all(is_pocket),
             "pockets are few, and in reach",
         )?;
-        steps[exit.1][exit.0].ok_or("there is a way from the entry to the exit")
+        let chasms = self.chasms();
+        let is_wide = |&(x, y): &Cell| (0..16).all(|i| self.is((x + i % 4, y + i / 4), b":"));
+        require(
+            chasms.len() <= 3 && !chasms.iter().flatten().any(is_wide),
+            "chasms are few and narrow",
+        )?;
+        self.steps(b".~")[exit.1][exit.0]
+            .ok_or("there is a way from the entry to the exit with no plank")
     }
 }
 
@@ -115,6 +136,7 @@ fn map(seed: u64, depth: u32, tuning: &Tuning) -> Map {
 
 fn check_five_thousand(first_seed: u64) {
     let tuning = Tuning::default();
+    let mut with_chasms = 0;
     for seed in first_seed..first_seed + 250 {
         let mut dice = Seed(seed).dice("depths", &[]);
         let far = [u32::MAX, 1 + dice.below(u32::MAX)];
@@ -127,12 +149,20 @@ fn check_five_thousand(first_seed: u64) {
                 .check()
                 .unwrap_or_else(|rule| panic!("seed {seed}, L{depth}: not so that {rule}"));
             let lit = survey::beacon_lit(&map.terrain) * 1000 / map.all(b".~o").len();
+            let is_long = way >= 50 || depth % 10 == 0;
             assert!(
-                way >= 50 && (50..=200).contains(&lit),
+                is_long && (50..=200).contains(&lit),
                 "seed {seed}, L{depth}: {way} steps, {lit}‰ lit"
             );
+            let has_chasm = !map.all(b":").is_empty();
+            assert!(depth > 5 || !has_chasm, "seed {seed}, L{depth} has a chasm");
+            with_chasms += u32::from(has_chasm);
         }
     }
+    assert!(
+        (500..2000).contains(&with_chasms),
+        "{with_chasms} of 5,000 have chasms"
+    );
 }
 
 #[test]
@@ -199,7 +229,7 @@ fn floors_have_all_four_roles_loops_templates_and_water() {
         .flat_map(rooms)
         .filter_map(|room| room.template)
         .collect();
-    assert!(templates.len() >= 6, "{templates:?}");
+    assert!(templates.len() == 8, "{templates:?}");
     assert!(maps.iter().filter(|map| !map.all(b"~").is_empty()).count() > 70);
 
     // A loop surrounds a mass of wall that is not joined to the outer wall.
@@ -226,4 +256,104 @@ fn a_floor_depends_on_its_seed_and_depth_and_on_nothing_else() {
         BTreeSet::from([hash(1, 2), hash(2, 1), hash(1, 1), hash(2, 2)]).len(),
         4
     );
+}
+
+#[test]
+fn each_biome_has_two_drawn_milestones_with_an_elevator_and_a_workbench() {
+    let mut layouts = BTreeSet::new();
+    for depth in [10, 30, 60, 100, 110] {
+        let mut in_biome = BTreeSet::new();
+        for seed in 0..12 {
+            let map = map(seed, depth, &Tuning::default());
+            let floor = &map.terrain.floor;
+            assert_eq!(map.check().err(), None, "{:?}", floor.rooms[0].template);
+            assert!(floor.is_open(floor.find(Prop::Elevator).unwrap().offset(0, 1)));
+            assert!(floor.find(Prop::Workbench).is_some() && floor.nodes.len() >= 10);
+            in_biome.extend(floor.rooms[0].template);
+        }
+        assert_eq!(in_biome.len(), 2);
+        layouts.extend(in_biome);
+    }
+    assert_eq!(layouts.len(), 10);
+}
+
+/// How many of something thirty floors of one depth have.
+fn census(depth: u32, count: impl Fn(&Map) -> usize) -> usize {
+    (0..30)
+        .map(|seed| count(&map(seed, depth, &Tuning::default())))
+        .sum()
+}
+
+#[test]
+fn each_biome_has_its_own_shape_and_content_and_blends_into_the_next() {
+    let hearts = [4, 21, 45, 81, 151];
+    let dressed = |kind| {
+        move |map: &Map| {
+            map.terrain
+                .floor
+                .dressing
+                .values()
+                .filter(|&&found| found == kind)
+                .count()
+        }
+    };
+    let own = [
+        Dressing::Timber,
+        Dressing::Stalagmites,
+        Dressing::Reeds,
+        Dressing::Cinders,
+        Dressing::Bones,
+    ];
+    for (home, kind) in hearts.into_iter().zip(own) {
+        assert_eq!(
+            hearts
+                .into_iter()
+                .max_by_key(|&depth| census(depth, dressed(kind))),
+            Some(home),
+            "{kind}"
+        );
+    }
+    let tiles =
+        |symbols: &'static [u8]| hearts.map(|depth| census(depth, |map| map.all(symbols).len()));
+    let (ground, water, magma) = (tiles(b".~o"), tiles(b"~"), tiles(b"^"));
+    assert!(
+        ground[0] < ground[1] && ground[1] < ground[2] && ground[2] < ground[3],
+        "{ground:?}"
+    );
+    assert!(
+        water
+            .iter()
+            .all(|&other| other * 3 < water[2] || other == water[2]),
+        "{water:?}"
+    );
+    assert_eq!(
+        magma.map(|count| count > 0),
+        [false, false, false, true, false]
+    );
+    assert!(census(61, dressed(Dressing::Reeds)) > 0 && census(61, dressed(Dressing::Cinders)) > 0);
+}
+
+#[test]
+fn every_beacon_and_every_prop_of_the_mine_turns_up() {
+    let floors: Vec<_> = (1..200)
+        .map(|depth| map(1, depth, &Tuning::default()).terrain.floor)
+        .collect();
+    let beacons: BTreeSet<_> = floors
+        .iter()
+        .flat_map(|floor| floor.beacons.values().copied())
+        .collect();
+    assert_eq!(Vec::from_iter(beacons), Beacon::ALL);
+    let props: BTreeSet<_> = floors
+        .iter()
+        .flat_map(|floor| floor.props.values().copied())
+        .collect();
+    assert_eq!(Vec::from_iter(props), Prop::ALL[..=Prop::Elevator as usize]);
+    // The cap on pockets does not gather them in the north.
+    let in_south = floors.iter().flat_map(|floor| {
+        floor
+            .pockets
+            .iter()
+            .map(|at| at.y * 2 > floor.tiles.height())
+    });
+    assert!((400..600).contains(&in_south.filter(|&is_south| is_south).count()));
 }

@@ -10,7 +10,9 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use self::commands::{bot, demo, events, export, floor, frame, info, scenario, state, verify};
+use self::commands::{
+    bot, demo, events, export, floor, frame, info, scenario, state, tuning, verify,
+};
 use self::output::{Output, Verdict};
 
 /// Reads, replays, draws and verifies Sunstone saves.
@@ -56,6 +58,8 @@ enum Command {
     Verify(verify::Args),
     /// Make a .sunlog bundle
     Export(export::Args),
+    /// Check a tuning file, and plot its curves
+    Tuning(tuning::Args),
 }
 
 fn run(command: &Command, out: &mut Output) -> Result<Verdict> {
@@ -72,6 +76,7 @@ fn run(command: &Command, out: &mut Output) -> Result<Verdict> {
         Command::Frame(args) => frame::run(args, out),
         Command::Verify(args) => verify::run(args, out),
         Command::Export(args) => export::run(args, out),
+        Command::Tuning(args) => tuning::run(args, out),
     }
 }
 

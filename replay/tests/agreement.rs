@@ -60,7 +60,7 @@ fn from_events(replay: &Replay<'_, Mine>, tick: Tick) -> BTreeMap<Depth, Look> {
                 floors.insert(depth, look(&Terrain { floor, mask: None }));
             }
             Event::Travel(travel::Event::FloorEntered { depth, .. }) => here = depth,
-            Event::Travel(travel::Event::FloorPurged { depth }) => _ = floors.remove(&depth),
+            Event::Travel(travel::Event::FloorPurged { depth, .. }) => _ = floors.remove(&depth),
             Event::Pickaxe(pickaxe::Event::NodeMined { at }) => {
                 _ = floors.get_mut(&here).unwrap().1.remove(&at)
             }

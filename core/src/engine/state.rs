@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::{Cause, Edition, Game, Misfit, Seed, Step, Tick};
+use crate::{Cause, Edition, Emitter, Game, Misfit, Seed, Step, Tick};
 
 /// Everything that folding a log yields. Clones share their masks until one is written to.
 #[derive(Debug, Clone, PartialEq)]
@@ -164,6 +164,24 @@ impl<'a, G: Game> View<'a, G> {
     /// Looks at `state` as of `now`.
     pub fn new(state: &'a State<G>, cache: &'a G::Cache, now: Tick) -> Self {
         Self { state, cache, now }
+    }
+}
+
+impl<G: Game> View<'_, G> {
+    /// Whether the rules would refuse an input now. Nothing is changed or logged.
+    #[doc(hidden)]
+    pub fn would_refuse(self, input: &G::Input) -> Option<G::Refusal> {
+        let (state, events) = (self.state.clone(), Vec::new());
+        G::on_input(
+            &mut Emitter {
+                state,
+                cache: self.cache,
+                now: self.now,
+                events,
+            },
+            input,
+        )
+        .err()
     }
 }
 

@@ -1,53 +1,81 @@
-//! The backpack: what fits, what it weighs, and items moving in and out of it.
+//! The backpack: what fits, what it weighs, and picking things up and putting them down.
 
-use serde::{Deserialize, Serialize};
-
+use super::floor::Prop;
 use super::geometry::TilePos;
+use super::goods::{Event, Holder, Source};
 use super::input::{Refusal, require};
 use super::item::{Item, Pile, Weight};
-use super::live::{Live, nearest_in_reach};
+use super::place::Place;
+use super::tools::Upgrade;
 use super::tuning::Tuning;
-use super::{Mine, Play, movement};
-use crate::{Masks, Misfit, State, View};
+use super::{Mine, Play, reach};
+use crate::{State, View};
 
-/// The backpack's contents, measured in slots.
+/// A container's contents, measured in slots.
 pub struct Load<'a> {
     contents: &'a Pile,
     tuning: &'a Tuning,
+    pub slots: u32,
+    /// The backpack has a loop for torches. In anything else they take slots.
+    has_torch_loop: bool,
 }
 
 impl<'a> Load<'a> {
+    /// The backpack.
     pub fn of(state: &'a State<Mine>) -> Self {
+        let (live, tuning) = (state.live(), state.tuning().as_ref());
+        let added = live.upgrades.level(Upgrade::Backpack) * tuning.upgrades.backpack_slots.get();
         Self {
-            contents: &state.live().backpack,
-            tuning: state.tuning(),
+            contents: &live.backpack,
+            tuning,
+            slots: tuning.backpack.slots.get() + added,
+            has_torch_loop: true,
         }
     }
 
-    pub fn slots(&self) -> u32 {
-        self.tuning.backpack.slots.get()
+    /// The dumbwaiter on the miner's floor.
+    pub fn of_dumbwaiter(state: &'a State<Mine>) -> Option<Self> {
+        let (contents, tuning) = (
+            &state.masks().get(&state.live().place)?.dumbwaiter,
+            state.tuning(),
+        );
+        Some(Self {
+            contents,
+            tuning,
+            slots: tuning.backpack.dumbwaiter_slots.get(),
+            has_torch_loop: false,
+        })
     }
 
     fn stack(&self) -> u32 {
         self.tuning.backpack.stack.get()
     }
 
-    pub fn weight(&self, item: Item) -> Weight {
+    /// Only ore weighs on the miner.
+    pub fn weight(&self, item: Item) -> Option<Weight> {
         match item {
-            Item::Ore(ore) => self.tuning.ore(ore).weight,
+            Item::Ore(ore) => Some(self.tuning.ore(ore).weight),
+            _ => None,
         }
+    }
+
+    fn in_slots(&self) -> impl Iterator<Item = (Item, u32)> + use<'a> {
+        let has_torch_loop = self.has_torch_loop;
+        self.contents
+            .iter()
+            .filter(move |&(item, _)| !(has_torch_loop && item == Item::TORCH))
     }
 
     /// What each occupied slot holds: full stacks first, then the rest.
     pub fn stacks(&self) -> impl Iterator<Item = (Item, u32)> + use<'a> {
         let stack = self.stack();
-        self.contents.iter().flat_map(move |(item, count)| {
+        self.in_slots().flat_map(move |(item, count)| {
             (0..count.div_ceil(stack)).map(move |slot| (item, stack.min(count - slot * stack)))
         })
     }
 
     fn slots_holding(&self, wanted: impl Fn(Item) -> bool) -> u32 {
-        let held = self.contents.iter().filter(|&(item, _)| wanted(item));
+        let held = self.in_slots().filter(|&(item, _)| wanted(item));
         held.fold(0, |slots, (_, count)| {
             slots.saturating_add(count.div_ceil(self.stack()))
         })
@@ -59,8 +87,12 @@ impl<'a> Load<'a> {
 
     /// How many more of an item would fit.
     pub fn room_for(&self, item: Item) -> u32 {
-        let top_up = (self.stack() - self.contents.count(item) % self.stack()) % self.stack();
-        self.slots().saturating_sub(self.slots_used()) * self.stack() + top_up
+        let held = self.contents.count(item);
+        if self.has_torch_loop && item == Item::TORCH {
+            return self.tuning.backpack.most_torches.get().saturating_sub(held);
+        }
+        let top_up = (self.stack() - held % self.stack()) % self.stack();
+        self.slots.saturating_sub(self.slots_used()) * self.stack() + top_up
     }
 
     /// The slots that a class takes, and the most it can take without slowing the miner.
@@ -72,8 +104,8 @@ impl<'a> Load<'a> {
             Weight::Heavy => limits.heavy_percent,
         };
         (
-            self.slots_holding(|item| self.weight(item) == weight),
-            self.slots() * percent.get() / 100,
+            self.slots_holding(|item| self.weight(item) == Some(weight)),
+            self.slots * percent.get() / 100,
         )
     }
 
@@ -85,64 +117,20 @@ impl<'a> Load<'a> {
     }
 }
 
-/// Where an item came into the world.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Source {
-    Node(TilePos),
-    Pocket(TilePos),
+/// Where something that is put down goes: the ground underfoot, or in town the storage.
+pub(super) fn overflow(view: View<'_, Mine>) -> Holder {
+    match view.state.live().place {
+        Place::Base => Holder::Storage,
+        Place::Floor(depth) => Holder::Ground(depth, reach::underfoot(view)),
+    }
 }
 
-/// What an item was used up for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Sink {
-    Repair,
-}
-
-/// Somewhere that items are kept.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Holder {
-    Backpack,
-    Storage,
-    /// A tile of the floor that the miner is on.
-    Ground(TilePos),
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Event {
-    ItemsGained {
-        item: Item,
-        count: u32,
-        source: Source,
-        into: Holder,
-    },
-    ItemsMoved {
-        item: Item,
-        count: u32,
-        from: Holder,
-        into: Holder,
-    },
-    ItemsSpent {
-        item: Item,
-        count: u32,
-        from: Holder,
-        sink: Sink,
-    },
-}
-
-fn underfoot(view: View<'_, Mine>) -> Holder {
-    Holder::Ground(view.state.live().body.position(view.now).tile())
-}
-
-/// Brings new items into the backpack. What does not fit falls at the miner's feet.
+/// Brings new items into the backpack, as far as they fit.
 pub(super) fn gain(game: &mut Play<'_>, item: Item, count: u32, source: Source) {
     let kept = count.min(Load::of(game.state()).room_for(item));
     for (count, into) in [
         (kept, Holder::Backpack),
-        (count - kept, underfoot(game.view())),
+        (count - kept, overflow(game.view())),
     ] {
         if count > 0 {
             game.emit(Event::ItemsGained {
@@ -155,77 +143,108 @@ pub(super) fn gain(game: &mut Play<'_>, item: Item, count: u32, source: Source) 
     }
 }
 
-/// The nearest pile on the ground that is in reach.
-pub fn loot_in_reach<'a>(view: View<'a, Mine>) -> Option<(TilePos, &'a Pile)> {
-    let loot = &view.state.masks().get(&view.state.live().place)?.loot;
-    let at = nearest_in_reach(view, loot.keys().copied())?;
-    Some((at, loot.get(&at)?))
+/// Moves every item of a pile.
+pub(super) fn move_all(game: &mut Play<'_>, pile: &Pile, from: Holder, into: Holder) {
+    pile.iter().for_each(|(item, count)| {
+        game.emit(Event::ItemsMoved {
+            item,
+            count,
+            from,
+            into,
+        })
+    });
+}
+
+/// The nearest pile in reach, and whether any of it would fit. A pile of which something fits
+/// comes before one of which nothing does.
+pub fn loot_in_reach(view: View<'_, Mine>) -> Result<(TilePos, bool), Refusal> {
+    let loot = &view
+        .state
+        .masks()
+        .get(&view.state.live().place)
+        .ok_or(Refusal::OutOfReach)?
+        .loot;
+    let load = Load::of(view.state);
+    let fitting = loot
+        .iter()
+        .filter(|(_, pile)| pile.iter().any(|(item, _)| load.room_for(item) > 0));
+    match reach::nearest(view, fitting.map(|(&at, _)| at)) {
+        Ok(at) => Ok((at, true)),
+        Err(_) => Ok((reach::nearest(view, loot.keys().copied())?, false)),
+    }
 }
 
 pub(super) fn pick_up(game: &mut Play<'_>) -> Result<(), Refusal> {
-    let (at, pile) = loot_in_reach(game.view()).ok_or(Refusal::OutOfReach)?;
-    let (from, into) = (Holder::Ground(at), Holder::Backpack);
-    let mut took_any = false;
-    for (item, lying) in pile.clone().iter() {
+    let (at, fits) = loot_in_reach(game.view())?;
+    require(fits, Refusal::NoRoom)?;
+    let depth = game.state().live().underground()?;
+    let mask = game.state().masks().get(&Place::Floor(depth));
+    let pile = mask
+        .and_then(|mask| mask.loot.get(&at))
+        .cloned()
+        .unwrap_or_default();
+    for (item, lying) in pile.iter() {
         let count = lying.min(Load::of(game.state()).room_for(item));
         if count > 0 {
             game.emit(Event::ItemsMoved {
                 item,
                 count,
-                from,
-                into,
+                from: Holder::Ground(depth, at),
+                into: Holder::Backpack,
             });
-            took_any = true;
         }
     }
-    require(took_any, Refusal::BackpackFull)?;
-    movement::carry_on(game);
     Ok(())
 }
 
 pub(super) fn drop_items(game: &mut Play<'_>, item: Item, count: u32) -> Result<(), Refusal> {
-    let live = game.state().live();
-    require(live.place.depth().is_some(), Refusal::NotUnderground)?;
+    game.state().live().underground()?;
+    put_into(game, item, count, overflow(game.view()))
+}
+
+fn put_into(game: &mut Play<'_>, item: Item, count: u32, into: Holder) -> Result<(), Refusal> {
     require(
-        (1..=live.backpack.count(item)).contains(&count),
+        (1..=game.state().live().backpack.count(item)).contains(&count),
         Refusal::NotCarried,
     )?;
-    let into = underfoot(game.view());
     game.emit(Event::ItemsMoved {
         item,
         count,
         from: Holder::Backpack,
         into,
     });
-    movement::carry_on(game);
     Ok(())
 }
 
-pub(super) fn apply(live: &mut Live, masks: &mut Masks<Mine>, event: &Event) -> Result<(), Misfit> {
-    let (item, count, from, into) = match *event {
-        Event::ItemsGained {
-            item, count, into, ..
-        } => (item, count, None, Some(into)),
-        Event::ItemsMoved {
-            item,
-            count,
-            from,
-            into,
-        } => (item, count, Some(from), Some(into)),
-        Event::ItemsSpent {
-            item, count, from, ..
-        } => (item, count, Some(from), None),
-    };
-    match from {
-        Some(Holder::Backpack) => live.backpack.take(item, count)?,
-        Some(Holder::Storage) => live.storage.take(item, count)?,
-        Some(Holder::Ground(at)) => live.mask(masks)?.pick_up(at, item, count)?,
-        None => {}
-    }
-    match into {
-        Some(Holder::Backpack) => live.backpack.add(item, count),
-        Some(Holder::Storage) => live.storage.add(item, count),
-        Some(Holder::Ground(at)) => live.mask(masks)?.put_down(at, item, count),
-        None => Ok(()),
-    }
+/// The workshop's storage or a dumbwaiter, whichever is in reach, with what it holds.
+pub fn container_in_reach<'a>(view: View<'a, Mine>) -> Result<(Holder, &'a Pile), Refusal> {
+    reach::prop(view, &[Prop::Workshop, Prop::Dumbwaiter])?;
+    let live = view.state.live();
+    Ok(match (live.place, view.state.masks().get(&live.place)) {
+        (Place::Floor(depth), Some(mask)) => (Holder::Dumbwaiter(depth), &mask.dumbwaiter),
+        _ => (Holder::Storage, &live.storage),
+    })
+}
+
+pub(super) fn deposit(game: &mut Play<'_>, item: Item, count: u32) -> Result<(), Refusal> {
+    let (into, _) = container_in_reach(game.view())?;
+    let room = Load::of_dumbwaiter(game.state()).map_or(u32::MAX, |load| load.room_for(item));
+    put_into(game, item, count, into)?;
+    require(count <= room, Refusal::NoRoom)
+}
+
+pub(super) fn withdraw(game: &mut Play<'_>, item: Item, count: u32) -> Result<(), Refusal> {
+    let (from, held) = container_in_reach(game.view())?;
+    require((1..=held.count(item)).contains(&count), Refusal::NotCarried)?;
+    require(
+        count <= Load::of(game.state()).room_for(item),
+        Refusal::NoRoom,
+    )?;
+    game.emit(Event::ItemsMoved {
+        item,
+        count,
+        from,
+        into: Holder::Backpack,
+    });
+    Ok(())
 }

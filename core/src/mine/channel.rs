@@ -2,18 +2,23 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::floor::Dressing;
+use super::floor::terrain::Terrain;
+use super::geometry::TilePos;
 use super::input::{Refusal, require};
-use super::live::Live;
-use super::{Play, Timer, movement, travel};
-use crate::{Misfit, Tick};
+use super::live::{Live, floor_time};
+use super::{Mine, Play, Timer, movement, travel};
+use crate::{Misfit, Tick, View};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Channel {
     Ready,
+    /// With `scalded`, a vent nearby will burst at that tick, before the channel completes.
     Open {
         began: Tick,
         completes: Tick,
+        scalded: Option<Tick>,
     },
     /// After a cancel. It is ready again from `until`, with no event to say so.
     Cooling {
@@ -28,6 +33,10 @@ impl Channel {
 
     pub(super) fn deadline(self) -> Option<(Tick, Timer)> {
         match self {
+            Self::Open {
+                scalded: Some(burst),
+                ..
+            } => Some((burst, Timer::VentBursts)),
             Self::Open { completes, .. } => Some((completes, Timer::ChannelCompletes)),
             Self::Ready | Self::Cooling { .. } => None,
         }
@@ -37,14 +46,19 @@ impl Channel {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Event {
-    ChannelBegan { ticks: u32 },
-    ChannelCancelled { cooldown_ticks: u32 },
+    ChannelBegan {
+        ticks: u32,
+        burst_in_ticks: Option<u32>,
+    },
+    ChannelCancelled {
+        by_vent: bool,
+        cooldown_ticks: u32,
+    },
     ChannelCompleted,
 }
 
 pub(super) fn begin(game: &mut Play<'_>) -> Result<(), Refusal> {
     let live = game.state().live();
-    require(live.place.depth().is_some(), Refusal::NotUnderground)?;
     match live.channel {
         Channel::Open { .. } => return Err(Refusal::NoChange),
         Channel::Cooling { until } if game.now() < until => return Err(Refusal::CoolingDown),
@@ -52,18 +66,44 @@ pub(super) fn begin(game: &mut Play<'_>) -> Result<(), Refusal> {
     }
     movement::halt(game);
     let ticks = game.state().tuning().expedition.return_seconds.ticks();
-    game.emit(Event::ChannelBegan { ticks });
+    let burst_in_ticks = next_burst(game.view()).filter(|&burst| burst < ticks);
+    game.emit(Event::ChannelBegan {
+        ticks,
+        burst_in_ticks,
+    });
     Ok(())
+}
+
+/// How long ago a vent last burst. Vents go by their floor's clock, each a little out of step
+/// with its neighbours, and nothing is logged for a burst that disturbs nobody.
+pub fn ticks_since_burst(view: View<'_, Mine>, vent: TilePos) -> u32 {
+    let period = u64::from(view.state.tuning().expedition.vent_seconds.ticks());
+    let lead = u64::from((vent.x + vent.y).unsigned_abs()) * 7;
+    ((floor_time(view.state, view.now) % period + lead) % period) as u32
+}
+
+/// How long until a vent near the miner bursts.
+fn next_burst(view: View<'_, Mine>) -> Option<u32> {
+    let (tuning, floor) = (&view.state.tuning().expedition, Terrain::here(view).floor);
+    let miner = view.state.live().body.position(view.now);
+    let is_near = |at: &TilePos| miner.is_within(tuning.vent_radius.get(), at.centre());
+    let vents = floor
+        .dressing
+        .iter()
+        .filter(|(at, kind)| **kind == Dressing::Vent && is_near(at));
+    vents
+        .map(|(&at, _)| tuning.vent_seconds.ticks() - ticks_since_burst(view, at))
+        .min()
 }
 
 pub(super) fn cancel(game: &mut Play<'_>) -> Result<(), Refusal> {
     require(game.state().live().channel.is_open(), Refusal::NoChange)?;
-    interrupt(game);
+    interrupt(game, false);
     Ok(())
 }
 
 /// Cancels the channel if it is open.
-pub(super) fn interrupt(game: &mut Play<'_>) {
+pub(super) fn interrupt(game: &mut Play<'_>, by_vent: bool) {
     if game.state().live().channel.is_open() {
         let cooldown_ticks = game
             .state()
@@ -71,7 +111,10 @@ pub(super) fn interrupt(game: &mut Play<'_>) {
             .expedition
             .return_cooldown_seconds
             .ticks();
-        game.emit(Event::ChannelCancelled { cooldown_ticks });
+        game.emit(Event::ChannelCancelled {
+            by_vent,
+            cooldown_ticks,
+        });
     }
 }
 
@@ -87,11 +130,15 @@ pub(super) fn apply(live: &mut Live, tick: Tick, event: &Event) -> Result<(), Mi
         "the channel is not in that state",
     )?;
     live.channel = match *event {
-        Event::ChannelBegan { ticks } => Channel::Open {
+        Event::ChannelBegan {
+            ticks,
+            burst_in_ticks,
+        } => Channel::Open {
             began: tick,
             completes: tick.after(ticks),
+            scalded: burst_in_ticks.map(|ticks| tick.after(ticks)),
         },
-        Event::ChannelCancelled { cooldown_ticks } => Channel::Cooling {
+        Event::ChannelCancelled { cooldown_ticks, .. } => Channel::Cooling {
             until: tick.after(cooldown_ticks),
         },
         Event::ChannelCompleted => Channel::Ready,

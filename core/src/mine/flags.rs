@@ -1,10 +1,12 @@
 //! Global flags: the progress that outlasts every expedition.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
 use super::Play;
+use super::hazard::{self, Hazard};
+use super::item::Tier;
 use super::place::Depth;
 use crate::Misfit;
 
@@ -16,23 +18,57 @@ pub struct Flags {
     pub milestones: BTreeSet<Depth>,
     /// The milestone floors whose elevators work.
     pub elevators: BTreeSet<Depth>,
+    /// The hazards that are still open.
+    pub hazards: BTreeMap<Depth, Hazard>,
     /// The floors whose hazards have been cleared.
     pub clearances: BTreeSet<Depth>,
+    /// It counts new floors only, so neither going back nor going home changes it.
+    pub floors_since_hazard: u32,
+    /// The blueprints that have been found. The first tier needs none.
+    pub blueprints: BTreeSet<Tier>,
 }
 
 /// The progression events. No other event can reach the flags.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Event {
-    DepthReached { depth: Depth },
-    MilestoneReached { depth: Depth },
+    DepthReached {
+        depth: Depth,
+    },
+    MilestoneReached {
+        depth: Depth,
+    },
+    ElevatorRepaired {
+        depth: Depth,
+    },
+    FloorFoundSafe {
+        depth: Depth,
+    },
+    HazardFound {
+        depth: Depth,
+        hazard: Hazard,
+    },
+    HazardCleared {
+        depth: Depth,
+        hazard: Hazard,
+        party: u8,
+    },
+    BlueprintLearned {
+        tier: Tier,
+    },
 }
 
 impl Event {
     /// The floor that this is about.
     pub(super) fn depth(&self) -> Option<Depth> {
         match *self {
-            Self::DepthReached { depth } | Self::MilestoneReached { depth } => Some(depth),
+            Self::DepthReached { depth }
+            | Self::MilestoneReached { depth }
+            | Self::ElevatorRepaired { depth }
+            | Self::FloorFoundSafe { depth }
+            | Self::HazardFound { depth, .. }
+            | Self::HazardCleared { depth, .. } => Some(depth),
+            Self::BlueprintLearned { .. } => None,
         }
     }
 }
@@ -41,6 +77,7 @@ impl Event {
 pub(super) fn note_arrival(game: &mut Play<'_>, depth: Depth) {
     if depth.get() > game.state().flags().deepest {
         game.emit(Event::DepthReached { depth });
+        hazard::roll_below(game, depth);
     }
     if depth.is_milestone() && !game.state().flags().milestones.contains(&depth) {
         game.emit(Event::MilestoneReached { depth });
@@ -48,17 +85,41 @@ pub(super) fn note_arrival(game: &mut Play<'_>, depth: Depth) {
 }
 
 impl Flags {
+    pub fn knows(&self, tier: Tier) -> bool {
+        tier == Tier::FIRST || self.blueprints.contains(&tier)
+    }
+
+    /// The shallowest hazard that is still open.
+    pub fn open_hazard(&self) -> Option<(Depth, Hazard)> {
+        self.hazards
+            .first_key_value()
+            .map(|(&depth, &hazard)| (depth, hazard))
+    }
+
     pub(super) fn apply(&mut self, event: &Event) -> Result<(), Misfit> {
-        match *event {
+        let fits = match *event {
             Event::DepthReached { depth } => {
-                Misfit::unless(depth.get() > self.deepest, "that depth was reached before")?;
-                self.deepest = depth.get();
-                Ok(())
+                std::mem::replace(&mut self.deepest, depth.get()) < depth.get()
             }
             Event::MilestoneReached { depth } => {
-                let is_new = depth.is_milestone() && self.milestones.insert(depth);
-                Misfit::unless(is_new, "that is no new milestone")
+                depth.is_milestone() && self.milestones.insert(depth)
             }
-        }
+            Event::ElevatorRepaired { depth } => {
+                self.milestones.contains(&depth) && self.elevators.insert(depth)
+            }
+            Event::FloorFoundSafe { depth } => {
+                self.floors_since_hazard = self.floors_since_hazard.saturating_add(1);
+                depth.get() > self.deepest
+            }
+            Event::HazardFound { depth, hazard } => {
+                self.floors_since_hazard = 0;
+                self.hazards.insert(depth, hazard).is_none()
+            }
+            Event::HazardCleared { depth, hazard, .. } => {
+                self.hazards.remove(&depth) == Some(hazard) && self.clearances.insert(depth)
+            }
+            Event::BlueprintLearned { tier } => self.blueprints.insert(tier),
+        };
+        Misfit::unless(fits, "that progress does not follow from the flags")
     }
 }

@@ -5,7 +5,9 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::geometry::Direction;
-use super::item::Item;
+use super::item::{Item, Supply, Tier};
+use super::place::{Depth, Place};
+use super::tools::Upgrade;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
@@ -26,10 +28,87 @@ pub enum Input {
     Ascend,
     /// Begin the return channel.
     Return,
+    /// From the mine entrance or a working elevator.
+    Travel(Place),
+    /// Leave, though items in a dumbwaiter will be lost.
+    Anyway(Departure),
     CancelReturn,
-    /// Empty the backpack into the chest.
-    StoreAll,
+
+    PlaceTorch,
+    PlaceMarker(Direction),
+    LayPlank,
+    PlaceCrystal,
+    TakeCrystal,
+    /// Change to the fullest reserve.
+    SwapSunstone,
+    /// Put the emptiest stone in the sunbeam.
+    PlaceInBeam,
+    TakeFromBeam,
+    /// Look in a cart or a relic chest.
+    Search,
+    LightLamppost,
+    /// At the workshop, or at a workbench.
     Repair,
+    RepairElevator,
+    /// From the backpack into the dumbwaiter, or into the workshop's storage.
+    Deposit {
+        item: Item,
+        count: u32,
+    },
+    Withdraw {
+        item: Item,
+        count: u32,
+    },
+    SendDumbwaiter,
+
+    Sell {
+        item: Item,
+        count: u32,
+    },
+    Buy {
+        supply: Supply,
+        count: u32,
+    },
+    BuySunstone,
+    FillOrder(u8),
+    /// Smelt ingots, or make gear.
+    Craft {
+        item: Item,
+        count: u32,
+    },
+    Forge(Tier),
+    Upgrade(Upgrade),
+    /// Put everything but the supplies into storage.
+    StoreAll,
+    ChargeSunstone(u8),
+    CollectSunstone(u8),
+    /// Charge every sunstone, and wait until they are full.
+    Rest,
+    /// Hire one of the parties of the contact in reach.
+    Hire(u8),
+}
+
+/// A move that can take a floor out of memory.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Departure {
+    Descend,
+    Ascend,
+    Return,
+    Travel(Place),
+}
+
+impl Input {
+    pub fn departure(self) -> Option<Departure> {
+        match self {
+            Self::Descend => Some(Departure::Descend),
+            Self::Ascend => Some(Departure::Ascend),
+            Self::Return => Some(Departure::Return),
+            Self::Travel(place) => Some(Departure::Travel(place)),
+            Self::Anyway(departure) => Some(departure),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,12 +118,21 @@ pub enum Refusal {
     NoChange,
     OutOfReach,
     NotUnderground,
-    BackpackFull,
+    NoRoom,
     NotCarried,
     CoolingDown,
     CannotAfford,
     Undamaged,
     Bottom,
+    NoWall,
+    Occupied,
+    NoSuchOffer,
+    NoBlueprint,
+    NoElevator,
+    /// The guild has closed this floor.
+    Hazard(Depth),
+    /// The dumbwaiter on this floor holds items, and the floor would be purged.
+    WouldLoseItems(Depth),
 }
 
 impl fmt::Display for Refusal {
@@ -54,12 +142,21 @@ impl fmt::Display for Refusal {
             Self::NoChange => "That changes nothing",
             Self::OutOfReach => "Nothing like that is in reach",
             Self::NotUnderground => "Save that for the mine",
-            Self::BackpackFull => "Your backpack is full",
-            Self::NotCarried => "You are not carrying that",
+            Self::NoRoom => "There is no room for that",
+            Self::NotCarried => "You have none to use",
             Self::CoolingDown => "Not just yet",
             Self::CannotAfford => "You do not have enough for that",
             Self::Undamaged => "Your pickaxe needs no repair",
             Self::Bottom => "This is the very bottom",
+            Self::NoWall => "A torch needs a free wall beside you",
+            Self::Occupied => "That needs bare, dry ground",
+            Self::NoSuchOffer => "That is not on offer",
+            Self::NoBlueprint => "You have not found that blueprint",
+            Self::NoElevator => "No working elevator goes there",
+            Self::Hazard(depth) => return write!(f, "The guild has closed {depth}"),
+            Self::WouldLoseItems(depth) => {
+                return write!(f, "The items in the dumbwaiter on {depth} would be lost");
+            }
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::floor::terrain::Terrain;
 use super::place::Place;
-use super::{Mine, backpack, movement};
+use super::{Mine, backpack, goods, hazard, movement};
 use crate::{Misfit, View};
 
 pub(super) fn check(view: View<'_, Mine>) -> Result<(), Misfit> {
@@ -36,9 +36,16 @@ pub(super) fn check(view: View<'_, Mine>) -> Result<(), Misfit> {
     let fits = tunings().any(|t| buffer.len() <= t.expedition.floors_in_memory.get() as usize);
     Misfit::unless(fits, "too many floors are in memory")?;
     let load = backpack::Load::of(state);
-    let is_packed = load.slots_used() <= load.slots() || state.editions().len() > 1;
+    let is_packed = load.slots_used() <= load.slots || state.editions().len() > 1;
     Misfit::unless(is_packed, "the backpack holds more than it has slots for")?;
 
+    goods::check_ledger(state)?;
+
+    let is_allowed = live
+        .place
+        .depth()
+        .is_none_or(|depth| hazard::check_gate(state, depth).is_ok());
+    Misfit::unless(is_allowed, "the miner is past an open hazard")?;
     let depth = live.place.depth().map_or(0, |depth| depth.get());
     Misfit::unless(
         depth <= state.flags().deepest,

@@ -43,23 +43,95 @@ named_enum! {
     }
 }
 
+impl Ore {
+    /// Metals can be smelted.
+    pub fn is_metal(self) -> bool {
+        use Ore::{Adamant, Bronze, Cobalt, Copper, Gold, Iron, Mithril, Silver, Titanium};
+        [
+            Iron, Bronze, Silver, Copper, Gold, Cobalt, Titanium, Adamant, Mithril,
+        ]
+        .contains(&self)
+    }
+}
+
+named_enum! {
+    /// What the shop sells. The last three are the elevators' special components.
+    Supply {
+        Torch = "torch",
+        Plank = "plank",
+        Fuel = "fuel",
+        Cog = "cog",
+        Lens = "lens",
+        Runestone = "runestone",
+    }
+}
+
+named_enum! {
+    /// What the workshop makes for the guild's parties.
+    Gear {
+        Respirator = "respirator",
+        Pump = "pump",
+        Sword = "sword",
+        Armour = "armour",
+        Trinket = "trinket",
+    }
+}
+
+/// A grade of pickaxe, from 1 to 5.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "u8")]
+pub struct Tier(u8);
+
+impl Tier {
+    pub const ALL: [Self; 5] = [Self(1), Self(2), Self(3), Self(4), Self(5)];
+    pub const FIRST: Self = Self(1);
+
+    pub fn get(self) -> u32 {
+        self.0.into()
+    }
+
+    /// Its place in the tuning's lists.
+    pub fn index(self) -> usize {
+        usize::from(self.0 - 1)
+    }
+}
+
+impl TryFrom<u8> for Tier {
+    type Error = &'static str;
+
+    fn try_from(number: u8) -> Result<Self, Self::Error> {
+        (1..=5)
+            .contains(&number)
+            .then_some(Self(number))
+            .ok_or("a tier is from 1 to 5")
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(remote = "Self")]
 pub enum Item {
     Ore(Ore),
+    Ingot(Ore),
+    Supply(Supply),
+    Gear(Gear, Ore),
+    /// A spare copy of one that is already known.
+    Blueprint(Tier),
 }
 
 named_when_readable!(Item);
 
 impl Item {
-    pub fn all() -> impl Iterator<Item = Self> {
-        Ore::ALL.iter().copied().map(Self::Ore)
-    }
+    pub const TORCH: Self = Self::Supply(Supply::Torch);
 
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Ore(ore) => ore.name(),
-        }
+    pub fn all() -> impl Iterator<Item = Self> {
+        let ores = || Ore::ALL.iter().copied();
+        let metals = move || ores().filter(|ore| ore.is_metal());
+        let gear =
+            metals().flat_map(|ore| Gear::ALL.iter().map(move |&gear| Self::Gear(gear, ore)));
+        (ores().map(Self::Ore).chain(metals().map(Self::Ingot)))
+            .chain(Supply::ALL.iter().copied().map(Self::Supply))
+            .chain(gear)
+            .chain(Tier::ALL.map(Self::Blueprint))
     }
 }
 
@@ -69,9 +141,21 @@ impl From<Ore> for Item {
     }
 }
 
+impl From<Supply> for Item {
+    fn from(supply: Supply) -> Self {
+        Self::Supply(supply)
+    }
+}
+
 impl fmt::Display for Item {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
+        match self {
+            Self::Ore(ore) => ore.fmt(f),
+            Self::Ingot(ore) => write!(f, "{ore}_ingot"),
+            Self::Supply(supply) => supply.fmt(f),
+            Self::Gear(gear, ore) => write!(f, "{ore}_{gear}"),
+            Self::Blueprint(tier) => write!(f, "tier_{}_blueprint", tier.0),
+        }
     }
 }
 
@@ -79,19 +163,27 @@ impl FromStr for Item {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        Self::all().find(|item| item.name() == text).ok_or_else(|| {
-            let names: Vec<_> = Self::all().map(Self::name).collect();
-            format!(
-                "{text:?} is not an item: the items are {}",
-                names.join(", ")
-            )
-        })
+        Self::all()
+            .find(|item| item.to_string() == text)
+            .ok_or_else(|| {
+                format!("{text:?} is not an item, such as iron, iron_ingot, torch or copper_pump")
+            })
     }
 }
 
 /// How many of each item something holds. It never lists an item that it has none of.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pile(BTreeMap<Item, u32>);
+
+impl FromIterator<(Item, u32)> for Pile {
+    fn from_iter<I: IntoIterator<Item = (Item, u32)>>(items: I) -> Self {
+        let mut pile = Self::default();
+        for (item, count) in items {
+            pile.set(item, pile.count(item).saturating_add(count));
+        }
+        pile
+    }
+}
 
 impl Pile {
     pub fn count(&self, item: impl Into<Item>) -> u32 {

@@ -1,61 +1,94 @@
 //! The mine's state, apart from its flags and masks.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
+use super::Mine;
 use super::channel::Channel;
+use super::crystal::Crystal;
+use super::finds::Finds;
 use super::floor::mask::Mask;
-use super::geometry::TilePos;
+use super::goods::Ledger;
+use super::input::Refusal;
 use super::item::Pile;
-use super::light::sunstone::Sunstone;
+use super::light::sunstone::Sunstones;
 use super::light::survey::Survey;
 use super::movement::Body;
-use super::pickaxe::{Pickaxe, Swing};
-use super::place::Place;
+use super::pickaxe::Swing;
+use super::place::{Depth, Place};
+use super::task::Task;
+use super::tools::{Pickaxe, Upgrades};
+use super::town::{self, shop::Orders};
 use super::travel::Expedition;
 use super::tuning::Tuning;
-use super::{Mine, base};
-use crate::{Masks, Misfit, Tick, View};
+use crate::{Masks, Misfit, State, Tick};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Live {
     pub place: Place,
+    /// When the miner came to this place.
+    pub arrived: Tick,
     /// How many expeditions have begun.
     pub expeditions: u32,
     pub expedition: Option<Expedition>,
     pub body: Body,
     pub swing: Option<Swing>,
+    pub task: Option<Task>,
     pub channel: Channel,
     pub survey: Survey,
-    pub sunstone: Sunstone,
+    pub sunstones: Sunstones,
+    pub marker_ready: Tick,
+    pub crystal: Crystal,
     pub pickaxe: Pickaxe,
+    pub upgrades: Upgrades,
+    pub coins: u64,
+    /// Torches are listed here too, though they take no slot.
     pub backpack: Pile,
-    /// What the chest at the base holds.
+    /// What the workshop keeps, deliveries included.
     pub storage: Pile,
-    /// How many finds have been rolled. It keys the next roll.
-    pub finds: u64,
+    pub ledger: Ledger,
+    pub finds: Finds,
+    /// Forgotten floors that were mined lately, and when each will have recovered.
+    pub fallow: BTreeMap<Depth, Tick>,
+    pub orders: Orders,
 }
 
 impl Live {
     pub(super) fn new(tuning: &Tuning) -> Self {
         Self {
             place: Place::Base,
+            arrived: Tick(0),
             expeditions: 0,
             expedition: None,
-            body: Body::standing(base::map().entry, Tick(0)),
+            body: Body::standing(town::map().entry, Tick(0)),
             swing: None,
+            task: None,
             channel: Channel::Ready,
             survey: Survey::default(),
-            sunstone: Sunstone::full(&tuning.sunstone),
+            sunstones: Sunstones::first(&tuning.sunstone),
+            marker_ready: Tick(0),
+            crystal: Crystal::default(),
             pickaxe: Pickaxe::first(tuning),
+            upgrades: Upgrades::default(),
+            coins: 0,
             backpack: Pile::default(),
             storage: Pile::default(),
-            finds: 0,
+            ledger: Ledger::default(),
+            finds: Finds::default(),
+            fallow: BTreeMap::new(),
+            orders: Orders::default(),
         }
     }
 
     /// Whether an action holds the miner still.
     pub fn is_locked(&self) -> bool {
-        self.swing.is_some()
+        self.swing.is_some() || self.task.is_some()
+    }
+
+    /// The floor that the miner is on, for a rule that works only underground.
+    pub(super) fn underground(&self) -> Result<Depth, Refusal> {
+        self.place.depth().ok_or(Refusal::NotUnderground)
     }
 
     /// The mask of the floor that the miner is on, for an event to write to.
@@ -66,18 +99,12 @@ impl Live {
     }
 }
 
-/// Whether the miner is close enough to a tile to use what is on it.
-pub fn in_reach(view: View<'_, Mine>, at: TilePos) -> bool {
-    let miner = view.state.live().body.position(view.now);
-    miner.is_within(view.state.tuning().miner.reach_tiles.get(), at.centre())
-}
-
-/// The nearest of `tiles`, if any is in reach.
-pub fn nearest_in_reach(
-    view: View<'_, Mine>,
-    tiles: impl IntoIterator<Item = TilePos>,
-) -> Option<TilePos> {
-    let miner = view.state.live().body.position(view.now);
-    let near = tiles.into_iter().filter(|&at| in_reach(view, at));
-    near.min_by_key(|at| miner.distance_squared(at.centre()))
+/// The clock of the floor that the miner is on, which runs only while they are there.
+pub fn floor_time(state: &State<Mine>, now: Tick) -> u64 {
+    let live = state.live();
+    let before = state
+        .masks()
+        .get(&live.place)
+        .map_or(0, |mask| mask.ticks_here);
+    before.saturating_add(now.0.saturating_sub(live.arrived.0))
 }

@@ -10,14 +10,20 @@
 mod encoding;
 
 pub mod backpack;
-pub mod base;
+pub mod balance;
 pub mod bot;
 pub mod channel;
+pub mod crystal;
+pub mod elevator;
+pub mod finds;
+pub mod fixtures;
 pub mod flags;
 pub mod floor;
 pub mod generator;
 pub mod geometry;
+pub mod goods;
 pub mod grid;
+pub mod hazard;
 pub mod input;
 mod invariants;
 pub mod item;
@@ -27,8 +33,12 @@ pub mod movement;
 pub mod pickaxe;
 pub mod place;
 pub mod prompt;
+pub mod reach;
+pub mod task;
 #[cfg(test)]
 mod tests;
+pub mod tools;
+pub mod town;
 pub mod travel;
 pub mod tuning;
 
@@ -37,10 +47,12 @@ use serde::{Deserialize, Serialize};
 use self::flags::Flags;
 use self::floor::cache::FloorCache;
 use self::floor::mask::Mask;
-use self::input::{Input, Refusal};
-use self::light::{sunstone, survey};
+use self::input::{Departure, Input, Refusal};
+use self::light::sunstone::{self, Spot};
+use self::light::{charging, survey, torch};
 use self::live::Live;
 use self::place::Place;
+use self::town::{guild, shop, workshop};
 use self::tuning::Tuning;
 use crate::{Emitter, Game, Masks, Misfit, State, Tick, View};
 
@@ -56,11 +68,18 @@ events_by_system! {
         Progress(flags::Event),
         Movement(movement::Event),
         Pickaxe(pickaxe::Event),
-        Backpack(backpack::Event),
+        Tools(tools::Event),
+        Goods(goods::Event),
         Sunstone(sunstone::Event),
         Survey(survey::Event),
         Travel(travel::Event),
         Channel(channel::Event),
+        Task(task::Event),
+        Torch(torch::Event),
+        Crystal(crystal::Event),
+        Fixtures(fixtures::Event),
+        Finds(finds::Event),
+        Shop(shop::Event),
     }
 }
 
@@ -72,8 +91,12 @@ pub enum Timer {
     LegEnds,
     SwingLands,
     SwingEnds,
+    TaskEnds,
+    ScanCompletes,
     Survey,
     SunstoneDims,
+    TorchFades,
+    VentBursts,
     ChannelCompletes,
 }
 
@@ -100,22 +123,16 @@ impl Game for Mine {
         if !matches!(input, Input::Walk(_) | Input::Stop) && game.state().live().is_locked() {
             return Err(Refusal::Busy);
         }
-        if !matches!(input, Input::Stop | Input::Return | Input::CancelReturn) {
-            channel::interrupt(game);
+        let is_about_the_channel =
+            *input == Input::CancelReturn || input.departure() == Some(Departure::Return);
+        if *input != Input::Stop && !is_about_the_channel {
+            channel::interrupt(game, false);
         }
-        match *input {
-            Input::Walk(direction) => movement::steer(game, Some(direction)),
-            Input::Stop => movement::steer(game, None),
-            Input::Swing => pickaxe::swing(game),
-            Input::PickUp => backpack::pick_up(game),
-            Input::Drop { item, count } => backpack::drop_items(game, item, count),
-            Input::Descend => travel::descend(game),
-            Input::Ascend => travel::ascend(game),
-            Input::Return => channel::begin(game),
-            Input::CancelReturn => channel::cancel(game),
-            Input::StoreAll => base::store_all(game),
-            Input::Repair => base::repair(game),
+        route(game, *input)?;
+        if !matches!(input, Input::Walk(_) | Input::Stop) {
+            movement::adjust(game);
         }
+        Ok(())
     }
 
     fn next_timer(state: &State<Self>) -> Option<(Tick, Timer)> {
@@ -125,7 +142,10 @@ impl Game for Mine {
             live.body.leg.deadline(),
             live.swing.map(pickaxe::Swing::deadline),
             live.survey.deadline(),
-            live.sunstone.deadline(&state.tuning().sunstone),
+            live.task.map(task::Task::deadline),
+            live.crystal.deadline(),
+            live.sunstones.deadline(&state.tuning().sunstone),
+            torch::deadline(state),
             live.channel.deadline(),
         ];
         deadlines.into_iter().flatten().min()
@@ -133,12 +153,16 @@ impl Game for Mine {
 
     fn on_timer(game: &mut Play<'_>, timer: &Timer) {
         match timer {
-            Timer::Opening => travel::begin_expedition(game),
+            Timer::Opening => travel::open_game(game),
             Timer::LegEnds => movement::carry_on(game),
             Timer::SwingLands => pickaxe::land(game),
             Timer::SwingEnds => pickaxe::recover(game),
+            Timer::TaskEnds => task::finish(game),
+            Timer::ScanCompletes => crystal::complete_scan(game),
             Timer::Survey => survey::record(game),
             Timer::SunstoneDims => sunstone::dim(game),
+            Timer::TorchFades => torch::fade(game),
+            Timer::VentBursts => channel::interrupt(game, true),
             Timer::ChannelCompletes => channel::complete(game),
         }
     }
@@ -153,11 +177,18 @@ impl Game for Mine {
             Event::Progress(_) => Ok(()),
             Event::Movement(event) => movement::apply(live, tick, event),
             Event::Pickaxe(event) => pickaxe::apply(live, masks, tick, event),
-            Event::Backpack(event) => backpack::apply(live, masks, event),
+            Event::Tools(event) => tools::apply(live, event),
+            Event::Goods(event) => goods::apply(live, masks, event),
             Event::Sunstone(event) => sunstone::apply(live, tick, event),
             Event::Survey(event) => survey::apply(live, masks, tick, event),
             Event::Travel(event) => travel::apply(live, masks, tick, event),
             Event::Channel(event) => channel::apply(live, tick, event),
+            Event::Task(event) => task::apply(live, tick, event),
+            Event::Torch(event) => torch::apply(live, masks, event),
+            Event::Crystal(event) => crystal::apply(live, masks, tick, event),
+            Event::Fixtures(event) => fixtures::apply(live, masks, tick, event),
+            Event::Finds(event) => finds::apply(live, masks, tick, event),
+            Event::Shop(event) => shop::apply(live, event),
         }
     }
 
@@ -176,6 +207,7 @@ impl Game for Mine {
         let elsewhere = match event {
             Some(Event::Travel(event)) => event.depth(),
             Some(Event::Progress(event)) => event.depth(),
+            Some(Event::Goods(event)) => event.depth(),
             _ => None,
         };
         Some(elsewhere.map_or(live.place, Place::Floor))
@@ -183,5 +215,50 @@ impl Game for Mine {
 
     fn check_invariants(view: View<'_, Self>) -> Result<(), Misfit> {
         invariants::check(view)
+    }
+}
+
+fn route(game: &mut Play<'_>, input: Input) -> Result<(), Refusal> {
+    match input {
+        Input::Walk(direction) => movement::steer(game, Some(direction)),
+        Input::Stop => movement::steer(game, None),
+        Input::Swing => pickaxe::swing(game),
+        Input::PickUp => backpack::pick_up(game),
+        Input::Drop { item, count } => backpack::drop_items(game, item, count),
+        Input::Descend => travel::depart(game, Departure::Descend, false),
+        Input::Ascend => travel::depart(game, Departure::Ascend, false),
+        Input::Return => travel::depart(game, Departure::Return, false),
+        Input::Travel(place) => travel::depart(game, Departure::Travel(place), false),
+        Input::Anyway(departure) => travel::depart(game, departure, true),
+        Input::CancelReturn => channel::cancel(game),
+
+        Input::PlaceTorch => torch::place(game),
+        Input::PlaceMarker(pointing) => fixtures::place_marker(game, pointing),
+        Input::LayPlank => fixtures::lay_plank(game),
+        Input::PlaceCrystal => crystal::place(game),
+        Input::TakeCrystal => crystal::take(game),
+        Input::SwapSunstone => sunstone::swap(game),
+        Input::PlaceInBeam => charging::place_in_beam(game),
+        Input::TakeFromBeam => charging::take_from_beam(game),
+        Input::Search => finds::search(game),
+        Input::LightLamppost => fixtures::light_lamppost(game),
+        Input::Repair => tools::repair(game),
+        Input::RepairElevator => elevator::repair(game),
+        Input::Deposit { item, count } => backpack::deposit(game, item, count),
+        Input::Withdraw { item, count } => backpack::withdraw(game, item, count),
+        Input::SendDumbwaiter => fixtures::send_dumbwaiter(game),
+
+        Input::Sell { item, count } => shop::sell(game, item, count),
+        Input::Buy { supply, count } => shop::buy(game, supply, count),
+        Input::BuySunstone => shop::buy_sunstone(game),
+        Input::FillOrder(index) => shop::fill_order(game, index),
+        Input::Craft { item, count } => workshop::craft(game, item, count),
+        Input::Forge(tier) => tools::forge(game, tier),
+        Input::Upgrade(upgrade) => tools::upgrade(game, upgrade),
+        Input::StoreAll => workshop::store_all(game),
+        Input::ChargeSunstone(stone) => charging::exchange(game, stone, Spot::Charger),
+        Input::CollectSunstone(stone) => charging::exchange(game, stone, Spot::Pouch),
+        Input::Rest => charging::rest(game),
+        Input::Hire(party) => guild::hire(game, party),
     }
 }

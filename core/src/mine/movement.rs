@@ -121,11 +121,31 @@ pub(super) fn steer(game: &mut Play<'_>, heading: Option<Direction>) -> Result<(
     Ok(())
 }
 
-/// Plans the next leg, after the last has run out or something has changed the way or the speed.
+/// Plans the next leg, after the last has run out or an action has ended.
 pub(super) fn carry_on(game: &mut Play<'_>) {
     let body = &game.state().live().body;
     if body.heading.is_some() || body.leg.is_moving() {
         set_off(game, body.heading, body.heading);
+    }
+}
+
+/// Begins a new leg if an input has changed the miner's speed, or the way ahead.
+pub(super) fn adjust(game: &mut Play<'_>) {
+    let view = game.view();
+    let (live, terrain) = (view.state.live(), Terrain::here(view));
+    let Some(direction) = live.body.heading.filter(|_| !live.is_locked()) else {
+        return;
+    };
+    let walker = Walker {
+        terrain,
+        direction,
+        speed: speed(view),
+    };
+    let (leg, (velocity, ticks)) = (live.body.leg, walker.plan(live.body.position(view.now)));
+    if velocity != leg.velocity
+        || (leg.is_moving() && view.now.after(ticks) < leg.since.after(leg.ticks))
+    {
+        carry_on(game);
     }
 }
 

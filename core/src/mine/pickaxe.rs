@@ -1,88 +1,21 @@
-//! The pickaxe: swings, the damage they do, the ore they free and the wear they cost.
+//! Swinging the pickaxe: what it strikes, the damage it does and the ore it frees.
+
+use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 
-use super::backpack::{self, Source};
+use super::finds::{self, Cache};
 use super::floor::terrain::Terrain;
 use super::floor::{Node, Tile};
-use super::geometry::{Direction, TilePos};
-use super::input::{Refusal, require};
-use super::light::survey;
+use super::geometry::TilePos;
+use super::goods::Source;
+use super::input::Refusal;
+use super::light::{survey, torch};
 use super::live::Live;
-use super::tuning::{TierTuning, Tuning};
-use super::{Mine, Play, Timer, generator, movement};
-use crate::{Hundredths, Masks, Misfit, Tick, View};
-
-named_enum! {
-    /// Intact while the first pool lasts, critical while the second does, then impaired for good.
-    Condition {
-        Intact = "intact",
-        Critical = "critical",
-        Impaired = "impaired",
-    }
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Pickaxe {
-    pub tier: u8,
-    /// The size of each of the two pools.
-    pub durability: Hundredths,
-    pub primary: Hundredths,
-    pub critical: Hundredths,
-}
-
-impl Pickaxe {
-    pub(super) fn first(tuning: &Tuning) -> Self {
-        let durability = tuning.pickaxe.tiers[0].durability.get();
-        Self {
-            tier: 1,
-            durability,
-            primary: durability,
-            critical: durability,
-        }
-    }
-
-    pub fn facts<'a>(&self, tuning: &'a Tuning) -> &'a TierTuning {
-        &tuning.pickaxe.tiers[usize::from(self.tier.clamp(1, 5) - 1)]
-    }
-
-    pub fn condition(&self) -> Condition {
-        if self.primary > Hundredths::ZERO {
-            Condition::Intact
-        } else if self.critical > Hundredths::ZERO {
-            Condition::Critical
-        } else {
-            Condition::Impaired
-        }
-    }
-
-    /// What one hit does to something that needs a pickaxe of `needed_tier`.
-    pub fn damage(&self, needed_tier: u32, tuning: &Tuning) -> Hundredths {
-        let factors = &tuning.pickaxe;
-        let mut damage = self
-            .facts(tuning)
-            .damage
-            .get()
-            .times(match self.condition() {
-                Condition::Intact => Hundredths::ONE,
-                Condition::Critical => factors.critical_damage.get(),
-                Condition::Impaired => factors.impaired_damage.get(),
-            });
-        if u32::from(self.tier) < needed_tier {
-            damage = damage.times(factors.under_tier_damage.get());
-        }
-        damage.max(Hundredths(1))
-    }
-
-    /// The ore that a repair costs, by the share of both pools that is gone. Any wear costs one.
-    pub fn repair_cost(&self, tuning: &Tuning) -> u32 {
-        let whole = self.durability.plus(self.durability);
-        let gone = whole.minus(self.primary).minus(self.critical);
-        let full_price = Hundredths::whole(self.facts(tuning).repair_ore.get().into());
-        let cost = full_price.scaled(gone.0, whole.0).round() as u32;
-        cost.max((gone > Hundredths::ZERO).into())
-    }
-}
+use super::tools::{self, wear};
+use super::tuning::Tuning;
+use super::{Mine, Play, Timer, backpack, fixtures, movement};
+use crate::{Hundredths, Masks, Misfit, State, Tick, View};
 
 /// A swing in progress. The miner cannot move or turn until it ends.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -136,19 +69,9 @@ pub enum Event {
     WallDug {
         at: TilePos,
     },
-    PocketOpened {
-        at: TilePos,
-    },
     BedrockStruck {
         at: TilePos,
     },
-    PickaxeWorn {
-        by: Hundredths,
-    },
-    PickaxeDegraded {
-        to: Condition,
-    },
-    PickaxeRepaired,
     SwingEnded,
 }
 
@@ -158,7 +81,7 @@ pub fn target(view: View<'_, Mine>) -> TilePos {
     let body = &view.state.live().body;
     let standing = body.position(view.now).tile();
     let ahead = standing.toward(body.facing);
-    if !Direction::is_diagonal(body.facing) {
+    if !body.facing.is_diagonal() {
         return ahead;
     }
     let terrain = Terrain::here(view);
@@ -176,21 +99,10 @@ pub fn target(view: View<'_, Mine>) -> TilePos {
         .unwrap_or(beside[0])
 }
 
-pub fn swing_ticks(tuning: &Tuning) -> u16 {
-    let pickaxe = &tuning.pickaxe;
-    pickaxe
-        .swing_seconds
-        .ticks()
-        .max(pickaxe.fastest_swing_seconds.ticks()) as u16
-}
-
 pub(super) fn swing(game: &mut Play<'_>) -> Result<(), Refusal> {
-    require(
-        game.state().live().place.depth().is_some(),
-        Refusal::NotUnderground,
-    )?;
+    game.state().live().underground()?;
     movement::hold_still(game);
-    let ticks = swing_ticks(game.state().tuning());
+    let ticks = tools::swing_ticks(&game.state().live().upgrades, game.state().tuning());
     game.emit(Event::SwingBegan {
         target: target(game.view()),
         ticks,
@@ -219,13 +131,17 @@ pub(super) fn recover(game: &mut Play<'_>) {
     movement::carry_on(game);
 }
 
-fn strike_node(game: &mut Play<'_>, at: TilePos, node: Node) {
-    let tuning = game.state().tuning().clone();
-    let damage = game
-        .state()
+fn damage(state: &State<Mine>, needed_tier: u32) -> Hundredths {
+    state
         .live()
         .pickaxe
-        .damage(tuning.ore(node.ore).tier.get(), &tuning);
+        .damage(&state.live().upgrades, needed_tier, state.tuning())
+}
+
+fn strike_node(game: &mut Play<'_>, at: TilePos, node: Node) {
+    let tuning = game.state().tuning().clone();
+    let needed_tier = tuning.ore(node.ore).tier.get();
+    let damage = damage(game.state(), needed_tier);
     let before = Terrain::here(game.view()).hp_left(at, node.hp);
     let hp_left = before.minus(damage);
     game.emit(Event::NodeStruck {
@@ -237,15 +153,42 @@ fn strike_node(game: &mut Play<'_>, at: TilePos, node: Node) {
     if hp_left == Hundredths::ZERO {
         game.emit(Event::NodeMined { at });
     }
+
     let crossed = stage(before, node.hp)..stage(hp_left, node.hp);
-    let count = stage_drops(node.abundance, &tuning)[crossed].iter().sum();
+    let count = stage_drops(abundance(game.state(), node), &tuning)[crossed]
+        .iter()
+        .sum();
     backpack::gain(game, node.ore.into(), count, Source::Node(at));
 }
 
+/// All that a node gives this miner on this floor.
+fn abundance(state: &State<Mine>, node: Node) -> u32 {
+    let (live, tuning) = (state.live(), state.tuning());
+    let mut factor = match live
+        .pickaxe
+        .tier
+        .get()
+        .cmp(&tuning.ore(node.ore).tier.get())
+    {
+        Ordering::Less => tuning.pickaxe.under_tier_yield.get(),
+        Ordering::Equal => Hundredths::ONE,
+        Ordering::Greater => tuning.pickaxe.over_tier_yield.get(),
+    };
+    if state
+        .masks()
+        .get(&live.place)
+        .is_some_and(|mask| mask.picked_over)
+    {
+        factor = factor.times(tuning.expedition.picked_over_yield.get());
+    }
+    factor.scaled(node.abundance.into(), 1).round().max(1) as u32
+}
+
+/// A wall needs no tier, however deep it is.
 fn strike_wall(game: &mut Play<'_>, at: TilePos) {
     let terrain = Terrain::here(game.view());
     let floor = terrain.floor.clone();
-    let damage = game.state().live().pickaxe.damage(1, game.state().tuning());
+    let damage = damage(game.state(), 1);
     let hp_left = terrain.hp_left(at, floor.wall_hp).minus(damage);
     game.emit(Event::WallStruck {
         at,
@@ -253,34 +196,19 @@ fn strike_wall(game: &mut Play<'_>, at: TilePos) {
         hp_left,
     });
     wear(game, floor.wall_hardness);
-    if hp_left == Hundredths::ZERO {
-        game.emit(Event::WallDug { at });
-        if floor.pockets.contains(&at) {
-            open_pocket(game, at);
-        }
-        survey::record(game);
-    }
-}
-
-/// A pocket holds a node's worth of one of the floor's ores, rolled as it is opened.
-fn open_pocket(game: &mut Play<'_>, at: TilePos) {
-    let state = game.state();
-    let Some(depth) = state.live().place.depth() else {
+    if hp_left > Hundredths::ZERO {
         return;
-    };
-    let key = [depth.get().into(), at.key(), state.live().finds];
-    let weights = generator::ore_weights(depth, state.tuning());
-    let mut dice = state.seed().dice("pocket", &key);
-    // The deeper of two rolls, so that a pocket is worth the digging.
-    let ore = dice
-        .weighted(&weights)
-        .max(dice.weighted(&weights))
-        .copied();
-    let node = ore.map(|ore| generator::node_at_depth(ore, depth, state.tuning()));
-    game.emit(Event::PocketOpened { at });
-    if let Some(node) = node {
-        backpack::gain(game, node.ore.into(), node.abundance, Source::Pocket(at));
     }
+    torch::knock_down(game, at);
+    fixtures::wreck_dumbwaiter(game, at);
+    game.emit(Event::WallDug { at });
+    if floor.pockets.contains(&at) {
+        finds::open(game, Cache::Pocket, at);
+    }
+    if let Some(&(ore, count)) = floor.veins.get(&at) {
+        backpack::gain(game, ore.into(), count, Source::Vein(at));
+    }
+    survey::record_all(game);
 }
 
 /// How many of the thresholds at 75, 50, 25 and 0 % have been reached.
@@ -297,18 +225,6 @@ pub fn stage_drops(abundance: u32, tuning: &Tuning) -> [u32; 4] {
         .stage_percents
         .map(|percent| abundance * percent.get() / 100);
     [a, b, c, abundance - a - b - c]
-}
-
-fn wear(game: &mut Play<'_>, by: Hundredths) {
-    let before = game.state().live().pickaxe.condition();
-    if before == Condition::Impaired {
-        return;
-    }
-    game.emit(Event::PickaxeWorn { by });
-    let to = game.state().live().pickaxe.condition();
-    if to != before {
-        game.emit(Event::PickaxeDegraded { to });
-    }
 }
 
 pub(super) fn apply(
@@ -337,34 +253,12 @@ pub(super) fn apply(
         Event::NodeMined { at } | Event::WallDug { at } => {
             let mask = live.mask(masks)?;
             let is_spent = mask.hp_left.remove(&at) == Some(Hundredths::ZERO);
-            let is_node = matches!(event, Event::NodeMined { .. });
-            let gone = if is_node {
-                &mut mask.mined
-            } else {
-                &mut mask.dug
+            let is_new = match event {
+                Event::NodeMined { .. } => mask.mined.insert(at, tick).is_none(),
+                _ => mask.dug.insert(at),
             };
-            Misfit::unless(is_spent && gone.insert(at), "nothing there was struck down")?;
-        }
-        Event::PocketOpened { .. } => live.finds = live.finds.wrapping_add(1),
-        Event::PickaxeWorn { by } => {
-            let pickaxe = &mut live.pickaxe;
-            let is_intact = pickaxe.condition() == Condition::Intact;
-            let pool = if is_intact {
-                &mut pickaxe.primary
-            } else {
-                &mut pickaxe.critical
-            };
-            *pool = pool.minus(by);
-        }
-        Event::PickaxeDegraded { to } => {
-            Misfit::unless(
-                live.pickaxe.condition() == to,
-                "the pickaxe is in another condition",
-            )?;
-        }
-        Event::PickaxeRepaired => {
-            live.pickaxe.primary = live.pickaxe.durability;
-            live.pickaxe.critical = live.pickaxe.durability;
+            mask.scanned.remove(&at);
+            Misfit::unless(is_spent && is_new, "nothing there was struck down")?;
         }
         Event::SwingEnded => {
             Misfit::unless(live.swing.take().is_some(), "no swing is under way")?;

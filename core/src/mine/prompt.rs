@@ -1,45 +1,75 @@
-//! What the "use" key would do where the miner stands.
+//! What the "use" key is for where the miner stands.
 
 use super::floor::Prop;
 use super::floor::terrain::Terrain;
 use super::geometry::TilePos;
 use super::input::Input;
-use super::live::in_reach;
-use super::{Mine, backpack, base};
+use super::light::charging;
+use super::place::Place;
+use super::{Mine, backpack, fixtures, reach};
 use crate::View;
 
-/// Something in reach, and the input that uses it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Offer {
+    /// One input does it.
+    Act(Input),
+    /// There are choices to make at this prop.
+    Visit(Prop),
+    /// The mine entrance, with its choice of floors.
+    Entrance,
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Prompt {
     pub at: TilePos,
-    pub input: Input,
+    pub offer: Offer,
 }
 
-/// The nearest thing to use. Loot that cannot be carried never hides a ladder or a shaft.
+/// The nearest thing to use. Loot that cannot be carried never hides anything else.
 pub fn prompt(view: View<'_, Mine>) -> Option<Prompt> {
-    let live = view.state.live();
-    let floor = Terrain::here(view).floor;
-    let load = backpack::Load::of(view.state);
-    let loot = backpack::loot_in_reach(view);
-    let fitting = loot.filter(|(_, pile)| pile.iter().any(|(item, _)| load.room_for(item) > 0));
-    let offers = [
-        (fitting.map(|(at, _)| at), Input::PickUp),
-        (Some(floor.exit), Input::Descend),
-        (live.place.depth().map(|_| floor.entry), Input::Ascend),
-        (base::prop_in_reach(view, Prop::Chest), Input::StoreAll),
-        (base::prop_in_reach(view, Prop::Workbench), Input::Repair),
+    let (live, terrain) = (view.state.live(), Terrain::here(view));
+    let loot = backpack::loot_in_reach(view).ok();
+    let mut offers = vec![
+        (
+            loot.filter(|&(_, fits)| fits).map(|(at, _)| at),
+            Offer::Act(Input::PickUp),
+        ),
+        (
+            fixtures::chasm_ahead(view).ok(),
+            Offer::Act(Input::LayPlank),
+        ),
     ];
-    let miner = live.body.position(view.now);
-    (offers.into_iter())
-        .filter_map(|(at, input)| {
-            Some(Prompt {
-                at: at.filter(|&at| in_reach(view, at))?,
-                input,
-            })
-        })
-        .min_by_key(|prompt| miner.distance_squared(prompt.at.centre()))
-        .or(loot.map(|(at, _)| Prompt {
-            at,
-            input: Input::PickUp,
-        }))
+    if live.place == Place::Base {
+        offers.push((Some(terrain.floor.exit), Offer::Entrance));
+    } else {
+        offers.push((Some(terrain.floor.exit), Offer::Act(Input::Descend)));
+        offers.push((Some(terrain.floor.entry), Offer::Act(Input::Ascend)));
+    }
+    if let Ok((at, stone)) = charging::beam_in_reach(view) {
+        let input = if stone.is_some() {
+            Input::TakeFromBeam
+        } else {
+            Input::PlaceInBeam
+        };
+        offers.push((Some(at), Offer::Act(input)));
+    }
+    for (at, prop) in terrain
+        .props()
+        .filter(|&(at, prop)| prop != Prop::House && !terrain.is_used(at))
+    {
+        let offer = match prop {
+            Prop::Workbench => Offer::Act(Input::Repair),
+            Prop::Lamppost => Offer::Act(Input::LightLamppost),
+            Prop::Cart | Prop::RelicChest => Offer::Act(Input::Search),
+            _ => Offer::Visit(prop),
+        };
+        offers.push((Some(at), offer));
+    }
+
+    let nearest = reach::nearest(view, offers.iter().filter_map(|&(at, _)| at)).ok();
+    let chosen = offers
+        .into_iter()
+        .find(|&(at, _)| at.is_some() && at == nearest);
+    let (at, offer) = chosen.unwrap_or((loot.map(|(at, _)| at), Offer::Act(Input::PickUp)));
+    Some(Prompt { at: at?, offer })
 }

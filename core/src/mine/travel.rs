@@ -1,23 +1,29 @@
 //! Expeditions: moving between floors, which of them stay in memory, and the cleanup at the end.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
+use super::floor::Prop;
 use super::floor::mask::{Mask, Origin};
 use super::floor::terrain::Terrain;
 use super::geometry::TilePos;
-use super::input::{Refusal, require};
-use super::light::{sunstone, survey};
-use super::live::{Live, in_reach};
+use super::input::{Departure, Refusal, require};
+use super::light::{charging, sunstone, survey};
+use super::live::Live;
 use super::movement::{self, Body};
 use super::place::{Depth, Place};
-use super::{Mine, Play, base, flags, generator};
-use crate::{Masks, Misfit, State, Tick};
+use super::town::{self, shop};
+use super::{Mine, Play, channel, crystal, flags, generator, goods, hazard, reach};
+use crate::{Masks, Misfit, State, Tick, View};
 
 /// One trip from the base and back. Quitting the game does not end it.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Expedition {
     /// The floors in memory that are not milestones, least recently visited first.
     pub buffer: Vec<Depth>,
+    /// The floors whose dumbwaiters have gone. They stay gone if the floor is generated anew.
+    pub dumbwaiters_gone: BTreeSet<Depth>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,11 +44,16 @@ pub enum Event {
     /// A floor left memory, with its mask and all that lay on it.
     FloorPurged {
         depth: Depth,
+        fallow_until: Option<Tick>,
     },
     ReturnedToBase {
         at: TilePos,
     },
     ExpeditionEnded,
+    NodesRegrown {
+        depth: Depth,
+        nodes: Vec<TilePos>,
+    },
 }
 
 impl Event {
@@ -51,70 +62,133 @@ impl Event {
         match *self {
             Self::FloorGenerated { depth, .. }
             | Self::FloorEntered { depth, .. }
-            | Self::FloorPurged { depth } => Some(depth),
+            | Self::NodesRegrown { depth, .. }
+            | Self::FloorPurged { depth, .. } => Some(depth),
             _ => None,
         }
     }
 }
 
-/// Which end of a floor the miner arrives at.
+/// Where on a floor the miner arrives.
 #[derive(Clone, Copy)]
-pub(super) enum Landing {
+enum Landing {
     Ladder,
     Shaft,
+    Elevator,
 }
 
-pub(super) fn descend(game: &mut Play<'_>) -> Result<(), Refusal> {
-    let view = game.view();
-    require(
-        in_reach(view, Terrain::here(view).floor.exit),
-        Refusal::OutOfReach,
-    )?;
-    match view.state.live().place {
-        Place::Base => begin_expedition(game),
-        Place::Floor(depth) => enter(game, depth.below().ok_or(Refusal::Bottom)?, Landing::Ladder),
-    }
-    Ok(())
-}
-
-pub(super) fn ascend(game: &mut Play<'_>) -> Result<(), Refusal> {
-    let view = game.view();
-    let depth = view
-        .state
-        .live()
-        .place
+/// Every way from one place to another. Unless it is made `anyway`, it is refused if it would lose
+/// what waits in a dumbwaiter.
+pub(super) fn depart(
+    game: &mut Play<'_>,
+    departure: Departure,
+    anyway: bool,
+) -> Result<(), Refusal> {
+    let (place, landing) = destination(game.view(), departure)?;
+    place
         .depth()
-        .ok_or(Refusal::NotUnderground)?;
-    require(
-        in_reach(view, Terrain::here(view).floor.entry),
-        Refusal::OutOfReach,
-    )?;
-    match depth.above() {
-        Some(above) => enter(game, above, Landing::Shaft),
-        None => end_expedition(game),
+        .map_or(Ok(()), |depth| hazard::check_gate(game.state(), depth))?;
+    let is_loaded = |&depth: &Depth| {
+        game.state()
+            .masks()
+            .get(&Place::Floor(depth))
+            .is_some_and(|mask| !mask.dumbwaiter.is_empty())
+    };
+    if let Some(depth) = purged_by(game.state(), place)
+        .into_iter()
+        .find(is_loaded)
+        .filter(|_| !anyway)
+    {
+        return Err(Refusal::WouldLoseItems(depth));
+    }
+    match place {
+        Place::Base if departure == Departure::Return => channel::begin(game)?,
+        Place::Base => end_expedition(game),
+        Place::Floor(depth) => enter(game, depth, landing),
     }
     Ok(())
 }
 
-pub(super) fn begin_expedition(game: &mut Play<'_>) {
-    game.emit(Event::ExpeditionBegan);
-    sunstone::kindle(game);
+fn destination(view: View<'_, Mine>, departure: Departure) -> Result<(Place, Landing), Refusal> {
+    let (live, floor) = (view.state.live(), Terrain::here(view).floor);
+    let works = |depth: &Depth| view.state.flags().elevators.contains(depth);
+    match (departure, live.place) {
+        (Departure::Descend, here) => {
+            reach::nearest(view, [floor.exit])?;
+            let below = here.depth().map_or(Some(Depth::FIRST), Depth::below);
+            Ok((Place::Floor(below.ok_or(Refusal::Bottom)?), Landing::Ladder))
+        }
+        (Departure::Ascend, _) => {
+            let depth = live.underground()?;
+            reach::nearest(view, [floor.entry])?;
+            Ok((
+                depth.above().map_or(Place::Base, Place::Floor),
+                Landing::Shaft,
+            ))
+        }
+        (Departure::Return, _) => live.underground().map(|_| (Place::Base, Landing::Ladder)),
+        (Departure::Travel(Place::Floor(Depth::FIRST)), Place::Base) => {
+            destination(view, Departure::Descend)
+        }
+        (Departure::Travel(there), here) => {
+            match here {
+                Place::Base => reach::nearest(view, [floor.exit])?,
+                Place::Floor(_) => reach::prop(view, &[Prop::Elevator])?,
+            };
+            require(there != here, Refusal::NoChange)?;
+            require(
+                here.depth().iter().chain(&there.depth()).all(works),
+                Refusal::NoElevator,
+            )?;
+            Ok((there, Landing::Elevator))
+        }
+    }
+}
+
+/// The floors that going to `place` takes out of memory.
+fn purged_by(state: &State<Mine>, place: Place) -> Vec<Depth> {
+    let buffer = state
+        .live()
+        .expedition
+        .as_ref()
+        .map_or(&[][..], |expedition| &expedition.buffer);
+    let kept = match place {
+        Place::Base => 0,
+        Place::Floor(depth) if depth.is_milestone() || buffer.contains(&depth) => buffer.len(),
+        Place::Floor(_) => state.tuning().expedition.floors_in_memory.get() as usize - 1,
+    };
+    buffer[..buffer.len().saturating_sub(kept)].to_vec()
+}
+
+fn purge(game: &mut Play<'_>, going_to: Place) {
+    for depth in purged_by(game.state(), going_to) {
+        goods::write_off(game, depth);
+        let ticks = game.state().tuning().expedition.fallow_seconds.ticks();
+        let mask = game.state().masks().get(&Place::Floor(depth));
+        let last_mined = mask.and_then(|mask| mask.mined.values().max());
+        let fallow_until = last_mined
+            .map(|tick| tick.after(ticks))
+            .filter(|&until| until > game.now());
+        game.emit(Event::FloorPurged {
+            depth,
+            fallow_until,
+        });
+    }
+}
+
+/// A new game opens underground, so that the first thing a player does is mine.
+pub(super) fn open_game(game: &mut Play<'_>) {
     enter(game, Depth::FIRST, Landing::Ladder);
 }
 
-/// The floor that entering `depth` would push out of memory.
-pub fn would_purge(state: &State<Mine>, depth: Depth) -> Option<Depth> {
-    let buffer = &state.live().expedition.as_ref()?.buffer;
-    let is_full = buffer.len() >= state.tuning().expedition.floors_in_memory.get() as usize;
-    let takes_a_place = !depth.is_milestone() && !buffer.contains(&depth);
-    buffer.first().copied().filter(|_| is_full && takes_a_place)
-}
-
-pub(super) fn enter(game: &mut Play<'_>, depth: Depth, landing: Landing) {
-    movement::halt(game);
-    while let Some(oldest) = would_purge(game.state(), depth) {
-        game.emit(Event::FloorPurged { depth: oldest });
+fn enter(game: &mut Play<'_>, depth: Depth, landing: Landing) {
+    leave(game);
+    if game.state().live().expedition.is_none() {
+        game.emit(Event::ExpeditionBegan);
+        regrow(game);
+        sunstone::kindle(game);
     }
+    purge(game, Place::Floor(depth));
     let Terrain { floor, mask } = Terrain::at(game.view(), Place::Floor(depth));
     if mask.is_none() {
         let edition = game.state().editions().len() as u32 - 1;
@@ -135,32 +209,52 @@ pub(super) fn enter(game: &mut Play<'_>, depth: Depth, landing: Landing) {
     let anchor = match landing {
         Landing::Ladder => floor.entry,
         Landing::Shaft => floor.exit,
+        Landing::Elevator => floor.find(Prop::Elevator).unwrap_or(floor.entry),
     };
     game.emit(Event::FloorEntered {
         depth,
         at: anchor.offset(0, 1),
     });
-    survey::record(game);
+    survey::record_all(game);
+}
+
+fn leave(game: &mut Play<'_>) {
+    movement::halt(game);
+    crystal::recall(game);
+    charging::recall_from_beams(game);
+}
+
+/// Nodes on milestone floors grow back in time, but not over anything that was left in their place.
+fn regrow(game: &mut Play<'_>) {
+    let ticks = game.state().tuning().milestones.regrowth_seconds.ticks();
+    let regrown = game.state().masks().iter().filter_map(|(place, mask)| {
+        let is_clear = |at: &TilePos| !mask.loot.contains_key(at) && !mask.markers.contains_key(at);
+        let due = mask
+            .mined
+            .iter()
+            .filter(|(at, mined)| game.now().since(**mined) >= ticks && is_clear(at));
+        let nodes: Vec<_> = due.map(|(&at, _)| at).collect();
+        Some(Event::NodesRegrown {
+            depth: place.depth().filter(|_| !nodes.is_empty())?,
+            nodes,
+        })
+    });
+    regrown
+        .collect::<Vec<_>>()
+        .into_iter()
+        .for_each(|event| game.emit(event));
 }
 
 /// Back to the base. Every floor but the milestones is forgotten, and the backpack is kept.
 pub(super) fn end_expedition(game: &mut Play<'_>) {
-    movement::halt(game);
+    leave(game);
+    sunstone::put_away(game);
     game.emit(Event::ReturnedToBase {
-        at: base::map().entry,
+        at: town::map().entry,
     });
-    for depth in game
-        .state()
-        .live()
-        .expedition
-        .clone()
-        .unwrap_or_default()
-        .buffer
-    {
-        game.emit(Event::FloorPurged { depth });
-    }
-    sunstone::put_on_charge(game);
+    purge(game, Place::Base);
     game.emit(Event::ExpeditionEnded);
+    shop::take_orders(game);
 }
 
 pub(super) fn apply(
@@ -169,7 +263,11 @@ pub(super) fn apply(
     tick: Tick,
     event: &Event,
 ) -> Result<(), Misfit> {
-    let Some(Expedition { buffer }) = &mut live.expedition else {
+    let Some(Expedition {
+        buffer,
+        dumbwaiters_gone,
+    }) = &mut live.expedition
+    else {
         Misfit::unless(
             *event == Event::ExpeditionBegan,
             "no expedition is under way",
@@ -191,7 +289,16 @@ pub(super) fn apply(
                 masks.get(&place).is_none(),
                 "that floor is in memory already",
             )?;
-            masks.insert(place, Mask::untouched(origin, width, height));
+            let dumbwaiter_gone = dumbwaiters_gone.contains(&depth);
+            let picked_over = live.fallow.get(&depth).is_some_and(|&until| tick < until);
+            masks.insert(
+                place,
+                Mask {
+                    picked_over,
+                    dumbwaiter_gone,
+                    ..Mask::untouched(origin, width, height)
+                },
+            );
             buffer.extend((!depth.is_milestone()).then_some(depth));
         }
         Event::FloorEntered { depth, at } => {
@@ -201,9 +308,14 @@ pub(super) fn apply(
             if let Some(index) = buffer.iter().position(|&kept| kept == depth) {
                 buffer[index..].rotate_left(1);
             }
-            arrive(live, Place::Floor(depth), at, tick);
+            arrive(live, masks, Place::Floor(depth), at, tick);
         }
-        Event::FloorPurged { depth } => {
+        Event::FloorPurged {
+            depth,
+            fallow_until,
+        } => {
+            live.fallow.retain(|_, until| tick < *until);
+            live.fallow.extend(fallow_until.map(|until| (depth, until)));
             let place = Place::Floor(depth);
             let can_go = buffer.contains(&depth) && live.place != place;
             Misfit::unless(
@@ -212,7 +324,13 @@ pub(super) fn apply(
             )?;
             buffer.retain(|&kept| kept != depth);
         }
-        Event::ReturnedToBase { at } => arrive(live, Place::Base, at, tick),
+        Event::ReturnedToBase { at } => arrive(live, masks, Place::Base, at, tick),
+        Event::NodesRegrown { depth, ref nodes } => {
+            let mask = masks.get_mut(&Place::Floor(depth));
+            let were_mined =
+                mask.is_some_and(|mask| nodes.iter().all(|at| mask.mined.remove(at).is_some()));
+            Misfit::unless(were_mined, "those nodes were not mined")?;
+        }
         Event::ExpeditionEnded => {
             let is_clean = buffer.is_empty() && live.place == Place::Base;
             Misfit::unless(is_clean, "the expedition has not been cleaned up")?;
@@ -222,8 +340,13 @@ pub(super) fn apply(
     Ok(())
 }
 
-fn arrive(live: &mut Live, place: Place, at: TilePos, tick: Tick) {
-    live.place = place;
+fn arrive(live: &mut Live, masks: &mut Masks<Mine>, place: Place, at: TilePos, tick: Tick) {
+    if let Some(left) = masks.get_mut(&live.place) {
+        left.ticks_here = left
+            .ticks_here
+            .saturating_add(tick.0.saturating_sub(live.arrived.0));
+    }
+    (live.place, live.arrived) = (place, tick);
     live.body = Body::standing(at, tick);
     live.survey = survey::Survey::default();
 }

@@ -116,13 +116,18 @@ pub fn ore_look(ore: Ore) -> &'static OreLook {
 
 /// Draws an item's icon, centred on a point.
 pub fn draw_item(canvas: &mut Canvas, (x, y): (i32, i32), item: Item) {
-    let Item::Ore(ore) = item;
-    let look = ore_look(ore);
-    look.icon.stand(
-        canvas,
-        (x, y + look.icon.height / 2),
-        Style::tinted(look.colour),
-    );
+    let (icon, tint) = match item {
+        Item::Ore(ore) => (ore_look(ore).icon, ore_look(ore).colour),
+        Item::Ingot(ore) => (sprite("item_ingot"), ore_look(ore).colour),
+        Item::Gear(gear, ore) => (sprite(&format!("item_{gear}")), ore_look(ore).colour),
+        Item::Supply(supply) => (sprite(&format!("item_{supply}")), Colour::MUTED),
+        Item::Blueprint(_) => (sprite("item_blueprint"), Colour::MUTED),
+    };
+    icon.stand(canvas, (x, y + icon.height / 2), Style::tinted(tint));
+}
+
+pub fn item_name(item: Item) -> String {
+    label(&item.to_string())
 }
 
 /// A name as it is shown: `"iron"` becomes `"Iron"`.
@@ -132,4 +137,18 @@ pub fn label(name: &str) -> String {
         first.make_ascii_uppercase();
     }
     words
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_item_has_an_icon() {
+        for item in Item::all() {
+            let mut canvas = Canvas::sized(16, 16);
+            draw_item(&mut canvas, (8, 8), item);
+            assert!(canvas != Canvas::sized(16, 16), "{item}");
+        }
+    }
 }

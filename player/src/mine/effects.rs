@@ -3,12 +3,12 @@
 
 use std::f32::consts::TAU;
 
-use sunstone_core::mine::backpack::{self, Holder, Source};
 use sunstone_core::mine::channel::Channel;
 use sunstone_core::mine::geometry::TilePos;
+use sunstone_core::mine::goods::{self, Holder, Source};
 use sunstone_core::mine::item::Item;
-use sunstone_core::mine::light::sight;
-use sunstone_core::mine::{Event, Mine, pickaxe};
+use sunstone_core::mine::light::{sight, torch};
+use sunstone_core::mine::{Event, Mine, flags, pickaxe};
 use sunstone_core::{Tick, View};
 
 use super::grain::{ease, speck};
@@ -36,15 +36,17 @@ pub fn draw(
             Event::Pickaxe(ref event) if age < DEBRIS_TICKS => {
                 debris(stage, event, *tick, age, canvas)
             }
-            Event::Backpack(backpack::Event::ItemsGained { item, source, .. })
-                if age < FLIGHT_TICKS =>
-            {
-                let (Source::Node(at) | Source::Pocket(at)) = source;
+            Event::Goods(goods::Event::ItemsGained {
+                item,
+                source: Source::Node(at) | Source::Vein(at) | Source::Find(at),
+                ..
+            }) if age < FLIGHT_TICKS => {
                 fly(item, stage.camera.show(at.centre()), miner, age, canvas);
             }
             _ => {}
         }
     }
+    announce(recent, canvas);
     tally(view.now, recent, miner, canvas);
     if let Channel::Open { began, .. } = live.channel {
         motes(miner, view.now.since(began), canvas);
@@ -64,23 +66,24 @@ pub fn draw(
     }
 }
 
-/// A glint now and then on each node and pocket that the sunstone lights.
+/// A glint now and then on each node and pocket that the sunstone or a torch lights.
 fn shimmer(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
     let live = view.state.live();
-    let Some(glow) = live.sunstone.glow else {
-        return;
-    };
-    let radius = glow.radius(&view.state.tuning().sunstone);
-    let lit = sight::lit_from(live.body.position(view.now).tile(), radius, |at| {
-        stage.terrain.is_opaque(at)
+    let (terrain, tuning) = (&stage.terrain, view.state.tuning());
+    let radius = live.sunstones.glow().radius(&tuning.sunstone);
+    let mut lit = sight::lit_from(live.body.position(view.now).tile(), radius, |at| {
+        terrain.is_opaque(at)
     });
+    lit.extend(
+        torch::burning(terrain).flat_map(|(wall, torch)| torch.arc(wall, terrain, &tuning.torch)),
+    );
     let finds = stage
         .terrain
         .nodes()
         .map(|(at, _)| at)
         .chain(stage.terrain.pockets());
     for at in finds.filter(|at| lit.contains(at)) {
-        let clock = (view.now.0 % 9_000_000) as u32 + (speck(at.x, at.y, 40) * 100.0) as u32;
+        let clock = stage.clock().cast_unsigned() + (speck(at.x, at.y, 40) * 100.0) as u32;
         let Some(&arm) = [0, 1, 2, 1, 0].get((clock % 100 / 4) as usize) else {
             continue;
         };
@@ -159,7 +162,7 @@ fn fly(item: Item, from: (i32, i32), to: (i32, i32), age: u32, canvas: &mut Canv
 
 /// What has lately gone into the backpack, added up over the miner's head.
 fn tally(now: Tick, recent: &[(Tick, Event)], (x, y): (i32, i32), canvas: &mut Canvas) {
-    use backpack::Event::{ItemsGained, ItemsMoved};
+    use goods::Event::{ItemsGained, ItemsMoved};
     let mut totals: Vec<(Item, u32)> = Vec::new();
     let mut spilled = false;
     for (_, event) in recent
@@ -167,7 +170,7 @@ fn tally(now: Tick, recent: &[(Tick, Event)], (x, y): (i32, i32), canvas: &mut C
         .filter(|(tick, _)| now.since(*tick) < TALLY_TICKS)
     {
         match *event {
-            Event::Backpack(
+            Event::Goods(
                 ItemsGained {
                     item,
                     count,
@@ -184,16 +187,39 @@ fn tally(now: Tick, recent: &[(Tick, Event)], (x, y): (i32, i32), canvas: &mut C
                 Some((_, total)) => *total = total.saturating_add(count),
                 None => totals.push((item, count)),
             },
-            Event::Backpack(ItemsGained { .. }) => spilled = true,
+            Event::Goods(ItemsGained {
+                into: Holder::Ground(..),
+                ..
+            }) => spilled = true,
             _ => {}
         }
     }
     let gains = totals
         .iter()
-        .map(|(item, n)| (format!("+{n} {}", art::label(item.name())), Colour::CREAM));
+        .map(|(item, n)| (format!("+{n} {}", art::item_name(*item)), Colour::CREAM));
     let lines = gains.chain(spilled.then(|| ("Backpack full".to_owned(), Colour::RED)));
     for ((line, colour), row) in lines.zip(0..4) {
         canvas.text_centred(x, y - 36 - row * 10, &line, Font::Body, colour);
+    }
+}
+
+/// The latest thing worth a headline.
+fn announce(recent: &[(Tick, Event)], canvas: &mut Canvas) {
+    use flags::Event::{BlueprintLearned, ElevatorRepaired, HazardCleared};
+    let headline = recent.iter().rev().find_map(|(_, event)| match *event {
+        Event::Progress(BlueprintLearned { tier }) => {
+            Some(format!("Found the tier {} blueprint", tier.get()))
+        }
+        Event::Progress(ElevatorRepaired { .. }) => Some("The elevator runs again".to_owned()),
+        Event::Progress(HazardCleared { depth, .. }) => Some(format!("{depth} is open")),
+        Event::Goods(goods::Event::CoinsGained {
+            coins,
+            source: Source::Find(_),
+        }) => Some(format!("Found {coins} coins")),
+        _ => None,
+    });
+    if let Some(words) = headline {
+        canvas.text_centred(Canvas::WIDTH / 2, 84, &words, Font::Heading, Colour::GOLD);
     }
 }
 

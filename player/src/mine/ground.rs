@@ -197,6 +197,32 @@ impl<'a> Painter<'a> {
             0.58 + rise as f32 * 0.07
         });
 
+        let has = |wanted: Tile| self.around.contains(&wanted);
+        let is_hole = |tile| matches!(tile, Tile::Chasm | Tile::Plank);
+        // Rock counts too, so that a chasm runs right up to the walls.
+        let is_sunk = |y| {
+            self.cover(x, y, is_hole) > 0.2
+                && self.cover(x, y, |t| is_hole(t) || t.is_opaque()) > 0.5
+        };
+        if (has(Tile::Chasm) || has(Tile::Plank)) && is_sunk(y) {
+            let drop = (1..=FACE - 2).find(|&rise| !is_sunk(y - rise));
+            return drop.map_or(Colour::NIGHT, |drop| {
+                biome.face.shade(0.75 - drop as f32 * 0.08)
+            });
+        }
+        let heat = if has(Tile::Magma) {
+            self.cover(x, y, |tile| tile == Tile::Magma)
+        } else {
+            0.0
+        };
+        if heat > 0.45 {
+            let flow = (cloud(x, y, (9, 6), 10) * 2.4 + heat.min(1.0) * 1.6) as usize;
+            return Colour::hex([0x80_20_18, 0xc8_38_18, 0xf8_78_20, 0xff_c0_48][flow.min(3)]);
+        }
+        if heat > 0.25 {
+            return Colour::hex(0x30_18_1c);
+        }
+
         let wet = |y| self.cover(x, y, |tile| tile == Tile::Water);
         if wet(y) > 0.45 {
             let tone = match () {

@@ -1,43 +1,64 @@
-//! The HUD: where the miner is, the sunstone, the pickaxe, the backpack, and what can be used.
+//! The HUD: where the miner is, their light, tools and coins, and the backpack.
 
-use sunstone_core::View;
 use sunstone_core::mine::Mine;
 use sunstone_core::mine::backpack::Load;
 use sunstone_core::mine::channel::Channel;
-use sunstone_core::mine::input::Input;
 use sunstone_core::mine::item::{Item, Weight};
-use sunstone_core::mine::light::sunstone;
-use sunstone_core::mine::pickaxe::Condition;
+use sunstone_core::mine::light::sunstone::{self, Spot, Stone};
 use sunstone_core::mine::place::Place;
-use sunstone_core::mine::prompt::prompt;
+use sunstone_core::mine::task::Chore;
+use sunstone_core::mine::tools::Condition;
+use sunstone_core::mine::tuning::SunstoneTuning;
+use sunstone_core::{Tick, View};
 
-use super::Stage;
 use super::art::{self, label, sprite};
+use super::{Stage, glowing};
 use crate::sprite::Style;
 use crate::{Canvas, Colour, Font, Rect};
 
 const AMBER: Colour = Colour::hex(0xf0_98_38);
 const SLOT: i32 = 19;
-const SLOTS_PER_ROW: i32 = 30;
+const SLOTS_PER_ROW: i32 = 32;
 
 pub(super) fn draw(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
-    draw_prompt(stage, view, canvas);
+    let live = view.state.live();
     draw_place(stage.place, canvas);
-    canvas.panel(Rect::new(6, 6, 150, 36));
-    draw_sunstone(view, canvas);
-    draw_pickaxe(view, canvas);
-    draw_backpack(view, None, canvas);
-    if let Channel::Open { began, completes } = view.state.live().channel {
-        let share = view.now.since(began) as f32 / completes.since(began).max(1) as f32;
-        canvas.text_centred(
-            Canvas::WIDTH / 2,
-            250,
-            "Returning to base. Keep still.",
+    if stage.terrain.mask.is_some_and(|mask| mask.picked_over) {
+        canvas.text_right(
+            Canvas::WIDTH - 8,
+            45,
+            "Picked over: less ore",
             Font::Body,
-            Colour::CREAM,
+            AMBER,
         );
+    }
+    canvas.panel(Rect::new(6, 6, 172, 51));
+    draw_sunstones(view, canvas);
+    draw_pickaxe(view, canvas);
+    draw_pouch(view, canvas);
+    draw_backpack(view, canvas);
+
+    let share =
+        |began: Tick, ends: Tick| view.now.since(began) as f32 / ends.since(began).max(1) as f32;
+    let waiting = match (live.channel, live.task) {
+        (
+            Channel::Open {
+                began, completes, ..
+            },
+            _,
+        ) => Some(("Returning to town. Keep still.", share(began, completes))),
+        (_, Some(task)) if task.chore == Chore::Repairing => {
+            Some(("Repairing", share(task.began, task.ends)))
+        }
+        (_, Some(task)) if task.chore == Chore::Resting => {
+            Some(("Resting", share(task.began, task.ends)))
+        }
+        _ => None,
+    };
+    if let Some((words, share)) = waiting {
+        canvas.text_centred(Canvas::WIDTH / 2, 196, words, Font::Body, Colour::CREAM);
         canvas.bar(
-            Rect::new(Canvas::WIDTH / 2 - 70, 263, 140, 7),
+            Rect::new(Canvas::WIDTH / 2 - 60, 208, 120, 7),
             share,
             Colour::GOLD,
         );
@@ -45,7 +66,10 @@ pub(super) fn draw(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas)
 }
 
 fn draw_place(place: Place, canvas: &mut Canvas) {
-    let (title, biome) = (label(&place.to_string()), art::place_name(place));
+    let title = place
+        .depth()
+        .map_or("Town".to_owned(), |depth| depth.to_string());
+    let biome = art::place_name(place);
     let width = Font::Heading.width(&title).max(Font::Body.width(biome)) + 14;
     let right = Canvas::WIDTH - 6;
     canvas.panel(Rect::new(right - width, 6, width, 36));
@@ -59,15 +83,41 @@ fn gauge(y: i32, icon: &str, share: f32, colour: Colour, reading: &str, canvas: 
     canvas.text(101, y, reading, Font::Body, colour.mix(Colour::CREAM, 0.5));
 }
 
-fn draw_sunstone(view: View<'_, Mine>, canvas: &mut Canvas) {
+pub fn charge_share(stone: &Stone, now: Tick, tuning: &SunstoneTuning) -> f32 {
+    stone.charge(now, tuning) as f32 / sunstone::capacity_ticks(tuning) as f32
+}
+
+/// The stone in hand, or in town the fullest, and a small gauge for each reserve.
+fn draw_sunstones(view: View<'_, Mine>, canvas: &mut Canvas) {
     let tuning = &view.state.tuning().sunstone;
-    let charge = view.state.live().sunstone.charge(view.now, tuning);
-    let share = charge as f32 / sunstone::capacity_ticks(tuning) as f32;
-    let reading = match sunstone::units(charge, tuning) {
-        0 => "Empty".to_owned(),
-        units => format!("{units}/{}", tuning.units.get()),
+    let mut carried = sunstone::by_charge(view, |spot| spot == Spot::Pouch);
+    let in_hand = sunstone::by_charge(view, |spot| matches!(spot, Spot::Hand(_))).pop();
+    let share = |charge: u32| charge as f32 / sunstone::capacity_ticks(tuning) as f32;
+    let (charge, reading) = match in_hand.or_else(|| carried.pop()) {
+        None => (0, "None".to_owned()),
+        Some((0, _)) => (0, "Empty".to_owned()),
+        Some((charge, _)) => (
+            charge,
+            format!("{}/{}", sunstone::units(charge, tuning), tuning.units.get()),
+        ),
     };
-    gauge(11, "sunstone", share, Colour::GOLD, &reading, canvas);
+    gauge(
+        11,
+        "sunstone",
+        share(charge),
+        Colour::GOLD,
+        &reading,
+        canvas,
+    );
+    for (&(charge, _), index) in carried.iter().rev().zip(0..5) {
+        let cell = Rect::new(139 + index * 7, 11, 6, 10);
+        let height = (share(charge) * 8.0).ceil() as i32;
+        canvas.outline(cell, Colour::MUTED);
+        canvas.fill(
+            Rect::new(cell.x + 1, cell.y + 9 - height, 4, height),
+            Colour::GOLD,
+        );
+    }
 }
 
 fn draw_pickaxe(view: View<'_, Mine>, canvas: &mut Canvas) {
@@ -94,13 +144,49 @@ fn draw_pickaxe(view: View<'_, Mine>, canvas: &mut Canvas) {
         &reading,
         canvas,
     );
+    canvas.text_right(
+        173,
+        26,
+        &format!("T{}", pickaxe.tier.get()),
+        Font::Body,
+        Colour::MUTED,
+    );
 }
 
-/// The row of slots along the bottom. With one `selected`, it also says what that holds.
-pub fn draw_backpack(view: View<'_, Mine>, selected: Option<usize>, canvas: &mut Canvas) {
+/// Torches, the crystal and coins.
+fn draw_pouch(view: View<'_, Mine>, canvas: &mut Canvas) {
+    let live = view.state.live();
+    let crystal = match (live.crystal.at, live.crystal.ready.since(view.now)) {
+        (Some(_), _) => "out".to_owned(),
+        (None, 0) => "ready".to_owned(),
+        (None, ticks) => format!("{}s", ticks.div_ceil(Tick::PER_SECOND)),
+    };
+    let torches = live.backpack.count(Item::TORCH).to_string();
+    for (x, icon, words) in [
+        (11, "item_torch", torches),
+        (44, "crystal", crystal),
+        (95, "coin", coins(live.coins)),
+    ] {
+        sprite(icon).draw(canvas, x, 42, Style::tinted(glowing::CRYSTAL));
+        canvas.text(x + 12, 42, &words, Font::Body, Colour::CREAM);
+    }
+}
+
+/// An amount of coins in at most nine characters.
+pub fn coins(amount: u64) -> String {
+    if amount < 1_000_000_000 {
+        amount.to_string()
+    } else {
+        format!("{:.2e}", amount as f64)
+    }
+}
+
+/// The row of slots along the bottom, and a warning when a weight class nears its limit.
+fn draw_backpack(view: View<'_, Mine>, canvas: &mut Canvas) {
     let load = Load::of(view.state);
-    let slots = load.slots().cast_signed();
-    let (columns, rows) = (slots.min(SLOTS_PER_ROW), (slots - 1) / SLOTS_PER_ROW + 1);
+    let slots = load.slots.cast_signed();
+    let rows = (slots - 1) / SLOTS_PER_ROW + 1;
+    let columns = (slots - 1) / rows + 1;
     let (width, height) = (columns * SLOT + 5, rows * SLOT + 5);
     let area = Rect::new(
         (Canvas::WIDTH - width) / 2,
@@ -111,9 +197,6 @@ pub fn draw_backpack(view: View<'_, Mine>, selected: Option<usize>, canvas: &mut
     canvas.panel(area);
 
     let mut stacks = load.stacks();
-    let mut caption = load
-        .is_burdensome()
-        .then(|| ("Overloaded: you walk slower".to_owned(), AMBER));
     for index in 0..slots {
         let slot = Rect::new(
             area.x + 3 + index % columns * SLOT,
@@ -133,65 +216,37 @@ pub fn draw_backpack(view: View<'_, Mine>, selected: Option<usize>, canvas: &mut
             Font::Tiny,
             Colour::CREAM,
         );
-        if selected == Some(index as usize) {
-            canvas.outline(slot.inset(-1), Colour::GOLD);
-            caption = Some((describe(&load, item, count), Colour::CREAM));
-        }
     }
-    if let Some((caption, colour)) = caption {
-        tag(
-            Canvas::WIDTH / 2,
-            area.y - 18,
-            None,
-            &caption,
-            colour,
-            canvas,
-        );
-    }
-}
-
-fn describe(load: &Load<'_>, item: Item, count: u32) -> String {
-    let weight: Weight = load.weight(item);
-    let (used, free) = load.share(weight);
-    let (name, class) = (label(item.name()), weight.name());
-    format!("{count} {name}: {class}. You carry {used} {class} slots, and slow down past {free}.")
-}
-
-fn draw_prompt(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
-    let Some(prompt) = prompt(view) else { return };
-    let (live, tuning) = (view.state.live(), view.state.tuning());
-    let depth = stage.place.depth();
-    let (key, words) = match prompt.input {
-        Input::Descend => match depth.map(|depth| depth.below()) {
-            Some(Some(below)) => (true, format!("Down to {below}")),
-            Some(None) => (false, "The very bottom".to_owned()),
-            None => (true, "Enter the mine".to_owned()),
-        },
-        Input::Ascend => match depth.and_then(|depth| depth.above()) {
-            Some(above) => (true, format!("Up to {above}")),
-            None => (true, "Up to the base".to_owned()),
-        },
-        Input::StoreAll => {
-            let stored: u64 = live.storage.iter().map(|(_, count)| u64::from(count)).sum();
-            match live.backpack.is_empty() {
-                true => (false, format!("Chest: {stored} stored")),
-                false => (true, format!("Store everything ({stored} stored)")),
-            }
+    let shares = Weight::ALL
+        .iter()
+        .map(|&weight| (weight, load.share(weight)));
+    match shares.max_by_key(|(_, (used, free))| used.cast_signed() - free.cast_signed()) {
+        Some((weight, (used, free))) if used > free => {
+            tag(
+                Canvas::WIDTH / 2,
+                area.y - 17,
+                None,
+                &format!("Too much {weight} ore: you walk slower"),
+                AMBER,
+                canvas,
+            );
         }
-        Input::Repair => match live.pickaxe.repair_cost(tuning) {
-            0 => (false, "Your pickaxe is sound".to_owned()),
-            cost => (
-                true,
-                format!(
-                    "Repair for {cost} {}",
-                    label(live.pickaxe.facts(tuning).ore.name())
-                ),
-            ),
-        },
-        _ => (true, "Pick up".to_owned()),
-    };
-    let (x, y) = stage.camera.show(prompt.at.centre());
-    tag(x, y - 38, key.then_some("E"), &words, Colour::CREAM, canvas);
+        Some((weight, (used, free))) if used > 0 && used + 1 >= free => {
+            let words = format!(
+                "{} ore: {used} of {free} slots before you slow down",
+                label(weight.name())
+            );
+            tag(
+                Canvas::WIDTH / 2,
+                area.y - 17,
+                None,
+                &words,
+                Colour::MUTED,
+                canvas,
+            );
+        }
+        _ => {}
+    }
 }
 
 /// A line on a small panel, after the key that acts on it.

@@ -4,14 +4,17 @@
 use std::f32::consts::TAU;
 
 use sunstone_core::mine::floor::terrain::Terrain;
+use sunstone_core::mine::floor::{Beacon, Prop};
 use sunstone_core::mine::geometry::{Point, TilePos};
+use sunstone_core::mine::hazard::Hazard;
 use sunstone_core::mine::light::sunstone::{self, Glow};
+use sunstone_core::mine::light::torch::{self, Flame};
 use sunstone_core::mine::light::{sight, survey};
 use sunstone_core::mine::{Event, Mine};
 use sunstone_core::{Hundredths, Tick, View};
 
 use super::grain::{blend, ease, speck};
-use super::{Stage, TILE, things};
+use super::{Stage, TILE, glowing};
 use crate::{Canvas, Colour};
 
 /// Light is worked out every few pixels, and blended in between.
@@ -31,39 +34,90 @@ struct Lamp {
     /// In tiles.
     radius: f32,
     colour: [f32; 3],
+    /// A torch lights nothing behind the face of its wall. Other lamps face no way.
+    facing: (i32, i32),
+}
+
+impl Lamp {
+    fn new(at: TilePos, radius: Hundredths, colour: Colour, strength: f32) -> Self {
+        let colour = colour
+            .0
+            .map(|channel| f32::from(channel) / 255.0 * strength);
+        Self {
+            at: at.centre(),
+            radius: tiles(radius) + 0.6,
+            colour,
+            facing: (0, 0),
+        }
+    }
 }
 
 /// Multiplies the canvas by the light that falls on it.
 pub fn shine(
     stage: &Stage<'_>,
     view: View<'_, Mine>,
-    glow: Glow,
     recent: &[(Tick, Event)],
     canvas: &mut Canvas,
 ) {
-    let mut light = LightMap::remembered(stage);
-    for (at, beacon) in survey::beacons(&stage.terrain).filter(|&(at, _)| stage.camera.sees(at, 4))
-    {
-        let pulse = 0.8 + 0.07 * breath(view.now, 200, speck(at.x, at.y, 30));
-        let colour = stage
-            .biome
-            .glow
-            .0
-            .map(|channel| f32::from(channel) / 255.0 * pulse);
-        let at = sight::beacon_origin(at, beacon).centre();
-        light.add(
-            &stage.terrain,
-            &Lamp {
-                at,
-                radius: tiles(beacon.radius()) + 0.6,
-                colour,
-            },
+    let terrain = &stage.terrain;
+    let flicker = |at: TilePos, ticks: i32| speck(stage.clock() / ticks, at.x + at.y, 32) - 0.5;
+    let beacons = survey::beacons(terrain).map(|(at, beacon)| {
+        let pulse = 0.07 * breath(view.now, 200, speck(at.x, at.y, 30));
+        let strength = if matches!(beacon, Beacon::Sunbeam | Beacon::Magma) {
+            1.1
+        } else {
+            0.8
+        };
+        let colour = glowing::beacon_colour(stage, at, beacon);
+        Lamp::new(
+            sight::beacon_origin(at, beacon),
+            beacon.radius(),
+            colour,
+            strength + pulse,
+        )
+    });
+    let lampposts = survey::burning_lampposts(terrain).map(|at| {
+        Lamp::new(
+            at,
+            Prop::LAMPPOST_RADIUS,
+            Colour::hex(0xff_b8_68),
+            1.05 + 0.08 * flicker(at, 7),
+        )
+    });
+    let torches = torch::burning(terrain).map(|(wall, torch)| {
+        let unsteadiness = if torch.flame == Flame::Steady {
+            0.1 * flicker(wall, 6)
+        } else {
+            0.6 * flicker(wall, 3)
+        };
+        let (radius, colour) = (
+            view.state.tuning().torch.radius.get(),
+            glowing::flame_colour(torch),
         );
+        Lamp {
+            facing: torch.facing.offset(),
+            ..Lamp::new(
+                wall.toward(torch.facing),
+                radius,
+                colour,
+                1.1 + unsteadiness,
+            )
+        }
+    });
+    let dermin = (glowing::hazard_below(view) == Some(Hazard::Dermin))
+        .then(|| Lamp::new(terrain.floor.exit, Hundredths(300), glowing::DERMIN, 1.2));
+
+    let mut light = LightMap::remembered(stage);
+    let all = beacons
+        .chain(lampposts)
+        .chain(torches)
+        .chain([sunstone_lamp(view, recent)])
+        .chain(dermin);
+    for lamp in all.filter(|lamp| stage.camera.sees(lamp.at.tile(), lamp.radius as i32 + 1)) {
+        light.add(terrain, &lamp);
     }
-    light.add(&stage.terrain, &sunstone_lamp(view, glow, recent));
     light.soften();
     light.apply(stage, canvas);
-    things::draw_beacons(stage, canvas);
 }
 
 fn tiles(length: Hundredths) -> f32 {
@@ -75,7 +129,8 @@ fn breath(now: Tick, period_ticks: u64, phase: f32) -> f32 {
     (((now.0 % period_ticks) as f32 / period_ticks as f32 + phase) * TAU).sin()
 }
 
-fn sunstone_lamp(view: View<'_, Mine>, glow: Glow, recent: &[(Tick, Event)]) -> Lamp {
+fn sunstone_lamp(view: View<'_, Mine>, recent: &[(Tick, Event)]) -> Lamp {
+    let glow = view.state.live().sunstones.glow();
     let radius_of = |glow: Glow| tiles(glow.radius(&view.state.tuning().sunstone));
     let mut radius = radius_of(glow);
     let dimmed = recent
@@ -97,6 +152,7 @@ fn sunstone_lamp(view: View<'_, Mine>, glow: Glow, recent: &[(Tick, Event)]) -> 
         at: view.state.live().body.position(view.now),
         radius: radius + 0.7 + unsteadiness,
         colour: SUNSTONE.map(|channel| channel * strength),
+        facing: (0, 0),
     }
 }
 
@@ -149,7 +205,8 @@ impl LightMap {
                 let distance = east.hypot(south);
                 let ray = (south.atan2(east) / TAU * rays as f32).round() as i32;
                 let sunk = distance - reach[ray.rem_euclid(rays as i32) as usize];
-                let edge = ease((1.0 - distance / lamp.radius) / 0.45);
+                let ahead = east * lamp.facing.0 as f32 + south * lamp.facing.1 as f32;
+                let edge = ease((ahead + 1.3) / 0.6) * ease((1.0 - distance / lamp.radius) / 0.45);
                 let strength =
                     edge * (1.0 - 0.22 * distance / lamp.radius) * ease((SINK - sunk) / 0.35);
                 let cell = &mut self.cells[(row * COLUMNS + column) as usize];

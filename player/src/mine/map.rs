@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 
 use sunstone_core::View;
 use sunstone_core::mine::Mine;
-use sunstone_core::mine::floor::Tile;
 use sunstone_core::mine::floor::terrain::Terrain;
+use sunstone_core::mine::floor::{Beacon, Prop, Tile};
 use sunstone_core::mine::geometry::TilePos;
+use sunstone_core::mine::light::{survey, torch};
 
 use super::art::{self, Biome, label};
+use super::glowing;
 use crate::{Canvas, Colour, Font, Rect};
 
 const CHART: Rect = Rect::new(10, 10, 460, 340);
@@ -37,11 +39,14 @@ pub fn draw(view: View<'_, Mine>, canvas: &mut Canvas) {
             Tile::Wall => biome.rock,
             Tile::Floor => biome.ground.shade(0.85),
             Tile::Water => biome.water,
+            Tile::Chasm => Colour::hex(0),
+            Tile::Plank => Colour::hex(0xd1_a0_5e),
+            Tile::Magma => Colour::hex(0xf8_78_20),
         };
         canvas.fill(cell(at), colour);
     }
     let mut counts = BTreeMap::new();
-    for (at, node) in terrain.nodes().filter(|&(at, _)| is_known(at)) {
+    for (at, node) in survey::logged_nodes(&terrain) {
         canvas.outline(cell(at).inset(-1), Colour::NIGHT);
         canvas.fill(cell(at), art::ore_look(node.ore).colour);
         *counts.entry(node.ore).or_insert(0) += 1;
@@ -63,29 +68,18 @@ pub fn draw(view: View<'_, Mine>, canvas: &mut Canvas) {
         Font::Body,
         Colour::MUTED,
     );
-    let ladder = live
-        .place
-        .depth()
-        .map(|_| (terrain.floor.entry, "^", "Ladder up", LADDER));
-    let shaft = (terrain.floor.exit, "v", "Shaft down", SHAFT);
-    let miner = (
-        live.body.position(view.now).tile(),
-        "@",
-        "You",
-        Colour::GOLD,
-    );
-    for (at, symbol, name, colour) in ladder.into_iter().chain([shaft, miner]) {
-        if is_known(at) {
-            let spot = cell(at);
-            pin(
-                (spot.x + scale / 2, spot.y + scale / 2),
-                symbol,
-                colour,
-                canvas,
-            );
+    let middle = |at| (cell(at).x + scale / 2, cell(at).y + scale / 2);
+    for (&at, &pointing) in terrain.mask.into_iter().flat_map(|mask| &mask.markers) {
+        glowing::draw_arrow(middle(at), pointing, 3, canvas);
+    }
+    for (name, symbol, colour, tiles) in landmarks(view, &terrain) {
+        if !tiles.is_empty() {
+            tiles
+                .into_iter()
+                .for_each(|at| pin(middle(at), symbol, colour, canvas));
             pin((x + 5, y + 4), symbol, colour, canvas);
             canvas.text(x + 16, y, name, Font::Body, Colour::CREAM);
-            y += 15;
+            y += 14;
         }
     }
     for (ore, count) in counts {
@@ -107,6 +101,81 @@ pub fn draw(view: View<'_, Mine>, canvas: &mut Canvas) {
         Font::Body,
         Colour::MUTED,
     );
+}
+
+/// Each kind of landmark, with where the known ones are.
+fn landmarks(
+    view: View<'_, Mine>,
+    terrain: &Terrain<'_>,
+) -> [(&'static str, &'static str, Colour, Vec<TilePos>); 10] {
+    let (live, floor) = (view.state.live(), &terrain.floor);
+    let known = |tiles: &mut dyn Iterator<Item = TilePos>| {
+        tiles
+            .filter(|&at| terrain.mask.is_none_or(|mask| mask.explored.contains(at)))
+            .collect()
+    };
+    let props = |kinds: &[Prop]| {
+        known(
+            &mut terrain
+                .props()
+                .filter(|(at, prop)| kinds.contains(prop) && !terrain.is_used(*at))
+                .map(|(at, _)| at),
+        )
+    };
+    let mut beams = survey::beacons(terrain)
+        .filter(|&(_, beacon)| beacon == Beacon::Sunbeam)
+        .map(|(at, _)| at);
+    [
+        (
+            "Ladder up",
+            "^",
+            LADDER,
+            live.place
+                .depth()
+                .map(|_| floor.entry)
+                .into_iter()
+                .collect(),
+        ),
+        (
+            "Shaft down",
+            "v",
+            SHAFT,
+            known(&mut [floor.exit].into_iter()),
+        ),
+        ("Elevator", "E", Colour::CREAM, props(&[Prop::Elevator])),
+        ("Workbench", "W", Colour::CREAM, props(&[Prop::Workbench])),
+        ("Dumbwaiter", "D", Colour::CREAM, props(&[Prop::Dumbwaiter])),
+        (
+            "Not searched",
+            "$",
+            Colour::CREAM,
+            props(&[Prop::Cart, Prop::RelicChest]),
+        ),
+        ("Sunbeam", "*", Colour::GOLD, known(&mut beams)),
+        (
+            "Torch",
+            "!",
+            Colour::hex(0xff_a0_48),
+            torch::burning(terrain).map(|(at, _)| at).collect(),
+        ),
+        (
+            "Unknown resource",
+            "?",
+            glowing::CRYSTAL,
+            terrain
+                .mask
+                .into_iter()
+                .flat_map(|m| &m.scanned)
+                .copied()
+                .collect(),
+        ),
+        (
+            "You",
+            "@",
+            Colour::GOLD,
+            vec![live.body.position(view.now).tile()],
+        ),
+    ]
 }
 
 fn pin((x, y): (i32, i32), symbol: &str, colour: Colour, canvas: &mut Canvas) {

@@ -7,23 +7,29 @@
 
 mod art;
 mod camera;
+mod charts;
 mod effects;
+mod glowing;
 mod grain;
 mod ground;
 pub mod hud;
 mod lighting;
 pub mod map;
 mod miner;
+mod prompts;
 mod things;
+mod town;
 
 use sunstone_core::mine::floor::terrain::Terrain;
+use sunstone_core::mine::geometry::TilePos;
 use sunstone_core::mine::place::Place;
 use sunstone_core::mine::{Event, Mine};
 use sunstone_core::{Tick, View};
 
 use self::art::Biome;
-pub use self::art::place_name;
+pub use self::art::{draw_item, item_name, place_name};
 use self::camera::Camera;
+pub use self::charts::charts;
 use self::ground::Ground;
 use crate::{Canvas, Draw};
 
@@ -37,6 +43,34 @@ struct Stage<'a> {
     biome: Biome,
     camera: Camera,
     now: Tick,
+    has_working_elevator: bool,
+}
+
+impl<'a> Stage<'a> {
+    fn new(view: View<'_, Mine>, terrain: Terrain<'a>, place: Place, camera: Camera) -> Self {
+        let has_working_elevator = place
+            .depth()
+            .is_some_and(|depth| view.state.flags().elevators.contains(&depth));
+        Self {
+            terrain,
+            place,
+            biome: Biome::of(place),
+            camera,
+            now: view.now,
+            has_working_elevator,
+        }
+    }
+
+    /// The middle of the bottom edge of a tile, on the canvas.
+    fn foot(&self, at: TilePos) -> (i32, i32) {
+        let (x, y) = self.camera.corner(at);
+        (x + TILE / 2, y + TILE)
+    }
+
+    /// The tick, kept small enough to animate by.
+    fn clock(&self) -> i32 {
+        (self.now.0 % 9_000_000) as i32
+    }
 }
 
 impl Draw for Mine {
@@ -50,43 +84,41 @@ impl Draw for Mine {
     ) {
         let place = view.state.live().place;
         let recent = camera::since_arrival(recent);
-        let (terrain, camera) = (Terrain::here(view), Camera::following(view, recent));
-        let stage = Stage {
-            terrain,
+        let stage = Stage::new(
+            view,
+            Terrain::here(view),
             place,
-            biome: Biome::of(place),
-            camera,
-            now: view.now,
-        };
+            Camera::following(view, recent),
+        );
 
         ground.draw(&stage, canvas);
         things::draw_flat(&stage, canvas);
+        if let Some(hazard) = glowing::hazard_below(view) {
+            glowing::draw_closure(&stage, hazard, canvas);
+        }
         let miner_row = view.state.live().body.position(view.now).tile().y;
         things::draw_upright(&stage, ..=miner_row, canvas);
         miner::draw(&stage, view, canvas);
         things::draw_upright(&stage, miner_row + 1.., canvas);
-        if let Some(glow) = view.state.live().sunstone.glow {
-            lighting::shine(&stage, view, glow, recent, canvas);
+        if place != Place::Base {
+            lighting::shine(&stage, view, recent, canvas);
         }
+        glowing::draw_floor(&stage, canvas);
+        glowing::draw_live(&stage, view, canvas);
         effects::draw(&stage, view, recent, canvas);
+        prompts::draw(&stage, view, canvas);
         hud::draw(&stage, view, canvas);
     }
 }
 
 /// A whole floor in plain light, at 16 pixels a tile.
-pub fn picture(terrain: Terrain<'_>, place: Place) -> Canvas {
+pub fn picture(view: View<'_, Mine>, terrain: Terrain<'_>, place: Place) -> Canvas {
     let tiles = &terrain.floor.tiles;
     let mut canvas = Canvas::sized(tiles.width() * TILE, tiles.height() * TILE);
-    let camera = Camera::over(&canvas);
-    let stage = Stage {
-        terrain,
-        place,
-        biome: Biome::of(place),
-        camera,
-        now: Tick(0),
-    };
+    let stage = Stage::new(view, terrain, place, Camera::over(&canvas));
     Ground::default().draw(&stage, &mut canvas);
     things::draw_flat(&stage, &mut canvas);
     things::draw_upright(&stage, .., &mut canvas);
+    glowing::draw_floor(&stage, &mut canvas);
     canvas
 }

@@ -15,21 +15,28 @@ pub enum Action {
     Swing,
     Use,
     Return,
+    Torch,
+    Marker,
+    Crystal,
+    SwapSunstone,
     Map,
     Backpack,
-    /// Drops the chosen stack in the backpack, and quits from the pause screen.
-    Leave,
+    /// From the pause screen.
+    Quit,
     Pause,
 }
 
 /// The controls, as the pause screen lists them.
-pub const HELP: [(&str, &str); 7] = [
+pub const HELP: [(&str, &str); 10] = [
     ("WASD / arrows", "Walk"),
     ("Space / click", "Swing the pickaxe (hold to dig)"),
-    ("E", "Use a ladder, shaft or pile"),
-    ("R", "Return to base"),
-    ("M", "Map"),
-    ("Tab", "Backpack"),
+    ("E", "Use what is beside you"),
+    ("R", "Return to town"),
+    ("T", "Put a torch on the wall"),
+    ("G", "Glow marker, the way you face"),
+    ("C", "Place or take the crystal"),
+    ("F", "Change to a fresh sunstone"),
+    ("M, Tab", "Map, backpack"),
     ("Esc", "Pause"),
 ];
 
@@ -48,7 +55,11 @@ impl Button {
             KeyCode::KeyR => Action::Return,
             KeyCode::KeyM => Action::Map,
             KeyCode::Tab => Action::Backpack,
-            KeyCode::KeyQ => Action::Leave,
+            KeyCode::KeyQ => Action::Quit,
+            KeyCode::KeyT => Action::Torch,
+            KeyCode::KeyG => Action::Marker,
+            KeyCode::KeyC => Action::Crystal,
+            KeyCode::KeyF => Action::SwapSunstone,
             KeyCode::Escape => Action::Pause,
             _ => return None,
         })

@@ -2,6 +2,7 @@
 
 mod clock;
 mod keys;
+mod menu;
 mod overlay;
 pub mod play;
 mod screen;

@@ -3,36 +3,26 @@
 use sunstone::mine::{hud, map};
 use sunstone::{Canvas, Colour, Font, Rect};
 use sunstone_core::Tick;
-use sunstone_core::mine::backpack::Load;
 
 use super::keys::HELP;
+use super::menu;
 use super::play::{Mode, Play};
 
 const MIDDLE: i32 = Canvas::WIDTH / 2;
 const REFUSAL_TICKS: u32 = 2 * Tick::PER_SECOND;
 const GREETING_TICKS: u32 = 12 * Tick::PER_SECOND;
-/// The most characters that fit across the screen.
-const LINE_LENGTH: usize = 100;
 
 pub fn draw(play: &Play, canvas: &mut Canvas) {
     let view = play.session.view();
     let is_greeting = view.now.since(play.resumed_at) < GREETING_TICKS;
     match play.mode {
-        Mode::Title => menu("SUNSTONE", play, canvas),
-        Mode::Paused | Mode::Quitting => menu("Paused", play, canvas),
+        Mode::Title => pause_screen("SUNSTONE", play, canvas),
+        Mode::Paused | Mode::Quitting => pause_screen("Paused", play, canvas),
         Mode::Map => map::draw(view, canvas),
-        Mode::Backpack { selected } => {
-            canvas.dim(Colour::NIGHT, 0.5);
-            hud::draw_backpack(view, Some(selected), canvas);
-            let words = match Load::of(view.state).slots_used() {
-                0 => "Your backpack is empty. Tab closes it.",
-                _ => "A and D choose, Q drops the stack, Tab closes",
-            };
-            hud::tag(MIDDLE, 278, None, words, Colour::GOLD, canvas);
-        }
+        Mode::Menu(cursor) => menu::draw(view, cursor, canvas),
         Mode::Playing if is_greeting => {
             let words = "WASD walk  Space dig  E use  R return  M map  Esc help";
-            hud::tag(MIDDLE, 294, None, words, Colour::CREAM, canvas);
+            hud::tag(MIDDLE, 274, None, words, Colour::CREAM, canvas);
         }
         Mode::Playing => {}
     }
@@ -71,8 +61,8 @@ pub fn draw(play: &Play, canvas: &mut Canvas) {
     }
 }
 
-fn menu(title: &str, play: &Play, canvas: &mut Canvas) {
-    let area = Rect::centred(320, 206);
+fn pause_screen(title: &str, play: &Play, canvas: &mut Canvas) {
+    let area = Rect::centred(320, 244);
     canvas.dim(Colour::NIGHT, 0.45);
     canvas.panel(area);
     canvas.text_centred(MIDDLE, area.y + 12, title, Font::Heading, Colour::GOLD);
@@ -90,7 +80,7 @@ fn menu(title: &str, play: &Play, canvas: &mut Canvas) {
     }
     canvas.text_centred(
         MIDDLE,
-        area.y + 168,
+        area.y + 208,
         "Enter plays. Q quits.",
         Font::Body,
         Colour::CREAM,
@@ -100,17 +90,12 @@ fn menu(title: &str, play: &Play, canvas: &mut Canvas) {
     } else {
         ("Saving", Colour::MUTED)
     };
-    canvas.text_centred(MIDDLE, area.y + 184, words, Font::Body, colour);
+    canvas.text_centred(MIDDLE, area.y + 224, words, Font::Body, colour);
 }
 
 fn banner(headline: &str, detail: &str, canvas: &mut Canvas) {
-    let characters: Vec<char> = detail.chars().collect();
-    let lines: Vec<String> = characters
-        .chunks(LINE_LENGTH)
-        .take(4)
-        .map(String::from_iter)
-        .collect();
-    let area = Rect::new(6, 48, Canvas::WIDTH - 12, 22 + 11 * lines.len() as i32);
+    let lines = wrap(detail, Canvas::WIDTH - 30);
+    let area = Rect::new(6, 60, Canvas::WIDTH - 12, 22 + 11 * lines.len() as i32);
     canvas.panel(area);
     canvas.outline(area, Colour::RED);
     canvas.text_centred(MIDDLE, area.y + 5, headline, Font::Body, Colour::GOLD);
@@ -123,4 +108,24 @@ fn banner(headline: &str, detail: &str, canvas: &mut Canvas) {
             Colour::CREAM,
         );
     }
+}
+
+/// Breaks text into lines that fit a width, between words where it can.
+pub fn wrap(text: &str, width: i32) -> Vec<String> {
+    let columns = (width / Font::Body.width(" ")).max(1) as usize;
+    let mut lines: Vec<String> = Vec::new();
+    for word in text
+        .split_whitespace()
+        .map(|word| word.chars().collect::<Vec<_>>())
+    {
+        for piece in word.chunks(columns).map(String::from_iter) {
+            match lines.last_mut() {
+                Some(line) if line.chars().count() + piece.chars().count() < columns => {
+                    *line += &format!(" {piece}")
+                }
+                _ => lines.push(piece),
+            }
+        }
+    }
+    lines
 }

@@ -1,5 +1,5 @@
 //! The real game in a real window, with real key presses. These need Xvfb, xdotool and xwd, so they
-//! are run with `cargo test --workspace -- --ignored`.
+//! are run with `cargo test --workspace -- --ignored --skip soak`.
 
 #![cfg(target_os = "linux")]
 
@@ -81,7 +81,7 @@ fn play_kill_and_resume(has_vulkan: bool) {
     // One tap at a time, so that no swing is left over for what is behind the node.
     while !first_floor(&saved(&desktop.path("save")))
         .mined
-        .contains(&node)
+        .contains_key(&node)
     {
         let wear = saved(&desktop.path("save")).live().pickaxe.primary;
         desktop.keys("key space");

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 use sunstone_core::mine::floor::terrain::Terrain;
-use sunstone_core::mine::place::{Depth, Place};
 use sunstone_core::mine::{Event, Mine, pickaxe};
 use sunstone_core::{Misfit, Seed, Tick, View};
 use sunstone_store::{Archive, Replay, Rules, Session};
@@ -78,9 +77,12 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
     archive.export(&bundle)?;
     frame::draw::<Mine>(&archive, dug_at.after(12u32), &frame_png)?;
     let (then, cache) = (replay.state_at(dug_at)?, Default::default());
-    let first = Place::Floor(Depth::FIRST);
-    let terrain = Terrain::at(View::new(&then, &cache, dug_at), first);
-    output::write_png(&floor_png, &sunstone::mine::picture(terrain, first))?;
+    let dug_on = then.live().place;
+    let view = View::new(&then, &cache, dug_at);
+    output::write_png(
+        &floor_png,
+        &sunstone::mine::picture(view, Terrain::at(view, dug_on), dug_on),
+    )?;
 
     let ok = resumed && audited && verified;
     let report = json!({
@@ -90,8 +92,8 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
     out.result(&report, || {
         format!(
             "\nThe save:           {folder:?}\nThe same, bundled:  {bundle:?}\n\
-             What the bot saw:   {frame_png:?}\nL1, since purged:   {floor_png:?}\n\n\
-             Try: sunstone-replay floor {folder:?} --depth 1 --at {}",
+             What the bot saw:   {frame_png:?}\n{dug_on:<3} as it was then: {floor_png:?}\n\n\
+             Try: sunstone-replay floor {folder:?} --depth {dug_on} --at {}",
             dug_at.0
         )
     })?;

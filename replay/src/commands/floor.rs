@@ -96,7 +96,8 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
         (None, None) => bail!("give a save or --seed"),
     };
     let cache = Default::default();
-    let mut terrain = Terrain::at(View::new(&state, &cache, Tick(0)), args.place);
+    let view = View::new(&state, &cache, Tick(0));
+    let mut terrain = Terrain::at(view, args.place);
     let drifted = terrain
         .mask
         .map(|mask| mask.origin.pristine_hash)
@@ -128,7 +129,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
             .join("\n")
     })?;
     if let Some(png) = &args.png {
-        output::write_png(png, &sunstone::mine::picture(terrain, args.place))?;
+        output::write_png(png, &sunstone::mine::picture(view, terrain, args.place))?;
     }
     Ok(Verdict::well_if(drifted.is_none()))
 }
@@ -138,12 +139,12 @@ fn explain_absence(replay: &Replay<'_, Mine>, place: Place, tick: Tick) -> Resul
     let Place::Floor(depth) = place else {
         return Ok(());
     };
-    let purge = Event::Travel(travel::Event::FloorPurged { depth });
+    let is_purge = |event: &Event| matches!(event, Event::Travel(travel::Event::FloorPurged { depth: gone, .. }) if *gone == depth);
     let mut purged_at = None;
     for entry in replay.steps() {
         match entry?.step {
             step if step.tick > tick => break,
-            step if step.events.contains(&purge) => purged_at = Some(step.tick),
+            step if step.events.iter().any(is_purge) => purged_at = Some(step.tick),
             _ => {}
         }
     }
@@ -176,10 +177,6 @@ pub fn catalog(args: &CatalogArgs, out: &mut Output) -> Result<Verdict> {
 fn describe(seed: Seed, place: Place, terrain: &Terrain<'_>) -> Value {
     let floor = &terrain.floor;
     let pristine_hash = floor.hash();
-    let standing = terrain
-        .nodes()
-        .map(|(at, _)| at)
-        .chain(floor.props.keys().copied());
     let nodes = terrain.nodes().map(|(at, node)| {
         json!({ "at": at, "ore": node.ore, "hp": terrain.hp_left(at, node.hp), "abundance": node.abundance })
     });
@@ -194,11 +191,13 @@ fn describe(seed: Seed, place: Place, terrain: &Terrain<'_>) -> Value {
         "entry": floor.entry,
         "exit": floor.exit,
         "rows": terrain.rows(),
-        "blocked": standing.collect::<Vec<_>>(),
+        "blocked": terrain.blocked().collect::<Vec<_>>(),
         "pockets": terrain.pockets().collect::<Vec<_>>(),
         "beacon_lit": survey::beacon_lit(terrain),
         "rooms": floor.rooms,
         "nodes": nodes.collect::<Vec<_>>(),
+        "props": terrain.props().map(|(at, kind)| json!({ "at": at, "kind": kind })).collect::<Vec<_>>(),
+        "beacons": survey::beacons(terrain).map(|(at, kind)| json!({ "at": at, "kind": kind })).collect::<Vec<_>>(),
         "deltas": terrain.mask.map(Mask::deltas).unwrap_or_default(),
     })
 }
@@ -244,7 +243,7 @@ fn marked_rows(terrain: &Terrain<'_>) -> Vec<String> {
         .map(|&at| (at, '_')))
     .chain(terrain.nodes().map(|(at, _)| (at, 'o')))
     .chain(terrain.pockets().map(|at| (at, '?')))
-    .chain(floor.props.keys().map(|&at| (at, '&')))
+    .chain(terrain.props().map(|(at, _)| (at, '&')))
     .chain([(floor.entry, '<'), (floor.exit, '>')]);
     for (at, mark) in marks {
         if let Some(cell) = rows
@@ -254,7 +253,7 @@ fn marked_rows(terrain: &Terrain<'_>) -> Vec<String> {
             *cell = mark;
         }
     }
-    let legend = "< entry  > exit  o node  & prop  ? pocket  _ dug  ~ water  # wall  X bedrock";
+    let legend = "< entry  > exit  o node  & prop  ? pocket  _ dug  ~ water  : chasm  = plank  ^ magma  # wall  X bedrock";
     rows.iter()
         .map(|row| String::from_iter(row).trim_end().to_owned())
         .chain([legend.to_owned()])

@@ -10,6 +10,7 @@ pub mod frame;
 pub mod info;
 pub mod scenario;
 pub mod state;
+pub mod tuning;
 pub mod verify;
 
 use std::path::{Path, PathBuf};

@@ -5,4 +5,5 @@ mod playing;
 mod reading;
 mod scenarios;
 mod shell;
+mod tuning;
 mod verifying;

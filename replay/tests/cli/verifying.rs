@@ -1,6 +1,6 @@
 //! `verify`, on honest, forged and damaged logs.
 
-use sunstone_core::mine::{Event, Mine, backpack};
+use sunstone_core::mine::{Event, Mine, goods};
 use sunstone_store::{Archive, Recording};
 
 use crate::shell::{Shell, fixture};
@@ -28,8 +28,7 @@ fn a_planted_event_fails_at_its_tick() {
     let mut planted = None;
     for mut entry in replay.steps().map(Result::unwrap) {
         for (event, seq) in entry.step.events.iter_mut().zip(entry.seq + 1..) {
-            if let (Event::Backpack(backpack::Event::ItemsGained { count, .. }), None) =
-                (event, planted)
+            if let (Event::Goods(goods::Event::ItemsGained { count, .. }), None) = (event, planted)
             {
                 planted = Some((entry.step.tick.0, seq, std::mem::replace(count, 19)));
             }

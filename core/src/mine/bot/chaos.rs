@@ -3,8 +3,10 @@
 use super::Progress;
 use crate::mine::Mine;
 use crate::mine::geometry::Direction;
-use crate::mine::input::Input;
-use crate::mine::item::Item;
+use crate::mine::input::{Departure, Input};
+use crate::mine::item::{Item, Supply, Tier};
+use crate::mine::place::{Depth, Place};
+use crate::mine::tools::Upgrade;
 use crate::{Bot, Dice, Turn, View};
 
 /// Turns in one spell of sense or of nonsense.
@@ -37,33 +39,92 @@ impl Bot<Mine> for Chaos {
 }
 
 fn any_input(view: View<'_, Mine>, dice: &mut Dice) -> Option<Input> {
-    let carried: Vec<Item> = view
-        .state
-        .live()
+    let (live, flags) = (view.state.live(), view.state.flags());
+    let owned: Vec<Item> = live
         .backpack
         .iter()
+        .chain(live.storage.iter())
         .map(|(item, _)| item)
         .collect();
-    let anything: Vec<Item> = Item::all().collect();
-    let items = if carried.is_empty() || dice.chance(20) {
-        anything
+    let items = if owned.is_empty() || dice.chance(30) {
+        Item::all().collect()
     } else {
-        carried
+        owned
     };
     let item = *dice.pick(&items)?;
-    let count = *dice.pick(&[0, 1, 1, 2, 5, 20, u32::MAX])?;
-    let inputs = [
-        (Input::Walk(*dice.pick(&Direction::ALL)?), 30),
-        (Input::Stop, 5),
-        (Input::Swing, 20),
-        (Input::PickUp, 4),
-        (Input::Drop { item, count }, 5),
-        (Input::Descend, 4),
-        (Input::Ascend, 4),
-        (Input::Return, 2),
-        (Input::CancelReturn, 2),
-        (Input::StoreAll, 2),
-        (Input::Repair, 2),
+    let count = *dice.pick(&[0, 1, 1, 1, 2, 5, 20, u32::MAX])?;
+    let index = *dice.pick(&[0, 0, 1, 2, 3, u8::MAX])?;
+    let direction = *dice.pick(&Direction::ALL)?;
+    let anywhere = [1, flags.deepest.saturating_add(10), u32::MAX]
+        .into_iter()
+        .filter_map(Depth::new);
+    let floors = flags
+        .milestones
+        .iter()
+        .copied()
+        .chain(anywhere)
+        .map(Place::Floor);
+    let place = *dice.pick(&floors.chain([Place::Base]).collect::<Vec<_>>())?;
+    let departures = [
+        Departure::Descend,
+        Departure::Ascend,
+        Departure::Return,
+        Departure::Travel(place),
     ];
-    dice.weighted(&inputs).copied()
+
+    let rare = [
+        Input::PickUp,
+        Input::Drop { item, count },
+        Input::Descend,
+        Input::Ascend,
+        Input::Return,
+        Input::Travel(place),
+        Input::Anyway(*dice.pick(&departures)?),
+        Input::CancelReturn,
+        Input::PlaceTorch,
+        Input::PlaceMarker(direction),
+        Input::LayPlank,
+        Input::PlaceCrystal,
+        Input::TakeCrystal,
+        Input::SwapSunstone,
+        Input::PlaceInBeam,
+        Input::TakeFromBeam,
+        Input::Search,
+        Input::LightLamppost,
+        Input::Repair,
+        Input::RepairElevator,
+        Input::Deposit { item, count },
+        Input::Withdraw { item, count },
+        Input::SendDumbwaiter,
+        Input::Sell { item, count },
+        Input::Buy {
+            supply: *dice.pick(Supply::ALL)?,
+            count,
+        },
+        Input::BuySunstone,
+        Input::FillOrder(index),
+        Input::Craft { item, count },
+        Input::Forge(*dice.pick(&Tier::ALL)?),
+        Input::Upgrade(*dice.pick(Upgrade::ALL)?),
+        Input::StoreAll,
+        Input::ChargeSunstone(index),
+        Input::CollectSunstone(index),
+        Input::Rest,
+        Input::Hire(index),
+    ];
+    // Most of those are refused almost anywhere, so some of the time it looks for one that is not.
+    let legal: Vec<_> = match dice.chance(15) {
+        true => rare
+            .into_iter()
+            .filter(|input| view.would_refuse(input).is_none())
+            .collect(),
+        false => Vec::new(),
+    };
+    let common = [
+        (Input::Walk(direction), 25),
+        (Input::Stop, 5),
+        (Input::Swing, 15),
+        (*dice.pick(&rare)?, 55),
+    ];
+    dice.pick(&legal).or(dice.weighted(&common)).copied()
 }

@@ -8,7 +8,7 @@ use crate::mine::grid::Distances;
 use crate::mine::movement::{self, Velocity};
 
 /// A person corrects their course every few tiles, even down a straight tunnel.
-const LONGEST_RUN: i32 = 4;
+const LONGEST_RUN: i32 = 2;
 
 /// How far every tile is from the nearest goal.
 pub struct Route(Distances);

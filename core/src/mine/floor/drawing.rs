@@ -1,7 +1,37 @@
 //! Reads the maps that are drawn as text: the base, and the room templates.
 
-use super::{Beacon, Floor, Prop, Tile};
+use super::{Beacon, Dressing, Floor, Prop, Tile};
 use crate::mine::geometry::TilePos;
+
+const PROPS: [(char, Prop); 11] = [
+    ('W', Prop::Workbench),
+    ('L', Prop::Lamppost),
+    ('E', Prop::Elevator),
+    ('c', Prop::Cart),
+    ('R', Prop::RelicChest),
+    ('S', Prop::Shop),
+    ('K', Prop::Workshop),
+    ('A', Prop::Alchemist),
+    ('Q', Prop::Aarinaq),
+    ('G', Prop::Adventurer),
+    ('H', Prop::House),
+];
+const BEACONS: [(char, Beacon); 2] = [('m', Beacon::FloorMushrooms), ('s', Beacon::Sunbeam)];
+const DRESSING: [(char, Dressing); 6] = [
+    ('-', Dressing::Rails),
+    ('t', Dressing::Tent),
+    (',', Dressing::Cobbles),
+    ('v', Dressing::Vent),
+    ('b', Dressing::Bones),
+    ('g', Dressing::Glyph),
+];
+
+fn look_up<T: Copy>(legend: &[(char, T)], symbol: char) -> Option<T> {
+    legend
+        .iter()
+        .find(|(known, _)| *known == symbol)
+        .map(|&(_, meaning)| meaning)
+}
 
 /// A map in text. Lines that start with `;` are comments, and `assets/README.md` has the legend.
 #[derive(Clone, Copy)]
@@ -40,13 +70,19 @@ impl Drawing {
         for &(at, symbol) in &cells {
             let tile = Tile::ALL.into_iter().find(|tile| tile.symbol() == symbol);
             floor.tiles.set(at, tile.unwrap_or(Tile::Floor));
+            floor
+                .props
+                .extend(look_up(&PROPS, symbol).map(|prop| (at, prop)));
+            floor
+                .beacons
+                .extend(look_up(&BEACONS, symbol).map(|beacon| (at, beacon)));
+            floor
+                .dressing
+                .extend(look_up(&DRESSING, symbol).map(|dressing| (at, dressing)));
             match symbol {
                 '<' => floor.entry = at,
                 '>' => floor.exit = at,
-                'C' => _ = floor.props.insert(at, Prop::Chest),
-                'W' => _ = floor.props.insert(at, Prop::Workbench),
-                'm' => _ = floor.beacons.insert(at, Beacon::FloorMushrooms),
-                _ => assert!(tile.is_some() || symbol == 'o', "no legend has {symbol:?}"),
+                _ => {}
             }
         }
         cells

@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::tile_set::TileSet;
-use crate::mine::geometry::TilePos;
+use crate::mine::geometry::{Direction, TilePos};
 use crate::mine::item::{Item, Pile};
-use crate::{Digest, Hundredths, Misfit};
+use crate::mine::light::torch::{Flame, Torch};
+use crate::{Digest, Hundredths, Misfit, Tick};
 
 /// With the seed and the depth, all that is needed to generate a floor again as it first was.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,13 +23,32 @@ pub struct Origin {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Mask {
     pub origin: Origin,
-    pub mined: BTreeSet<TilePos>,
+    /// Whether it was generated anew while it lay fallow, which makes its nodes yield less.
+    pub picked_over: bool,
+    /// The floor's own clock: how long the miner had spent here, on last leaving.
+    pub ticks_here: u64,
+    /// When each was mined, which on a milestone floor decides when it grows back.
+    #[serde(with = "pairs")]
+    pub mined: BTreeMap<TilePos, Tick>,
     pub dug: BTreeSet<TilePos>,
     /// Nodes and walls that have been struck and still stand.
     #[serde(with = "pairs")]
     pub hp_left: BTreeMap<TilePos, Hundredths>,
     #[serde(with = "pairs")]
     pub loot: BTreeMap<TilePos, Pile>,
+    pub planks: BTreeSet<TilePos>,
+    /// By the wall that each is on.
+    #[serde(with = "pairs")]
+    pub torches: BTreeMap<TilePos, Torch>,
+    #[serde(with = "pairs")]
+    pub markers: BTreeMap<TilePos, Direction>,
+    /// Carts and chests that have been searched, and lampposts that have been lit.
+    pub used: BTreeSet<TilePos>,
+    /// Walls in which the crystal has found something.
+    pub scanned: BTreeSet<TilePos>,
+    /// What waits in the dumbwaiter.
+    pub dumbwaiter: Pile,
+    pub dumbwaiter_gone: bool,
     pub explored: TileSet,
 }
 
@@ -36,28 +56,73 @@ pub struct Mask {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Delta {
-    NodeMined { at: TilePos },
-    WallDug { at: TilePos },
-    Damaged { at: TilePos, hp_left: Hundredths },
-    ItemsDropped { at: TilePos, item: Item, count: u32 },
-    Explored { tiles: u32 },
+    NodeMined {
+        at: TilePos,
+    },
+    WallDug {
+        at: TilePos,
+    },
+    Damaged {
+        at: TilePos,
+        hp_left: Hundredths,
+    },
+    ItemsDropped {
+        at: TilePos,
+        item: Item,
+        count: u32,
+    },
+    Plank {
+        at: TilePos,
+    },
+    Torch {
+        at: TilePos,
+        facing: Direction,
+        flame: Flame,
+    },
+    Marker {
+        at: TilePos,
+        pointing: Direction,
+    },
+    PropUsed {
+        at: TilePos,
+    },
+    ScanMark {
+        at: TilePos,
+    },
+    InDumbwaiter {
+        item: Item,
+        count: u32,
+    },
+    DumbwaiterGone,
+    Explored {
+        tiles: u32,
+    },
 }
 
 impl Mask {
     pub fn untouched(origin: Origin, width: u8, height: u8) -> Self {
         Self {
             origin,
-            mined: BTreeSet::new(),
+            picked_over: false,
+            ticks_here: 0,
+            mined: BTreeMap::new(),
             dug: BTreeSet::new(),
             hp_left: BTreeMap::new(),
             loot: BTreeMap::new(),
+            planks: BTreeSet::new(),
+            torches: BTreeMap::new(),
+            markers: BTreeMap::new(),
+            used: BTreeSet::new(),
+            scanned: BTreeSet::new(),
+            dumbwaiter: Pile::default(),
+            dumbwaiter_gone: false,
             explored: TileSet::empty(width, height),
         }
     }
 
     pub fn deltas(&self) -> Vec<Delta> {
         let mut deltas = Vec::new();
-        deltas.extend(self.mined.iter().map(|&at| Delta::NodeMined { at }));
+        deltas.extend(self.mined.keys().map(|&at| Delta::NodeMined { at }));
         deltas.extend(self.dug.iter().map(|&at| Delta::WallDug { at }));
         deltas.extend(
             self.hp_left
@@ -70,6 +135,23 @@ impl Mask {
                     .map(|(item, count)| Delta::ItemsDropped { at, item, count }),
             );
         }
+        deltas.extend(self.planks.iter().map(|&at| Delta::Plank { at }));
+        for (&at, &Torch { facing, flame, .. }) in &self.torches {
+            deltas.push(Delta::Torch { at, facing, flame });
+        }
+        deltas.extend(
+            self.markers
+                .iter()
+                .map(|(&at, &pointing)| Delta::Marker { at, pointing }),
+        );
+        deltas.extend(self.used.iter().map(|&at| Delta::PropUsed { at }));
+        deltas.extend(self.scanned.iter().map(|&at| Delta::ScanMark { at }));
+        deltas.extend(
+            self.dumbwaiter
+                .iter()
+                .map(|(item, count)| Delta::InDumbwaiter { item, count }),
+        );
+        deltas.extend(self.dumbwaiter_gone.then_some(Delta::DumbwaiterGone));
         let tiles = self.explored.count();
         deltas.extend((tiles > 0).then_some(Delta::Explored { tiles }));
         deltas
@@ -86,24 +168,6 @@ impl Mask {
 
     pub fn check_covers(&self, at: TilePos) -> Result<(), Misfit> {
         Misfit::unless(self.explored.covers(at), "the tile is off the floor")
-    }
-
-    pub fn put_down(&mut self, at: TilePos, item: Item, count: u32) -> Result<(), Misfit> {
-        self.check_covers(at)?;
-        Misfit::unless(count > 0, "nothing was put down")?;
-        self.loot.entry(at).or_default().add(item, count)
-    }
-
-    pub fn pick_up(&mut self, at: TilePos, item: Item, count: u32) -> Result<(), Misfit> {
-        let pile = self
-            .loot
-            .get_mut(&at)
-            .ok_or_else(|| Misfit::new("nothing lies there"))?;
-        pile.take(item, count)?;
-        if pile.is_empty() {
-            self.loot.remove(&at);
-        }
-        Ok(())
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub mod cache;
 pub mod drawing;
+mod furnishings;
 pub mod mask;
 pub mod terrain;
 pub mod tile_set;
@@ -10,6 +11,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+pub use self::furnishings::{Beacon, Dressing, Prop};
 use super::geometry::TilePos;
 use super::grid::Grid;
 use super::item::Ore;
@@ -22,19 +24,26 @@ pub enum Tile {
     Wall,
     Floor,
     Water,
+    Chasm,
+    /// A chasm that has been bridged.
+    Plank,
+    Magma,
 }
 
 impl Tile {
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 8] = [
         Self::Void,
         Self::Bedrock,
         Self::Wall,
         Self::Floor,
         Self::Water,
+        Self::Chasm,
+        Self::Plank,
+        Self::Magma,
     ];
 
     pub fn is_walkable(self) -> bool {
-        matches!(self, Self::Floor | Self::Water)
+        matches!(self, Self::Floor | Self::Water | Self::Plank)
     }
 
     pub fn is_opaque(self) -> bool {
@@ -49,6 +58,9 @@ impl Tile {
             Self::Wall => '#',
             Self::Floor => '.',
             Self::Water => '~',
+            Self::Chasm => ':',
+            Self::Plank => '=',
+            Self::Magma => '^',
         }
     }
 }
@@ -60,33 +72,6 @@ pub struct Node {
     pub hp: Hundredths,
     pub hardness: Hundredths,
     pub abundance: u32,
-}
-
-named_enum! {
-    /// Something to use, which stands in the way.
-    Prop {
-        Chest = "chest",
-        Workbench = "workbench",
-    }
-}
-
-named_enum! {
-    /// Something that glows by itself.
-    Beacon {
-        WallMushrooms = "wall_mushrooms",
-        FloorMushrooms = "floor_mushrooms",
-        MushroomCircle = "mushroom_circle",
-    }
-}
-
-impl Beacon {
-    pub fn radius(self) -> Hundredths {
-        Hundredths(match self {
-            Self::WallMushrooms => 250,
-            Self::FloorMushrooms => 200,
-            Self::MushroomCircle => 320,
-        })
-    }
 }
 
 named_enum! {
@@ -124,6 +109,9 @@ pub struct Floor {
     pub beacons: BTreeMap<TilePos, Beacon>,
     /// Walls that hide something, in reading order.
     pub pockets: Vec<TilePos>,
+    /// Walls with ore embedded in them, and how much.
+    pub veins: BTreeMap<TilePos, (Ore, u32)>,
+    pub dressing: BTreeMap<TilePos, Dressing>,
 }
 
 impl Floor {
@@ -140,6 +128,8 @@ impl Floor {
             props: BTreeMap::new(),
             beacons: BTreeMap::new(),
             pockets: Vec::new(),
+            veins: BTreeMap::new(),
+            dressing: BTreeMap::new(),
         }
     }
 
@@ -152,6 +142,14 @@ impl Floor {
         self.tile(at).is_walkable()
             && !self.nodes.contains_key(&at)
             && !self.props.contains_key(&at)
+    }
+
+    /// Where the first prop of a kind is.
+    pub fn find(&self, wanted: Prop) -> Option<TilePos> {
+        self.props
+            .iter()
+            .find(|(_, prop)| **prop == wanted)
+            .map(|(&at, _)| at)
     }
 
     pub fn hash(&self) -> Digest {

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::mask::Mask;
-use super::{Floor, Node, Tile};
+use super::{Floor, Node, Prop, Tile};
 use crate::mine::geometry::TilePos;
 use crate::mine::place::Place;
-use crate::mine::{Mine, base};
+use crate::mine::{Mine, town};
 use crate::{Hundredths, View};
 
 pub struct Terrain<'a> {
@@ -26,7 +26,7 @@ impl<'a> Terrain<'a> {
         let state = view.state;
         let Place::Floor(depth) = place else {
             return Self {
-                floor: base::map(),
+                floor: town::map(),
                 mask: None,
             };
         };
@@ -42,13 +42,14 @@ impl<'a> Terrain<'a> {
     pub fn tile(&self, at: TilePos) -> Tile {
         match self.floor.tile(at) {
             Tile::Wall if self.mask.is_some_and(|mask| mask.dug.contains(&at)) => Tile::Floor,
+            Tile::Chasm if self.mask.is_some_and(|mask| mask.planks.contains(&at)) => Tile::Plank,
             tile => tile,
         }
     }
 
     pub fn node(&self, at: TilePos) -> Option<Node> {
         let node = self.floor.nodes.get(&at)?;
-        (!self.mask.is_some_and(|mask| mask.mined.contains(&at))).then_some(*node)
+        (!self.mask.is_some_and(|mask| mask.mined.contains_key(&at))).then_some(*node)
     }
 
     /// The nodes that still stand.
@@ -68,6 +69,32 @@ impl<'a> Terrain<'a> {
             .filter(|&at| self.tile(at) == Tile::Wall)
     }
 
+    /// The props that are still there.
+    pub fn props(&self) -> impl Iterator<Item = (TilePos, Prop)> {
+        let is_gone =
+            |prop| prop == Prop::Dumbwaiter && self.mask.is_some_and(|m| m.dumbwaiter_gone);
+        self.floor
+            .props
+            .iter()
+            .map(|(&at, &prop)| (at, prop))
+            .filter(move |&(_, prop)| !is_gone(prop))
+    }
+
+    /// Whether a cart or chest has been searched, or a lamppost is burning.
+    pub fn is_used(&self, at: TilePos) -> bool {
+        self.mask.is_some_and(|mask| mask.used.contains(&at))
+            || self.floor.props.get(&at) == Some(&Prop::LitLamppost)
+    }
+
+    /// The walkable tiles that a node or a prop makes impassable.
+    pub fn blocked(&self) -> impl Iterator<Item = TilePos> {
+        let standing = self
+            .nodes()
+            .map(|(at, _)| at)
+            .chain(self.props().map(|(at, _)| at));
+        standing.filter(|&at| self.tile(at).is_walkable())
+    }
+
     /// What is left of a node or wall that had `full` hit points.
     pub fn hp_left(&self, at: TilePos, full: Hundredths) -> Hundredths {
         self.mask
@@ -76,14 +103,13 @@ impl<'a> Terrain<'a> {
             .unwrap_or(full)
     }
 
-    /// Whether a node or a prop makes walkable ground impassable.
-    pub fn is_blocked(&self, at: TilePos) -> bool {
-        self.node(at).is_some() || self.floor.props.contains_key(&at)
-    }
-
     /// Whether the miner can stand here.
     pub fn is_open(&self, at: TilePos) -> bool {
-        self.tile(at).is_walkable() && !self.is_blocked(at)
+        // A dumbwaiter is in a wall, and goes with it.
+        let is_in_the_way = |prop: &Prop| *prop != Prop::Dumbwaiter;
+        self.tile(at).is_walkable()
+            && self.node(at).is_none()
+            && !self.floor.props.get(&at).is_some_and(is_in_the_way)
     }
 
     pub fn is_opaque(&self, at: TilePos) -> bool {

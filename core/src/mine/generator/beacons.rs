@@ -1,54 +1,99 @@
-//! Grows glowing things until they light their share of the floor.
+//! Adds glowing things until they light their share of the floor.
 
 use std::collections::BTreeSet;
 
 use super::Draft;
 use crate::Dice;
-use crate::mine::floor::{Beacon, Tile};
+use crate::mine::floor::{Beacon, Prop, Tile};
 use crate::mine::geometry::TilePos;
 use crate::mine::light::sight;
 
 /// Beacons keep this far apart, so that no room hoards the light.
 const SPACING: i32 = 6;
+/// How far over its share one beacon may take a small floor, in percentage points.
+const LEEWAY: usize = 3;
 
 pub fn grow(draft: &mut Draft<'_>, dice: &mut Dice) {
-    let mut spots: Vec<TilePos> = draft.walkable().collect();
-    let percent = draft.tuning.floors.beacon_percent.at(draft.depth);
-    let wanted = percent.scaled(spots.len() as u64, 100).round() as usize;
-    dice.shuffle(&mut spots);
+    let spots = draft.shuffled_ground(dice);
+    let shape = &draft.tuning.floors;
+    let wanted = shape
+        .beacon_percent
+        .at(draft.depth)
+        .scaled(spots.len() as u64, 100)
+        .round() as usize;
+    let most = wanted + spots.len() * LEEWAY / 100;
+    let weights: Vec<_> = shape
+        .beacons
+        .iter()
+        .map(|(&kind, curve)| (kind, curve.whole(draft.depth)))
+        .collect();
 
     let mut lit = BTreeSet::new();
     for (&at, &beacon) in &draft.floor.beacons {
-        lit.extend(halo(draft, at, beacon));
+        lit.extend(halo(
+            draft,
+            sight::beacon_origin(at, beacon),
+            beacon.radius(),
+        ));
     }
-    for spot in spots {
-        if lit.len() >= wanted {
-            break;
-        }
-        let crowded = |other: &TilePos| spot.distance_squared(*other) < SPACING.pow(2);
-        if !draft.is_bare(spot) || draft.floor.beacons.keys().any(crowded) {
+    lit.extend(
+        draft
+            .floor
+            .find(Prop::LitLamppost)
+            .into_iter()
+            .flat_map(|at| halo(draft, at, Prop::LAMPPOST_RADIUS)),
+    );
+
+    // A kind is chosen first and then waits for a spot, or the fussy kinds would be rare.
+    for spots in spots.chunks(24) {
+        let Some(&beacon) = dice.weighted(&weights).filter(|_| lit.len() < wanted) else {
+            return;
+        };
+        let Some(at) = spots.iter().find_map(|&spot| anchor(draft, beacon, spot)) else {
             continue;
+        };
+        let light = halo(draft, sight::beacon_origin(at, beacon), beacon.radius());
+        if lit.len() + light.iter().filter(|at| !lit.contains(*at)).count() <= most {
+            lit.extend(light);
+            draft.floor.beacons.insert(at, beacon);
+            if beacon == Beacon::GlowingPuddle {
+                draft.floor.tiles.set(at, Tile::Water);
+            }
         }
-        let (at, beacon) = choose(draft, spot, dice);
-        draft.floor.beacons.insert(at, beacon);
-        lit.extend(halo(draft, at, beacon));
     }
 }
 
-fn choose(draft: &Draft<'_>, spot: TilePos, dice: &mut Dice) -> (TilePos, Beacon) {
-    let north = spot.offset(0, -1);
-    if draft.floor.tile(north) == Tile::Wall && !draft.floor.pockets.contains(&north) {
-        (north, Beacon::WallMushrooms)
-    } else if spot.square(1).all(|at| draft.is_bare(at)) && dice.chance(25) {
-        (spot, Beacon::MushroomCircle)
-    } else {
-        (spot, Beacon::FloorMushrooms)
-    }
-}
-
-fn halo(draft: &Draft<'_>, at: TilePos, beacon: Beacon) -> Vec<TilePos> {
+/// The tile for a beacon of this kind at or beside `spot`, if it can go there.
+fn anchor(draft: &Draft<'_>, beacon: Beacon, spot: TilePos) -> Option<TilePos> {
     let floor = &draft.floor;
-    let mut tiles = sight::beacon_halo(at, beacon, |at| floor.tile(at).is_opaque());
-    tiles.retain(|&at| floor.tile(at).is_walkable());
+    if !draft.is_bare(spot)
+        || floor
+            .beacons
+            .keys()
+            .any(|other| spot.distance_squared(*other) < SPACING.pow(2))
+    {
+        return None;
+    }
+    match beacon {
+        Beacon::WallMushrooms => Some(spot.offset(0, -1)).filter(|wall| {
+            floor.tile(*wall) == Tile::Wall
+                && !floor.pockets.contains(wall)
+                && !floor.props.contains_key(wall)
+        }),
+        Beacon::GlowingOre => spot
+            .ring()
+            .into_iter()
+            .find(|at| floor.nodes.contains_key(at)),
+        Beacon::MushroomCircle => spot.square(1).all(|at| draft.is_bare(at)).then_some(spot),
+        _ => Some(spot),
+    }
+}
+
+fn halo(draft: &Draft<'_>, origin: TilePos, radius: crate::Hundredths) -> BTreeSet<TilePos> {
+    let floor = &draft.floor;
+    let tiles = sight::lit_from(origin, radius, |at| floor.tile(at).is_opaque());
     tiles
+        .into_iter()
+        .filter(|&at| floor.tile(at).is_walkable())
+        .collect()
 }

@@ -39,14 +39,30 @@ pub fn carve(draft: &mut Draft<'_>, dice: &mut Dice) {
 
 /// Clears the ground around the ladder and the shaft, and keeps it clear.
 pub fn clear_anchors(draft: &mut Draft<'_>, _: &mut Dice) {
-    let exit_reach = if draft.depth.is_milestone() { 3 } else { 1 };
     for at in draft
         .floor
         .entry
         .square(1)
-        .chain(draft.floor.exit.square(exit_reach))
+        .chain(draft.floor.exit.square(1))
     {
         draft.floor.tiles.set(at, Tile::Floor);
         draft.kept.set(at, true);
+    }
+}
+
+/// Leaves lone columns of rock standing in the open.
+pub fn raise_pillars(draft: &mut Draft<'_>, dice: &mut Dice) {
+    let strength = draft.tuning.floors.pillars.whole(draft.depth) as usize;
+    let ground = draft.shuffled_ground(dice);
+    for &at in &ground[..ground.len() * strength / 1200] {
+        if at.square(2).all(|near| draft.is_bare(near)) {
+            draft.floor.tiles.set(at, Tile::Wall);
+            if dice.chance(40) {
+                draft
+                    .floor
+                    .tiles
+                    .set(at.sides()[dice.below(4) as usize], Tile::Wall);
+            }
+        }
     }
 }

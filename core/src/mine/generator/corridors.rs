@@ -118,14 +118,22 @@ fn between(a: Point, b: Point, percent: i32) -> Point {
 
 /// Drags a round brush along a leg. The brush is never so small that it leaves a diagonal squeeze.
 fn bore(draft: &mut Draft<'_>, from: Point, to: Point, widths: &Noise) {
+    let breadth = 25
+        + draft
+            .tuning
+            .floors
+            .tunnel_width
+            .whole(draft.depth)
+            .cast_signed();
     let steps = (to.x - from.x).abs().max((to.y - from.y).abs()) * 2 / Point::PER_TILE + 1;
     for step in 0..=steps {
         let brush = from.offset(
             (to.x - from.x) * step / steps,
             (to.y - from.y) * step / steps,
         );
-        let radius = NARROWEST + (widths.at(brush.tile()) + 100) * Point::PER_TILE / 500;
-        for at in brush.tile().square(1) {
+        let radius =
+            NARROWEST + (widths.at(brush.tile()) + 100) * breadth * Point::PER_TILE / 25_000;
+        for at in brush.tile().square(2) {
             if at.centre().distance_squared(brush) <= radius.pow(2).unsigned_abs().into() {
                 draft.carve(at);
             }

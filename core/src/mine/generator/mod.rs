@@ -1,12 +1,24 @@
 //! Makes a floor from a seed, a depth and a tuning, as a list of named passes.
 
+/// Embeds the drawings of these names from a folder of the assets, each with its name.
+macro_rules! drawings {
+    ($folder:literal: $($name:literal),*) => {
+        [$(($name, Drawing(include_str!(concat!("../../../assets/", $folder, "/", $name, ".txt"))))),*]
+    };
+}
+
 mod beacons;
 mod chambers;
+mod chasms;
 mod corridors;
+mod dressing;
 mod erosion;
+mod magma;
+mod milestones;
 mod nodes;
 mod noise;
 mod pockets;
+mod props;
 mod rooms;
 mod shell;
 mod templates;
@@ -42,10 +54,26 @@ const PASSES: &[Pass] = &[
     ("clearings", chambers::clear_anchors),
     ("orphans", erosion::seal_orphans),
     ("shell", shell::enclose),
+    ("pillars", chambers::raise_pillars),
+    ("chasms", chasms::split),
+    ("magma", magma::well_up),
     ("water", water::pool),
+    ("props", props::place),
     ("nodes", nodes::scatter),
     ("pockets", pockets::hide),
+    ("veins", pockets::embed_veins),
     ("beacons", beacons::grow),
+    ("dressing", dressing::scatter),
+];
+
+const MILESTONE_PASSES: &[Pass] = &[
+    ("layout", milestones::lay_out),
+    ("clearings", chambers::clear_anchors),
+    ("shell", shell::enclose),
+    ("pockets", pockets::hide),
+    ("veins", pockets::embed_veins),
+    ("beacons", beacons::grow),
+    ("dressing", dressing::scatter),
 ];
 
 /// The last resort, for a tuning under which every attempt fails: two rooms and a tunnel, with no
@@ -61,7 +89,11 @@ const PLAIN_PASSES: &[Pass] = &[
 ];
 
 pub fn generate(seed: Seed, depth: Depth, tuning: &Tuning) -> Floor {
-    first_sound(PASSES, seed, depth, tuning)
+    if depth.is_milestone() {
+        run(MILESTONE_PASSES, seed, depth, tuning, 0)
+    } else {
+        first_sound(PASSES, seed, depth, tuning)
+    }
 }
 
 fn first_sound(passes: &[Pass], seed: Seed, depth: Depth, tuning: &Tuning) -> Floor {
@@ -72,7 +104,7 @@ fn first_sound(passes: &[Pass], seed: Seed, depth: Depth, tuning: &Tuning) -> Fl
 }
 
 fn run(passes: &[Pass], seed: Seed, depth: Depth, tuning: &Tuning, attempt: u64) -> Floor {
-    let mut draft = Draft::solid(depth, tuning);
+    let mut draft = Draft::solid(seed, depth, tuning);
     for (name, pass) in passes {
         let key = [VERSION.into(), depth.get().into(), attempt];
         pass(&mut draft, &mut seed.dice(&format!("floor/{name}"), &key));
@@ -83,6 +115,7 @@ fn run(passes: &[Pass], seed: Seed, depth: Depth, tuning: &Tuning, attempt: u64)
 /// A floor in the making.
 struct Draft<'a> {
     floor: Floor,
+    seed: Seed,
     depth: Depth,
     tuning: &'a Tuning,
     /// Tiles that later passes must leave as they are: drawn rooms and the anchors' clearings.
@@ -90,13 +123,14 @@ struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
-    fn solid(depth: Depth, tuning: &'a Tuning) -> Self {
+    fn solid(seed: Seed, depth: Depth, tuning: &'a Tuning) -> Self {
         let width = tuning.floors.width.whole(depth).cast_signed();
         let height = tuning.floors.height.whole(depth).cast_signed();
         let mut floor = Floor::filled(width, height, Tile::Wall);
         (floor.wall_hp, floor.wall_hardness) = wall_strength(depth, tuning);
         Self {
             floor,
+            seed,
             depth,
             tuning,
             kept: Grid::filled(width, height, false),
@@ -123,6 +157,27 @@ impl<'a> Draft<'a> {
             && self.is_workable(at)
             && self.floor.is_open(at)
             && !self.floor.beacons.contains_key(&at)
+            && !self.floor.dressing.contains_key(&at)
+    }
+
+    /// Tells which tiles are on the shortest way from the entry to the exit, or on one nearly as short.
+    fn main_path(&self) -> impl Fn(TilePos) -> bool + use<> {
+        let floor = &self.floor;
+        let [down, up] =
+            [floor.entry, floor.exit].map(|end| floor.tiles.reach(end, |at| floor.is_open(at)));
+        let longest = down.to(floor.exit).unwrap_or(0) + 6;
+        move |at| {
+            down.to(at)
+                .zip(up.to(at))
+                .is_some_and(|(from, to)| from + to <= longest)
+        }
+    }
+
+    /// Every walkable tile, in a random order.
+    fn shuffled_ground(&self, dice: &mut Dice) -> Vec<TilePos> {
+        let mut ground: Vec<_> = self.walkable().collect();
+        dice.shuffle(&mut ground);
+        ground
     }
 
     fn walkable(&self) -> impl Iterator<Item = TilePos> {
@@ -169,6 +224,7 @@ mod tests {
     fn nearly_every_first_attempt_is_sound() {
         let tuning = Tuning::default();
         let flaws: Vec<_> = (1..=200)
+            .filter(|depth| depth % 10 != 0)
             .map(|depth| run(PASSES, Seed(3), Depth::new(depth).unwrap(), &tuning, 0))
             .filter_map(|floor| validation::check(&floor).err())
             .collect();

@@ -6,8 +6,6 @@ use crate::mine::floor::{Role, Room};
 use crate::mine::geometry::TilePos;
 
 const END_RADIUS: i32 = 4;
-/// A milestone's exit room is a hub, with space for machinery.
-const HUB_RADIUS: i32 = 6;
 /// The least rock between two rooms, which is what makes a nest of them and not one cavern.
 const GAP: i32 = 9;
 const TRIES_PER_ROOM: u32 = 60;
@@ -15,14 +13,10 @@ const TRIES_PER_ROOM: u32 = 60;
 /// The entry in the far north and the exit in the far south.
 pub fn place_ends(draft: &mut Draft<'_>, dice: &mut Dice) {
     let (width, height) = (draft.floor.tiles.width(), draft.floor.tiles.height());
-    let exit_radius = if draft.depth.is_milestone() {
-        HUB_RADIUS
-    } else {
-        END_RADIUS
-    };
-    for (role, radius, y) in [
-        (Role::Entry, END_RADIUS, MARGIN + END_RADIUS),
-        (Role::Exit, exit_radius, height - 1 - MARGIN - exit_radius),
+    let radius = END_RADIUS;
+    for (role, y) in [
+        (Role::Entry, MARGIN + radius),
+        (Role::Exit, height - 1 - MARGIN - radius),
     ] {
         let x = dice.within(MARGIN + radius..=width - 1 - MARGIN - radius);
         draft.floor.rooms.push(Room {

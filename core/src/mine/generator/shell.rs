@@ -13,7 +13,10 @@ const BEDROCK: u16 = 2;
 pub fn enclose(draft: &mut Draft<'_>, dice: &mut Dice) {
     let noise = Noise::new(draft, 6, dice);
     let tiles = &draft.floor.tiles;
-    let from_caves = tiles.flood(draft.walkable(), |at, steps| {
+    let caves = tiles
+        .positions()
+        .filter(|&at| !draft.floor.tile(at).is_opaque());
+    let from_caves = tiles.flood(caves, |at, steps| {
         at.sides()
             .into_iter()
             .filter(move |_| steps < THICKEST_WALL)

@@ -5,14 +5,8 @@ use crate::Dice;
 use crate::mine::floor::Role;
 use crate::mine::floor::drawing::Drawing;
 
-macro_rules! templates {
-    ($($name:literal),*) => {
-        [$(($name, Drawing(include_str!(concat!("../../../assets/rooms/", $name, ".txt"))))),*]
-    };
-}
-
 /// Tunnels stop at a template's rim, so all of each rim is open ground.
-const TEMPLATES: [(&str, Drawing); 6] = templates![
+const TEMPLATES: [(&str, Drawing); 6] = drawings!["rooms":
     "colonnade",
     "crescent",
     "grotto",
@@ -21,16 +15,26 @@ const TEMPLATES: [(&str, Drawing); 6] = templates![
     "spring"
 ];
 
+const CAMPS: [(&str, Drawing); 2] = drawings!["rooms": "camp", "bivouac"];
+
+/// A floor's camp, if it has one, goes in the first pocket room that it fits.
 pub fn stamp(draft: &mut Draft<'_>, dice: &mut Dice) {
     let percent = draft.tuning.floors.template_percent.whole(draft.depth);
     let mut unused = TEMPLATES.to_vec();
     dice.shuffle(&mut unused);
+    let has_camp = dice.chance(draft.tuning.floors.camp_percent.whole(draft.depth));
+    let mut camp = Vec::from_iter(dice.pick(&CAMPS).copied().filter(|_| has_camp));
 
     for index in 0..draft.floor.rooms.len() {
         let room = draft.floor.rooms[index].clone();
-        if room.role != Role::Pocket || !dice.chance(percent) {
+        if room.role != Role::Pocket || (camp.is_empty() && !dice.chance(percent)) {
             continue;
         }
+        let unused = if camp.is_empty() {
+            &mut unused
+        } else {
+            &mut camp
+        };
         let corner_for = |drawing: Drawing| {
             let (width, height) = drawing.size();
             let corner = room.centre.offset(-width / 2, -height / 2);
@@ -65,7 +69,7 @@ mod tests {
 
     #[test]
     fn every_template_is_open_all_round_its_rim() {
-        for (name, drawing) in TEMPLATES {
+        for (name, drawing) in TEMPLATES.into_iter().chain(CAMPS) {
             let mut floor = drawing.to_floor();
             for (at, symbol) in drawing.stamp(&mut floor, Default::default()) {
                 let on_rim = at

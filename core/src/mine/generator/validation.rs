@@ -1,6 +1,7 @@
 //! What a floor must be before anyone plays it.
 
 use crate::mine::floor::{Floor, Tile};
+use crate::mine::geometry::TilePos;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Flaw {
@@ -16,8 +17,24 @@ pub fn check(floor: &Floor) -> Result<(), Flaw> {
     let mut anchors = floor.entry.square(1).chain(floor.exit.square(1));
     require(anchors.all(|at| floor.is_open(at)), Flaw::CrampedAnchor)?;
 
-    let reached = floor.tiles.reach(floor.entry, |at| floor.is_open(at));
-    require(reached.reaches(floor.exit), Flaw::NoWayThrough)?;
+    let on_foot = floor.tiles.reach(floor.entry, |at| floor.is_open(at));
+    require(on_foot.reaches(floor.exit), Flaw::NoWayThrough)?;
+    let reached = floor.tiles.reach(floor.entry, |at| {
+        floor.is_open(at) || floor.tile(at) == Tile::Chasm
+    });
+    let can_be_got_at = |at: &TilePos| {
+        at.sides()
+            .iter()
+            .any(|&s| reached.reaches(s) && floor.is_open(s))
+    };
+    require(
+        floor
+            .nodes
+            .keys()
+            .chain(floor.props.keys())
+            .all(can_be_got_at),
+        Flaw::OrphanGround,
+    )?;
     for room in &floor.rooms {
         require(
             room.centre.square(2).any(|at| reached.reaches(at)),

@@ -1,11 +1,14 @@
-//! The sunstone: the miner's light, and the clock of an expedition.
+//! Sunstones: the miner's light, and the clock of an expedition.
 
 use serde::{Deserialize, Serialize};
 
+use super::survey;
+use crate::mine::geometry::TilePos;
+use crate::mine::input::{Refusal, require};
 use crate::mine::live::Live;
 use crate::mine::tuning::SunstoneTuning;
-use crate::mine::{Play, Timer};
-use crate::{Hundredths, Misfit, Tick};
+use crate::mine::{Mine, Play, Timer};
+use crate::{Hundredths, Misfit, Tick, View};
 
 named_enum! {
     /// The light shrinks in steps as the charge runs down.
@@ -66,97 +69,218 @@ pub fn units(charge_ticks: u32, tuning: &SunstoneTuning) -> u32 {
     ordinary.div_ceil(tuning.unit_seconds.ticks()) + u32::from(charge_ticks > 0)
 }
 
-/// The charge is kept as of one moment, so nothing is logged as it drains or fills.
+/// Where a stone is, which decides whether it drains, keeps or charges.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Sunstone {
-    pub charge_ticks: u32,
-    pub since: Tick,
-    /// Underground the stone glows and drains. On the surface it has no glow, and charges.
-    pub glow: Option<Glow>,
+#[serde(rename_all = "snake_case")]
+pub enum Spot {
+    Pouch,
+    /// In use, underground.
+    Hand(Glow),
+    Charger,
+    Beam(TilePos),
 }
 
-impl Sunstone {
-    pub(in crate::mine) fn full(tuning: &SunstoneTuning) -> Self {
-        Self {
-            charge_ticks: capacity_ticks(tuning),
-            since: Tick(0),
-            glow: None,
-        }
-    }
+/// The charge is kept in ticks as of one moment, so nothing is logged as it drains or fills, and
+/// swapping gains nothing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stone {
+    pub charge_ticks: u32,
+    pub since: Tick,
+    pub spot: Spot,
+}
 
-    /// How many ticks of light are left in it.
+impl Stone {
+    /// How many ticks of light are in it.
     pub fn charge(&self, now: Tick, tuning: &SunstoneTuning) -> u32 {
         let elapsed = now.since(self.since);
-        if self.glow.is_some() {
-            return self.charge_ticks.saturating_sub(elapsed);
-        }
+        let to_fill = match self.spot {
+            Spot::Pouch => return self.charge_ticks,
+            Spot::Hand(_) => return self.charge_ticks.saturating_sub(elapsed),
+            Spot::Charger => tuning.base_charge_seconds,
+            Spot::Beam(_) => tuning.beam_charge_seconds,
+        };
         let capacity = u64::from(capacity_ticks(tuning));
-        let gained = u64::from(elapsed) * capacity / u64::from(tuning.base_charge_seconds.ticks());
+        let gained = u64::from(elapsed) * capacity / u64::from(to_fill.ticks());
         (u64::from(self.charge_ticks) + gained).min(capacity) as u32
+    }
+}
+
+/// Every stone that the miner owns. Events name one by its place in the list.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sunstones(pub Vec<Stone>);
+
+impl Sunstones {
+    pub(in crate::mine) fn first(tuning: &SunstoneTuning) -> Self {
+        Self(vec![Stone {
+            charge_ticks: capacity_ticks(tuning),
+            since: Tick(0),
+            spot: Spot::Pouch,
+        }])
+    }
+
+    /// The stone in use, with its glow.
+    pub fn in_hand(&self) -> Option<(&Stone, Glow)> {
+        self.0.iter().find_map(|stone| match stone.spot {
+            Spot::Hand(glow) => Some((stone, glow)),
+            _ => None,
+        })
+    }
+
+    /// With no stone in hand the miner sees as with an empty one.
+    pub fn glow(&self) -> Glow {
+        self.in_hand().map_or(Glow::Empty, |(_, glow)| glow)
+    }
+
+    /// Whether one more can be taken along. One that is in a sunbeam still counts.
+    pub fn has_room(&self, tuning: &SunstoneTuning) -> bool {
+        self.0
+            .iter()
+            .filter(|stone| stone.spot != Spot::Charger)
+            .count()
+            <= tuning.reserves.get() as usize
     }
 
     pub(in crate::mine) fn deadline(&self, tuning: &SunstoneTuning) -> Option<(Tick, Timer)> {
-        let glow = self.glow.filter(|&glow| glow != Glow::Empty)?;
-        let lasts_ticks = self.charge_ticks.saturating_sub(glow.ends_at_ticks(tuning));
-        Some((self.since.after(lasts_ticks), Timer::SunstoneDims))
+        let (stone, glow) = self.in_hand().filter(|&(_, glow)| glow != Glow::Empty)?;
+        let lasts_ticks = stone
+            .charge_ticks
+            .saturating_sub(glow.ends_at_ticks(tuning));
+        Some((stone.since.after(lasts_ticks), Timer::SunstoneDims))
     }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Event {
-    SunstoneKindled { charge_ticks: u32, glow: Glow },
-    SunstoneDimmed { to: Glow },
-    SunstonePutOnCharge { charge_ticks: u32 },
+    SunstoneAcquired {
+        charge_ticks: u32,
+        to: Spot,
+    },
+    SunstoneMoved {
+        stone: u8,
+        charge_ticks: u32,
+        to: Spot,
+    },
+    SunstoneDimmed {
+        to: Glow,
+    },
 }
 
-fn charge_and_glow(game: &Play<'_>) -> (u32, Glow) {
-    let tuning = &game.state().tuning().sunstone;
-    let charge_ticks = game.state().live().sunstone.charge(game.now(), tuning);
-    (charge_ticks, Glow::of(charge_ticks, tuning))
+/// The charge and the number of each stone that is somewhere `wanted`, the emptiest first.
+pub fn by_charge(view: View<'_, Mine>, wanted: impl Fn(Spot) -> bool) -> Vec<(u32, u8)> {
+    let stones = view
+        .state
+        .live()
+        .sunstones
+        .0
+        .iter()
+        .zip(0..=u8::MAX)
+        .filter(|(stone, _)| wanted(stone.spot));
+    let tuning = &view.state.tuning().sunstone;
+    let mut found: Vec<_> = stones
+        .map(|(stone, index)| (stone.charge(view.now, tuning), index))
+        .collect();
+    found.sort_unstable();
+    found
 }
 
+pub(super) fn is_in_hand(spot: Spot) -> bool {
+    matches!(spot, Spot::Hand(_))
+}
+
+pub(super) fn shift(game: &mut Play<'_>, stones: impl IntoIterator<Item = (u32, u8)>, to: Spot) {
+    for (charge_ticks, stone) in stones {
+        game.emit(Event::SunstoneMoved {
+            stone,
+            charge_ticks,
+            to,
+        });
+    }
+}
+
+/// Takes the fullest stone of the pouch in hand, and puts away the one that was there.
 pub(in crate::mine) fn kindle(game: &mut Play<'_>) {
-    let (charge_ticks, glow) = charge_and_glow(game);
-    game.emit(Event::SunstoneKindled { charge_ticks, glow });
+    let Some(fullest) = by_charge(game.view(), |spot| spot == Spot::Pouch).pop() else {
+        return;
+    };
+    put_away(game);
+    shift(
+        game,
+        [fullest],
+        Spot::Hand(Glow::of(fullest.0, &game.state().tuning().sunstone)),
+    );
+}
+
+pub(in crate::mine) fn put_away(game: &mut Play<'_>) {
+    // The ground walked since the last survey was seen by this light.
+    survey::catch_up(game);
+    shift(game, by_charge(game.view(), is_in_hand), Spot::Pouch);
 }
 
 pub(in crate::mine) fn dim(game: &mut Play<'_>) {
-    // The ground walked since the last survey was seen by the brighter light.
-    super::survey::catch_up(game);
-    game.emit(Event::SunstoneDimmed {
-        to: charge_and_glow(game).1,
-    });
+    survey::catch_up(game);
+    for (charge, _) in by_charge(game.view(), is_in_hand) {
+        game.emit(Event::SunstoneDimmed {
+            to: Glow::of(charge, &game.state().tuning().sunstone),
+        });
+    }
 }
 
-pub(in crate::mine) fn put_on_charge(game: &mut Play<'_>) {
-    game.emit(Event::SunstonePutOnCharge {
-        charge_ticks: charge_and_glow(game).0,
+pub(in crate::mine) fn swap(game: &mut Play<'_>) -> Result<(), Refusal> {
+    game.state().live().underground()?;
+    let fullest = by_charge(game.view(), |spot| spot == Spot::Pouch).pop();
+    require(
+        fullest.is_some_and(|(charge, _)| charge > 0),
+        Refusal::NotCarried,
+    )?;
+    kindle(game);
+    survey::record(game);
+    Ok(())
+}
+
+pub(in crate::mine) fn acquire(game: &mut Play<'_>) {
+    let tuning = &game.state().tuning().sunstone;
+    let to = if game.state().live().sunstones.has_room(tuning) {
+        Spot::Pouch
+    } else {
+        Spot::Charger
+    };
+    game.emit(Event::SunstoneAcquired {
+        charge_ticks: capacity_ticks(tuning),
+        to,
     });
 }
 
 pub(in crate::mine) fn apply(live: &mut Live, since: Tick, event: &Event) -> Result<(), Misfit> {
-    live.sunstone = match *event {
-        Event::SunstoneKindled { charge_ticks, glow } => Sunstone {
+    let stones = &mut live.sunstones.0;
+    match *event {
+        Event::SunstoneAcquired { charge_ticks, to } => stones.push(Stone {
             charge_ticks,
             since,
-            glow: Some(glow),
-        },
-        Event::SunstoneDimmed { to } => {
-            Misfit::unless(
-                Some(to) < live.sunstone.glow,
-                "the sunstone was no brighter",
-            )?;
-            Sunstone {
-                glow: Some(to),
-                ..live.sunstone
-            }
+            spot: to,
+        }),
+        Event::SunstoneMoved {
+            stone,
+            charge_ticks,
+            to,
+        } => {
+            let stone = stones
+                .get_mut(usize::from(stone))
+                .ok_or_else(|| Misfit::new("there is no such stone"))?;
+            *stone = Stone {
+                charge_ticks,
+                since,
+                spot: to,
+            };
         }
-        Event::SunstonePutOnCharge { charge_ticks } => Sunstone {
-            charge_ticks,
-            since,
-            glow: None,
-        },
-    };
+        Event::SunstoneDimmed { to } => {
+            let brighter = stones
+                .iter_mut()
+                .find(|stone| matches!(stone.spot, Spot::Hand(glow) if glow > to));
+            brighter
+                .ok_or_else(|| Misfit::new("no brighter stone is in hand"))?
+                .spot = Spot::Hand(to);
+        }
+    }
     Ok(())
 }

@@ -3,10 +3,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::sight;
-use crate::mine::floor::Beacon;
+use super::{sight, torch};
 use crate::mine::floor::terrain::Terrain;
 use crate::mine::floor::tile_set::Runs;
+use crate::mine::floor::{Beacon, Node, Prop};
 use crate::mine::geometry::{Point, TilePos};
 use crate::mine::live::Live;
 use crate::mine::movement::Leg;
@@ -51,13 +51,31 @@ pub(in crate::mine) fn catch_up(game: &mut Play<'_>) {
     }
 }
 
+/// Samples the light that moves with the miner, and the beacons that are on screen.
 pub(in crate::mine) fn record(game: &mut Play<'_>) {
+    reveal(game, Vec::new());
+}
+
+/// The same, and torches and lampposts too, which reveal wherever they are. What they light
+/// changes only when one is lit, a wall is dug, or the miner arrives.
+pub(in crate::mine) fn record_all(game: &mut Play<'_>) {
+    let (terrain, tuning) = (Terrain::here(game.view()), game.state().tuning());
+    let arcs =
+        torch::burning(&terrain).flat_map(|(wall, torch)| torch.arc(wall, &terrain, &tuning.torch));
+    let lit = arcs.chain(lamplight(&terrain)).collect();
+    reveal(game, lit);
+}
+
+fn reveal(game: &mut Play<'_>, by_fixtures: Vec<TilePos>) {
     let view = game.view();
     let terrain = Terrain::here(view);
-    let (Some(mask), Some(glow)) = (terrain.mask, view.state.live().sunstone.glow) else {
-        return;
-    };
-    let radius = glow.radius(&view.state.tuning().sunstone);
+    let Some(mask) = terrain.mask else { return };
+    let radius = view
+        .state
+        .live()
+        .sunstones
+        .glow()
+        .radius(&view.state.tuning().sunstone);
     let is_opaque = |at| terrain.is_opaque(at);
 
     let walked = tiles_walked(view);
@@ -74,27 +92,54 @@ pub(in crate::mine) fn record(game: &mut Play<'_>) {
         .filter(|&(at, beacon)| on_screen(at, beacon.radius().round() as i32 + 1))
         .flat_map(|(at, beacon)| sight::beacon_halo(at, beacon, is_opaque))
         .filter(|&at| on_screen(at, 0));
-    let runs = mask.explored.missing(by_sunstone.chain(by_beacons));
+    let runs = mask
+        .explored
+        .missing(by_sunstone.chain(by_beacons).chain(by_fixtures));
     game.emit(Event::TilesExplored { runs });
 }
 
-/// The beacons that still shine. Digging a wall takes what grew on it.
+/// The beacons that still shine. One goes with the wall or the node that it was on.
 pub fn beacons(terrain: &Terrain<'_>) -> impl Iterator<Item = (TilePos, Beacon)> {
     let all = terrain
         .floor
         .beacons
         .iter()
         .map(|(&at, &beacon)| (at, beacon));
-    all.filter(|&(at, _)| terrain.tile(at) == terrain.floor.tile(at))
+    all.filter(|&(at, beacon)| match beacon {
+        Beacon::GlowingOre => terrain.node(at).is_some(),
+        _ => terrain.tile(at) == terrain.floor.tile(at),
+    })
 }
 
-/// How many walkable tiles the beacons light.
+pub fn burning_lampposts(terrain: &Terrain<'_>) -> impl Iterator<Item = TilePos> {
+    let lampposts = terrain
+        .props()
+        .filter(|(_, prop)| matches!(prop, Prop::Lamppost | Prop::LitLamppost));
+    lampposts
+        .map(|(at, _)| at)
+        .filter(|&at| terrain.is_used(at))
+}
+
+fn lamplight(terrain: &Terrain<'_>) -> impl Iterator<Item = TilePos> {
+    burning_lampposts(terrain)
+        .flat_map(|at| sight::lit_from(at, Prop::LAMPPOST_RADIUS, |at| terrain.is_opaque(at)))
+}
+
+/// How many walkable tiles the beacons and lampposts light.
 pub fn beacon_lit(terrain: &Terrain<'_>) -> usize {
     let halos = beacons(terrain)
         .flat_map(|(at, beacon)| sight::beacon_halo(at, beacon, |at| terrain.is_opaque(at)));
-    let lit: std::collections::BTreeSet<_> =
-        halos.filter(|&at| terrain.tile(at).is_walkable()).collect();
-    lit.len()
+    let lit = halos
+        .chain(lamplight(terrain))
+        .filter(|&at| terrain.tile(at).is_walkable());
+    lit.collect::<std::collections::BTreeSet<_>>().len()
+}
+
+/// The nodes that are on the map: those that have been seen and still stand.
+pub fn logged_nodes(terrain: &Terrain<'_>) -> impl Iterator<Item = (TilePos, Node)> {
+    terrain
+        .nodes()
+        .filter(|&(at, _)| terrain.mask.is_some_and(|mask| mask.explored.contains(at)))
 }
 
 fn tiles_walked(view: View<'_, Mine>) -> Vec<TilePos> {

@@ -5,7 +5,7 @@ use crate::mine::floor::Prop;
 use crate::mine::input::{Input, Refusal};
 use crate::mine::item::{Item, Ore};
 use crate::mine::movement;
-use crate::mine::prompt::prompt;
+use crate::mine::prompt::{Offer, prompt};
 
 const IRON: Item = Item::Ore(Ore::Iron);
 
@@ -49,8 +49,11 @@ fn loot_tops_up_a_stack_and_the_rest_falls_at_the_miners_feet() {
         ),
         (20, 5)
     );
-    assert_eq!(mine.send(Input::PickUp), Err(Refusal::BackpackFull));
-    assert_eq!(prompt(mine.view()).unwrap().input, Input::Ascend);
+    assert_eq!(mine.send(Input::PickUp), Err(Refusal::NoRoom));
+    assert_eq!(
+        prompt(mine.view()).unwrap().offer,
+        Offer::Act(Input::Ascend)
+    );
 
     mine.does(Input::Drop {
         item: Ore::Stone.into(),
@@ -88,13 +91,54 @@ fn only_what_is_carried_can_be_dropped_and_it_can_be_taken_back() {
 }
 
 #[test]
-fn the_backpack_comes_home_whole_and_empties_into_the_chest() {
+fn the_backpack_comes_home_whole_and_empties_into_storage() {
     let mut mine = Scene::drawn(CELL);
     mine.give(Ore::Iron, 25).go_home();
     assert_eq!(mine.send(Input::StoreAll), Err(Refusal::OutOfReach));
-    let live = mine.go_to(Prop::Chest).does(Input::StoreAll).live();
+    let live = mine.go_to(Prop::Workshop).does(Input::StoreAll).live();
     assert_eq!(
         (live.backpack.count(IRON), live.storage.count(IRON)),
         (0, 25)
+    );
+}
+
+#[test]
+fn dropping_a_load_speeds_up_a_walk_that_is_under_way() {
+    let mut mine = Scene::drawn(CELL);
+    mine.give(Ore::Iron, 180)
+        .does(Input::Walk(crate::mine::geometry::Direction::South))
+        .wait(2);
+    assert_eq!(mine.live().body.leg.velocity.1, 61);
+    assert_eq!(
+        mine.does(Input::Drop {
+            item: IRON,
+            count: 20
+        })
+        .live()
+        .body
+        .leg
+        .velocity
+        .1,
+        72
+    );
+}
+
+#[test]
+fn an_item_from_nowhere_breaks_the_ledger() {
+    use crate::Game;
+    let mut mine = Scene::drawn(CELL);
+    let check = |mine: &Scene| {
+        crate::mine::Mine::check_invariants(mine.view()).map_err(|misfit| misfit.to_string())
+    };
+    assert_eq!(check(mine.give(Ore::Iron, 2).give_coins(5)), Ok(()));
+    assert!(
+        check(mine.set(|live| live.storage.add(IRON, 1).unwrap()))
+            .unwrap_err()
+            .contains("3 iron")
+    );
+    assert!(
+        check(mine.set(|live| live.coins += 1))
+            .unwrap_err()
+            .contains("coins")
     );
 }

@@ -1,7 +1,9 @@
 //! The return channel.
 
 use super::scene::{CELL, Scene, depth};
-use crate::mine::geometry::Direction;
+use crate::mine::channel;
+use crate::mine::floor::Dressing;
+use crate::mine::geometry::{Direction, TilePos};
 use crate::mine::input::{Input, Refusal};
 use crate::mine::item::Ore;
 use crate::mine::place::Place;
@@ -55,4 +57,30 @@ fn it_stops_a_walk_and_a_refused_input_does_not_disturb_it() {
         assert!(mine.send(input).is_err());
     }
     assert_eq!(mine.wait(300).live().place, Place::Base);
+}
+
+#[test]
+fn a_vent_that_bursts_nearby_cancels_it_and_does_no_other_harm() {
+    let vented = |vent: TilePos| {
+        Scene::drawn_with(CELL, "", |floor| {
+            _ = floor.dressing.insert(vent, Dressing::Vent)
+        })
+    };
+    let mut mine = vented(TilePos::new(3, 3));
+    let until_burst = 480 - channel::ticks_since_burst(mine.view(), TilePos::new(3, 3));
+    mine.wait(until_burst - 100).does(Input::Return).wait(99);
+    assert!(mine.live().channel.is_open());
+    assert_eq!(
+        mine.wait(1).events().pop(),
+        Some(
+            channel::Event::ChannelCancelled {
+                by_vent: true,
+                cooldown_ticks: 30
+            }
+            .into()
+        )
+    );
+    // Just after a burst there is time, and further off it does not matter.
+    mine.wait(30).go_home();
+    vented(TilePos::new(5, 4)).wait(until_burst - 100).go_home();
 }

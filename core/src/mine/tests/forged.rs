@@ -1,6 +1,5 @@
 //! `apply` meets events that no rule emitted. It must give an error or carry on, and never panic.
 
-use super::bots::play;
 use super::scene::Scene;
 use crate::Seed;
 use crate::mine::Event;
@@ -10,7 +9,7 @@ use crate::mine::bot::Chaos;
 fn events_out_of_order_or_with_bytes_changed_never_panic() {
     let mut mine = Scene::generated(9);
     let mut state = mine.view().state.clone();
-    play(&mut mine, Chaos::default(), 20);
+    mine.play(Chaos::default(), 40);
     let events = mine.timed_events();
 
     let mut dice = Seed(1).dice("forgery", &[]);

@@ -1,11 +1,21 @@
 //! The rules of the mine, played through inputs on small drawn floors.
 
 mod backpack;
-mod bots;
 mod channel;
+mod chaos;
+mod crystal;
+mod elevators;
+mod farming;
 mod forged;
+mod hazards;
+mod interruptions;
 mod light;
 mod movement;
 mod persistence;
 mod pickaxe;
+mod props;
 mod scene;
+mod sunstones;
+mod tools;
+mod torches;
+mod town;

@@ -93,7 +93,7 @@ fn a_node_blocks_the_way_until_it_is_mined() {
     assert_eq!(mine.walk(South, 60).position().tile(), AHEAD.offset(0, -1));
     assert_eq!(
         mine.swing().walk(South, 60).position().tile(),
-        AHEAD.offset(0, 1)
+        AHEAD.offset(0, 2)
     );
 }
 

@@ -1,8 +1,10 @@
 //! Which floors are remembered, and for how long.
 
 use super::scene::{Scene, depth};
+use crate::mine::Event;
 use crate::mine::floor::Tile;
 use crate::mine::floor::mask::Mask;
+use crate::mine::goods::{self, Sink};
 use crate::mine::input::{Input, Refusal};
 use crate::mine::item::Ore;
 use crate::mine::place::Place;
@@ -118,4 +120,79 @@ fn a_floor_in_memory_keeps_the_tuning_it_was_made_with() {
         50
     );
     assert_eq!(mine.travel_to(10).terrain().floor, before);
+}
+
+#[test]
+fn what_lies_on_a_purged_floor_is_written_off() {
+    let mut mine = Scene::generated(1);
+    leave_marks(&mut mine);
+    let before = mine.live().ledger.items[&Ore::Iron.into()];
+    assert_eq!(
+        mine.travel_to(6).live().ledger.items[&Ore::Iron.into()].spent,
+        before.spent + 1
+    );
+    assert!(mine.saw(|event| matches!(
+        event,
+        Event::Goods(goods::Event::ItemsSpent {
+            sink: Sink::Purge,
+            ..
+        })
+    )));
+}
+
+#[test]
+fn on_a_milestone_nodes_grow_back_at_the_start_of_an_expedition_after_15_minutes() {
+    let mut mine = Scene::generated(2);
+    let marks = leave_marks(mine.start_at(10));
+    let floor = mine.terrain().floor;
+    let mut minable = floor
+        .nodes
+        .keys()
+        .copied()
+        .filter(|at| floor.is_open(at.offset(0, -1)));
+    let (covered, bare) = (minable.next().unwrap(), minable.next().unwrap());
+    for at in [covered, bare] {
+        mine.put_at(at.offset(0, -1));
+        while !mine.terrain().is_open(at) {
+            mine.swing();
+        }
+    }
+    mine.put_at(covered).give(Ore::Iron, 1).does(Input::Drop {
+        item: Ore::Iron.into(),
+        count: 1,
+    });
+
+    assert!(mine.wait(14 * 3600).start_at(10).terrain().is_open(bare));
+    assert!(
+        mine.wait(3600)
+            .travel_to(11)
+            .travel_to(10)
+            .terrain()
+            .is_open(bare),
+        "not within an expedition"
+    );
+    assert_eq!(
+        mine.start_at(10).terrain().node(bare),
+        Some(floor.nodes[&bare])
+    );
+    let mask = mine.mask(10).unwrap();
+    assert!(
+        mine.terrain().is_open(covered)
+            && mask.loot.contains_key(&covered)
+            && mask.dug == marks.dug
+    );
+}
+
+#[test]
+fn the_deepest_floor_of_all_plays_and_has_nothing_below_it() {
+    let mut mine = Scene::new(1, "hazards.percent_per_floor = 0", None);
+    mine.start_at(4_294_967_290).travel_to(u32::MAX);
+    assert_eq!(
+        mine.put_at(mine.terrain().floor.exit).send(Input::Descend),
+        Err(Refusal::Bottom)
+    );
+    mine.walk(crate::mine::geometry::Direction::South, 600)
+        .swing()
+        .go_home();
+    assert_eq!(mine.flags().deepest, u32::MAX);
 }

@@ -2,13 +2,14 @@
 
 use super::scene::{AHEAD, CELL, Scene, node};
 use crate::Hundredths;
-use crate::mine::backpack::{self, Holder, Source};
-use crate::mine::floor::{Prop, Tile};
+use crate::mine::floor::Tile;
 use crate::mine::geometry::Direction::{East, North, SouthEast};
 use crate::mine::geometry::TilePos;
+use crate::mine::goods::{self, Holder, Source};
 use crate::mine::input::{Input, Refusal};
-use crate::mine::item::Ore;
-use crate::mine::pickaxe::{self, Condition, Event::*};
+use crate::mine::item::{Ore, Tier};
+use crate::mine::pickaxe::{self, Event::*};
+use crate::mine::tools::{Condition, Event::*};
 
 fn drops_per_swing(mine: &mut Scene, swings: usize) -> Vec<u32> {
     let swing = |_| {
@@ -79,7 +80,7 @@ fn a_swing_is_these_events_at_these_ticks() {
             (24, NodeMined { at: AHEAD }.into()),
             (
                 24,
-                backpack::Event::ItemsGained {
+                goods::Event::ItemsGained {
                     item,
                     count: 3,
                     source,
@@ -110,12 +111,6 @@ fn a_second_swing_must_wait_for_the_first() {
         Err(Refusal::Busy)
     );
     assert_eq!(mine.wait(1).send(Input::Swing), Ok(()));
-}
-
-#[test]
-fn no_swing_is_faster_than_a_quarter_second() {
-    let mut mine = Scene::drawn_with(CELL, "pickaxe.swing_seconds = 0.05", |_| {});
-    assert_eq!(mine.swing().now().0, 15);
 }
 
 #[test]
@@ -151,7 +146,7 @@ fn the_pickaxe_goes_critical_then_impaired_and_never_breaks() {
 #[test]
 fn base_damage_35_under_tier_and_critical_is_8_75() {
     let mut mine = Scene::facing(node(Ore::Diamond, 100, 8, 3));
-    mine.set(|live| (live.pickaxe.tier, live.pickaxe.primary) = (3, Hundredths::ZERO))
+    mine.set(|live| (live.pickaxe.tier, live.pickaxe.primary) = (Tier::ALL[2], Hundredths::ZERO))
         .swing();
     assert_eq!(
         mine.terrain().hp_left(AHEAD, Hundredths::ZERO),
@@ -174,21 +169,25 @@ fn a_wall_falls_in_three_hits_and_can_be_walked_through() {
 }
 
 #[test]
-fn a_pocket_gives_ore_when_its_wall_falls() {
-    let mut mine = Scene::drawn_with(CELL, "", |floor| floor.pockets.push(TilePos::new(5, 2)));
-    assert!(
-        mine.walk(East, 60)
-            .swing()
-            .swing()
-            .live()
-            .backpack
-            .is_empty()
-    );
-    assert!(!mine.swing().live().backpack.is_empty());
-    assert_eq!(
-        (mine.terrain().pockets().count(), mine.live().finds),
-        (0, 1)
-    );
+fn a_wall_gives_what_is_embedded_in_it_when_it_falls() {
+    let mut mine = Scene::drawn_with(CELL, "", |floor| {
+        _ = floor.veins.insert(TilePos::new(5, 2), (Ore::Gold, 3))
+    });
+    assert_eq!(mine.walk(East, 60).swing().swing().carried(Ore::Gold), 0);
+    assert_eq!(mine.swing().carried(Ore::Gold), 3);
+}
+
+#[test]
+fn yield_is_a_little_less_under_tier_and_a_little_more_over() {
+    for (tier, count) in [(0, 17), (1, 20), (2, 22)] {
+        let mut mine = Scene::facing(node(Ore::Gold, 5, 1, 20));
+        assert_eq!(
+            mine.set(|live| live.pickaxe.tier = Tier::ALL[tier])
+                .swing()
+                .carried(Ore::Gold),
+            count
+        );
+    }
 }
 
 #[test]
@@ -204,26 +203,4 @@ fn nothing_is_struck_through_a_diagonal_crack() {
     );
     mine.swing().swing().swing();
     assert_eq!(pickaxe::target(mine.view()), TilePos::new(2, 3));
-}
-
-#[test]
-fn a_repair_costs_ore_by_the_share_of_both_pools_that_is_gone() {
-    for (primary, critical, cost) in [(599, 600, 1), (0, 600, 6), (0, 0, 12)] {
-        let mut mine = Scene::drawn(CELL);
-        mine.set(|live| {
-            (live.pickaxe.primary, live.pickaxe.critical) =
-                (Hundredths::whole(primary), Hundredths::whole(critical));
-            live.storage.add(Ore::Iron.into(), cost - 1).unwrap();
-        });
-        assert_eq!(mine.send(Input::Repair), Err(Refusal::OutOfReach));
-        mine.go_home().go_to(Prop::Workbench);
-        assert_eq!(mine.send(Input::Repair), Err(Refusal::CannotAfford));
-        let live = mine.give(Ore::Iron, 1).does(Input::Repair).live();
-        assert!(live.backpack.is_empty() && live.storage.is_empty());
-        assert_eq!(
-            (live.pickaxe.primary.round(), live.pickaxe.critical.round()),
-            (600, 600)
-        );
-        assert_eq!(mine.send(Input::Repair), Err(Refusal::Undamaged));
-    }
 }

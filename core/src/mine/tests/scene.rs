@@ -1,10 +1,12 @@
 //! A game to test on. It folds every event again as a reader would, checking the invariants.
 
+use crate::mine::flags::Flags;
 use crate::mine::floor::drawing::Drawing;
 use crate::mine::floor::mask::Mask;
 use crate::mine::floor::terrain::Terrain;
-use crate::mine::floor::{Floor, Node, Prop};
+use crate::mine::floor::{Floor, Node, Prop, Tile};
 use crate::mine::geometry::{Direction, Point, TilePos};
+use crate::mine::goods::Cost;
 use crate::mine::input::{Input, Refusal};
 use crate::mine::item::{Item, Ore};
 use crate::mine::live::Live;
@@ -12,7 +14,7 @@ use crate::mine::movement::Body;
 use crate::mine::place::{Depth, Place};
 use crate::mine::tuning::Tuning;
 use crate::mine::{Event, Mine, generator};
-use crate::{Cause, Edition, Game, Hundredths, Seed, Simulation, State, Step, Tick, View};
+use crate::{Bot, Cause, Edition, Game, Hundredths, Seed, Simulation, State, Step, Tick, View};
 
 /// The miner starts south of the `<`, at 3,2, facing south.
 pub const CELL: &str = "\
@@ -21,8 +23,23 @@ X#.<.#X
 X#...#X
 X#...#X
 X#.>.#X
+X#...#X
 XXXXXXX";
 pub const AHEAD: TilePos = TilePos::new(3, 3);
+
+/// The same, with the shaft beside the start, and a workbench, a lamppost, a cart and a sunbeam all
+/// in reach of it. There is a dumbwaiter in the wall to the west.
+pub fn camp() -> Scene {
+    Scene::drawn_with(
+        "XXXXXXXX\nX#W<L.#X\nX#..s.#X\nX#c.>.#X\nX#....#X\nX#....#X\nXXXXXXXX",
+        "",
+        |floor| {
+            floor.tiles.set(DUMBWAITER, Tile::Wall);
+            floor.props.insert(DUMBWAITER, Prop::Dumbwaiter);
+        },
+    )
+}
+pub const DUMBWAITER: TilePos = TilePos::new(2, 2);
 
 pub fn depth(number: u32) -> Depth {
     Depth::new(number).unwrap()
@@ -95,27 +112,116 @@ impl Scene {
 
     /// Sets the state up by hand, as no rule can.
     pub fn set(&mut self, change: impl FnOnce(&mut Live)) -> &mut Self {
-        let (state, mut live) = (self.view().state, self.live().clone());
-        change(&mut live);
-        let masks = state
+        self.rebuild(|live, _, _| change(live))
+    }
+
+    pub fn set_flags(&mut self, change: impl FnOnce(&mut Flags)) -> &mut Self {
+        self.rebuild(|_, flags, _| change(flags))
+    }
+
+    /// Starts again from the state's bytes, as after quitting.
+    pub fn quit_and_resume(&mut self) -> &mut Self {
+        self.rebuild(|live, flags, masks| {
+            let bytes = postcard::to_stdvec(&(&live, &flags, &masks)).unwrap();
+            (*live, *flags, *masks) = postcard::from_bytes(&bytes).unwrap();
+        })
+    }
+
+    fn rebuild(
+        &mut self,
+        change: impl FnOnce(&mut Live, &mut Flags, &mut Vec<(Place, Mask)>),
+    ) -> &mut Self {
+        let (state, mut live, mut flags) =
+            (self.view().state, self.live().clone(), self.flags().clone());
+        let mut masks = state
             .masks()
             .iter()
             .map(|(&place, mask)| (place, mask.clone()))
             .collect();
-        let state = State::from_parts(
-            state.seed(),
-            state.editions().to_vec(),
-            live,
-            state.flags().clone(),
-            masks,
-        );
+        change(&mut live, &mut flags, &mut masks);
+        let state = State::from_parts(state.seed(), state.editions().to_vec(), live, flags, masks);
         self.game = Simulation::new(state.unwrap(), self.now());
         self.plant_floor();
         self
     }
 
     pub fn give(&mut self, item: impl Into<Item>, count: u32) -> &mut Self {
-        self.set(|live| live.backpack.add(item.into(), count).unwrap())
+        let item = item.into();
+        self.set(|live| {
+            live.backpack.add(item, count).unwrap();
+            live.ledger.items.entry(item).or_default().gained += u64::from(count);
+        })
+    }
+
+    pub fn give_coins(&mut self, coins: u64) -> &mut Self {
+        self.set(|live| {
+            (live.coins, live.ledger.coins.gained) =
+                (live.coins + coins, live.ledger.coins.gained + coins)
+        })
+    }
+
+    pub fn give_cost(&mut self, cost: &Cost) -> &mut Self {
+        cost.items
+            .iter()
+            .for_each(|(item, count)| _ = self.give(item, count));
+        self.give_coins(cost.coins)
+    }
+
+    /// Arrives on a milestone floor by an elevator, as if all above it had been played.
+    pub fn start_at(&mut self, milestone: u32) -> &mut Self {
+        self.go_home().set_flags(|flags| {
+            flags.deepest = flags.deepest.max(milestone - 1);
+            flags.elevators.insert(depth(milestone));
+        });
+        self.put_at(self.terrain().floor.exit)
+            .does(Input::Travel(Place::Floor(depth(milestone))))
+    }
+
+    /// Lets a bot play, and gives how many of its inputs were refused.
+    pub fn play(&mut self, mut bot: impl Bot<Mine>, minutes: u32) -> u32 {
+        let end = self.now().after(minutes * 60 * Tick::PER_SECOND);
+        let mut refused = 0;
+        while self.now() < end {
+            let turn = bot.turn(self.view());
+            refused += u32::from(turn.input.is_some_and(|input| self.send(input).is_err()));
+            self.wait(turn.wait_ticks);
+        }
+        refused
+    }
+
+    pub fn flags(&self) -> &Flags {
+        self.view().state.flags()
+    }
+
+    pub fn tuning(&self) -> &Tuning {
+        self.view().state.tuning()
+    }
+
+    pub fn carried(&self, item: impl Into<Item>) -> u32 {
+        self.live().backpack.count(item)
+    }
+
+    /// The charge of each sunstone, in ticks.
+    pub fn charges(&self) -> Vec<u32> {
+        self.live()
+            .sunstones
+            .0
+            .iter()
+            .map(|stone| stone.charge(self.now(), &self.tuning().sunstone))
+            .collect()
+    }
+
+    pub fn is_explored(&self, x: i32, y: i32) -> bool {
+        self.terrain()
+            .mask
+            .unwrap()
+            .explored
+            .contains(TilePos::new(x, y))
+    }
+
+    /// Whether an event like this has happened since the events were last asked for.
+    pub fn saw(&self, is_it: impl Fn(&Event) -> bool) -> bool {
+        self.events.iter().any(|(_, event)| is_it(event))
     }
 
     pub fn put_at(&mut self, at: TilePos) -> &mut Self {
@@ -126,11 +232,7 @@ impl Scene {
     /// Steps to the side of a prop.
     pub fn go_to(&mut self, wanted: Prop) -> &mut Self {
         let floor = self.terrain().floor;
-        let (at, _) = floor
-            .props
-            .iter()
-            .find(|(_, prop)| **prop == wanted)
-            .unwrap();
+        let at = floor.find(wanted).unwrap();
         self.put_at(
             at.sides()
                 .into_iter()

@@ -98,6 +98,34 @@ impl<const MIN: u64, const MAX: u64> Curve<MIN, MAX> {
         Hundredths((from.get().0 * (span - done) + to.get().0 * done) / span)
     }
 
+    /// The depth of its last point, past which it is level.
+    pub fn end(&self) -> Depth {
+        self.0[self.0.len() - 1].0
+    }
+
+    /// The shallowest depth at which it rounds to more than zero.
+    pub fn start(&self) -> Option<Depth> {
+        let is_present = |depth| self.whole(depth) > 0;
+        let mut present = self
+            .0
+            .iter()
+            .map(|&(depth, _)| depth)
+            .find(|&d| is_present(d))?
+            .get();
+        // Up to that point it is absent and then present, so the change can be found by halving.
+        let mut absent = 0;
+        while let Some(middle) =
+            Depth::new(absent + (present - absent) / 2).filter(|d| d.get() > absent)
+        {
+            *(if is_present(middle) {
+                &mut present
+            } else {
+                &mut absent
+            }) = middle.get();
+        }
+        Depth::new(present)
+    }
+
     /// The nearest whole number to the value at `depth`.
     pub fn whole(&self, depth: Depth) -> u32 {
         u32::try_from(self.at(depth).round()).unwrap_or(u32::MAX)

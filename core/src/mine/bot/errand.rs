@@ -1,0 +1,125 @@
+//! Going somewhere and doing one thing there, with the unsteady hands of a person.
+
+use super::Route;
+use crate::mine::floor::terrain::Terrain;
+use crate::mine::geometry::{Direction, TilePos};
+use crate::mine::input::Input;
+use crate::mine::place::Place;
+use crate::mine::{Mine, pickaxe, reach};
+use crate::{Turn, View};
+
+/// The pause of a person between one action and the next.
+const REACTION_TICKS: u32 = 8;
+/// How often a straight walk is interrupted by a key that was not needed.
+const WOBBLE_PERCENT: u32 = 80;
+
+pub struct Errand {
+    place: Place,
+    /// Where to go, unless it can be done on the spot.
+    target: Option<(TilePos, Route)>,
+    input: Input,
+    is_done: bool,
+}
+
+impl Errand {
+    pub fn at(view: View<'_, Mine>, at: TilePos, input: Input) -> Self {
+        Self {
+            target: Some((at, Route::to(&Terrain::here(view), at.sides()))),
+            ..Self::here(view, input)
+        }
+    }
+
+    pub fn here(view: View<'_, Mine>, input: Input) -> Self {
+        Self {
+            place: view.state.live().place,
+            target: None,
+            input,
+            is_done: false,
+        }
+    }
+
+    /// A swing is repeated until its target is gone. Anything else is asked for once.
+    pub fn still_stands(&self, view: View<'_, Mine>) -> bool {
+        let is_wanted = self.target.as_ref().is_none_or(|(at, route)| {
+            route.steps_from(reach::underfoot(view)).is_some()
+                && !(self.input == Input::Swing && Terrain::here(view).is_open(*at))
+        });
+        self.place == view.state.live().place && !self.is_done && is_wanted
+    }
+
+    pub fn pursue(&mut self, view: View<'_, Mine>) -> Turn<Mine> {
+        let body = &view.state.live().body;
+        let turn = |input, wait_ticks| Turn {
+            input: Some(input),
+            wait_ticks,
+        };
+        if let Some((at, route)) = &self.target {
+            if let Some((direction, wait_ticks)) = route.steer(view) {
+                return walk(view, direction, wait_ticks);
+            }
+            let standing = reach::underfoot(view);
+            let is_aimed = match self.input {
+                Input::Swing => pickaxe::target(view) == *at,
+                Input::LayPlank => standing.toward(body.facing) == *at,
+                _ => true,
+            };
+            match Direction::of(at.x - standing.x, at.y - standing.y) {
+                Some(toward) if !is_aimed && body.heading != Some(toward) => {
+                    return turn(Input::Walk(toward), 3);
+                }
+                _ if body.heading.is_some() => return turn(Input::Stop, 3),
+                _ => {}
+            }
+        }
+        self.is_done = self.input != Input::Swing;
+        turn(self.input, REACTION_TICKS)
+    }
+}
+
+fn walk(view: View<'_, Mine>, direction: Direction, wait_ticks: u32) -> Turn<Mine> {
+    if view.state.live().body.heading != Some(direction) {
+        return Turn {
+            input: Some(Input::Walk(direction)),
+            wait_ticks,
+        };
+    }
+    let mut dice = view.state.seed().dice("bot/wobble", &[view.now.0]);
+    if !dice.chance(WOBBLE_PERCENT) {
+        return Turn {
+            input: None,
+            wait_ticks,
+        };
+    }
+    let aside = Direction::ALL[(direction as usize + if dice.chance(50) { 1 } else { 7 }) % 8];
+    Turn {
+        input: Some(Input::Walk(aside)),
+        wait_ticks: 3 + dice.below(3),
+    }
+}
+
+/// Waits out a swing or a task. In a swing, a person leans on the key toward the target and lets go.
+pub fn bide(view: View<'_, Mine>) -> Option<Turn<Mine>> {
+    let live = view.state.live();
+    if let Some(task) = live.task {
+        return Some(Turn {
+            input: None,
+            wait_ticks: task.ends.since(view.now),
+        });
+    }
+    let swing = live.swing?;
+    let leans = view
+        .state
+        .seed()
+        .dice("bot/lean", &[swing.began.0])
+        .chance(WOBBLE_PERCENT);
+    Some(match live.body.heading {
+        None if leans && !swing.landed => Turn {
+            input: Some(Input::Walk(live.body.facing)),
+            wait_ticks: swing.lands().since(view.now),
+        },
+        heading => Turn {
+            input: heading.map(|_| Input::Stop),
+            wait_ticks: swing.ends().since(view.now),
+        },
+    })
+}

@@ -1,0 +1,126 @@
+//! The resonance crystal, which marks on the map the walls that hide something.
+
+use serde::{Deserialize, Serialize};
+
+use super::floor::Tile;
+use super::floor::terrain::Terrain;
+use super::geometry::TilePos;
+use super::input::{Refusal, require};
+use super::live::Live;
+use super::task::{self, Chore};
+use super::{Mine, Play, Timer, reach};
+use crate::{Masks, Misfit, Tick};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Crystal {
+    /// Where it lies, if it is not in its slot.
+    pub at: Option<TilePos>,
+    /// When the scan under way began, and when it will end.
+    pub scan: Option<(Tick, Tick)>,
+    pub ready: Tick,
+}
+
+impl Crystal {
+    pub(super) fn deadline(self) -> Option<(Tick, Timer)> {
+        self.scan.map(|(_, ends)| (ends, Timer::ScanCompletes))
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Event {
+    CrystalPlaced {
+        at: TilePos,
+    },
+    ScanBegan {
+        ticks: u32,
+    },
+    ScanCompleted {
+        found: Vec<TilePos>,
+        cooldown_ticks: u32,
+    },
+    /// Back in its slot. A scan under way is cancelled, and costs no cooldown.
+    CrystalStowed,
+}
+
+/// It goes on the ground in front of the miner, or at their feet if that is blocked.
+pub(super) fn place(game: &mut Play<'_>) -> Result<(), Refusal> {
+    let view = game.view();
+    let live = view.state.live();
+    live.underground()?;
+    require(live.crystal.at.is_none(), Refusal::NotCarried)?;
+    require(view.now >= live.crystal.ready, Refusal::CoolingDown)?;
+    let terrain = Terrain::here(view);
+    let at = reach::ahead(view)
+        .find(|&at| terrain.is_open(at))
+        .unwrap_or(reach::underfoot(view));
+    let ticks = view.state.tuning().crystal.place_seconds.ticks();
+    task::begin(game, Chore::PlacingCrystal, ticks);
+    game.emit(Event::CrystalPlaced { at });
+    Ok(())
+}
+
+pub(super) fn begin_scan(game: &mut Play<'_>) {
+    game.emit(Event::ScanBegan {
+        ticks: game.state().tuning().crystal.scan_seconds.ticks(),
+    });
+}
+
+pub(super) fn complete_scan(game: &mut Play<'_>) {
+    let (terrain, tuning) = (Terrain::here(game.view()), &game.state().tuning().crystal);
+    let Some(centre) = game.state().live().crystal.at else {
+        return;
+    };
+    let hidden = terrain
+        .floor
+        .pockets
+        .iter()
+        .chain(terrain.floor.veins.keys())
+        .copied();
+    let found = hidden
+        .filter(|&at| terrain.tile(at) == Tile::Wall && centre.is_within(tuning.radius.get(), at));
+    let event = Event::ScanCompleted {
+        found: found.collect(),
+        cooldown_ticks: tuning.cooldown_seconds.ticks(),
+    };
+    game.emit(event);
+}
+
+pub(super) fn take(game: &mut Play<'_>) -> Result<(), Refusal> {
+    reach::nearest(game.view(), game.state().live().crystal.at)?;
+    recall(game);
+    Ok(())
+}
+
+/// Brings it back to its slot, from wherever it lies.
+pub(super) fn recall(game: &mut Play<'_>) {
+    if game.state().live().crystal.at.is_some() {
+        game.emit(Event::CrystalStowed);
+    }
+}
+
+pub(super) fn apply(
+    live: &mut Live,
+    masks: &mut Masks<Mine>,
+    tick: Tick,
+    event: &Event,
+) -> Result<(), Misfit> {
+    let is_placing = matches!(event, Event::CrystalPlaced { .. });
+    Misfit::unless(
+        live.crystal.at.is_some() != is_placing,
+        "the crystal is not there",
+    )?;
+    match *event {
+        Event::CrystalPlaced { at } => live.crystal.at = Some(at),
+        Event::ScanBegan { ticks } => live.crystal.scan = Some((tick, tick.after(ticks))),
+        Event::ScanCompleted {
+            ref found,
+            cooldown_ticks,
+        } => {
+            live.mask(masks)?.scanned.extend(found);
+            (live.crystal.scan, live.crystal.ready) = (None, tick.after(cooldown_ticks));
+        }
+        Event::CrystalStowed => (live.crystal.at, live.crystal.scan) = (None, None),
+    }
+    Ok(())
+}

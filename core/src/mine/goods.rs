@@ -1,0 +1,316 @@
+//! Items and coins. Each comes from a source event, moves between holders and ends in a sink
+//! event, and the ledger counts both ends.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::geometry::TilePos;
+use super::input::{Refusal, require};
+use super::item::{Item, Pile};
+use super::live::Live;
+use super::place::{Depth, Place};
+use super::{Mine, Play};
+use crate::{Masks, Misfit, State};
+
+/// Where an item or a coin came into the world.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Source {
+    Node(TilePos),
+    Vein(TilePos),
+    /// A pocket, a cart or a relic chest.
+    Find(TilePos),
+    Shop,
+    Order,
+    Workshop,
+}
+
+/// What an item or a coin was used up for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Sink {
+    Repair,
+    Torch,
+    Plank,
+    Lamppost,
+    Elevator,
+    Contract,
+    Shop,
+    Order,
+    Craft,
+    Forge,
+    Upgrade,
+    /// It lay on a floor that was forgotten.
+    Purge,
+}
+
+/// Somewhere that items are kept.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Holder {
+    Backpack,
+    Storage,
+    Ground(Depth, TilePos),
+    Dumbwaiter(Depth),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Event {
+    ItemsGained {
+        item: Item,
+        count: u32,
+        source: Source,
+        into: Holder,
+    },
+    ItemsMoved {
+        item: Item,
+        count: u32,
+        from: Holder,
+        into: Holder,
+    },
+    ItemsSpent {
+        item: Item,
+        count: u32,
+        from: Holder,
+        sink: Sink,
+    },
+    CoinsGained {
+        coins: u64,
+        source: Source,
+    },
+    CoinsSpent {
+        coins: u64,
+        sink: Sink,
+    },
+}
+
+impl Event {
+    /// The floor that items were lost on, which is not the one the miner is on.
+    pub(super) fn depth(&self) -> Option<Depth> {
+        match *self {
+            Self::ItemsSpent {
+                from: Holder::Ground(depth, _) | Holder::Dumbwaiter(depth),
+                ..
+            } => Some(depth),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Account {
+    pub gained: u64,
+    pub spent: u64,
+}
+
+impl Account {
+    fn post(&mut self, gained: u64, spent: u64) -> Result<(), Misfit> {
+        let totals = self
+            .gained
+            .checked_add(gained)
+            .zip(self.spent.checked_add(spent));
+        (self.gained, self.spent) = totals.ok_or_else(|| Misfit::new("the ledger overflows"))?;
+        Ok(())
+    }
+
+    fn balances(self, held: u64) -> bool {
+        self.gained.checked_sub(self.spent) == Some(held)
+    }
+}
+
+/// All that has ever been gained and spent.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ledger {
+    pub coins: Account,
+    pub items: BTreeMap<Item, Account>,
+}
+
+/// Checks that what has been gained and not spent is exactly what is held somewhere.
+pub(super) fn check_ledger(state: &State<Mine>) -> Result<(), Misfit> {
+    let live = state.live();
+    Misfit::unless(
+        live.ledger.coins.balances(live.coins),
+        "the coins do not match the ledger",
+    )?;
+    let masks = state.masks().iter().map(|(_, mask)| mask);
+    let below = masks.flat_map(|mask| mask.loot.values().chain([&mask.dumbwaiter]));
+    let mut held: BTreeMap<Item, u64> = live.ledger.items.keys().map(|&item| (item, 0)).collect();
+    for (item, count) in below
+        .chain([&live.backpack, &live.storage])
+        .flat_map(Pile::iter)
+    {
+        *held.entry(item).or_default() += u64::from(count);
+    }
+    let account = |item| live.ledger.items.get(item).copied().unwrap_or_default();
+    match held
+        .iter()
+        .find(|(item, count)| !account(*item).balances(**count))
+    {
+        Some((item, count)) => Err(Misfit::new(format!(
+            "{count} {item} are held, against {:?}",
+            account(item)
+        ))),
+        None => Ok(()),
+    }
+}
+
+/// What something costs.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Cost {
+    pub items: Pile,
+    pub coins: u64,
+}
+
+impl Cost {
+    pub fn of(item: impl Into<Item>, count: u32, coins: u64) -> Self {
+        Self {
+            items: Pile::from_iter([(item.into(), count)]),
+            coins,
+        }
+    }
+
+    pub fn is_met(&self, live: &Live) -> bool {
+        self.coins <= live.coins
+            && self
+                .items
+                .iter()
+                .all(|(item, count)| count <= at_hand(live, item))
+    }
+}
+
+/// How many of an item can be paid with: what is carried, and in town what is in storage too.
+pub fn at_hand(live: &Live, item: Item) -> u32 {
+    let stored = if live.place == Place::Base {
+        live.storage.count(item)
+    } else {
+        0
+    };
+    live.backpack.count(item).saturating_add(stored)
+}
+
+/// Pays from the backpack first, and then from storage.
+pub(super) fn pay(game: &mut Play<'_>, cost: &Cost, sink: Sink) -> Result<(), Refusal> {
+    require(cost.is_met(game.state().live()), Refusal::CannotAfford)?;
+    for (item, owed) in cost.items.iter() {
+        let carried = owed.min(game.state().live().backpack.count(item));
+        for (count, from) in [
+            (carried, Holder::Backpack),
+            (owed - carried, Holder::Storage),
+        ] {
+            if count > 0 {
+                game.emit(Event::ItemsSpent {
+                    item,
+                    count,
+                    from,
+                    sink,
+                });
+            }
+        }
+    }
+    if cost.coins > 0 {
+        game.emit(Event::CoinsSpent {
+            coins: cost.coins,
+            sink,
+        });
+    }
+    Ok(())
+}
+
+/// Uses up one of something that is carried.
+pub(super) fn use_one(
+    game: &mut Play<'_>,
+    item: impl Into<Item>,
+    sink: Sink,
+) -> Result<(), Refusal> {
+    pay(game, &Cost::of(item, 1, 0), sink).map_err(|_| Refusal::NotCarried)
+}
+
+/// Writes off all that lies on a floor which is about to be purged.
+pub(super) fn write_off(game: &mut Play<'_>, depth: Depth) {
+    let Some(mask) = game.state().masks().get(&Place::Floor(depth)) else {
+        return;
+    };
+    let ground = mask
+        .loot
+        .iter()
+        .map(|(&at, pile)| (Holder::Ground(depth, at), pile));
+    let losses: Vec<_> = (ground.chain([(Holder::Dumbwaiter(depth), &mask.dumbwaiter)]))
+        .flat_map(|(from, pile)| {
+            pile.iter().map(move |(item, count)| Event::ItemsSpent {
+                item,
+                count,
+                from,
+                sink: Sink::Purge,
+            })
+        })
+        .collect();
+    losses.into_iter().for_each(|loss| game.emit(loss));
+}
+
+pub(super) fn apply(live: &mut Live, masks: &mut Masks<Mine>, event: &Event) -> Result<(), Misfit> {
+    match *event {
+        Event::ItemsGained {
+            item, count, into, ..
+        } => {
+            live.ledger
+                .items
+                .entry(item)
+                .or_default()
+                .post(count.into(), 0)?;
+            change(live, masks, into, |pile| pile.add(item, count))
+        }
+        Event::ItemsMoved {
+            item,
+            count,
+            from,
+            into,
+        } => {
+            change(live, masks, from, |pile| pile.take(item, count))?;
+            change(live, masks, into, |pile| pile.add(item, count))
+        }
+        Event::ItemsSpent {
+            item, count, from, ..
+        } => {
+            live.ledger
+                .items
+                .entry(item)
+                .or_default()
+                .post(0, count.into())?;
+            change(live, masks, from, |pile| pile.take(item, count))
+        }
+        Event::CoinsGained { coins, .. } => {
+            live.coins = live.coins.saturating_add(coins);
+            live.ledger.coins.post(coins, 0)
+        }
+        Event::CoinsSpent { coins, .. } => {
+            let left = live.coins.checked_sub(coins);
+            live.coins = left.ok_or_else(|| Misfit::new("more coins were spent than held"))?;
+            live.ledger.coins.post(0, coins)
+        }
+    }
+}
+
+fn change(
+    live: &mut Live,
+    masks: &mut Masks<Mine>,
+    holder: Holder,
+    edit: impl FnOnce(&mut Pile) -> Result<(), Misfit>,
+) -> Result<(), Misfit> {
+    let (depth, tile) = match holder {
+        Holder::Backpack => return edit(&mut live.backpack),
+        Holder::Storage => return edit(&mut live.storage),
+        Holder::Ground(depth, at) => (depth, Some(at)),
+        Holder::Dumbwaiter(depth) => (depth, None),
+    };
+    let mask = masks.get_mut(&Place::Floor(depth));
+    let mask = mask.ok_or_else(|| Misfit::new("that floor is not in memory"))?;
+    let Some(at) = tile else {
+        return edit(&mut mask.dumbwaiter);
+    };
+    mask.check_covers(at)?;
+    edit(mask.loot.entry(at).or_default())?;
+    mask.loot.retain(|_, pile| !pile.is_empty());
+    Ok(())
+}

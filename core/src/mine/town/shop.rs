@@ -1,0 +1,214 @@
+//! The shop: selling, buying, and customers' orders.
+
+use serde::{Deserialize, Serialize};
+
+use crate::mine::backpack::{self, Load};
+use crate::mine::floor::Prop;
+use crate::mine::goods::{self, Cost, Sink, Source};
+use crate::mine::input::{Refusal, require};
+use crate::mine::item::{Item, Ore, Supply};
+use crate::mine::light::sunstone;
+use crate::mine::live::Live;
+use crate::mine::place::Depth;
+use crate::mine::tuning::Tuning;
+use crate::mine::{Mine, Play, balance, reach};
+use crate::{Hundredths, Misfit, State};
+
+/// An order that nobody fills is withdrawn after this many expeditions.
+const PATIENCE: u32 = 6;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Order {
+    pub ore: Ore,
+    pub count: u32,
+    pub coins: u64,
+    /// The last expedition that it waits for.
+    pub until_expedition: u32,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Orders {
+    pub open: Vec<Order>,
+    /// How many have ever been placed. It keys the next roll.
+    placed: u64,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Event {
+    OrderPlaced(Order),
+    OrderFilled { index: u8 },
+    OrderWithdrawn { index: u8 },
+}
+
+/// What the shop pays for one, if it buys such things.
+pub fn value(item: Item, tuning: &Tuning) -> Option<u64> {
+    match item {
+        Item::Ore(ore) => Some(tuning.ore(ore).price.get().into()),
+        Item::Blueprint(tier) => {
+            let ore = value(tuning.pickaxe.tiers[tier.index()].ore.into(), tuning)?;
+            Some(ore * u64::from(tuning.town.blueprint_price_ore.get()))
+        }
+        _ => None,
+    }
+}
+
+/// What the shop charges for one.
+pub fn price(supply: Supply, tuning: &Tuning) -> Option<u64> {
+    tuning
+        .town
+        .prices
+        .get(&supply)
+        .map(|coins| coins.get().into())
+}
+
+pub fn sunstone_price(state: &State<Mine>) -> Option<u64> {
+    let (owned, tuning) = (state.live().sunstones.0.len() as u64, state.tuning());
+    (owned < tuning.sunstone.most_owned.get().into())
+        .then(|| owned * u64::from(tuning.town.sunstone_price.get()))
+}
+
+pub(in crate::mine) fn sell(game: &mut Play<'_>, item: Item, count: u32) -> Result<(), Refusal> {
+    reach::prop(game.view(), &[Prop::Shop])?;
+    let each = value(item, game.state().tuning()).ok_or(Refusal::NoSuchOffer)?;
+    require(count > 0, Refusal::NoChange)?;
+    goods::pay(game, &Cost::of(item, count, 0), Sink::Shop)?;
+    game.emit(goods::Event::CoinsGained {
+        coins: each * u64::from(count),
+        source: Source::Shop,
+    });
+    Ok(())
+}
+
+pub(in crate::mine) fn buy(game: &mut Play<'_>, supply: Supply, count: u32) -> Result<(), Refusal> {
+    reach::prop(game.view(), &[Prop::Shop])?;
+    let each = price(supply, game.state().tuning()).ok_or(Refusal::NoSuchOffer)?;
+    require(count > 0, Refusal::NoChange)?;
+    require(
+        count <= Load::of(game.state()).room_for(supply.into()),
+        Refusal::NoRoom,
+    )?;
+    goods::pay(
+        game,
+        &Cost {
+            coins: each * u64::from(count),
+            ..Cost::default()
+        },
+        Sink::Shop,
+    )?;
+    backpack::gain(game, supply.into(), count, Source::Shop);
+    Ok(())
+}
+
+pub(in crate::mine) fn buy_sunstone(game: &mut Play<'_>) -> Result<(), Refusal> {
+    reach::prop(game.view(), &[Prop::Shop])?;
+    let coins = sunstone_price(game.state()).ok_or(Refusal::NoSuchOffer)?;
+    goods::pay(
+        game,
+        &Cost {
+            coins,
+            ..Cost::default()
+        },
+        Sink::Shop,
+    )?;
+    sunstone::acquire(game);
+    Ok(())
+}
+
+pub(in crate::mine) fn fill_order(game: &mut Play<'_>, index: u8) -> Result<(), Refusal> {
+    reach::prop(game.view(), &[Prop::Shop])?;
+    let order = *game
+        .state()
+        .live()
+        .orders
+        .open
+        .get(usize::from(index))
+        .ok_or(Refusal::NoSuchOffer)?;
+    goods::pay(game, &Cost::of(order.ore, order.count, 0), Sink::Order)?;
+    game.emit(Event::OrderFilled { index });
+    game.emit(goods::Event::CoinsGained {
+        coins: order.coins,
+        source: Source::Order,
+    });
+    Ok(())
+}
+
+/// After an expedition, stale orders go and one new one comes, so that stepping in and out of the
+/// mine fills the board only slowly. The first time, it is filled at once.
+pub(in crate::mine) fn take_orders(game: &mut Play<'_>) {
+    let now = game.state().live().expeditions;
+    if let Some(index) = game
+        .state()
+        .live()
+        .orders
+        .open
+        .iter()
+        .position(|o| o.until_expedition < now)
+    {
+        game.emit(Event::OrderWithdrawn { index: index as u8 });
+    }
+    let orders = &game.state().live().orders;
+    let room = (game.state().tuning().town.orders.get() as usize).saturating_sub(orders.open.len());
+    for _ in 0..if orders.placed == 0 {
+        room
+    } else {
+        room.min(1)
+    } {
+        if let Some(order) = roll_order(game.state()) {
+            game.emit(Event::OrderPlaced(order));
+        }
+    }
+}
+
+/// Any ore from any floor reached, at a price that keeps up with the deepest.
+fn roll_order(state: &State<Mine>) -> Option<Order> {
+    let (live, tuning) = (state.live(), state.tuning());
+    let deepest = Depth::new(state.flags().deepest)?;
+    let mut dice = state.seed().dice("order", &[live.orders.placed]);
+    let is_known = |&ore: &Ore| {
+        tuning
+            .ore(ore)
+            .curve
+            .start()
+            .is_some_and(|start| start <= deepest)
+    };
+    let ore = *dice.pick(
+        &Ore::ALL
+            .iter()
+            .copied()
+            .filter(is_known)
+            .collect::<Vec<_>>(),
+    )?;
+    let count = (tuning.town.order_count.get() * (50 + dice.below(101))).div_ceil(100);
+
+    let price = |ore: Ore| Hundredths::whole(tuning.ore(ore).price.get().into());
+    let each = price(ore).max(balance::average_at(deepest, tuning, price));
+    let coins = each
+        .times(tuning.town.order_premium.get())
+        .scaled(count.into(), 1)
+        .round();
+    Some(Order {
+        ore,
+        count,
+        coins,
+        until_expedition: live.expeditions.saturating_add(PATIENCE),
+    })
+}
+
+pub(in crate::mine) fn apply(live: &mut Live, event: &Event) -> Result<(), Misfit> {
+    let orders = &mut live.orders;
+    match *event {
+        Event::OrderPlaced(order) => {
+            orders.open.push(order);
+            orders.placed = orders.placed.wrapping_add(1);
+        }
+        Event::OrderFilled { index } | Event::OrderWithdrawn { index } => {
+            Misfit::unless(
+                usize::from(index) < orders.open.len(),
+                "there is no such order",
+            )?;
+            orders.open.remove(index.into());
+        }
+    }
+    Ok(())
+}

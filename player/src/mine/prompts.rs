@@ -1,0 +1,81 @@
+//! The words over whatever the "use" key is for.
+
+use sunstone_core::View;
+use sunstone_core::mine::floor::Prop;
+use sunstone_core::mine::input::Input;
+use sunstone_core::mine::item::Supply;
+use sunstone_core::mine::prompt::{Offer, prompt};
+use sunstone_core::mine::{Mine, tools};
+
+use super::art::item_name;
+use super::{Stage, glowing, hud};
+use crate::{Canvas, Colour};
+
+pub fn draw(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
+    let Some(prompt) = prompt(view).filter(|_| view.state.live().task.is_none()) else {
+        return;
+    };
+    let (key, words) = match words(stage, view, prompt.offer) {
+        Ok(words) => (Some("E"), words),
+        Err(remark) => (None, remark.to_owned()),
+    };
+    let (x, y) = stage.camera.show(prompt.at.centre());
+    hud::tag(x, y - 40, key, &words, Colour::CREAM, canvas);
+}
+
+/// What the key would do, or a remark if it would do nothing.
+fn words(stage: &Stage<'_>, view: View<'_, Mine>, offer: Offer) -> Result<String, &'static str> {
+    let depth = stage.place.depth();
+    let needs = |supply: Supply, remark| {
+        if view.state.live().backpack.count(supply) > 0 {
+            Ok(())
+        } else {
+            Err(remark)
+        }
+    };
+    let plain = match offer {
+        Offer::Act(Input::Descend) if glowing::hazard_below(view).is_some() => {
+            "Read the guild's notice"
+        }
+        Offer::Act(Input::Descend) => {
+            return Ok(format!(
+                "Down to {}",
+                depth
+                    .and_then(|depth| depth.below())
+                    .ok_or("The very bottom")?
+            ));
+        }
+        Offer::Act(Input::Ascend) => match depth.and_then(|depth| depth.above()) {
+            Some(above) => return Ok(format!("Up to {above}")),
+            None => "Up to the town",
+        },
+        Offer::Act(Input::Repair) => {
+            let (ore, count) = tools::repair_cost(view.state)
+                .items
+                .iter()
+                .next()
+                .ok_or("Your pickaxe is sound")?;
+            return Ok(format!("Repair for {count} {}", item_name(ore)));
+        }
+        Offer::Act(Input::LayPlank) => {
+            needs(Supply::Plank, "A plank would bridge this").map(|()| "Lay a plank")?
+        }
+        Offer::Act(Input::LightLamppost) => {
+            needs(Supply::Fuel, "It needs fuel").map(|()| "Light it with fuel")?
+        }
+        Offer::Act(Input::PlaceInBeam) => "Charge a sunstone",
+        Offer::Act(Input::TakeFromBeam) => "Take the sunstone",
+        Offer::Act(Input::Search) => "Search",
+        Offer::Act(_) => "Pick up",
+        Offer::Entrance => "Enter the mine",
+        Offer::Visit(Prop::Shop) => "Trade",
+        Offer::Visit(Prop::Workshop) => "Craft, repair and rest",
+        Offer::Visit(Prop::Elevator) if stage.has_working_elevator => "Ride the elevator",
+        Offer::Visit(Prop::Elevator) => "Ruined elevator",
+        Offer::Visit(Prop::Dumbwaiter) => "Dumbwaiter",
+        Offer::Visit(Prop::Alchemist) => "The alchemist: gas",
+        Offer::Visit(Prop::Aarinaq) => "The Aarinaq envoy: floods",
+        Offer::Visit(_) => "The captain: Dermin",
+    };
+    Ok(plain.to_owned())
+}

@@ -1,0 +1,90 @@
+//! The shop.
+
+use sunstone::mine::item_name;
+use sunstone_core::View;
+use sunstone_core::mine::Mine;
+use sunstone_core::mine::goods::{Cost, at_hand};
+use sunstone_core::mine::input::Input;
+use sunstone_core::mine::item::{Item, Supply};
+use sunstone_core::mine::town::shop;
+
+use super::{Menu, Row};
+
+pub fn menu(view: View<'_, Mine>, tab: usize) -> Menu {
+    let (blurb, rows) = match tab {
+        0 => (
+            "Ore and spare blueprints, from your backpack and your storage.",
+            sales(view),
+        ),
+        1 => (
+            "Torches light a wall, planks bridge a chasm, fuel lights a lamppost. The rest mend elevators.",
+            wares(view),
+        ),
+        _ => (
+            "Customers pay well, even for ore from near the top. New ones come after each expedition.",
+            orders(view),
+        ),
+    };
+    Menu {
+        title: "Shop".to_owned(),
+        blurb: blurb.to_owned(),
+        tabs: &["Sell", "Buy", "Orders"],
+        rows,
+    }
+}
+
+fn sales(view: View<'_, Mine>) -> Vec<Row> {
+    let row = |item| {
+        let (each, count) = (
+            shop::value(item, view.state.tuning())?,
+            at_hand(view.state.live(), item),
+        );
+        (count > 0).then(|| Row {
+            note: format!("{count} at {each} each"),
+            bulk: Some(("sells all", Input::Sell { item, count })),
+            ..Row::item(item, Input::Sell { item, count: 1 })
+        })
+    };
+    Item::all().filter_map(row).collect()
+}
+
+fn wares(view: View<'_, Mine>) -> Vec<Row> {
+    let live = view.state.live();
+    let priced = |coins| Cost {
+        coins,
+        ..Cost::default()
+    };
+    let supplies = Supply::ALL.iter().filter_map(|&supply| {
+        Some(Row {
+            note: format!("you have {}", at_hand(live, supply.into())),
+            cost: priced(shop::price(supply, view.state.tuning())?),
+            ..Row::item(supply.into(), Input::Buy { supply, count: 1 })
+        })
+    });
+    let stone = shop::sunstone_price(view.state).map(|coins| Row {
+        note: format!("you have {}", live.sunstones.0.len()),
+        cost: priced(coins),
+        ..Row::new("Reserve sunstone", Input::BuySunstone)
+    });
+    stone.into_iter().chain(supplies).collect()
+}
+
+fn orders(view: View<'_, Mine>) -> Vec<Row> {
+    let row = |(order, index): (&shop::Order, u8)| Row {
+        icon: Some(order.ore.into()),
+        note: format!("pays {}", order.coins),
+        cost: Cost::of(order.ore, order.count, 0),
+        ..Row::new(
+            format!("{} {}", order.count, item_name(order.ore.into())),
+            Input::FillOrder(index),
+        )
+    };
+    view.state
+        .live()
+        .orders
+        .open
+        .iter()
+        .zip(0..=u8::MAX)
+        .map(row)
+        .collect()
+}
