@@ -229,7 +229,7 @@ fn floors_have_all_four_roles_loops_templates_and_water() {
         .flat_map(rooms)
         .filter_map(|room| room.template)
         .collect();
-    assert!(templates.len() == 8, "{templates:?}");
+    assert!(templates.len() == 9, "{templates:?}");
     assert!(maps.iter().filter(|map| !map.all(b"~").is_empty()).count() > 70);
 
     // A loop surrounds a mass of wall that is not joined to the outer wall.
@@ -313,6 +313,27 @@ fn each_biome_has_its_own_shape_and_content_and_blends_into_the_next() {
             "{kind}"
         );
     }
+    let is_damp_growth = |map: &Map, at: TilePos| at.square(2).any(|near| map.is(cell(near), b"~"));
+    let mushrooms = |map: &Map| {
+        let all = map
+            .terrain
+            .floor
+            .beacons
+            .iter()
+            .filter(|(_, kind)| kind.is_mushroom());
+        all.map(|(&at, _)| is_damp_growth(map, at))
+            .collect::<Vec<_>>()
+    };
+    let damp = census(45, |map| {
+        mushrooms(map)
+            .into_iter()
+            .filter(|&is_damp| is_damp)
+            .count()
+    });
+    assert!(
+        damp * 2 > census(45, |map| mushrooms(map).len()),
+        "most mushrooms by the rivers are near water"
+    );
     let tiles =
         |symbols: &'static [u8]| hearts.map(|depth| census(depth, |map| map.all(symbols).len()));
     let (ground, water, magma) = (tiles(b".~o"), tiles(b"~"), tiles(b"^"));

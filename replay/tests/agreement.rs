@@ -10,7 +10,7 @@ use sunstone_core::mine::floor::terrain::Terrain;
 use sunstone_core::mine::generator::generate;
 use sunstone_core::mine::geometry::TilePos;
 use sunstone_core::mine::place::{Depth, Place};
-use sunstone_core::mine::{Event, Mine, pickaxe, travel};
+use sunstone_core::mine::{Event, Mine, fixtures, pickaxe, travel};
 use sunstone_core::{Bot, Seed, State, Tick, View};
 use sunstone_store::{Archive, Replay, Session};
 
@@ -45,6 +45,10 @@ fn from_seed_and_masks(state: &State<Mine>) -> BTreeMap<Depth, Look> {
     rebuilt.collect()
 }
 
+fn redraw(floor: Option<&mut Look>, at: TilePos, symbol: &str) {
+    floor.unwrap().0[at.y as usize].replace_range(at.x as usize..=at.x as usize, symbol);
+}
+
 /// The floors as the events tell of them, using neither masks nor `apply`.
 fn from_events(replay: &Replay<'_, Mine>, tick: Tick) -> BTreeMap<Depth, Look> {
     let (start, mut here) = (replay.genesis_state(), Depth::FIRST);
@@ -64,9 +68,14 @@ fn from_events(replay: &Replay<'_, Mine>, tick: Tick) -> BTreeMap<Depth, Look> {
             Event::Pickaxe(pickaxe::Event::NodeMined { at }) => {
                 _ = floors.get_mut(&here).unwrap().1.remove(&at)
             }
+            Event::Travel(travel::Event::NodesRegrown { depth, nodes }) => {
+                floors.get_mut(&depth).unwrap().1.extend(nodes)
+            }
             Event::Pickaxe(pickaxe::Event::WallDug { at }) => {
-                floors.get_mut(&here).unwrap().0[at.y as usize]
-                    .replace_range(at.x as usize..=at.x as usize, ".");
+                redraw(floors.get_mut(&here), at, ".")
+            }
+            Event::Fixtures(fixtures::Event::PlankLaid { at }) => {
+                redraw(floors.get_mut(&here), at, "=")
             }
             _ => {}
         }

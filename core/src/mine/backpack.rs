@@ -7,6 +7,7 @@ use super::input::{Refusal, require};
 use super::item::{Item, Pile, Weight};
 use super::place::Place;
 use super::tools::Upgrade;
+use super::town::shop;
 use super::tuning::Tuning;
 use super::{Mine, Play, reach};
 use crate::{State, View};
@@ -183,7 +184,11 @@ pub(super) fn pick_up(game: &mut Play<'_>) -> Result<(), Refusal> {
         .and_then(|mask| mask.loot.get(&at))
         .cloned()
         .unwrap_or_default();
-    for (item, lying) in pile.iter() {
+    // The best first, so that what was dropped to make room is not taken straight back.
+    let mut items: Vec<_> = pile.iter().collect();
+    let worth = |item| shop::value(item, game.state().tuning()).unwrap_or(u64::MAX);
+    items.sort_by_key(|&(item, _)| std::cmp::Reverse(worth(item)));
+    for (item, lying) in items {
         let count = lying.min(Load::of(game.state()).room_for(item));
         if count > 0 {
             game.emit(Event::ItemsMoved {

@@ -1,5 +1,6 @@
 //! Figures that follow from a tuning, for whoever balances it.
 
+use super::elevator;
 use super::generator::{node_at_depth, ore_weights};
 use super::item::{Ore, Tier};
 use super::place::Depth;
@@ -54,4 +55,21 @@ pub fn node_value(depth: Depth, tuning: &Tuning) -> Hundredths {
         let abundance = node_at_depth(ore, depth, tuning).abundance;
         Hundredths::whole(u64::from(abundance) * u64::from(tuning.ore(ore).price.get()))
     })
+}
+
+/// The first elevator, down to L300, whose parts do not fit in a fully upgraded backpack.
+pub fn uncarriable_elevator(tuning: &Tuning) -> Option<Depth> {
+    let (backpack, upgrades) = (&tuning.backpack, &tuning.upgrades);
+    let slots = backpack.slots.get() + upgrades.backpack_slots.get() * upgrades.levels.len() as u32;
+    (1..=300)
+        .filter_map(Depth::new)
+        .filter(|depth| depth.is_milestone())
+        .find(|&depth| {
+            let parts = elevator::requirement(depth, tuning).items;
+            parts
+                .iter()
+                .map(|(_, count)| count.div_ceil(backpack.stack.get()))
+                .sum::<u32>()
+                > slots
+        })
 }

@@ -59,9 +59,11 @@ pub(super) fn place_marker(game: &mut Play<'_>, pointing: Direction) -> Result<(
     );
     let (floor, mask) = (&terrain.floor, terrain.mask.ok_or(Refusal::NotUnderground)?);
     require(view.now >= live.marker_ready, Refusal::CoolingDown)?;
+    let will_grow_back = live.underground()?.is_milestone() && mask.mined.contains_key(&at);
     let is_occupied = [Some(floor.entry), Some(floor.exit), live.crystal.at].contains(&Some(at))
         || mask.markers.contains_key(&at)
         || mask.loot.contains_key(&at)
+        || will_grow_back
         || survey::beacons(&terrain).any(|(beacon, _)| beacon == at);
     require(
         terrain.tile(at) != Tile::Water && !is_occupied,
@@ -80,7 +82,7 @@ pub(super) fn light_lamppost(game: &mut Play<'_>) -> Result<(), Refusal> {
     let at = reach::prop(game.view(), &[Prop::Lamppost])?;
     goods::use_one(game, Supply::Fuel, Sink::Lamppost)?;
     game.emit(Event::LamppostLit { at });
-    survey::record_all(game);
+    survey::record(game);
     Ok(())
 }
 

@@ -41,9 +41,9 @@ pub(super) fn roll_below(game: &mut Play<'_>, reached: Depth) {
         return;
     };
     let floors = state.flags().floors_since_hazard.saturating_add(1);
-    let mut dice = state
-        .seed()
-        .dice("hazard", &[depth.get().into(), floors.into()]);
+    // With the count of expeditions in the key, the seed alone does not say where hazards are.
+    let key = [depth.get(), floors, state.live().expeditions].map(u64::from);
+    let mut dice = state.seed().dice("hazard", &key);
     let strikes = depth == tuning.first_depth || dice.chance(chance_percent(floors, tuning));
     if !strikes || depth.is_milestone() {
         return game.emit(flags::Event::FloorFoundSafe { depth });
@@ -56,6 +56,15 @@ pub(super) fn roll_below(game: &mut Play<'_>, reached: Depth) {
     let weights = curves.map(|(hazard, curve)| (hazard, curve.whole(depth)));
     let hazard = dice.weighted(&weights).copied().unwrap_or(Hazard::Gas);
     game.emit(flags::Event::HazardFound { depth, hazard });
+}
+
+/// The hazard that closes the floor below the miner's.
+pub fn below(state: &State<Mine>) -> Option<Hazard> {
+    state
+        .flags()
+        .hazards
+        .get(&state.live().place.depth()?.below()?)
+        .copied()
 }
 
 /// Every way onto a floor goes through this.

@@ -1,6 +1,6 @@
 //! The mine's state, apart from its flags and masks.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -9,6 +9,7 @@ use super::channel::Channel;
 use super::crystal::Crystal;
 use super::finds::Finds;
 use super::floor::mask::Mask;
+use super::geometry::TilePos;
 use super::goods::Ledger;
 use super::input::Refusal;
 use super::item::Pile;
@@ -49,8 +50,9 @@ pub struct Live {
     pub storage: Pile,
     pub ledger: Ledger,
     pub finds: Finds,
-    /// Forgotten floors that were mined lately, and when each will have recovered.
-    pub fallow: BTreeMap<Depth, Tick>,
+    /// Forgotten floors that were worked lately: when each will have recovered, and which of its
+    /// tiles are picked over until then.
+    pub fallow: BTreeMap<Depth, (Tick, BTreeSet<TilePos>)>,
     pub orders: Orders,
 }
 

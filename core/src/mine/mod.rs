@@ -188,7 +188,7 @@ impl Game for Mine {
             Event::Crystal(event) => crystal::apply(live, masks, tick, event),
             Event::Fixtures(event) => fixtures::apply(live, masks, tick, event),
             Event::Finds(event) => finds::apply(live, masks, tick, event),
-            Event::Shop(event) => shop::apply(live, event),
+            Event::Shop(event) => shop::apply(live, tick, event),
         }
     }
 

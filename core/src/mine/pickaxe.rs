@@ -155,16 +155,17 @@ fn strike_node(game: &mut Play<'_>, at: TilePos, node: Node) {
     }
 
     let crossed = stage(before, node.hp)..stage(hp_left, node.hp);
-    let count = stage_drops(abundance(game.state(), node), &tuning)[crossed]
+    let count = stage_drops(abundance(game.state(), at, node), &tuning)[crossed]
         .iter()
         .sum();
     backpack::gain(game, node.ore.into(), count, Source::Node(at));
 }
 
-/// All that a node gives this miner on this floor.
-fn abundance(state: &State<Mine>, node: Node) -> u32 {
-    let (live, tuning) = (state.live(), state.tuning());
-    let mut factor = match live
+/// All that a node gives this miner.
+fn abundance(state: &State<Mine>, at: TilePos, node: Node) -> u32 {
+    let tuning = state.tuning();
+    let factor = match state
+        .live()
         .pickaxe
         .tier
         .get()
@@ -174,14 +175,18 @@ fn abundance(state: &State<Mine>, node: Node) -> u32 {
         Ordering::Equal => Hundredths::ONE,
         Ordering::Greater => tuning.pickaxe.over_tier_yield.get(),
     };
+    unless_picked_over(state, at, factor.scaled(node.abundance.into(), 1))
+}
+
+fn unless_picked_over(state: &State<Mine>, at: TilePos, mut ore: Hundredths) -> u32 {
     if state
         .masks()
-        .get(&live.place)
-        .is_some_and(|mask| mask.picked_over)
+        .get(&state.live().place)
+        .is_some_and(|mask| mask.picked_over.contains(&at))
     {
-        factor = factor.times(tuning.expedition.picked_over_yield.get());
+        ore = ore.times(state.tuning().expedition.picked_over_yield.get());
     }
-    factor.scaled(node.abundance.into(), 1).round().max(1) as u32
+    ore.round().max(1) as u32
 }
 
 /// A wall needs no tier, however deep it is.
@@ -206,6 +211,7 @@ fn strike_wall(game: &mut Play<'_>, at: TilePos) {
         finds::open(game, Cache::Pocket, at);
     }
     if let Some(&(ore, count)) = floor.veins.get(&at) {
+        let count = unless_picked_over(game.state(), at, Hundredths::whole(count.into()));
         backpack::gain(game, ore.into(), count, Source::Vein(at));
     }
     survey::record_all(game);
@@ -249,6 +255,7 @@ pub(super) fn apply(
             let mask = live.mask(masks)?;
             mask.check_covers(at)?;
             mask.hp_left.insert(at, hp_left);
+            mask.last_struck = Some(tick);
         }
         Event::NodeMined { at } | Event::WallDug { at } => {
             let mask = live.mask(masks)?;

@@ -6,7 +6,7 @@ use super::geometry::TilePos;
 use super::input::Input;
 use super::light::charging;
 use super::place::Place;
-use super::{Mine, backpack, fixtures, reach};
+use super::{Mine, backpack, fixtures, hazard, reach};
 use crate::View;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -17,6 +17,8 @@ pub enum Offer {
     Visit(Prop),
     /// The mine entrance, with its choice of floors.
     Entrance,
+    /// The guild's notice, beside a shaft that it has closed.
+    Notice,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -41,8 +43,12 @@ pub fn prompt(view: View<'_, Mine>) -> Option<Prompt> {
     ];
     if live.place == Place::Base {
         offers.push((Some(terrain.floor.exit), Offer::Entrance));
+    } else if hazard::below(view.state).is_some() {
+        offers.extend([0, 1].map(|east| (Some(terrain.floor.exit.offset(east, 0)), Offer::Notice)));
     } else {
         offers.push((Some(terrain.floor.exit), Offer::Act(Input::Descend)));
+    }
+    if live.place != Place::Base {
         offers.push((Some(terrain.floor.entry), Offer::Act(Input::Ascend)));
     }
     if let Ok((at, stone)) = charging::beam_in_reach(view) {

@@ -165,8 +165,8 @@ fn purge(game: &mut Play<'_>, going_to: Place) {
         goods::write_off(game, depth);
         let ticks = game.state().tuning().expedition.fallow_seconds.ticks();
         let mask = game.state().masks().get(&Place::Floor(depth));
-        let last_mined = mask.and_then(|mask| mask.mined.values().max());
-        let fallow_until = last_mined
+        let last_struck = mask.and_then(|mask| mask.last_struck);
+        let fallow_until = last_struck
             .map(|tick| tick.after(ticks))
             .filter(|&until| until > game.now());
         game.emit(Event::FloorPurged {
@@ -215,7 +215,7 @@ fn enter(game: &mut Play<'_>, depth: Depth, landing: Landing) {
         depth,
         at: anchor.offset(0, 1),
     });
-    survey::record_all(game);
+    survey::record(game);
 }
 
 fn leave(game: &mut Play<'_>) {
@@ -224,11 +224,11 @@ fn leave(game: &mut Play<'_>) {
     charging::recall_from_beams(game);
 }
 
-/// Nodes on milestone floors grow back in time, but not over anything that was left in their place.
+/// Nodes on milestone floors grow back in time, but not over items that were left in their place.
 fn regrow(game: &mut Play<'_>) {
     let ticks = game.state().tuning().milestones.regrowth_seconds.ticks();
     let regrown = game.state().masks().iter().filter_map(|(place, mask)| {
-        let is_clear = |at: &TilePos| !mask.loot.contains_key(at) && !mask.markers.contains_key(at);
+        let is_clear = |at: &TilePos| !mask.loot.contains_key(at);
         let due = mask
             .mined
             .iter()
@@ -290,7 +290,8 @@ pub(super) fn apply(
                 "that floor is in memory already",
             )?;
             let dumbwaiter_gone = dumbwaiters_gone.contains(&depth);
-            let picked_over = live.fallow.get(&depth).is_some_and(|&until| tick < until);
+            let fallow = live.fallow.get(&depth).filter(|(until, _)| tick < *until);
+            let picked_over = fallow.map(|(_, tiles)| tiles.clone()).unwrap_or_default();
             masks.insert(
                 place,
                 Mask {
@@ -314,8 +315,10 @@ pub(super) fn apply(
             depth,
             fallow_until,
         } => {
-            live.fallow.retain(|_, until| tick < *until);
-            live.fallow.extend(fallow_until.map(|until| (depth, until)));
+            let worked = masks.get(&Place::Floor(depth)).map(Mask::worked);
+            live.fallow.retain(|_, (until, _)| tick < *until);
+            live.fallow
+                .extend(fallow_until.zip(worked).map(|rest| (depth, rest)));
             let place = Place::Floor(depth);
             let can_go = buffer.contains(&depth) && live.place != place;
             Misfit::unless(

@@ -6,7 +6,7 @@ use std::f32::consts::TAU;
 use sunstone_core::View;
 use sunstone_core::mine::floor::{Beacon, Dressing};
 use sunstone_core::mine::geometry::{Direction, TilePos};
-use sunstone_core::mine::hazard::Hazard;
+use sunstone_core::mine::hazard::{self, Hazard};
 use sunstone_core::mine::light::sunstone::Spot;
 use sunstone_core::mine::light::survey;
 use sunstone_core::mine::light::torch::{Flame, Torch};
@@ -174,15 +174,6 @@ fn drift(
     }
 }
 
-/// The hazard that closes the floor below this one.
-pub fn hazard_below(view: View<'_, Mine>) -> Option<Hazard> {
-    view.state
-        .flags()
-        .hazards
-        .get(&view.state.live().place.depth()?.below()?)
-        .copied()
-}
-
 /// The guild's barrier and notice at the shaft. They are lit like anything else.
 pub fn draw_closure(stage: &Stage<'_>, hazard: Hazard, canvas: &mut Canvas) {
     let (x, y) = stage.foot(stage.terrain.floor.exit);
@@ -221,7 +212,7 @@ pub fn draw_live(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
             .is_some_and(|mask| mask.explored.contains(at))
             && stage.camera.sees(at, 2)
     };
-    match hazard_below(view).filter(|_| is_known(floor.exit)) {
+    match hazard::below(view.state).filter(|_| is_known(floor.exit)) {
         Some(Hazard::Gas) => drift(
             stage,
             floor.exit,
@@ -260,7 +251,7 @@ pub fn draw_live(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
         let age = view.now.since(began);
         canvas.bar(
             Rect::new(x - 14, y, 28, 5),
-            age as f32 / ends.since(began).max(1) as f32,
+            super::hud::share(began, ends, view.now),
             CRYSTAL,
         );
         let spread = (age % 60) as f32 / 60.0;

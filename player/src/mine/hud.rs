@@ -23,11 +23,15 @@ const SLOTS_PER_ROW: i32 = 32;
 pub(super) fn draw(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
     let live = view.state.live();
     draw_place(stage.place, canvas);
-    if stage.terrain.mask.is_some_and(|mask| mask.picked_over) {
+    if stage
+        .terrain
+        .mask
+        .is_some_and(|mask| !mask.picked_over.is_empty())
+    {
         canvas.text_right(
             Canvas::WIDTH - 8,
             45,
-            "Picked over: less ore",
+            "Dull ore is picked over",
             Font::Body,
             AMBER,
         );
@@ -38,20 +42,18 @@ pub(super) fn draw(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas)
     draw_pouch(view, canvas);
     draw_backpack(view, canvas);
 
-    let share =
-        |began: Tick, ends: Tick| view.now.since(began) as f32 / ends.since(began).max(1) as f32;
     let waiting = match (live.channel, live.task) {
         (
             Channel::Open {
                 began, completes, ..
             },
             _,
-        ) => Some(("Returning to town. Keep still.", share(began, completes))),
-        (_, Some(task)) if task.chore == Chore::Repairing => {
-            Some(("Repairing", share(task.began, task.ends)))
-        }
+        ) => Some((
+            "Returning to town. Keep still.",
+            share(began, completes, view.now),
+        )),
         (_, Some(task)) if task.chore == Chore::Resting => {
-            Some(("Resting", share(task.began, task.ends)))
+            Some(("Resting", share(task.began, task.ends, view.now)))
         }
         _ => None,
     };
@@ -63,6 +65,11 @@ pub(super) fn draw(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas)
             Colour::GOLD,
         );
     }
+}
+
+/// How much of the time from `began` to `ends` has gone.
+pub(super) fn share(began: Tick, ends: Tick, now: Tick) -> f32 {
+    now.since(began) as f32 / ends.since(began).max(1) as f32
 }
 
 fn draw_place(place: Place, canvas: &mut Canvas) {

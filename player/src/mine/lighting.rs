@@ -4,9 +4,9 @@
 use std::f32::consts::TAU;
 
 use sunstone_core::mine::floor::terrain::Terrain;
-use sunstone_core::mine::floor::{Beacon, Prop};
+use sunstone_core::mine::floor::{Beacon, Prop, Tile};
 use sunstone_core::mine::geometry::{Point, TilePos};
-use sunstone_core::mine::hazard::Hazard;
+use sunstone_core::mine::hazard::{self, Hazard};
 use sunstone_core::mine::light::sunstone::{self, Glow};
 use sunstone_core::mine::light::torch::{self, Flame};
 use sunstone_core::mine::light::{sight, survey};
@@ -104,7 +104,7 @@ pub fn shine(
             )
         }
     });
-    let dermin = (glowing::hazard_below(view) == Some(Hazard::Dermin))
+    let dermin = (hazard::below(view.state) == Some(Hazard::Dermin))
         .then(|| Lamp::new(terrain.floor.exit, Hundredths(300), glowing::DERMIN, 1.2));
 
     let mut light = LightMap::remembered(stage);
@@ -172,13 +172,25 @@ impl LightMap {
             let is_explored = stage
                 .terrain
                 .mask
-                .is_some_and(|m| m.explored.contains(TilePos::new(x, y)));
+                .is_some_and(|mask| mask.explored.contains(TilePos::new(x, y)));
             f32::from(u8::from(is_explored))
         };
+        let molten = |x, y| {
+            f32::from(u8::from(
+                stage.terrain.floor.tile(TilePos::new(x, y)) == Tile::Magma,
+            ))
+        };
         let cell = |index: i32| {
-            let (x, y) = (left + index % COLUMNS * CELL, top + index / COLUMNS * CELL);
-            let memory = blend(x - TILE / 2, y - TILE / 2, (TILE, TILE), explored);
-            REMEMBERED.map(|channel| channel * memory)
+            let x = left + index % COLUMNS * CELL - TILE / 2;
+            let y = top + index / COLUMNS * CELL - TILE / 2;
+            let memory = blend(x, y, (TILE, TILE), explored);
+            // Magma shines by itself, once it has been seen.
+            let heat = if memory > 0.0 {
+                ease(blend(x, y, (TILE, TILE), molten) * 2.0)
+            } else {
+                0.0
+            };
+            REMEMBERED.map(|channel| (channel + (1.0 - channel) * heat) * memory)
         };
         Self {
             left,

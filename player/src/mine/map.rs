@@ -107,7 +107,7 @@ pub fn draw(view: View<'_, Mine>, canvas: &mut Canvas) {
 fn landmarks(
     view: View<'_, Mine>,
     terrain: &Terrain<'_>,
-) -> [(&'static str, &'static str, Colour, Vec<TilePos>); 10] {
+) -> [(&'static str, &'static str, Colour, Vec<TilePos>); 11] {
     let (live, floor) = (view.state.live(), &terrain.floor);
     let known = |tiles: &mut dyn Iterator<Item = TilePos>| {
         tiles
@@ -168,6 +168,12 @@ fn landmarks(
                 .flat_map(|m| &m.scanned)
                 .copied()
                 .collect(),
+        ),
+        (
+            "Your crystal",
+            "C",
+            glowing::CRYSTAL,
+            Vec::from_iter(live.crystal.at),
         ),
         (
             "You",

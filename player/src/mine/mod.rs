@@ -23,7 +23,7 @@ mod town;
 use sunstone_core::mine::floor::terrain::Terrain;
 use sunstone_core::mine::geometry::TilePos;
 use sunstone_core::mine::place::Place;
-use sunstone_core::mine::{Event, Mine};
+use sunstone_core::mine::{Event, Mine, hazard};
 use sunstone_core::{Tick, View};
 
 use self::art::Biome;
@@ -93,7 +93,7 @@ impl Draw for Mine {
 
         ground.draw(&stage, canvas);
         things::draw_flat(&stage, canvas);
-        if let Some(hazard) = glowing::hazard_below(view) {
+        if let Some(hazard) = hazard::below(view.state) {
             glowing::draw_closure(&stage, hazard, canvas);
         }
         let miner_row = view.state.live().body.position(view.now).tile().y;

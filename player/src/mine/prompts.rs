@@ -1,20 +1,30 @@
-//! The words over whatever the "use" key is for.
+//! The words over whatever the "use" key is for, and the bar over a workbench in use.
 
 use sunstone_core::View;
 use sunstone_core::mine::floor::Prop;
 use sunstone_core::mine::input::Input;
 use sunstone_core::mine::item::Supply;
 use sunstone_core::mine::prompt::{Offer, prompt};
-use sunstone_core::mine::{Mine, tools};
+use sunstone_core::mine::task::Chore;
+use sunstone_core::mine::{Mine, reach, tools};
 
 use super::art::item_name;
-use super::{Stage, glowing, hud};
-use crate::{Canvas, Colour};
+use super::{Stage, hud};
+use crate::{Canvas, Colour, Rect};
 
 pub fn draw(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
-    let Some(prompt) = prompt(view).filter(|_| view.state.live().task.is_none()) else {
+    if let Some(task) = view.state.live().task {
+        if let (Chore::Repairing, Ok(bench)) = (task.chore, reach::prop(view, &[Prop::Workbench])) {
+            let (x, y) = stage.camera.show(bench.centre());
+            canvas.bar(
+                Rect::new(x - 18, y - 18, 36, 6),
+                hud::share(task.began, task.ends, view.now),
+                Colour::GREEN,
+            );
+        }
         return;
-    };
+    }
+    let Some(prompt) = prompt(view) else { return };
     let (key, words) = match words(stage, view, prompt.offer) {
         Ok(words) => (Some("E"), words),
         Err(remark) => (None, remark.to_owned()),
@@ -34,9 +44,7 @@ fn words(stage: &Stage<'_>, view: View<'_, Mine>, offer: Offer) -> Result<String
         }
     };
     let plain = match offer {
-        Offer::Act(Input::Descend) if glowing::hazard_below(view).is_some() => {
-            "Read the guild's notice"
-        }
+        Offer::Notice => "Read the guild's notice",
         Offer::Act(Input::Descend) => {
             return Ok(format!(
                 "Down to {}",

@@ -140,6 +140,14 @@ fn draw_prop(stage: &Stage<'_>, at: TilePos, prop: Prop, canvas: &mut Canvas) {
 fn draw_node(stage: &Stage<'_>, at: TilePos, node: Node, canvas: &mut Canvas) {
     let (x, y) = stage.camera.corner(at);
     let look = art::ore_look(node.ore);
+    let is_picked_over = stage
+        .terrain
+        .mask
+        .is_some_and(|mask| mask.picked_over.contains(&at));
+    let colour = look.colour.mix(
+        Colour::hex(0x58_54_60),
+        if is_picked_over { 0.6 } else { 0.0 },
+    );
     let mirrored = speck(at.x, at.y, 21) > 0.5;
     let stone = Colour::hex(0x6e_69_78).mix(stage.biome.face, 0.2);
     let rock = Style {
@@ -154,7 +162,7 @@ fn draw_node(stage: &Stage<'_>, at: TilePos, node: Node, canvas: &mut Canvas) {
         y,
         Style {
             mirrored,
-            ..Style::tinted(look.colour)
+            ..Style::tinted(colour)
         },
     );
     crack(

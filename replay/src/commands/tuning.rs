@@ -44,33 +44,38 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
         .filter_map(Depth::new)
         .map(|depth| row(depth, &tuning))
         .collect();
-    out.result(&json!({ "ok": true, "depths": rows }), || {
-        let columns = [
-            "depth",
-            "tier",
-            "seconds_to_mine",
-            "node_value",
-            "wall_hp",
-            "fee",
-            "commonest",
-        ];
-        let line = |[a, b, c, d, e, f, g]: [String; 7]| {
-            format!("{a:>5} {b:>5} {c:>16} {d:>11} {e:>8} {f:>9}  {g}")
-        };
-        let table = rows
-            .iter()
-            .map(|row| line(columns.map(|column| inline(&row[column]))));
-        let heading = [
-            "The tuning is sound.".to_owned(),
-            line(columns.map(|name| name.replace('_', " "))),
-        ];
-        heading
-            .into_iter()
-            .chain(table)
-            .collect::<Vec<_>>()
-            .join("\n")
-    })?;
-    Ok(Verdict::Well)
+    let finding = balance::uncarriable_elevator(&tuning)
+        .map(|depth| format!("No backpack can carry the parts for the elevator on {depth}."));
+    out.result(
+        &json!({ "ok": finding.is_none(), "finding": finding, "depths": rows }),
+        || {
+            let columns = [
+                "depth",
+                "tier",
+                "seconds_to_mine",
+                "node_value",
+                "wall_hp",
+                "fee",
+                "commonest",
+            ];
+            let line = |[a, b, c, d, e, f, g]: [String; 7]| {
+                format!("{a:>5} {b:>5} {c:>16} {d:>11} {e:>8} {f:>9}  {g}")
+            };
+            let table = rows
+                .iter()
+                .map(|row| line(columns.map(|column| inline(&row[column]))));
+            let heading = [
+                finding.clone().unwrap_or("The tuning is sound.".to_owned()),
+                line(columns.map(|name| name.replace('_', " "))),
+            ];
+            heading
+                .into_iter()
+                .chain(table)
+                .collect::<Vec<_>>()
+                .join("\n")
+        },
+    )?;
+    Ok(Verdict::well_if(finding.is_none()))
 }
 
 fn row(depth: Depth, tuning: &Tuning) -> Value {

@@ -39,3 +39,13 @@ fn a_mistake_is_named_with_its_line() {
         "line 3: 900 is out of range: it must be from 1 to 20",
     );
 }
+
+#[test]
+fn an_elevator_that_cannot_be_repaired_is_a_finding() {
+    let shell = Shell::new();
+    shell.write(
+        "greedy.toml",
+        "milestones.elevator_ore = [[10, 40], [20, 9999]]",
+    );
+    shell.fails("tuning greedy.toml", 1, "the elevator on L20");
+}

@@ -41,6 +41,13 @@ named_enum! {
 }
 
 impl Beacon {
+    pub fn is_mushroom(self) -> bool {
+        matches!(
+            self,
+            Self::WallMushrooms | Self::FloorMushrooms | Self::MushroomCircle
+        )
+    }
+
     pub fn radius(self) -> Hundredths {
         Hundredths(match self {
             Self::FloorMushrooms | Self::GlowingOre | Self::GlowingPuddle => 200,

@@ -23,8 +23,9 @@ pub struct Origin {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Mask {
     pub origin: Origin,
-    /// Whether it was generated anew while it lay fallow, which makes its nodes yield less.
-    pub picked_over: bool,
+    /// Tiles that were struck shortly before the floor was last forgotten. They yield less.
+    pub picked_over: BTreeSet<TilePos>,
+    pub last_struck: Option<Tick>,
     /// The floor's own clock: how long the miner had spent here, on last leaving.
     pub ticks_here: u64,
     /// When each was mined, which on a milestone floor decides when it grows back.
@@ -103,7 +104,8 @@ impl Mask {
     pub fn untouched(origin: Origin, width: u8, height: u8) -> Self {
         Self {
             origin,
-            picked_over: false,
+            picked_over: BTreeSet::new(),
+            last_struck: None,
             ticks_here: 0,
             mined: BTreeMap::new(),
             dug: BTreeSet::new(),
@@ -164,6 +166,16 @@ impl Mask {
             return self.origin.pristine_hash;
         }
         Digest::of_value(&(self.origin.pristine_hash, deltas, &self.explored))
+    }
+
+    /// Every tile that has been struck, on this visit or shortly before it.
+    pub fn worked(&self) -> BTreeSet<TilePos> {
+        let struck = self
+            .mined
+            .keys()
+            .chain(&self.dug)
+            .chain(self.hp_left.keys());
+        struck.chain(&self.picked_over).copied().collect()
     }
 
     pub fn check_covers(&self, at: TilePos) -> Result<(), Misfit> {

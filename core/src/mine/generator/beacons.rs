@@ -10,6 +10,8 @@ use crate::mine::light::sight;
 
 /// Beacons keep this far apart, so that no room hoards the light.
 const SPACING: i32 = 6;
+/// But near water, mushrooms crowd together.
+const DAMP_SPACING: i32 = 3;
 /// How far over its share one beacon may take a small floor, in percentage points.
 const LEEWAY: usize = 3;
 
@@ -49,7 +51,11 @@ pub fn grow(draft: &mut Draft<'_>, dice: &mut Dice) {
         let Some(&beacon) = dice.weighted(&weights).filter(|_| lit.len() < wanted) else {
             return;
         };
-        let Some(at) = spots.iter().find_map(|&spot| anchor(draft, beacon, spot)) else {
+        let damp = spots.iter().filter(|&&spot| thrives(draft, beacon, spot));
+        let Some(at) = damp
+            .chain(spots)
+            .find_map(|&spot| anchor(draft, beacon, spot))
+        else {
             continue;
         };
         let light = halo(draft, sight::beacon_origin(at, beacon), beacon.radius());
@@ -63,14 +69,23 @@ pub fn grow(draft: &mut Draft<'_>, dice: &mut Dice) {
     }
 }
 
+fn thrives(draft: &Draft<'_>, beacon: Beacon, spot: TilePos) -> bool {
+    beacon.is_mushroom() && spot.square(2).any(|at| draft.floor.tile(at) == Tile::Water)
+}
+
 /// The tile for a beacon of this kind at or beside `spot`, if it can go there.
 fn anchor(draft: &Draft<'_>, beacon: Beacon, spot: TilePos) -> Option<TilePos> {
     let floor = &draft.floor;
+    let spacing = if thrives(draft, beacon, spot) {
+        DAMP_SPACING
+    } else {
+        SPACING
+    };
     if !draft.is_bare(spot)
         || floor
             .beacons
             .keys()
-            .any(|other| spot.distance_squared(*other) < SPACING.pow(2))
+            .any(|other| spot.distance_squared(*other) < spacing.pow(2))
     {
         return None;
     }

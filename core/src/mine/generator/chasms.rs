@@ -2,6 +2,7 @@
 //! around an islet with a relic chest on it.
 
 use super::Draft;
+use super::noise::Noise;
 use crate::Dice;
 use crate::mine::floor::{Prop, Tile};
 use crate::mine::geometry::TilePos;
@@ -18,13 +19,15 @@ pub fn split(draft: &mut Draft<'_>, dice: &mut Dice) {
     }
     let is_on_main_path = draft.main_path();
     let ground = draft.shuffled_ground(dice);
+    let noise = Noise::new(draft, 1, dice);
+    let crumbles = |at| noise.at(at) > -25;
     for _ in 0..=dice.below(MOST) {
         let (is_islet, width) = (dice.chance(30), dice.within(1..=3));
         let shape = |at| {
             if is_islet {
-                ring(draft, at)
+                ring(draft, at, &crumbles)
             } else {
-                cut(draft, at, width)
+                cut(draft, at, width, &crumbles)
             }
         };
         let is_free = |tiles: &[TilePos]| {
@@ -51,19 +54,38 @@ pub fn split(draft: &mut Draft<'_>, dice: &mut Dice) {
     }
 }
 
-fn ring(draft: &Draft<'_>, centre: TilePos) -> Option<Vec<TilePos>> {
-    let is_rim = |at: &TilePos| (at.x - centre.x).abs().max((at.y - centre.y).abs()) == 2;
+/// A round moat, one tile wide, or two where its outer bank `crumbles`.
+fn ring(
+    draft: &Draft<'_>,
+    centre: TilePos,
+    crumbles: &impl Fn(TilePos) -> bool,
+) -> Option<Vec<TilePos>> {
+    let is_moat = |&at: &TilePos| match at.distance_squared(centre) {
+        4 | 5 => true,
+        8..=10 => crumbles(at) && at.square(1).all(|near| draft.is_bare(near)),
+        _ => false,
+    };
     centre
         .square(3)
         .all(|at| draft.is_bare(at))
-        .then(|| centre.square(2).filter(is_rim).collect())
+        .then(|| centre.square(3).filter(is_moat).collect())
 }
 
-/// `width` rows, or columns, each from wall to wall.
-fn cut(draft: &Draft<'_>, start: TilePos, width: i32) -> Option<Vec<TilePos>> {
+/// A crack from wall to wall, which is up to `width` tiles wide where its far bank `crumbles`.
+fn cut(
+    draft: &Draft<'_>,
+    start: TilePos,
+    width: i32,
+    crumbles: &impl Fn(TilePos) -> bool,
+) -> Option<Vec<TilePos>> {
     [(1, 0), (0, 1)].into_iter().find_map(|(dx, dy)| {
-        let rows = (0..width).map(|row| span(draft, start.offset(dy * row, dx * row), (dx, dy)));
-        Some(rows.collect::<Option<Vec<_>>>()?.concat())
+        let widened = span(draft, start, (dx, dy))?.into_iter().flat_map(|edge| {
+            let beyond = (1..width).map(move |row| edge.offset(dy * row, dx * row));
+            [edge]
+                .into_iter()
+                .chain(beyond.take_while(|&at| draft.is_bare(at) && crumbles(at)))
+        });
+        Some(widened.collect())
     })
 }
 

@@ -43,6 +43,7 @@ pub fn seal_orphans(draft: &mut Draft<'_>, _: &mut Dice) {
         floor.tiles.set(at, Tile::Wall);
     }
     floor.nodes.retain(|&at, _| reached.reaches(at));
+    floor.dressing.retain(|&at, _| reached.reaches(at));
     floor.props.retain(|&at, _| reached.reaches(at));
     floor.beacons.retain(|&at, _| reached.reaches(at));
 }

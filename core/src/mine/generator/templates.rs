@@ -1,26 +1,40 @@
 //! Gives some pocket rooms a drawn layout.
 
+use std::ops::RangeInclusive;
+
 use super::{Draft, nodes};
 use crate::Dice;
 use crate::mine::floor::Role;
 use crate::mine::floor::drawing::Drawing;
 
-/// Tunnels stop at a template's rim, so all of each rim is open ground.
-const TEMPLATES: [(&str, Drawing); 6] = drawings!["rooms":
-    "colonnade",
-    "crescent",
-    "grotto",
-    "island",
-    "seam",
-    "spring"
+/// A drawing with its name.
+type Template = (&'static str, Drawing);
+
+/// The drawn rooms, by the depths that they belong to. Tunnels stop at a template's rim, so all of
+/// each rim is open ground.
+const TEMPLATES: [(RangeInclusive<u32>, &[Template]); 5] = [
+    (
+        1..=u32::MAX,
+        &drawings!["rooms": "colonnade", "crescent", "seam"],
+    ),
+    (1..=30, &drawings!["rooms": "siding"]),
+    (1..=62, &drawings!["rooms": "grotto", "island", "spring"]),
+    (58..=104, &drawings!["rooms": "fumaroles"]),
+    (96..=u32::MAX, &drawings!["rooms": "ossuary"]),
 ];
 
-const CAMPS: [(&str, Drawing); 2] = drawings!["rooms": "camp", "bivouac"];
+const CAMPS: [Template; 2] = drawings!["rooms": "camp", "bivouac"];
 
 /// A floor's camp, if it has one, goes in the first pocket room that it fits.
 pub fn stamp(draft: &mut Draft<'_>, dice: &mut Dice) {
     let percent = draft.tuning.floors.template_percent.whole(draft.depth);
-    let mut unused = TEMPLATES.to_vec();
+    let at_home = TEMPLATES
+        .into_iter()
+        .filter(|(depths, _)| depths.contains(&draft.depth.get()));
+    let mut unused: Vec<_> = at_home
+        .flat_map(|(_, drawings)| drawings)
+        .copied()
+        .collect();
     dice.shuffle(&mut unused);
     let has_camp = dice.chance(draft.tuning.floors.camp_percent.whole(draft.depth));
     let mut camp = Vec::from_iter(dice.pick(&CAMPS).copied().filter(|_| has_camp));
@@ -69,7 +83,7 @@ mod tests {
 
     #[test]
     fn every_template_is_open_all_round_its_rim() {
-        for (name, drawing) in TEMPLATES.into_iter().chain(CAMPS) {
+        for &(name, drawing) in TEMPLATES.into_iter().flat_map(|(_, all)| all).chain(&CAMPS) {
             let mut floor = drawing.to_floor();
             for (at, symbol) in drawing.stamp(&mut floor, Default::default()) {
                 let on_rim = at

@@ -51,22 +51,22 @@ pub(in crate::mine) fn catch_up(game: &mut Play<'_>) {
     }
 }
 
-/// Samples the light that moves with the miner, and the beacons that are on screen.
+/// Samples the light that moves with the miner, and what beacons and lampposts light on screen.
 pub(in crate::mine) fn record(game: &mut Play<'_>) {
     reveal(game, Vec::new());
 }
 
-/// The same, and torches and lampposts too, which reveal wherever they are. What they light
-/// changes only when one is lit, a wall is dug, or the miner arrives.
+/// The same, and torches too, which reveal wherever they are. What they light changes only when
+/// one is lit or a wall is dug.
 pub(in crate::mine) fn record_all(game: &mut Play<'_>) {
-    let (terrain, tuning) = (Terrain::here(game.view()), game.state().tuning());
-    let arcs =
-        torch::burning(&terrain).flat_map(|(wall, torch)| torch.arc(wall, &terrain, &tuning.torch));
-    let lit = arcs.chain(lamplight(&terrain)).collect();
+    let (terrain, tuning) = (Terrain::here(game.view()), &game.state().tuning().torch);
+    let lit = torch::burning(&terrain)
+        .flat_map(|(wall, torch)| torch.arc(wall, &terrain, tuning))
+        .collect();
     reveal(game, lit);
 }
 
-fn reveal(game: &mut Play<'_>, by_fixtures: Vec<TilePos>) {
+fn reveal(game: &mut Play<'_>, by_torches: Vec<TilePos>) {
     let view = game.view();
     let terrain = Terrain::here(view);
     let Some(mask) = terrain.mask else { return };
@@ -91,10 +91,11 @@ fn reveal(game: &mut Play<'_>, by_fixtures: Vec<TilePos>) {
     let by_beacons = beacons(&terrain)
         .filter(|&(at, beacon)| on_screen(at, beacon.radius().round() as i32 + 1))
         .flat_map(|(at, beacon)| sight::beacon_halo(at, beacon, is_opaque))
+        .chain(lamplight(&terrain))
         .filter(|&at| on_screen(at, 0));
     let runs = mask
         .explored
-        .missing(by_sunstone.chain(by_beacons).chain(by_fixtures));
+        .missing(by_sunstone.chain(by_beacons).chain(by_torches));
     game.emit(Event::TilesExplored { runs });
 }
 

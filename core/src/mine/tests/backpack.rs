@@ -60,10 +60,15 @@ fn loot_tops_up_a_stack_and_the_rest_falls_at_the_miners_feet() {
         count: 40,
     })
     .does(Input::PickUp);
-    assert_eq!(mine.live().backpack.count(Ore::Stone), 19 * 20);
     assert_eq!(
-        mine.mask(1).unwrap().loot[&feet].iter().collect::<Vec<_>>(),
-        [(IRON, 5)]
+        (mine.carried(IRON), mine.carried(Ore::Stone)),
+        (25, 18 * 20),
+        "the iron comes first"
+    );
+    assert!(
+        mine.mask(1).unwrap().loot[&feet]
+            .iter()
+            .eq([(Ore::Stone.into(), 20)])
     );
 }
 

@@ -1,8 +1,9 @@
 //! Making one floor anew over and over must earn less than going on.
 
-use super::scene::{Scene, depth, node};
+use super::scene::{AHEAD, CELL, Scene, depth, node};
 use crate::mine::bot::{Errand, Route};
 use crate::mine::floor::Prop;
+use crate::mine::geometry::{Direction, TilePos};
 use crate::mine::input::Input;
 use crate::mine::item::{Ore, Tier};
 use crate::mine::place::Place;
@@ -14,7 +15,7 @@ const MINUTES: u32 = 20;
 const NO_LIMITS: &str =
     "backpack.stack = 999\nbackpack.heavy_percent = 100\nhazards.first_depth = 999";
 
-fn run(mine: &mut Scene, at: crate::mine::geometry::TilePos, input: Input) {
+fn run(mine: &mut Scene, at: TilePos, input: Input) {
     let mut errand = Errand::at(mine.view(), at, input);
     while errand.still_stands(mine.view()) {
         let turn = errand.pursue(mine.view());
@@ -42,7 +43,7 @@ fn work(mine: &mut Scene, count: usize) {
             .chain(terrain.pockets())
             .map(|at| (at, Input::Swing)))
         .chain(caches.map(|(at, _)| (at, Input::Search)));
-        let steps = |(at, _): &(crate::mine::geometry::TilePos, _)| {
+        let steps = |(at, _): &(TilePos, _)| {
             at.sides()
                 .into_iter()
                 .filter_map(|side| from_miner.steps_from(side))
@@ -121,5 +122,33 @@ fn a_floor_made_anew_within_eight_minutes_of_being_mined_yields_half() {
     assert_eq!(
         [0, 0, 470 * 60, 480 * 60].map(&mut after_waiting),
         [8, 4, 4, 8]
+    );
+}
+
+#[test]
+fn only_what_was_struck_is_picked_over_be_it_a_vein_or_a_node_left_standing() {
+    let mut mine = Scene::drawn_with(CELL, "", |floor| {
+        floor.nodes.extend([
+            (AHEAD, node(Ore::Iron, 20, 1, 20)),
+            ((2, 2).into(), node(Ore::Silver, 10, 1, 8)),
+        ]);
+        floor.veins.insert((5, 2).into(), (Ore::Gold, 4));
+    });
+    for (iron, gold) in [(6, 4), (6 + 2, 4 + 2)] {
+        mine.swing()
+            .walk(Direction::East, 60)
+            .swing()
+            .swing()
+            .swing()
+            .travel_to(0)
+            .travel_to(1);
+        assert_eq!(
+            (mine.carried(Ore::Iron), mine.carried(Ore::Gold)),
+            (iron, gold)
+        );
+    }
+    assert_eq!(
+        mine.walk(Direction::West, 0).swing().carried(Ore::Silver),
+        8
     );
 }

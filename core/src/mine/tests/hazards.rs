@@ -10,6 +10,7 @@ use crate::mine::hazard::{self, Hazard};
 use crate::mine::input::{Departure, Input, Refusal};
 use crate::mine::item::Item;
 use crate::mine::place::Place;
+use crate::mine::prompt::{Offer, prompt};
 use crate::mine::town::guild;
 use crate::mine::tuning::Tuning;
 
@@ -32,6 +33,12 @@ fn l31_is_always_closed_and_that_is_known_from_first_reaching_l30() {
         assert_eq!(mine.start_at(20).travel_to(29).flags().open_hazard(), None);
         let floor = mine.travel_to(30).terrain().floor;
         assert_eq!(mine.flags().open_hazard().unwrap().0, depth(31));
+        assert_eq!(
+            prompt(mine.put_at(floor.exit.offset(2, 0)).view())
+                .unwrap()
+                .offer,
+            Offer::Notice
+        );
         assert_eq!(
             mine.put_at(floor.exit).send(Input::Descend),
             Err(Refusal::Hazard(depth(31)))

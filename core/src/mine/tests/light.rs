@@ -2,7 +2,7 @@
 
 use super::scene::Scene;
 use crate::Hundredths;
-use crate::mine::floor::{Beacon, Tile};
+use crate::mine::floor::{Beacon, Prop};
 use crate::mine::geometry::{Direction, TilePos};
 use crate::mine::item::Ore;
 use crate::mine::light::sight::lit_from;
@@ -68,7 +68,7 @@ fn a_beacon_reveals_only_the_tiles_that_are_both_lit_and_on_screen() {
         floor
             .beacons
             .insert(TilePos::new(21, 4), Beacon::FloorMushrooms);
-        assert_eq!(floor.tile(TilePos::new(21, 4)), Tile::Floor);
+        floor.props.insert(TilePos::new(36, 4), Prop::LitLamppost);
     });
     let row = |mine: &Scene| {
         (0..40)

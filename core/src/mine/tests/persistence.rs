@@ -162,6 +162,8 @@ fn on_a_milestone_nodes_grow_back_at_the_start_of_an_expedition_after_15_minutes
         count: 1,
     });
 
+    let marker = Input::PlaceMarker(crate::mine::geometry::Direction::North);
+    assert_eq!(mine.put_at(bare).send(marker), Err(Refusal::Occupied));
     assert!(mine.wait(14 * 3600).start_at(10).terrain().is_open(bare));
     assert!(
         mine.wait(3600)

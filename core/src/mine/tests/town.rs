@@ -90,7 +90,7 @@ fn orders_keep_shallow_ore_worth_having_at_any_depth() {
             "{order:?}"
         );
         asked.push(order.ore);
-        mine.travel_to(1);
+        mine.travel_to(1).wait(600 * 60);
     }
     assert!(asked.iter().any(|&ore| ore <= Ore::Silver) && !asked.contains(&Ore::Starmetal));
 }
@@ -149,4 +149,48 @@ fn with_no_coins_no_light_and_an_impaired_pickaxe_there_is_still_a_way_up() {
     );
     assert_eq!(mine.play(Progress::default(), 75), 0);
     assert!(mine.flags().elevators.contains(&depth(10)));
+}
+
+#[test]
+fn stepping_in_and_out_of_the_mine_brings_no_new_orders() {
+    let mut mine = Scene::generated(4);
+    let order = mine
+        .travel_to(3)
+        .go_home()
+        .go_to(Prop::Shop)
+        .live()
+        .orders
+        .open[0];
+    let board = mine
+        .give(order.ore, order.count)
+        .does(Input::FillOrder(0))
+        .live()
+        .orders
+        .clone();
+    for _ in 0..50 {
+        assert_eq!(
+            mine.travel_to(1).wait(600).travel_to(0).live().orders,
+            board
+        );
+    }
+    assert_eq!(
+        mine.travel_to(1)
+            .wait(6000)
+            .travel_to(0)
+            .live()
+            .orders
+            .open
+            .len(),
+        3
+    );
+    assert!(
+        !mine
+            .travel_to(1)
+            .wait(3600 * 60)
+            .go_home()
+            .live()
+            .orders
+            .open
+            .contains(&board.open[0])
+    );
 }

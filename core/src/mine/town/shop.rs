@@ -12,18 +12,15 @@ use crate::mine::live::Live;
 use crate::mine::place::Depth;
 use crate::mine::tuning::Tuning;
 use crate::mine::{Mine, Play, balance, reach};
-use crate::{Hundredths, Misfit, State};
-
-/// An order that nobody fills is withdrawn after this many expeditions.
-const PATIENCE: u32 = 6;
+use crate::{Hundredths, Misfit, State, Tick};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Order {
     pub ore: Ore,
     pub count: u32,
     pub coins: u64,
-    /// The last expedition that it waits for.
-    pub until_expedition: u32,
+    /// It is withdrawn at the end of the first expedition after this.
+    pub expires: Tick,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,6 +28,7 @@ pub struct Orders {
     pub open: Vec<Order>,
     /// How many have ever been placed. It keys the next roll.
     placed: u64,
+    last_placed: Tick,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -133,35 +131,36 @@ pub(in crate::mine) fn fill_order(game: &mut Play<'_>, index: u8) -> Result<(), 
     Ok(())
 }
 
-/// After an expedition, stale orders go and one new one comes, so that stepping in and out of the
-/// mine fills the board only slowly. The first time, it is filled at once.
+/// The board changes at the end of an expedition, by how much time has been played, so stepping
+/// in and out of the mine brings no new customers. The first time, it is filled at once.
 pub(in crate::mine) fn take_orders(game: &mut Play<'_>) {
-    let now = game.state().live().expeditions;
-    if let Some(index) = game
+    let now = game.now();
+    while let Some(index) = game
         .state()
         .live()
         .orders
         .open
         .iter()
-        .position(|o| o.until_expedition < now)
+        .position(|order| order.expires < now)
     {
         game.emit(Event::OrderWithdrawn { index: index as u8 });
     }
-    let orders = &game.state().live().orders;
-    let room = (game.state().tuning().town.orders.get() as usize).saturating_sub(orders.open.len());
+    let (orders, tuning) = (&game.state().live().orders, &game.state().tuning().town);
+    let room = tuning.orders.get().saturating_sub(orders.open.len() as u32);
+    let customers = now.since(orders.last_placed) / tuning.order_seconds.ticks();
     for _ in 0..if orders.placed == 0 {
         room
     } else {
-        room.min(1)
+        room.min(customers)
     } {
-        if let Some(order) = roll_order(game.state()) {
+        if let Some(order) = roll_order(game.state(), now) {
             game.emit(Event::OrderPlaced(order));
         }
     }
 }
 
-/// Any ore from any floor reached, at a price that keeps up with the deepest.
-fn roll_order(state: &State<Mine>) -> Option<Order> {
+/// Any ore from any floor reached that is not on order already, at a price that keeps up with the deepest.
+fn roll_order(state: &State<Mine>, now: Tick) -> Option<Order> {
     let (live, tuning) = (state.live(), state.tuning());
     let deepest = Depth::new(state.flags().deepest)?;
     let mut dice = state.seed().dice("order", &[live.orders.placed]);
@@ -171,6 +170,7 @@ fn roll_order(state: &State<Mine>) -> Option<Order> {
             .curve
             .start()
             .is_some_and(|start| start <= deepest)
+            && live.orders.open.iter().all(|order| order.ore != ore)
     };
     let ore = *dice.pick(
         &Ore::ALL
@@ -191,15 +191,16 @@ fn roll_order(state: &State<Mine>) -> Option<Order> {
         ore,
         count,
         coins,
-        until_expedition: live.expeditions.saturating_add(PATIENCE),
+        expires: now.after(tuning.town.order_patience_seconds.ticks()),
     })
 }
 
-pub(in crate::mine) fn apply(live: &mut Live, event: &Event) -> Result<(), Misfit> {
+pub(in crate::mine) fn apply(live: &mut Live, tick: Tick, event: &Event) -> Result<(), Misfit> {
     let orders = &mut live.orders;
     match *event {
         Event::OrderPlaced(order) => {
             orders.open.push(order);
+            orders.last_placed = tick;
             orders.placed = orders.placed.wrapping_add(1);
         }
         Event::OrderFilled { index } | Event::OrderWithdrawn { index } => {

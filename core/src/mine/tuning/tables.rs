@@ -63,8 +63,8 @@ tables! {
 
     SunstoneTuning {
         units: Whole<1, 500>,
-        unit_seconds: Seconds,
-        last_unit_seconds: Seconds,
+        unit_seconds: Decimal<5, 360_000>,
+        last_unit_seconds: Decimal<5, 360_000>,
         bright_percent: Percent,
         soft_percent: Percent,
         bright_radius: Radius,
@@ -218,6 +218,8 @@ tables! {
         orders: Whole<0, 8>,
         order_count: Count,
         order_premium: Factor,
+        order_seconds: Seconds,
+        order_patience_seconds: Seconds,
     }
 
     FloorTuning {

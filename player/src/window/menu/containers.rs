@@ -69,17 +69,27 @@ pub fn withdrawals(view: View<'_, Mine>) -> Vec<Row> {
 pub fn dumbwaiter(view: View<'_, Mine>, tab: usize) -> Menu {
     let (used, slots) =
         Load::of_dumbwaiter(view.state).map_or((0, 0), |load| (load.slots_used(), load.slots));
-    let mut rows = if tab == 0 {
-        deposits(view)
-    } else {
-        withdrawals(view)
+    let inside = backpack::container_in_reach(view)
+        .map(|(_, pile)| ("In the dumbwaiter", pile.clone()))
+        .ok();
+    // Sending has a tab of its own, so that a list which shrinks never leaves the cursor on it.
+    let (rows, beside) = match tab {
+        0 => (deposits(view), inside),
+        1 => (
+            withdrawals(view),
+            Some(("In your backpack", view.state.live().backpack.clone())),
+        ),
+        _ => (
+            vec![Row::new("Send it to the workshop", Input::SendDumbwaiter)],
+            inside,
+        ),
     };
-    rows.push(Row::new("Send it to the workshop", Input::SendDumbwaiter));
     Menu {
         title: format!("Dumbwaiter: {used} of {slots} slots"),
         blurb: "It makes one trip. Until you send it, what you load stays on this floor."
             .to_owned(),
-        tabs: &["Load", "Unload"],
+        tabs: &["Load", "Unload", "Send"],
+        beside,
         rows,
     }
 }

@@ -6,6 +6,7 @@ use sunstone_core::View;
 use sunstone_core::mine::Mine;
 use sunstone_core::mine::goods::at_hand;
 use sunstone_core::mine::input::Refusal;
+use sunstone_core::mine::item::Pile;
 
 use super::{Cursor, Menu, Row};
 use crate::window::overlay::wrap;
@@ -73,8 +74,10 @@ pub fn draw(view: View<'_, Mine>, cursor: Cursor, canvas: &mut Canvas) {
     }
 
     let chosen = menu.rows.get(cursor.row);
-    if let Some(row) = chosen {
-        draw_cost(view, row, canvas);
+    match (&menu.beside, chosen) {
+        (Some((name, pile)), _) => draw_pile(name, pile, canvas),
+        (None, Some(row)) => draw_cost(view, row, canvas),
+        (None, None) => {}
     }
     let keys = [
         (!menu.tabs.is_empty()).then(|| "A/D tabs".to_owned()),
@@ -130,6 +133,16 @@ fn draw_heading(menu: &Menu, current: usize, canvas: &mut Canvas) {
             Font::Body,
             Colour::CREAM,
         );
+    }
+}
+
+fn draw_pile(name: &str, pile: &Pile, canvas: &mut Canvas) {
+    canvas.text(DIVIDE + 10, LIST_TOP, name, Font::Body, Colour::GOLD);
+    for ((item, count), line) in pile.iter().zip(1..ROWS_SHOWN as i32) {
+        let y = LIST_TOP + line * ROW_HEIGHT;
+        draw_item(canvas, (DIVIDE + 14, y + 5), item);
+        canvas.text(DIVIDE + 23, y, &item_name(item), Font::Body, Colour::CREAM);
+        canvas.text_right(RIGHT, y, &count.to_string(), Font::Body, Colour::MUTED);
     }
 }
 

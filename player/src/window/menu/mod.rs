@@ -13,7 +13,7 @@ use sunstone_core::mine::floor::Prop;
 use sunstone_core::mine::goods::Cost;
 use sunstone_core::mine::hazard::Hazard;
 use sunstone_core::mine::input::{Departure, Input};
-use sunstone_core::mine::item::Item;
+use sunstone_core::mine::item::{Item, Pile};
 use sunstone_core::mine::place::Depth;
 
 pub use self::draw::draw;
@@ -60,6 +60,8 @@ pub struct Menu {
     pub blurb: String,
     pub tabs: &'static [&'static str],
     pub rows: Vec<Row>,
+    /// Another pile to show beside the rows, under its name.
+    pub beside: Option<(&'static str, Pile)>,
 }
 
 #[derive(Default)]

@@ -21,7 +21,7 @@ pub fn menu(view: View<'_, Mine>, tab: usize) -> Menu {
             wares(view),
         ),
         _ => (
-            "Customers pay well, even for ore from near the top. New ones come after each expedition.",
+            "Customers pay well, even for ore from near the top. New ones come while you are below.",
             orders(view),
         ),
     };
@@ -30,6 +30,7 @@ pub fn menu(view: View<'_, Mine>, tab: usize) -> Menu {
         blurb: blurb.to_owned(),
         tabs: &["Sell", "Buy", "Orders"],
         rows,
+        beside: None,
     }
 }
 

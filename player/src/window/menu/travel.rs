@@ -102,8 +102,13 @@ pub fn layout(view: View<'_, Mine>) -> Menu {
     {
         return Menu {
             title: "Ruined elevator".to_owned(),
-            blurb: "Repaired, it would run to the town and to every other that works. Carry the parts here: the workshop smelts ingots, and the shop has components.".to_owned(),
-            rows: vec![Row { cost: elevator::requirement(depth, tuning), ..Row::new("Repair it", Input::RepairElevator) }],
+            blurb: "Repaired, it would run to the town and to every other that works. \
+                    Carry the parts here: the workshop smelts ingots, and the shop has components."
+                .to_owned(),
+            rows: vec![Row {
+                cost: elevator::requirement(depth, tuning),
+                ..Row::new("Repair it", Input::RepairElevator)
+            }],
             ..Menu::default()
         };
     }

@@ -52,6 +52,7 @@ pub fn menu(view: View<'_, Mine>, tab: usize) -> Menu {
         blurb: blurb.to_owned(),
         tabs: &TABS,
         rows,
+        beside: None,
     }
 }
 

@@ -135,8 +135,18 @@ impl Play {
             (Mode::Title | Mode::Paused, Action::Quit) | (Mode::Quitting, _) => Mode::Quitting,
             (Mode::Playing, Action::Pause) => Mode::Paused,
             (Mode::Map, Action::Map) | (Mode::Menu(_), Action::Backpack) => Mode::Playing,
-            (_, Action::Map) => Mode::Map,
-            (_, Action::Backpack) => Mode::Menu(Cursor::at_top(Page::Backpack)),
+            (_, Action::Map) => {
+                // Stopping brings the map up to date.
+                if self.session.view().state.live().body.heading.is_some() {
+                    self.send(Input::Stop)?;
+                }
+                Mode::Map
+            }
+            // The backpack waits for a swing to end too, or nothing in it could be dropped.
+            (_, Action::Backpack) | (Mode::Paused, Action::Return) => {
+                self.queued = Some(action);
+                Mode::Playing
+            }
             (Mode::Title | Mode::Paused, _) | (_, Action::Pause) => Mode::Playing,
             (Mode::Menu(cursor), _) => return self.in_menu(cursor, action),
             (unchanged, Action::Steer(_) | Action::Quit) | (unchanged @ Mode::Map, _) => unchanged,
@@ -150,22 +160,21 @@ impl Play {
 
     fn in_menu(&mut self, cursor: Cursor, action: Action) -> Result<()> {
         let view = self.session.view();
-        let row = cursor
-            .menu(view)
-            .rows
-            .into_iter()
-            .nth(cursor.row)
-            .unwrap_or_default();
+        let menu = cursor.menu(view);
+        let row = menu.rows.get(cursor.row);
         let input = match action {
             Action::Steer(direction) => {
                 self.mode = Mode::Menu(cursor.moved(view, direction.offset()));
                 return Ok(());
             }
-            Action::Use => row.input,
-            Action::Swing if row.bulk.is_some() => row.bulk.map(|(_, input)| input),
-            _ => return Ok(()),
+            Action::Use => row.and_then(|row| row.input),
+            Action::Swing => row.and_then(|row| row.bulk).map(|(_, input)| input),
+            _ => None,
         };
-        self.mode = Mode::Playing;
+        // "Stay" and a bare notice are answered by closing them. An empty tab is not.
+        if input.is_some() || (action == Action::Use && menu.tabs.is_empty()) {
+            self.mode = Mode::Playing;
+        }
         let Some(input) = input else { return Ok(()) };
         let is_accepted = self.send(input)?;
         // A menu stays open for more, unless the miner has gone, or what it was about has.
@@ -205,10 +214,12 @@ impl Play {
                 Some(Offer::Act(input)) => input,
                 Some(Offer::Visit(prop)) => return self.open(Page::of(prop)),
                 Some(Offer::Entrance) => return self.open(Page::Layout),
+                Some(Offer::Notice) => return self.open(Page::Notice),
                 None => return Ok(()),
             },
             Some(Action::Return) if live.channel.is_open() => Input::CancelReturn,
             Some(Action::Return) => Input::Return,
+            Some(Action::Backpack) => return self.open(Page::Backpack),
             Some(Action::Torch) => Input::PlaceTorch,
             Some(Action::Marker) => Input::PlaceMarker(live.body.facing),
             Some(Action::Crystal) if live.crystal.at.is_some() => Input::TakeCrystal,
@@ -225,7 +236,7 @@ impl Play {
         Ok(())
     }
 
-    /// Tells whether the input was accepted. Two refusals call for more than a remark.
+    /// Tells whether the input was accepted. A refusal that can be overruled becomes a question.
     fn send(&mut self, input: Input) -> Result<bool> {
         let refusal = self
             .session
@@ -236,12 +247,8 @@ impl Play {
             (Some(Refusal::WouldLoseItems(depth)), Some(departure)) => {
                 self.open(Page::Warning(departure, depth))?
             }
-            (Some(Refusal::Hazard(_)), _) => self.open(Page::Notice)?,
-            _ => {
-                self.refusal = refusal
-                    .map(|refusal| (self.session.now(), refusal))
-                    .or(self.refusal)
-            }
+            (Some(refusal), _) => self.refusal = Some((self.session.now(), refusal)),
+            (None, _) => {}
         }
         Ok(refusal.is_none())
     }

@@ -230,3 +230,50 @@ fn leaving_a_loaded_dumbwaiter_asks_first_and_staying_is_the_default() {
     tap(&mut play, &[KeyCode::KeyR, KeyCode::KeyS, KeyCode::KeyE]);
     assert!(play.is_running() && play.session.view().state.live().channel.is_open());
 }
+
+#[test]
+fn the_backpack_opens_once_the_swing_is_over_and_the_pause_screen_can_return() {
+    inputs_after(
+        &[(KeyCode::Space, true, 10), (KeyCode::Tab, true, 100)],
+        |play| {
+            assert_eq!(
+                (page(play), play.session.now()),
+                (Some(Page::Backpack), Tick(48))
+            );
+            assert!(!play.session.view().state.live().is_locked());
+        },
+    );
+    assert_eq!(
+        inputs_after(
+            &[(KeyCode::Escape, true, 5), (KeyCode::KeyR, true, 5)],
+            |_| {}
+        ),
+        [(0, Input::Return)]
+    );
+}
+
+#[test]
+fn unloading_a_dumbwaiter_never_slips_into_sending_it() {
+    let mut play = about_to(|input| *input == Input::SendDumbwaiter);
+    let is_gone = |play: &Play| {
+        let state = play.session.view().state;
+        state
+            .masks()
+            .get(&state.live().place)
+            .unwrap()
+            .dumbwaiter_gone
+    };
+    tap(
+        &mut play,
+        &[
+            vec![KeyCode::KeyE, KeyCode::KeyD],
+            vec![KeyCode::Space; 9],
+            vec![KeyCode::KeyA],
+            vec![KeyCode::KeyE; 3],
+        ]
+        .concat(),
+    );
+    assert!(!is_gone(&play) && page(&play) == Some(Page::Dumbwaiter));
+    tap(&mut play, &[KeyCode::KeyA, KeyCode::KeyE]);
+    assert!(is_gone(&play) && play.is_running());
+}
