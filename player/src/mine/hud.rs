@@ -58,7 +58,7 @@ pub(super) fn draw(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas)
         _ => None,
     };
     if let Some((words, share)) = waiting {
-        canvas.text_centred(Canvas::WIDTH / 2, 196, words, Font::Body, Colour::CREAM);
+        tag(Canvas::WIDTH / 2, 192, None, words, Colour::CREAM, canvas);
         canvas.bar(
             Rect::new(Canvas::WIDTH / 2 - 60, 208, 120, 7),
             share,

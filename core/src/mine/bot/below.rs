@@ -24,7 +24,8 @@ const ANYWHERE: u16 = u16::MAX;
 /// What there is to do, and where, if not on the spot.
 type Choice = (Option<TilePos>, Input);
 
-struct Survey<'a> {
+/// All that a decision is made from.
+struct Outlook<'a> {
     view: View<'a, Mine>,
     plan: &'a Plan,
     depth: Depth,
@@ -37,7 +38,7 @@ pub fn choose(view: View<'_, Mine>, plan: &Plan, depth: Depth) -> Errand {
     let terrain = Terrain::here(view);
     let from_miner = Route::to(&terrain, [reach::underfoot(view)]);
     let choice = terrain.mask.map(|mask| {
-        Survey {
+        Outlook {
             view,
             plan,
             depth,
@@ -53,7 +54,7 @@ pub fn choose(view: View<'_, Mine>, plan: &Plan, depth: Depth) -> Errand {
     }
 }
 
-impl Survey<'_> {
+impl Outlook<'_> {
     fn decide(&self) -> Choice {
         let state = self.view.state;
         let delivery = self
@@ -208,32 +209,32 @@ impl Survey<'_> {
         };
         let beams = survey::beacons(&self.terrain)
             .filter(|&(at, beacon)| beacon == Beacon::Sunbeam && is_free(at));
-        let wishes = [
-            (
-                can_repair,
-                self.props(&[Prop::Workbench]),
-                60,
-                Input::Repair,
-            ),
-            (is_laden, self.props(&[Prop::Dumbwaiter]), 40, Input::Stop),
-            (
-                is_spent,
-                beams.map(|(at, _)| at).collect(),
-                2 * DETOUR,
-                Input::PlaceInBeam,
-            ),
-        ];
-        let (at, input) = (wishes.into_iter().filter(|wish| wish.0))
-            .find_map(|(_, tiles, within, input)| self.nearest(tiles, within, input))?;
-        // At a dumbwaiter it starts with any ore, and goes on from there on the spot.
+        // At a dumbwaiter it starts with one of any ore, and goes on from there on the spot.
         let first_ore = live
             .backpack
             .iter()
             .find(|(item, _)| matches!(item, Item::Ore(_)));
-        match input {
-            Input::Stop => first_ore.map(|(item, _)| (at, Input::Deposit { item, count: 1 })),
-            _ => Some((at, input)),
-        }
+        let deposit = first_ore.map(|(item, _)| Input::Deposit { item, count: 1 });
+        let wishes = [
+            (
+                can_repair.then_some(Input::Repair),
+                self.props(&[Prop::Workbench]),
+                60,
+            ),
+            (
+                deposit.filter(|_| is_laden),
+                self.props(&[Prop::Dumbwaiter]),
+                40,
+            ),
+            (
+                is_spent.then_some(Input::PlaceInBeam),
+                beams.map(|(at, _)| at).collect(),
+                2 * DETOUR,
+            ),
+        ];
+        wishes
+            .into_iter()
+            .find_map(|(input, tiles, within)| self.nearest(tiles, within, input?))
     }
 
     fn is_time_to_go_home(&self) -> bool {

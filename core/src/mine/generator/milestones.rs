@@ -1,4 +1,4 @@
-//! Every tenth floor is drawn by hand. Only its ores, and what is in its walls, are rolled.
+//! Every tenth floor is a drawn map. Only its ores, and what is in its walls, are rolled.
 
 use super::{Draft, MARGIN, nodes};
 use crate::Dice;

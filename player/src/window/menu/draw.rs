@@ -16,14 +16,19 @@ const LEFT: i32 = AREA.x + 12;
 const RIGHT: i32 = AREA.x + AREA.width - 12;
 const LIST_TOP: i32 = AREA.y + 70;
 const ROW_HEIGHT: i32 = 14;
+const COST_HEIGHT: i32 = 23;
 const ROWS_SHOWN: usize = 10;
 /// Where the left part of the list ends, and the chosen row's cost begins.
 const DIVIDE: i32 = AREA.x + 322;
 
 pub fn draw(view: View<'_, Mine>, cursor: Cursor, canvas: &mut Canvas) {
     let menu = cursor.menu(view);
-    canvas.fill(AREA.inset(1), Colour::NIGHT);
-    canvas.panel(AREA);
+    let area = Rect {
+        height: height(&menu),
+        ..AREA
+    };
+    canvas.fill(area.inset(1), Colour::NIGHT);
+    canvas.panel(area);
     draw_heading(&menu, cursor.tab, canvas);
 
     let first = cursor
@@ -90,11 +95,29 @@ pub fn draw(view: View<'_, Mine>, cursor: Cursor, canvas: &mut Canvas) {
     let help = keys.into_iter().flatten().collect::<Vec<_>>().join("   ");
     canvas.text(
         LEFT,
-        AREA.y + AREA.height - 17,
+        area.y + area.height - 17,
         &help,
         Font::Body,
         Colour::MUTED,
     );
+}
+
+/// A menu with tabs keeps one size, so that it does not jump. Any other is as tall as it needs.
+fn height(menu: &Menu) -> i32 {
+    let cost_lines =
+        |row: &Row| row.cost.items.iter().count() as i32 + i32::from(row.cost.coins > 0);
+    let costs = menu
+        .rows
+        .iter()
+        .map(|row| cost_lines(row) * COST_HEIGHT + 24)
+        .max()
+        .unwrap_or(0);
+    let needed = LIST_TOP - AREA.y + costs.max(menu.rows.len() as i32 * ROW_HEIGHT) + 24;
+    if menu.tabs.is_empty() {
+        needed.min(AREA.height)
+    } else {
+        AREA.height
+    }
 }
 
 /// Why a row cannot be used. A warning is no reason: choosing the row leads to it.
@@ -176,7 +199,7 @@ fn draw_cost(view: View<'_, Mine>, row: &Row, canvas: &mut Canvas) {
             Font::Body,
             colour,
         );
-        y += 23;
+        y += COST_HEIGHT;
     }
     let reason = refusal(view, row)
         .map(|refusal| refusal.to_string())
