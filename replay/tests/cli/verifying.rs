@@ -1,6 +1,6 @@
 //! `verify`, on honest, forged and damaged logs.
 
-use sunstone_core::mine::{Event, Mine, goods};
+use sunstone_core::mine::{Event, Mine, goods, travel};
 use sunstone_store::{Archive, Recording};
 
 use crate::shell::{Shell, fixture};
@@ -19,19 +19,16 @@ fn the_recorded_fixtures_verify() {
     }
 }
 
-#[test]
-fn a_planted_event_fails_at_its_tick() {
-    let shell = Shell::after_first_dig();
+/// Copies the save `dig` to `forged.sunlog`, with the first event that `change` answers for changed.
+/// Gives that event's tick and number, and the answer.
+fn forge<T>(shell: &Shell, change: impl Fn(&mut Event) -> Option<T>) -> (u64, u64, T) {
     let honest = Archive::open(shell.path("dig")).unwrap();
     let replay = honest.replay::<Mine>().unwrap();
     let mut forged = Recording::new(honest.seed(), &replay.genesis_state().editions()[0]).unwrap();
     let mut planted = None;
     for mut entry in replay.steps().map(Result::unwrap) {
         for (event, seq) in entry.step.events.iter_mut().zip(entry.seq + 1..) {
-            if let (Event::Goods(goods::Event::ItemsGained { count, .. }), None) = (event, planted)
-            {
-                planted = Some((entry.step.tick.0, seq, std::mem::replace(count, 19)));
-            }
+            planted = planted.or_else(|| Some((entry.step.tick.0, seq, change(event)?)));
         }
         forged.push(&entry.step).unwrap();
     }
@@ -40,7 +37,33 @@ fn a_planted_event_fails_at_its_tick() {
         .unwrap()
         .export(shell.path("forged.sunlog"))
         .unwrap();
-    let (tick, seq, count) = planted.unwrap();
+    planted.unwrap()
+}
+
+#[test]
+fn a_floor_that_the_generator_no_longer_gives_is_a_finding() {
+    let shell = Shell::after_first_dig();
+    forge(&shell, |event| match event {
+        Event::Travel(travel::Event::FloorGenerated { origin, .. }) => {
+            Some(std::mem::take(&mut origin.pristine_hash))
+        }
+        _ => None,
+    });
+    shell.fails(
+        "floor forged.sunlog --depth 1",
+        1,
+        "the generator has drifted",
+    );
+    shell.fails("verify forged.sunlog", 1, "recorded: floor_generated");
+}
+
+#[test]
+fn a_planted_event_fails_at_its_tick() {
+    let shell = Shell::after_first_dig();
+    let (tick, seq, count) = forge(&shell, |event| match event {
+        Event::Goods(goods::Event::ItemsGained { count, .. }) => Some(std::mem::replace(count, 19)),
+        _ => None,
+    });
 
     let ran = shell.run("verify forged.sunlog dig --json");
     let [bad, good] = &ran.json_lines()[..] else {

@@ -1,7 +1,7 @@
 //! Forged logs have a valid chain, so only running the rules can catch them.
 
-use sunstone_core::{Cause, Edition, Record, Step, Tick};
-use sunstone_store::{Archive, Entry, Error, Reason, Recording, Rules};
+use sunstone_core::{Cause, Edition, Emitter, Game, Masks, Misfit, Record, Step, Tick};
+use sunstone_store::{Archive, Entry, Error, Reason, Recording, Rules, Session};
 
 use crate::orchard::{Event, Orchard};
 use crate::saves::{self, RIPEN_TICKS, SEED};
@@ -112,4 +112,74 @@ fn a_log_from_newer_rules_folds_but_verifies_only_against_the_latest() {
         Err(Error::Version { what: "rules", .. })
     ));
     assert_eq!(replay.verify_with(Rules::Latest, |_| {}).unwrap(), None);
+}
+
+/// One game in three builds: a right one, one whose `apply` miscounts, and one whose rules panic.
+#[derive(Debug, Clone, PartialEq)]
+struct Tally<const BUG: u8>;
+
+impl<const BUG: u8> Game for Tally<BUG> {
+    const NAME: &'static str = "tally";
+    type Tuning = ();
+    type Input = ();
+    type Refusal = ();
+    type Timer = ();
+    type Event = ();
+    type Live = u8;
+    type Flags = ();
+    type Place = ();
+    type Mask = ();
+    type Cache = ();
+
+    fn start((): &()) -> u8 {
+        0
+    }
+
+    fn on_input(game: &mut Emitter<'_, Self>, (): &()) -> Result<(), ()> {
+        assert!(BUG != 2 || *game.state().live() == 0, "a planted bug");
+        game.emit(());
+        Ok(())
+    }
+
+    fn apply(count: &mut u8, _: &mut Masks<Self>, _: Tick, (): &()) -> Result<(), Misfit> {
+        *count += if BUG == 1 { 2 } else { 1 };
+        Ok(())
+    }
+}
+
+fn two_inputs<G: Game<Tuning = (), Input = ()>>(folder: &tempfile::TempDir) -> Archive {
+    let mut game = Session::<G>::create(folder, SEED, ()).unwrap();
+    for tick in [5, 9] {
+        game.advance_to(Tick(tick)).unwrap();
+        game.send(()).unwrap();
+    }
+    game.into_archive().unwrap()
+}
+
+#[test]
+fn a_stored_state_that_the_log_does_not_fold_to_is_called_stale() {
+    let folder = tempfile::tempdir().unwrap();
+    let found = two_inputs::<Tally<1>>(&folder)
+        .replay::<Tally<0>>()
+        .unwrap()
+        .verify()
+        .unwrap()
+        .unwrap();
+    assert_eq!((found.tick, found.reason), (Tick(9), Reason::StaleSnapshot));
+}
+
+#[test]
+fn a_panic_in_the_rules_is_reported_at_its_tick_with_its_input() {
+    let folder = tempfile::tempdir().unwrap();
+    let found = two_inputs::<Tally<0>>(&folder)
+        .replay::<Tally<2>>()
+        .unwrap()
+        .verify()
+        .unwrap()
+        .unwrap();
+    assert_eq!(
+        (found.tick, found.recorded),
+        (Tick(9), Some(Record::Input(())))
+    );
+    assert!(matches!(found.reason, Reason::Fault(fault) if fault.problem == "a planted bug"));
 }
