@@ -18,12 +18,13 @@ pub use engine::game::{Data, Game, Misfit};
 pub use engine::simulation::Fault;
 pub use engine::state::{Masks, State, View};
 pub use engine::step::{Cause, Edition, Record, Step};
+pub use engine::stored::{Part, Stored};
 pub use engine::time::{InvalidTime, Tick};
 
 #[doc(hidden)]
 pub use engine::{
     bot::{Bot, Turn},
-    editable::{TextError, parse_toml},
+    editable::{TextError, parse_toml, read_text},
     fixed::Hundredths,
     simulation::Simulation,
 };

@@ -2,15 +2,16 @@
 
 mod window;
 
+use std::fs::File;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, anyhow};
 use clap::{Parser, ValueEnum};
-use sunstone_core::Seed;
 use sunstone_core::mine::Mine;
 use sunstone_core::mine::tuning::Tuning;
+use sunstone_core::{Seed, read_text};
 use sunstone_store::Session;
 use winit::event_loop::EventLoop;
 
@@ -53,6 +54,9 @@ fn main() -> ExitCode {
     let is_damage = error
         .downcast_ref()
         .is_some_and(sunstone_store::Error::is_damage);
+    if is_damage {
+        eprintln!("To recover all that is left, run: sunstone-replay repair SAVE --out NEW-SAVE");
+    }
     ExitCode::from(if is_damage { 1 } else { 2 })
 }
 
@@ -77,7 +81,7 @@ fn run(options: &Options) -> Result<()> {
 }
 
 fn read_tuning(path: &PathBuf) -> Result<Tuning> {
-    let read = || Ok::<_, anyhow::Error>(std::fs::read_to_string(path)?.parse()?);
+    let read = || Ok::<_, anyhow::Error>(read_text(File::open(path)?)?.parse()?);
     read().with_context(|| format!("the tuning file {path:?}"))
 }
 
@@ -106,7 +110,7 @@ fn open(options: &Options, tuning: Option<Tuning>) -> Result<Session<Mine>> {
     if options.seed.is_some_and(|asked| asked != kept) {
         eprintln!("sunstone: this save already has the seed {kept}, so --seed is ignored");
     }
-    for notice in session.healed() {
+    for notice in session.status().notices {
         eprintln!("sunstone: {notice}");
     }
     if let Some(tuning) = tuning {

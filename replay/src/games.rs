@@ -1,12 +1,13 @@
 //! The games that this tool knows. The commands are written once, against the traits.
 
+use std::fs::File;
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 use sunstone::Draw;
 use sunstone_core::mine::{self, Mine};
-use sunstone_core::{Bot, TextError};
+use sunstone_core::{Bot, TextError, read_text};
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Style {
@@ -51,7 +52,7 @@ pub(crate) use for_game;
 
 pub fn read_tuning<G: Playable>(path: Option<&Path>) -> Result<Option<G::Tuning>> {
     let Some(path) = path else { return Ok(None) };
-    let read = || Ok::<_, anyhow::Error>(G::parse_tuning(&std::fs::read_to_string(path)?)?);
+    let read = || Ok::<_, anyhow::Error>(G::parse_tuning(&read_text(File::open(path)?)?)?);
     read()
         .map(Some)
         .with_context(|| format!("the tuning file {path:?}"))

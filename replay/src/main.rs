@@ -11,7 +11,8 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use self::commands::{
-    bot, demo, events, export, floor, frame, info, scenario, state, tuning, verify,
+    audit, bot, demo, events, export, floor, fork, frame, import, info, migrate, repair, scenario,
+    state, tuning, verify,
 };
 use self::output::{Output, Verdict};
 
@@ -34,7 +35,7 @@ struct Options {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Let a bot play, then reopen, check, verify and draw its save
+    /// Let a bot play, then reopen, audit, verify and draw its save
     Demo(demo::Args),
     /// Let a bot play more game minutes, through inputs alone, as fast as it can
     Bot(bot::Args),
@@ -56,8 +57,18 @@ enum Command {
     Frame(frame::Args),
     /// Run the rules again, and compare every event
     Verify(verify::Args),
+    /// Check every byte, both copies, the stored states and the game's invariants
+    Audit(audit::Args),
+    /// Recover all that can be into a new save
+    Repair(repair::Args),
+    /// Bring saves up to this build, with a receipt
+    Migrate(migrate::Args),
     /// Make a .sunlog bundle
     Export(export::Args),
+    /// Make a save from a bundle, or fast-forward one
+    Import(import::Args),
+    /// Branch a new save from any moment
+    Fork(fork::Args),
     /// Check a tuning file, and plot its curves
     Tuning(tuning::Args),
 }
@@ -75,7 +86,12 @@ fn run(command: &Command, out: &mut Output) -> Result<Verdict> {
         Command::Catalog(args) => floor::catalog(args, out),
         Command::Frame(args) => frame::run(args, out),
         Command::Verify(args) => verify::run(args, out),
+        Command::Audit(args) => audit::run(args, out),
+        Command::Repair(args) => repair::run(args, out),
+        Command::Migrate(args) => migrate::run(args, out),
         Command::Export(args) => export::run(args, out),
+        Command::Import(args) => import::run(args, out),
+        Command::Fork(args) => fork::run(args, out),
         Command::Tuning(args) => tuning::run(args, out),
     }
 }

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::Value;
 use sunstone::Canvas;
+use sunstone_store::Error;
 
 /// The exit status. Of several, the greatest counts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,9 +30,16 @@ impl Verdict {
             return Self::Well;
         }
         note(format_args!("{error:#}"));
-        match error.downcast_ref::<sunstone_store::Error>() {
+        if error.downcast_ref().is_some_and(Error::is_damage) {
+            note("`audit` says exactly what is wrong, and `repair` recovers all that it can");
+        }
+        Self::of(error)
+    }
+
+    pub fn of(error: &anyhow::Error) -> Self {
+        match error.downcast_ref::<Error>() {
             Some(error) if error.is_damage() => Self::Finding,
-            Some(sunstone_store::Error::Fault(_)) => Self::Finding,
+            Some(Error::Fault(_)) => Self::Finding,
             _ => Self::CouldNotRun,
         }
     }

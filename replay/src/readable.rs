@@ -93,3 +93,8 @@ pub fn outline(value: &Value) -> String {
     };
     fields.iter().map(line).collect::<Vec<_>>().join("\n")
 }
+
+/// A number with its noun, such as "1 record" or "2 records".
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

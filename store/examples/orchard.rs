@@ -1,11 +1,11 @@
 //! A whole game on the store: plant trees, wait, and pick apples. It gets saving, resuming,
-//! seeking and verifying from the trait alone.
+//! seeking, verifying, healing, backups, audits and repairs from the trait alone.
 //!
 //! `cargo run -p sunstone-store --example orchard`
 
 use serde::{Deserialize, Serialize};
 use sunstone_core::{Emitter, Game, Masks, Misfit, Seed, State, Tick};
-use sunstone_store::{Error, Session};
+use sunstone_store::{Error, Inspection, Session};
 
 /// A row of plots. A planted plot has a mask: the tick at which its tree will be ripe.
 #[derive(Debug, Clone, PartialEq)]
@@ -126,5 +126,7 @@ pub fn main() -> Result<(), Error> {
         save.end().records,
         replay.verify()?
     );
+    let audit = Inspection::open(&folder)?.audit::<Orchard>(|_| {})?;
+    println!("an audit finds: {:?}", audit.findings);
     Ok(())
 }

@@ -94,12 +94,7 @@ impl Archive {
         self.genesis.seed
     }
 
-    /// The schema version that the log starts in.
-    pub fn schema(&self) -> u32 {
-        self.genesis.versions.schema
-    }
-
-    /// The end of the log: how many records it has, and its head.
+    /// The end of the log: how many records it has, its head, and the versions in force.
     pub fn end(&self) -> Mark {
         self.tip.mark
     }
@@ -123,7 +118,7 @@ impl Archive {
     /// Reads the log as a game of `G`.
     ///
     /// # Errors
-    /// If it is of another game, or of a schema that this build does not have.
+    /// If it is of another game, or of a newer schema than this build has.
     pub fn replay<G: Game>(&self) -> Result<Replay<'_, G>> {
         Replay::new(self)
     }
@@ -133,10 +128,10 @@ impl Archive {
     /// # Errors
     /// If the log is damaged, or `out` fails.
     pub fn write_bundle(&self, out: impl Write) -> Result<()> {
-        bundle::write(
-            out,
-            &self.tip,
-            blocks(self.source.as_ref(), Mark::default(), self.tip.mark),
-        )
+        bundle::write(out, &self.tip, self.blocks())
+    }
+
+    pub(crate) fn blocks(&self) -> impl Iterator<Item = Result<Block>> {
+        blocks(self.source.as_ref(), Mark::default(), self.tip.mark)
     }
 }

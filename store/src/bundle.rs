@@ -6,47 +6,110 @@ use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
 use crate::archive::Source;
 use crate::error::{Doing, Result};
 use crate::log::block::{Block, Run};
 use crate::log::encode;
 use crate::log::frame::{self, Flaw, Kind};
 use crate::log::mark::{Mark, Tip};
+use crate::{Error, limits};
 
 #[derive(Serialize, Deserialize)]
 struct Manifest {
     tip: Tip,
 }
 
-/// Writes the blocks of a whole log. Commits that were never sealed become one last segment.
+/// Writes the blocks of a whole log.
 pub fn write(
     mut out: impl Write,
     tip: &Tip,
     blocks: impl IntoIterator<Item = Result<Block>>,
 ) -> Result<()> {
-    let mut put = |frame: &[u8]| out.write_all(frame).doing(|| "write the bundle".to_owned());
-    put(&frame::wrap(
-        Kind::Manifest,
-        &encode(&Manifest { tip: *tip })?,
-    )?)?;
-    let mut unsealed = Run::after(Mark::default());
+    let mut bundler = Bundler::begin(&mut out, tip)?;
     for block in blocks {
-        let block = block?;
-        if !unsealed.is_empty() && (block.is_sealed() || unsealed.is_full()) {
-            put(unsealed.seal()?.frame())?;
+        bundler.add(&mut out, &block?)?;
+    }
+    bundler.finish(&mut out)
+}
+
+/// Writes a bundle a block at a time. Commits that were never sealed become one last segment.
+#[derive(Default)]
+pub struct Bundler {
+    unsealed: Run,
+    bytes: u64,
+    frames: usize,
+}
+
+impl Bundler {
+    pub fn begin(out: &mut impl Write, tip: &Tip) -> Result<Self> {
+        let mut bundler = Self::default();
+        let manifest = encode(&Manifest { tip: *tip })?;
+        bundler.put(out, &frame::wrap(Kind::Manifest, &manifest)?)?;
+        Ok(bundler)
+    }
+
+    pub fn add(&mut self, out: &mut impl Write, block: &Block) -> Result<()> {
+        if block.is_sealed() || self.unsealed.is_full() {
+            self.seal(out)?;
         }
         if block.is_sealed() {
-            put(block.frame())?;
-            unsealed = Run::after(block.end);
+            self.unsealed = Run::after(block.end);
+            self.put(out, block.frame())
         } else {
-            unsealed.push_block(&block)?;
+            self.unsealed.push_block(block)
         }
     }
-    if !unsealed.is_empty() {
-        put(unsealed.seal()?.frame())?;
+
+    pub fn finish(mut self, out: &mut impl Write) -> Result<()> {
+        self.seal(out)?;
+        out.flush().doing(|| "write the bundle".to_owned())
     }
-    out.flush().doing(|| "write the bundle".to_owned())
+
+    fn seal(&mut self, out: &mut impl Write) -> Result<()> {
+        if self.unsealed.is_empty() {
+            return Ok(());
+        }
+        let segment = self.unsealed.seal()?;
+        self.put(out, segment.frame())
+    }
+
+    fn put(&mut self, out: &mut impl Write, frame: &[u8]) -> Result<()> {
+        self.bytes += frame.len() as u64;
+        check_size(self.bytes, self.frames)?;
+        self.frames += 1;
+        out.write_all(frame).doing(|| "write the bundle".to_owned())
+    }
+}
+
+pub fn check_size(bytes: u64, segments: usize) -> Result<()> {
+    Error::if_past("a bundle", bytes, limits::BUNDLE_BYTES, "bytes")?;
+    Error::if_past("a bundle", segments, limits::BUNDLE_SEGMENTS, "segments")
+}
+
+/// Reads the manifest that a bundle starts with. Gives the end of its log, and the manifest's length.
+pub fn read_manifest(file: &mut (impl Read + Seek)) -> Result<(Tip, u64)> {
+    let first = read_frame(file, Kind::Manifest)?;
+    let manifest =
+        frame::read_value::<Manifest>(Kind::Manifest, &first).map_err(|flaw| match flaw {
+            _ if first.is_empty() => Error::NotASave("the file is empty"),
+            _ if first.starts_with(b"SUNH") || first.starts_with(b"SUNB") => {
+                Error::NotASave("the file is one part of a save folder; give the folder")
+            }
+            // With one byte of the signature wrong, it is a damaged bundle and not a stranger.
+            Flaw::Foreign if first.iter().zip(b"SUNM").filter(|(a, b)| a == b).count() < 3 => {
+                Error::NotASave("the file is not a .sunlog bundle")
+            }
+            flaw => flaw.at(0, "the bundle's manifest"),
+        });
+    if !matches!(manifest, Err(Error::NotASave(_))) {
+        let mut measure = || {
+            let bytes = file.seek(SeekFrom::End(0))?;
+            file.seek(SeekFrom::Start(first.len() as u64))
+                .map(|_| bytes)
+        };
+        check_size(measure().doing(|| "read the bundle".to_owned())?, 0)?;
+    }
+    Ok((manifest?.tip, first.len() as u64))
 }
 
 /// A bundle whose every frame has been checked. Segments are read again when they are wanted, so
@@ -59,25 +122,12 @@ pub struct Bundle<R> {
 
 impl<R: Read + Seek> Bundle<R> {
     pub fn open(mut file: R) -> Result<(Self, Tip)> {
-        let first = read_frame(&mut file, Kind::Manifest)?;
-        let Manifest { tip } =
-            frame::read_value(Kind::Manifest, &first).map_err(|flaw| match flaw {
-                _ if first.is_empty() => Error::NotASave("the file is empty"),
-                _ if first.starts_with(b"SUNH") || first.starts_with(b"SUNB") => {
-                    Error::NotASave("the file is one part of a save folder; give the folder")
-                }
-                // With one byte of the signature wrong, it is a damaged bundle and not a stranger.
-                Flaw::Foreign if first.iter().zip(b"SUNM").filter(|(a, b)| a == b).count() < 3 => {
-                    Error::NotASave("the file is not a .sunlog bundle")
-                }
-                flaw => flaw.at(0, "the bundle's manifest"),
-            })?;
-
-        let mut offsets = BTreeMap::new();
-        let (mut mark, mut offset) = (Mark::default(), first.len() as u64);
+        let (tip, mut offset) = read_manifest(&mut file)?;
+        let (mut offsets, mut mark) = (BTreeMap::new(), Mark::default());
         while mark.records < tip.mark.records {
             let block = read_block(&mut file, &mark, offset)?;
             offsets.insert(mark.records, offset);
+            check_size(offset, offsets.len())?;
             (mark, offset) = (block.end, offset + block.frame().len() as u64);
         }
         if mark != tip.mark || tip.through < mark.tick {
@@ -125,7 +175,7 @@ fn read_block(file: &mut impl Read, start: &Mark, offset: u64) -> Result<Block> 
 }
 
 /// Reads as much of the next frame as there is. The caller finds out what is wrong with it.
-fn read_frame(file: &mut impl Read, kind: Kind) -> Result<Vec<u8>> {
+pub fn read_frame(file: &mut impl Read, kind: Kind) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let mut read = |count: usize, bytes: &mut Vec<u8>| {
         file.take(count as u64)

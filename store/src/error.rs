@@ -53,10 +53,10 @@ pub enum Error {
     /// The log is shorter than what was acknowledged. It is never opened as if it were whole.
     #[error(
         "the save is damaged: {acknowledged} records were saved, and only the first {found} \
-         can be read; nothing has been changed, so restore it from a copy"
+         can be read; nothing has been changed"
     )]
     Lost {
-        /// How many records the head file counts.
+        /// How many records are known to have been saved.
         acknowledged: u64,
         /// How many are there.
         found: u64,
@@ -72,6 +72,16 @@ pub enum Error {
     /// A step or a state cannot be stored, so it was not acknowledged.
     #[error("this cannot be saved: {0}")]
     Unstorable(String),
+    /// Something is past one of the store's limits, which are far above real use.
+    #[error("{what} is limited to {limit} {unit}, and this one has more")]
+    TooLarge {
+        /// What is too large.
+        what: &'static str,
+        /// The most that is allowed.
+        limit: u64,
+        /// What the limit counts.
+        unit: &'static str,
+    },
     /// The game's rules have a bug. The step was discarded and the save is whole.
     #[error(transparent)]
     Fault(#[from] Fault),
@@ -96,6 +106,30 @@ impl Error {
             record,
             problem: problem.to_string(),
         }
+    }
+
+    pub(crate) fn if_newer(what: &'static str, found: u32, supported: u32) -> Result<()> {
+        if found > supported {
+            return Err(Self::Version {
+                what,
+                found,
+                supported,
+            });
+        }
+        Ok(())
+    }
+
+    pub(crate) fn if_past<N: TryInto<u64>>(
+        what: &'static str,
+        size: N,
+        limit: N,
+        unit: &'static str,
+    ) -> Result<()> {
+        let [size, limit] = [size, limit].map(|number| number.try_into().unwrap_or(u64::MAX));
+        if size > limit {
+            return Err(Self::TooLarge { what, limit, unit });
+        }
+        Ok(())
     }
 
     pub(crate) fn unstorable(problem: impl ToString) -> Self {

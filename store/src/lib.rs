@@ -3,28 +3,54 @@
 //!
 //! - A [`Session`] plays a game and saves every step of it.
 //! - An [`Archive`] is a save folder or a `.sunlog` bundle, opened only to read.
-//! - A [`Replay`] folds an archive to any tick, lists its steps and verifies it.
+//! - A [`Replay`] folds an archive to any tick, lists its steps, verifies it, and makes a save of it.
+//! - An [`Inspection`] audits or repairs a save, however damaged, and [`migrate`] upgrades one.
 //!
 //! `examples/orchard.rs` puts a whole game on the store in about a hundred lines.
+
+// The example game, which the tests play, names this crate as its users do.
+#[cfg(test)]
+extern crate self as sunstone_store;
 
 mod archive;
 mod bundle;
 mod error;
 #[cfg(feature = "disk")]
 mod folder;
+mod history;
+#[cfg(feature = "disk")]
+mod inspection;
+mod limits;
 mod log;
+mod migration;
+mod notice;
 mod recording;
 mod replay;
+mod schema;
 mod session;
 mod snapshot;
 mod verify;
 
 pub use archive::Archive;
 pub use error::Error;
+#[cfg(feature = "disk")]
+pub use folder::{
+    importing::{Arrival, Import},
+    is_save_folder,
+    migrating::migrate,
+};
+#[cfg(feature = "disk")]
+pub use inspection::{
+    Inspection,
+    report::{Audit, Finding, FindingKind, Recovery, Remedy},
+};
 pub use log::mark::Mark;
+pub use migration::Receipt;
+pub use notice::Notice;
 #[doc(hidden)]
 pub use recording::Recording;
 pub use replay::{Entry, Moment, Replay};
+pub use schema::schema_listing;
 pub use session::{SaveStatus, Session};
 pub use verify::{Divergence, Reason, Rules};
 

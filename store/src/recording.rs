@@ -9,19 +9,18 @@ use crate::log::record::{EncodedStep, Genesis};
 use crate::{Archive, bundle};
 
 /// Takes steps on trust, without running any rule. Tests use that to forge a log.
+#[derive(Default)]
 pub struct Recording {
-    segments: Vec<Block>,
-    run: Run,
+    pub(crate) segments: Vec<Block>,
+    pub(crate) run: Run,
 }
 
 impl Recording {
     /// A log of just the genesis.
     pub fn new<G: Game>(seed: Seed, edition: &Edition<G>) -> Result<Self> {
-        let genesis = Block::of_genesis(&Genesis::new(seed, edition)?)?;
-        Ok(Self {
-            run: Run::after(genesis.end),
-            segments: vec![genesis],
-        })
+        let mut recording = Self::default();
+        recording.push_encoded(&Genesis::new(seed, edition)?.to_step()?)?;
+        Ok(recording)
     }
 
     /// Adds a step.
@@ -33,6 +32,27 @@ impl Recording {
         self.run.push(step);
         if self.run.is_full() {
             self.segments.push(self.run.seal()?);
+        }
+        Ok(())
+    }
+
+    /// Adds those steps of a block that come next and are `wanted`, byte for byte. However the
+    /// block was cut, the segments come out as every copy of this log has them.
+    pub(crate) fn copy(&mut self, block: &Block, wanted: impl Fn(&Mark) -> bool) -> Result<()> {
+        let steps = block.steps()?;
+        if block.start == self.end() && self.run.is_empty() && block.is_sealed() {
+            let mut whole = Run::after(block.start);
+            steps.iter().for_each(|step| whole.push(step));
+            if whole.is_full() && wanted(&block.end) {
+                self.segments.push(block.clone());
+                self.run = Run::after(block.end);
+                return Ok(());
+            }
+        }
+        for step in steps {
+            if step.start == self.end() && wanted(&step.end) {
+                self.push_encoded(&step)?;
+            }
         }
         Ok(())
     }

@@ -6,7 +6,8 @@ use crate::archive::{self, Source};
 use crate::error::Result;
 use crate::log::block::Block;
 use crate::log::mark::Mark;
-use crate::log::record;
+use crate::log::record::{self, EncodedStep};
+use crate::migration::check_readable;
 use crate::{Archive, Error, RECENT_TICKS, snapshot};
 
 /// A step, with its place in the log.
@@ -22,6 +23,14 @@ pub struct Entry<G: Game> {
 }
 
 impl<G: Game> Entry<G> {
+    pub(crate) fn new(step: Step<G>, stored: &EncodedStep) -> Self {
+        Self {
+            seq: stored.start.records,
+            step,
+            end: stored.end,
+        }
+    }
+
     /// Applies the step to `state`, and calls an event that does not fit damage.
     pub(crate) fn fold(&self, state: &mut State<G>) -> Result<()> {
         state.fold(&self.step).map_err(|misfit| {
@@ -38,7 +47,7 @@ impl<G: Game> Entry<G> {
 pub(crate) fn entries<G: Game>(block: &Block) -> Result<Vec<Entry<G>>> {
     let (bytes, spans) = block.unpack()?;
     let read = |span: record::Span| {
-        let step = record::read_step(&bytes[span.bytes], span.seq, span.end.tick)?;
+        let step = record::read_step(&bytes[span.bytes], span.seq, &span.end)?;
         Ok(Entry {
             seq: span.seq,
             step,
@@ -98,6 +107,7 @@ pub struct Replay<'a, G: Game> {
 impl<'a, G: Game> Replay<'a, G> {
     pub(crate) fn new(archive: &'a Archive) -> Result<Self> {
         let genesis_state = State::new(archive.seed(), archive.genesis.edition()?);
+        check_readable::<G>(archive.end().schema)?;
         Ok(Self {
             archive,
             genesis_state,
@@ -175,12 +185,7 @@ impl<'a, G: Game> Replay<'a, G> {
     }
 
     fn fold_to(&self, tick: Tick, is_early_enough: impl Fn(&Mark) -> bool) -> Result<Moment<G>> {
-        if tick > self.archive.through() {
-            return Err(Error::PastTheEnd {
-                asked: tick,
-                end: self.archive.through(),
-            });
-        }
+        self.archive.check_reaches(tick)?;
         let (mut state, start) = self.start_from(is_early_enough);
         let mut recent = Vec::new();
         for entry in self.steps_after(start) {

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "disk")]
 use std::path::Path;
+use std::sync::mpsc::{self, Receiver, Sender};
 
 use sunstone_core::{Cause, Edition, Game, Seed, Simulation, State, Step, Tick, View};
 
@@ -10,7 +11,7 @@ use crate::error::Result;
 use crate::folder::{self, writer::Writer};
 use crate::log::record::EncodedStep;
 use crate::replay::is_recent;
-use crate::{Archive, Error, Mark, Recording};
+use crate::{Archive, Entry, Error, Mark, Notice, Recording};
 
 /// How far saving has got.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -20,14 +21,29 @@ pub struct SaveStatus {
     pub acknowledged: Mark,
     /// The tick that the game would resume at.
     pub through: Tick,
-    /// Why the last commit failed, if it did. Nothing is dropped: the writer keeps trying.
+    /// Why commits are failing, if they are. Nothing is dropped: the writer keeps trying, and this
+    /// stays the same until it succeeds.
     pub failure: Option<String>,
+    /// All that the player should be told of this sitting, oldest first. The list only grows.
+    pub notices: Vec<Notice>,
 }
 
-enum Sink {
-    Memory(Recording),
+impl SaveStatus {
+    pub(crate) fn at(acknowledged: Mark, through: Tick) -> Self {
+        Self {
+            acknowledged,
+            through,
+            failure: None,
+            notices: Vec::new(),
+        }
+    }
+}
+
+enum Sink<G: Game> {
+    /// With its subscribers.
+    Memory(Recording, Vec<Sender<Entry<G>>>),
     #[cfg(feature = "disk")]
-    Folder(Writer),
+    Folder(Writer<G>),
 }
 
 /// Runs a game's rules and saves each step. In a folder, a writer thread commits twice a second,
@@ -38,10 +54,9 @@ pub struct Session<G: Game> {
     /// The end of the log, acknowledged or not.
     end: Mark,
     recent: Vec<(Tick, G::Event)>,
-    healed: Vec<String>,
     /// Set when a step was played and could not be logged. Nothing may be logged after it.
     broken: Option<String>,
-    sink: Sink,
+    sink: Sink<G>,
 }
 
 impl<G: Game> Session<G> {
@@ -53,7 +68,7 @@ impl<G: Game> Session<G> {
         let edition = Edition::new(G::RULES, tuning);
         let recording = Recording::new(seed, &edition)?;
         let game = Simulation::new(State::new(seed, edition), Tick(0));
-        Self::new(game, recording.end(), Sink::Memory(recording)).settled()
+        Self::new(game, recording.end(), Sink::Memory(recording, Vec::new())).settled()
     }
 
     /// Starts a game in a new save folder.
@@ -62,20 +77,18 @@ impl<G: Game> Session<G> {
     /// [`Error::AlreadyExists`] unless the folder is absent or empty, or if the disk fails.
     #[cfg(feature = "disk")]
     pub fn create(folder: impl AsRef<Path>, seed: Seed, tuning: G::Tuning) -> Result<Self> {
-        Self::resume(folder::create(
-            folder.as_ref(),
-            seed,
-            &Edition::new(G::RULES, tuning),
-        )?)
+        let (folder, edition) = (folder.as_ref(), Edition::new(G::RULES, tuning));
+        Self::resume(folder, folder::create(folder, seed, &edition)?)
     }
 
     /// Resumes a save folder at its last commit, healing either copy of the log from the other.
+    /// A save from an older build is backed up and migrated. [`SaveStatus::notices`] tells of both.
     ///
     /// # Errors
     /// If it is absent, in use, of another game or a newer build, or damaged beyond healing.
     #[cfg(feature = "disk")]
     pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
-        Self::resume(folder::open(folder.as_ref())?)
+        Self::resume(folder.as_ref(), folder::open(folder.as_ref())?)
     }
 
     /// Resumes a save folder, or starts a game there if it is absent or empty.
@@ -91,29 +104,25 @@ impl<G: Game> Session<G> {
     }
 
     #[cfg(feature = "disk")]
-    fn resume(opened: folder::Opened<G>) -> Result<Self> {
-        let folder::Opened {
-            writer,
-            state,
-            tip,
-            recent,
-            healed,
-        } = opened;
-        let game = Simulation::new(state, tip.through);
+    fn resume(folder: &Path, opened: folder::Opened<G>) -> Result<Self> {
+        let status = &opened.service.status;
+        let (game, end) = (
+            Simulation::new(opened.state, status.through),
+            status.acknowledged,
+        );
+        let writer = Writer::spawn(folder.to_owned(), opened.service, opened.lock)?;
         Self {
-            recent,
-            healed,
-            ..Self::new(game, tip.mark, Sink::Folder(writer))
+            recent: opened.recent,
+            ..Self::new(game, end, Sink::Folder(writer))
         }
         .settled()
     }
 
-    fn new(game: Simulation<G>, end: Mark, sink: Sink) -> Self {
+    fn new(game: Simulation<G>, end: Mark, sink: Sink<G>) -> Self {
         Self {
             game,
             end,
             recent: Vec::new(),
-            healed: Vec::new(),
             broken: None,
             sink,
         }
@@ -144,9 +153,16 @@ impl<G: Game> Session<G> {
         &self.recent
     }
 
-    /// What was found damaged, and healed, on opening. Tell the player.
-    pub fn healed(&self) -> &[String] {
-        &self.healed
+    /// Every step played from now on, each once it has been acknowledged. The receiver can go to
+    /// another thread, and ends when the session does. Steps wait in memory until they are taken.
+    pub fn subscribe(&mut self) -> Receiver<Entry<G>> {
+        let (sender, receiver) = mpsc::channel();
+        match &mut self.sink {
+            Sink::Memory(_, subscribers) => subscribers.push(sender),
+            #[cfg(feature = "disk")]
+            Sink::Folder(writer) => writer.subscribe(sender),
+        }
+        receiver
     }
 
     /// Lets time pass until `tick`, and gives the steps of the timers that came due.
@@ -213,7 +229,13 @@ impl<G: Game> Session<G> {
             .partition_point(|&(tick, _)| !is_recent(tick, now));
         self.recent.drain(..stale);
         match &mut self.sink {
-            Sink::Memory(recording) => encoded.iter().try_for_each(|s| recording.push_encoded(s)),
+            Sink::Memory(recording, subscribers) => {
+                for (stored, step) in encoded.iter().zip(steps) {
+                    recording.push_encoded(stored)?;
+                    subscribers.retain(|to| to.send(Entry::new(step.clone(), stored)).is_ok());
+                }
+                Ok(())
+            }
             #[cfg(feature = "disk")]
             Sink::Folder(writer) => {
                 let is_urgent = steps
@@ -228,11 +250,7 @@ impl<G: Game> Session<G> {
     /// How far saving has got, without waiting. A log in memory is always up to date.
     pub fn status(&self) -> SaveStatus {
         match &self.sink {
-            Sink::Memory(_) => SaveStatus {
-                acknowledged: self.end,
-                through: self.now(),
-                failure: None,
-            },
+            Sink::Memory(..) => SaveStatus::at(self.end, self.now()),
             #[cfg(feature = "disk")]
             Sink::Folder(writer) => writer.status(),
         }
@@ -244,18 +262,27 @@ impl<G: Game> Session<G> {
     /// If the commit fails. The steps are kept, and are tried again.
     pub fn flush(&mut self) -> Result<()> {
         match &mut self.sink {
-            Sink::Memory(_) => Ok(()),
+            Sink::Memory(..) => Ok(()),
             #[cfg(feature = "disk")]
             Sink::Folder(writer) => writer.flush(),
         }
     }
 
-    /// Commits what is left and lets go of the save.
+    /// Commits what is left and lets go of the save. Gives how saving ended.
     ///
     /// # Errors
     /// If that commit fails. The save is then as of the last acknowledgement.
-    pub fn close(mut self) -> Result<()> {
-        self.flush()
+    pub fn close(mut self) -> Result<SaveStatus> {
+        self.stop()?;
+        Ok(self.status())
+    }
+
+    fn stop(&mut self) -> Result<()> {
+        match &mut self.sink {
+            Sink::Memory(..) => Ok(()),
+            #[cfg(feature = "disk")]
+            Sink::Folder(writer) => writer.stop(),
+        }
     }
 
     /// Closes the session and opens its log to read.
@@ -263,12 +290,16 @@ impl<G: Game> Session<G> {
     /// # Errors
     /// As for [`close`](Self::close).
     pub fn into_archive(mut self) -> Result<Archive> {
-        self.flush()?;
+        self.stop()?;
         let now = self.now();
         match self.sink {
-            Sink::Memory(recording) => recording.finish(now),
+            Sink::Memory(recording, _) => recording.finish(now),
             #[cfg(feature = "disk")]
-            Sink::Folder(writer) => Archive::open(writer.into_path()),
+            Sink::Folder(writer) => {
+                let save = writer.save.clone();
+                drop(writer);
+                Archive::open(save)
+            }
         }
     }
 }

@@ -5,17 +5,18 @@ use std::collections::BTreeMap;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use sunstone_core::{Digest, Game, Seed, State};
+use sunstone_core::{Digest, Edition, Game, Part, Seed, State};
 
 use crate::error::Result;
 use crate::log::mark::Tip;
-use crate::log::{decode, encode};
+use crate::log::{decode_as, encode};
 
 /// The hash of each part of a state.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Contents {
     seed: Seed,
-    editions: Digest,
+    /// Each rules version, with the hash of its tuning.
+    editions: Vec<(u32, Digest)>,
     live: Digest,
     flags: Digest,
     /// Each place, as the game encodes it, with the hash of its mask.
@@ -26,9 +27,8 @@ impl Contents {
     #[cfg(feature = "disk")]
     pub fn parts(&self) -> impl Iterator<Item = Digest> {
         let masks = self.masks.iter().map(|&(_, mask)| mask);
-        [self.editions, self.live, self.flags]
-            .into_iter()
-            .chain(masks)
+        let tunings = self.editions.iter().map(|&(_, tuning)| tuning);
+        tunings.chain([self.live, self.flags]).chain(masks)
     }
 }
 
@@ -36,6 +36,7 @@ impl Contents {
 pub struct Root {
     /// The state is the fold of the log up to here.
     pub at: Tip,
+    /// That of the build that stored it, which may be later than the log's at that place.
     pub schema: u32,
     pub contents: Contents,
 }
@@ -56,17 +57,15 @@ impl Parts {
         Ok(hash)
     }
 
-    fn get<T: DeserializeOwned>(&self, hash: Digest) -> Option<T> {
-        decode(
-            self.0
-                .get(&hash)
-                .filter(|bytes| Digest::of(&[bytes]) == hash)?,
-        )
-        .ok()
+    fn get(&self, hash: Digest) -> Option<&Vec<u8>> {
+        (self.0.get(&hash)).filter(|bytes| Digest::of(&[bytes]) == hash)
     }
 
     fn of<G: Game>(state: &State<G>) -> Result<(Contents, Self)> {
         let mut parts = Self::default();
+        let editions = (state.editions().iter())
+            .map(|edition| Ok((edition.rules, parts.add(&edition.tuning)?)))
+            .collect::<Result<_>>()?;
         let masks = state
             .masks()
             .iter()
@@ -74,7 +73,7 @@ impl Parts {
         let contents = Contents {
             seed: state.seed(),
             masks: masks.collect::<Result<_>>()?,
-            editions: parts.add(&state.editions())?,
+            editions,
             live: parts.add(state.live())?,
             flags: parts.add(state.flags())?,
         };
@@ -104,20 +103,38 @@ impl Snapshot {
     /// The state, unless the snapshot is damaged or of another schema. A snapshot is only a cache,
     /// so then the caller folds the log instead.
     pub fn restore<G: Game>(&self) -> Option<State<G>> {
-        let (contents, parts) = (&self.root.contents, &self.parts);
-        if self.root.schema != G::SCHEMA {
+        (self.root.schema == G::SCHEMA).then(|| self.upcast())?
+    }
+
+    /// The state, even if it is of an older schema.
+    pub fn upcast<G: Game>(&self) -> Option<State<G>> {
+        let (contents, schema) = (&self.root.contents, self.root.schema);
+        if schema > G::SCHEMA {
             return None;
         }
-        let masks = (contents.masks.iter())
-            .map(|(place, mask)| Some((decode(place).ok()?, parts.get(*mask)?)))
+        let editions = (contents.editions.iter())
+            .map(|&(rules, hash)| Some(Edition::new(rules, self.part::<G, _>(Part::Tuning, hash)?)))
             .collect::<Option<_>>()?;
-        let (editions, live) = (parts.get(contents.editions)?, parts.get(contents.live)?);
+        let mask = |(place, mask): &(Vec<u8>, Digest)| {
+            let place = decode_as::<G, _>(Part::Place, schema, place).ok()?;
+            Some((place, self.part::<G, _>(Part::Mask, *mask)?))
+        };
         State::from_parts(
             contents.seed,
             editions,
-            live,
-            parts.get(contents.flags)?,
-            masks,
+            self.part::<G, _>(Part::Live, contents.live)?,
+            self.part::<G, _>(Part::Flags, contents.flags)?,
+            contents.masks.iter().map(mask).collect::<Option<_>>()?,
         )
+    }
+
+    fn part<G: Game, T: DeserializeOwned>(&self, part: Part, hash: Digest) -> Option<T> {
+        decode_as::<G, T>(part, self.root.schema, self.parts.get(hash)?).ok()
+    }
+
+    /// Whether every part has the bytes that the root names.
+    #[cfg(feature = "disk")]
+    pub fn is_whole(&self) -> bool {
+        (self.root.contents.parts()).all(|hash| self.parts.get(hash).is_some())
     }
 }

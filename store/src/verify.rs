@@ -5,6 +5,7 @@ use std::fmt;
 use sunstone_core::{Cause, Edition, Fault, Game, Record, Simulation, State, Step, Tick};
 
 use crate::error::Result;
+use crate::migration::check_rules;
 use crate::{Entry, Error, Mark, Replay};
 
 /// Which version of the rules to verify against.
@@ -184,19 +185,7 @@ impl<G: Game> Replay<'_, G> {
 fn choose_rules<G: Game>(edition: &mut Edition<G>, rules: Rules) -> Result<()> {
     match rules {
         Rules::Latest => edition.rules = G::RULES,
-        Rules::Recorded => check_playable::<G>(edition.rules)?,
-    }
-    Ok(())
-}
-
-/// A log from newer rules can still be folded, but it cannot be verified or played on.
-pub(crate) fn check_playable<G: Game>(rules: u32) -> Result<()> {
-    if rules > G::RULES {
-        return Err(Error::Version {
-            what: "rules",
-            found: rules,
-            supported: G::RULES,
-        });
+        Rules::Recorded => check_rules::<G>(edition.rules)?,
     }
     Ok(())
 }
@@ -204,13 +193,15 @@ pub(crate) fn check_playable<G: Game>(rules: u32) -> Result<()> {
 /// Runs the step that the rules would take next, and compares it with the recorded one.
 fn compare<G: Game>(game: &mut Simulation<G>, entry: &Entry<G>) -> Option<Divergence<G>> {
     let recorded = &entry.step;
-    let replayed = game
-        .advance(recorded.tick)
-        .and_then(|timer| match (timer, &recorded.cause) {
-            (Some(step), _) => Ok(Some(step)),
-            (None, Cause::Timer(_)) => Ok(None),
-            (None, cause) => game.run(cause.clone()).map(Some),
-        });
+    let timer = match recorded.cause {
+        Cause::Upgrade(_) => game.approach(recorded.tick),
+        _ => game.advance(recorded.tick),
+    };
+    let replayed = timer.and_then(|timer| match (timer, &recorded.cause) {
+        (Some(step), _) => Ok(Some(step)),
+        (None, Cause::Timer(_)) => Ok(None),
+        (None, cause) => game.run(cause.clone()).map(Some),
+    });
     match replayed {
         Ok(replayed) => Divergence::between(entry.seq, Some(recorded), replayed.as_ref()),
         Err(fault) => Some(Divergence {

@@ -1,7 +1,22 @@
 //! Reads the TOML that people edit, and says where it is wrong.
 
+use std::io::{self, Read};
+
 use serde::de::DeserializeOwned;
 use toml::de::{DeTable, DeValue, Deserializer};
+
+const LARGEST_BYTES: u64 = 4 << 20;
+
+/// Takes in a text that a person wrote, and no more than that could be.
+pub fn read_text(source: impl Read) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    source.take(LARGEST_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > LARGEST_BYTES {
+        let problem = format!("a TOML file is limited to {LARGEST_BYTES} bytes");
+        return Err(io::Error::other(problem));
+    }
+    String::from_utf8(bytes).map_err(|_| io::Error::other("it is not UTF-8 text"))
+}
 
 /// What is wrong with a TOML text, and on which line if one line is to blame.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

@@ -1,16 +1,17 @@
 //! The one trait that describes a game to the engine, the store and the tools.
 
+use std::collections::BTreeMap;
 use std::fmt::Debug;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Emitter, Masks, State, Tick, View};
+use crate::{Emitter, Masks, State, Stored, Tick, View};
 
 /// A value that can be kept in a log or a snapshot.
 ///
-/// Values are stored with postcard, which writes no names: append enum variants, never insert them,
-/// and raise [`Game::SCHEMA`] for any other change.
+/// Values are stored with postcard, which writes no names. So any change to such a type needs a
+/// new [`Game::SCHEMA`], and all but a new last variant need an arm in [`Game::upcast`].
 pub trait Data:
     Serialize + DeserializeOwned + Clone + PartialEq + Debug + Send + Sync + 'static
 {
@@ -99,6 +100,10 @@ pub trait Game: Clone + PartialEq + Debug + Send + Sync + 'static {
     /// Handles a due timer. Its events must clear or move the deadline.
     fn on_timer(_game: &mut Emitter<'_, Self>, _timer: &Self::Timer) {}
 
+    /// Opens a stretch under another version of the rules or another tuning, which is now the last
+    /// of [`State::editions`]. This is where an old save gains what a new version has added.
+    fn on_upgrade(_game: &mut Emitter<'_, Self>) {}
+
     /// Writes an event that happened at `tick` into the live state and the masks.
     ///
     /// # Errors
@@ -136,5 +141,30 @@ pub trait Game: Clone + PartialEq + Debug + Send + Sync + 'static {
     /// The first invariant that is broken.
     fn check_invariants(_view: View<'_, Self>) -> Result<(), Misfit> {
         Ok(())
+    }
+
+    /// Checks that the generator still gives the place that a mask was made on. An audit asks
+    /// whenever a place comes into memory or the player comes to it.
+    ///
+    /// # Errors
+    /// If the generator has drifted.
+    fn check_pristine(_view: View<'_, Self>, _place: &Self::Place) -> Result<(), Misfit> {
+        Ok(())
+    }
+
+    /// How much the player has of each thing, wherever it lies, for a migration's receipt.
+    fn holdings(_state: &State<Self>) -> BTreeMap<String, u64> {
+        BTreeMap::new()
+    }
+
+    /// Brings a value from its schema to the next one, by [`Stored::convert`], or leaves it alone
+    /// if its type did not change then. It is called once for each schema that the value is behind,
+    /// every time that the value is read, so an arm that has been released stays for ever.
+    ///
+    /// # Errors
+    /// If the value is not what its schema says.
+    fn upcast(old: &mut Stored) -> Result<(), Misfit> {
+        let schema = old.schema();
+        Err(Misfit::new(format!("nothing upcasts schema {schema}")))
     }
 }

@@ -10,4 +10,5 @@ pub mod game;
 pub mod simulation;
 pub mod state;
 pub mod step;
+pub mod stored;
 pub mod time;

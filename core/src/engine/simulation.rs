@@ -53,6 +53,20 @@ impl<G: Game> Simulation<G> {
         self.run(Cause::Timer(timer)).map(Some)
     }
 
+    /// Moves the clock to the start of `tick`, or gives the step of a timer that is due earlier.
+    /// An upgrade need not wait for the timers of its own tick: a save can end between two of them,
+    /// and a newer build cannot write the rest in the old schema.
+    pub fn approach(&mut self, tick: Tick) -> Result<Option<Step<G>>, Fault> {
+        if self.now < tick {
+            let earlier = self.advance(Tick(tick.0 - 1))?;
+            if earlier.is_some() {
+                return Ok(earlier);
+            }
+            self.now = tick;
+        }
+        Ok(None)
+    }
+
     /// Runs one step at the current tick. The rules work on a copy of the state, which replaces
     /// the original only if they finish without refusing.
     pub fn run(&mut self, cause: Cause<G>) -> Result<Step<G>, Fault> {
@@ -69,7 +83,10 @@ impl<G: Game> Simulation<G> {
                 G::on_timer(&mut game, timer);
                 Ok(())
             }
-            Cause::Upgrade(_) => Ok(()),
+            Cause::Upgrade(_) => {
+                G::on_upgrade(&mut game);
+                Ok(())
+            }
         }));
         let Emitter { state, events, .. } = game;
 

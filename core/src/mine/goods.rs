@@ -127,6 +127,26 @@ pub struct Ledger {
     pub items: BTreeMap<Item, Account>,
 }
 
+/// Every item in the backpack, the storage, a dumbwaiter or on the ground.
+fn held(state: &State<Mine>) -> BTreeMap<Item, u64> {
+    let live = state.live();
+    let masks = state.masks().iter().map(|(_, mask)| mask);
+    let below = masks.flat_map(|mask| mask.loot.values().chain([&mask.dumbwaiter]));
+    let piles = below.chain([&live.backpack, &live.storage]);
+    let mut held = BTreeMap::new();
+    for (item, count) in piles.flat_map(Pile::iter) {
+        *held.entry(item).or_default() += u64::from(count);
+    }
+    held
+}
+
+pub(super) fn holdings(state: &State<Mine>) -> BTreeMap<String, u64> {
+    let items = held(state).into_iter();
+    (items.map(|(item, count)| (item.to_string(), count)))
+        .chain([("coins".to_owned(), state.live().coins)])
+        .collect()
+}
+
 /// Checks that what has been gained and not spent is exactly what is held somewhere.
 pub(super) fn check_ledger(state: &State<Mine>) -> Result<(), Misfit> {
     let live = state.live();
@@ -134,14 +154,9 @@ pub(super) fn check_ledger(state: &State<Mine>) -> Result<(), Misfit> {
         live.ledger.coins.balances(live.coins),
         "the coins do not match the ledger",
     )?;
-    let masks = state.masks().iter().map(|(_, mask)| mask);
-    let below = masks.flat_map(|mask| mask.loot.values().chain([&mask.dumbwaiter]));
-    let mut held: BTreeMap<Item, u64> = live.ledger.items.keys().map(|&item| (item, 0)).collect();
-    for (item, count) in below
-        .chain([&live.backpack, &live.storage])
-        .flat_map(Pile::iter)
-    {
-        *held.entry(item).or_default() += u64::from(count);
+    let mut held = held(state);
+    for &item in live.ledger.items.keys() {
+        held.entry(item).or_default();
     }
     let account = |item| live.ledger.items.get(item).copied().unwrap_or_default();
     match held

@@ -52,3 +52,18 @@ pub(super) fn check(view: View<'_, Mine>) -> Result<(), Misfit> {
         "the miner is below the deepest floor reached",
     )
 }
+
+pub(super) fn check_pristine(view: View<'_, Mine>, place: Place) -> Result<(), Misfit> {
+    let terrain = Terrain::at(view, place);
+    let Some(mask) = terrain.mask else {
+        return Ok(());
+    };
+    let (recorded, generated) = (mask.origin.pristine_hash, terrain.floor.hash());
+    if recorded == generated {
+        return Ok(());
+    }
+    Err(Misfit::new(format!(
+        "the generator has drifted: the log has the hash of {place} as {recorded:.16}, \
+         and it is now {generated:.16}"
+    )))
+}

@@ -42,6 +42,8 @@ pub mod town;
 pub mod travel;
 pub mod tuning;
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use self::flags::Flags;
@@ -215,6 +217,14 @@ impl Game for Mine {
 
     fn check_invariants(view: View<'_, Self>) -> Result<(), Misfit> {
         invariants::check(view)
+    }
+
+    fn check_pristine(view: View<'_, Self>, place: &Place) -> Result<(), Misfit> {
+        invariants::check_pristine(view, *place)
+    }
+
+    fn holdings(state: &State<Self>) -> BTreeMap<String, u64> {
+        goods::holdings(state)
     }
 }
 

@@ -49,7 +49,7 @@ pub fn run(event_loop: EventLoop<()>, play: Play, trace: bool) -> Result<()> {
         .session
         .close()
         .context("the last moments of play could not be saved");
-    app.outcome.and(ran).and(closed)
+    app.outcome.and(ran).and(closed.map(drop))
 }
 
 struct App {

@@ -3,6 +3,7 @@
 use sunstone::mine::{hud, map};
 use sunstone::{Canvas, Colour, Font, Rect};
 use sunstone_core::Tick;
+use sunstone_store::Notice;
 
 use super::keys::HELP;
 use super::menu;
@@ -52,12 +53,14 @@ pub fn draw(play: &Play, canvas: &mut Canvas) {
             "The game will go on when your progress is safe.",
             canvas,
         );
-    } else if is_greeting && !play.session.healed().is_empty() {
-        banner(
-            "Your save was damaged, and has been repaired.",
-            &play.session.healed().join(" "),
-            canvas,
-        );
+    } else if let Some(notice) = play.news() {
+        let headline = match notice {
+            Notice::Healed(_) => "Your save was damaged, and has been healed. Nothing is lost.",
+            Notice::Damaged(_) => "Your save is damaged.",
+            Notice::Migrated(_) => "Welcome to a new version.",
+            _ => "Your game is being saved, but something went wrong.",
+        };
+        banner(headline, &notice.to_string(), canvas);
     }
 }
 

@@ -101,7 +101,6 @@ fn begin<G: Playable>(args: &Args) -> Result<Session<G>> {
             "this save already has the seed {kept}, so --seed is ignored"
         ));
     }
-    session.healed().iter().for_each(output::note);
     if let Some(tuning) = tuning {
         session.retune(tuning)?;
     }

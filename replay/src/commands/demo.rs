@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, bail, ensure};
 use serde_json::json;
 use sunstone_core::mine::floor::terrain::Terrain;
 use sunstone_core::mine::{Event, Mine, pickaxe};
-use sunstone_core::{Misfit, Seed, Tick, View};
-use sunstone_store::{Archive, Replay, Rules, Session};
+use sunstone_core::{Seed, Tick, View};
+use sunstone_store::{Archive, Inspection, Replay, Session};
 
-use super::{bot, destination, frame, verify};
+use super::{bot, destination, frame};
 use crate::games::Style;
 use crate::output::{self, Output, Verdict};
 
@@ -53,25 +53,25 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
 
     let resumed = *Session::<Mine>::open(&folder)?.view().state == live;
     out.narrate(format_args!(
-        "Reopened, the game is just as it was left:    {}",
+        "Reopened, the game is just as it was left:     {}",
         yes(resumed)
     ))?;
     let archive = Archive::open(&folder)?;
     let replay = archive.replay::<Mine>()?;
-    let audit = fold_checking(&replay)?;
-    let audited = audit.broken.is_none() && audit.state == live;
+    let findings = Inspection::open(&folder)?.audit::<Mine>(|_| {})?.findings;
+    let audited = findings.is_empty();
     out.narrate(format_args!(
-        "A fresh fold agrees, and keeps the invariants: {}",
+        "An audit finds every byte and invariant whole: {}",
         yes(audited)
     ))?;
-    audit.broken.iter().for_each(output::note);
-    let verified = verify::report::<Mine>(&archive, Rules::Recorded)?["ok"] == true;
+    findings.iter().for_each(|it| output::note(&it.problem));
+    let verified = replay.verify()?.is_none();
     out.narrate(format_args!(
-        "Run again, the rules give every record:       {}",
+        "Run again, the rules give every record:        {}",
         yes(verified)
     ))?;
 
-    let dug_at = audit.first_dig.context("the bot never dug a wall")?;
+    let dug_at = first_dig(&replay)?;
     let [bundle, frame_png, floor_png] =
         ["demo.sunlog", "frame.png", "floor.png"].map(|name| folder.join(name));
     archive.export(&bundle)?;
@@ -104,35 +104,13 @@ fn yes(is_so: bool) -> &'static str {
     if is_so { "yes" } else { "NO" }
 }
 
-struct Audit {
-    state: sunstone_core::State<Mine>,
-    broken: Option<Misfit>,
-    first_dig: Option<Tick>,
-}
-
-fn fold_checking(replay: &Replay<'_, Mine>) -> Result<Audit> {
-    let mut audit = Audit {
-        state: replay.genesis_state().clone(),
-        broken: None,
-        first_dig: None,
-    };
-    let cache = Default::default();
+fn first_dig(replay: &Replay<'_, Mine>) -> Result<Tick> {
+    let is_dig = |event: &Event| matches!(event, Event::Pickaxe(pickaxe::Event::WallDug { .. }));
     for entry in replay.steps() {
         let step = entry?.step;
-        audit.state.fold(&step)?;
-        let checked = <Mine as sunstone_core::Game>::check_invariants(View::new(
-            &audit.state,
-            &cache,
-            step.tick,
-        ));
-        audit.broken = audit.broken.or(checked.err());
-        if step
-            .events
-            .iter()
-            .any(|event| matches!(event, Event::Pickaxe(pickaxe::Event::WallDug { .. })))
-        {
-            audit.first_dig.get_or_insert(step.tick);
+        if step.events.iter().any(is_dig) {
+            return Ok(step.tick);
         }
     }
-    Ok(audit)
+    bail!("the bot never dug a wall")
 }

@@ -1,37 +1,67 @@
-//! Where `--out` puts a game that is being played: a save folder, or a bundle at the end.
+//! Where `--out` puts a log: in a new save folder, or in a bundle.
 
 use std::path::Path;
 
 use anyhow::{Result, bail};
 use sunstone_core::{Game, Seed};
-use sunstone_store::{Error, Session};
+use sunstone_store::{Archive, Error, Session};
+
+use crate::output;
 
 pub fn is_bundle(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().as_encoded_bytes();
     name.to_ascii_lowercase().ends_with(b".sunlog") && !path.is_dir()
 }
 
-/// Starts a game for `out`. What is in the way is found now, and not after the playing.
-pub fn begin<G: Game>(out: Option<&Path>, seed: Seed, tuning: G::Tuning) -> Result<Session<G>> {
-    Ok(match out {
-        Some(folder) if !is_bundle(folder) => Session::create(folder, seed, tuning)?,
-        Some(bundle) if bundle.exists() => {
-            return Err(Error::AlreadyExists(bundle.to_owned()).into());
-        }
-        Some(bundle)
-            if bundle
-                .parent()
-                .is_some_and(|parent| !Path::new(".").join(parent).is_dir()) =>
-        {
-            bail!("there is no folder to put {bundle:?} in")
-        }
-        _ => Session::in_memory(seed, tuning)?,
-    })
+/// Finds what is in the way now, and not after the work.
+pub fn check_free(out: &Path) -> Result<()> {
+    let is_empty_folder = out.read_dir().is_ok_and(|mut names| names.next().is_none());
+    if out.exists() && !is_empty_folder {
+        return Err(Error::AlreadyExists(out.to_owned()).into());
+    }
+    let has_no_folder = |parent: &Path| !Path::new(".").join(parent).is_dir();
+    if is_bundle(out) && out.parent().is_some_and(has_no_folder) {
+        bail!("there is no folder to put {out:?} in");
+    }
+    Ok(())
 }
 
+/// For a command that promises to leave a save as it is.
+pub fn check_outside(out: &Path, save: &Path) -> Result<()> {
+    let out_in_full = std::path::absolute(out)?;
+    let nearest = out_in_full
+        .ancestors()
+        .find_map(|it| it.canonicalize().ok());
+    if nearest
+        .zip(save.canonicalize().ok())
+        .is_some_and(|(out, save)| out.starts_with(save))
+    {
+        bail!("{out:?} is within the save, which is to be left as it is; choose another place");
+    }
+    Ok(())
+}
+
+pub fn write<G: Game>(log: &Archive, out: &Path) -> Result<()> {
+    match is_bundle(out) {
+        true => Ok(log.export(out)?),
+        false => Ok(log.replay::<G>()?.save_as(out)?),
+    }
+}
+
+/// Starts a game for `out`.
+pub fn begin<G: Game>(out: Option<&Path>, seed: Seed, tuning: G::Tuning) -> Result<Session<G>> {
+    if let Some(folder) = out.filter(|out| !is_bundle(out)) {
+        return Ok(Session::create(folder, seed, tuning)?);
+    }
+    out.map(check_free).transpose()?;
+    Ok(Session::in_memory(seed, tuning)?)
+}
+
+/// Ends it, and passes on what the store had to say.
 pub fn finish<G: Game>(out: Option<&Path>, session: Session<G>) -> Result<()> {
     match out {
-        Some(bundle) if is_bundle(bundle) => Ok(session.into_archive()?.export(bundle)?),
-        _ => Ok(session.close()?),
+        Some(bundle) if is_bundle(bundle) => session.into_archive()?.export(bundle)?,
+        _ => session.close()?.notices.iter().for_each(output::note),
     }
+    Ok(())
 }

@@ -98,15 +98,8 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
     let cache = Default::default();
     let view = View::new(&state, &cache, Tick(0));
     let mut terrain = Terrain::at(view, args.place);
-    let drifted = terrain
-        .mask
-        .map(|mask| mask.origin.pristine_hash)
-        .filter(|&h| h != terrain.floor.hash());
-    if let Some(recorded) = drifted {
-        output::note(format_args!(
-            "the generator has drifted: the log has this floor's hash as {recorded}"
-        ));
-    }
+    let drifted = Mine::check_pristine(view, &args.place).err();
+    drifted.iter().for_each(output::note);
     terrain.mask = terrain.mask.filter(|_| !args.pristine);
 
     let floor = describe(state.seed(), args.place, &terrain);

@@ -33,7 +33,7 @@ fn summarise<G: Game>(archive: &Archive, out: &mut Output) -> Result<Verdict> {
     let summary = json!({
         "game": archive.game(),
         "seed": archive.seed(),
-        "schema": archive.schema(),
+        "schema": end.schema,
         "rules": moment.state.rules(),
         "tuning": if is_default { "default" } else { "custom" },
         "ticks": through,

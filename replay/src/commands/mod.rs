@@ -1,13 +1,19 @@
 //! One file for each command, and the arguments that several share.
 
+pub mod audit;
+mod batch;
 pub mod bot;
 pub mod demo;
 mod destination;
 pub mod events;
 pub mod export;
 pub mod floor;
+pub mod fork;
 pub mod frame;
+pub mod import;
 pub mod info;
+pub mod migrate;
+pub mod repair;
 pub mod scenario;
 pub mod state;
 pub mod tuning;

@@ -75,7 +75,9 @@ impl TryFrom<toml::Value> for Wait {
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
-    let text = std::fs::read_to_string(&args.script).with_context(|| about(&args.script))?;
+    let text = std::fs::File::open(&args.script)
+        .and_then(sunstone_core::read_text)
+        .with_context(|| about(&args.script))?;
     let text = text.trim_start_matches('\u{feff}');
     let header: Header = parse_toml(text, "").with_context(|| about(&args.script))?;
     for_game!(

@@ -4,18 +4,20 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::ValueEnum;
+use indicatif::ProgressBar;
 use serde_json::{Value, json};
 use sunstone_core::Game;
 use sunstone_store::{Archive, Divergence, Error, Reason, Rules};
 
+use super::batch::{self, Report};
 use crate::games::for_game;
-use crate::output::{self, Output, Verdict};
+use crate::output::{Output, Verdict};
 use crate::readable::{inline, record_json, record_words};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example: sunstone-replay verify my-save report.sunlog")]
 pub struct Args {
-    /// Save folders or .sunlog bundles
+    /// Save folders, .sunlog bundles, or folders with any number of them in
     #[arg(required = true, value_name = "SAVE")]
     saves: Vec<PathBuf>,
     /// Which version of the rules to run
@@ -31,57 +33,41 @@ enum RulesVersion {
     Latest,
 }
 
-/// One bad save never stops the rest.
 pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
     let rules = match args.rules {
         RulesVersion::Recorded => Rules::Recorded,
         RulesVersion::Latest => Rules::Latest,
     };
-    let mut worst = Verdict::Well;
-    for save in &args.saves {
-        let (verdict, mut report) = match verify(save, rules) {
-            Ok(report) => (Verdict::well_if(report["ok"] == true), report),
-            Err(error) => failure(&error),
-        };
-        report["save"] = json!(save.to_string_lossy());
-        worst = worst.max(verdict);
-        // A reader that has gone away does not turn a finding into a pass.
-        if out
-            .result(&report, || words(save, &report))
-            .and_then(|()| out.flush())
-            .is_err()
-        {
-            break;
-        }
-    }
-    Ok(worst)
+    batch::run(&args.saves, "verifying", out, |save, bar| {
+        let json = verify(save, rules, bar).or_else(damage)?;
+        Ok(Report {
+            verdict: Verdict::well_if(json["ok"] == true),
+            words: words(&json),
+            json,
+        })
+    })
 }
 
-fn verify(save: &Path, rules: Rules) -> Result<Value> {
-    let archive = super::open(save)?;
-    for_game!(archive.game(), report(&archive, rules))
+fn verify(save: &Path, rules: Rules, bar: &ProgressBar) -> Result<Value> {
+    let archive = Archive::open(save)?;
+    for_game!(archive.game(), report(&archive, rules, bar))
 }
 
-fn failure(error: &anyhow::Error) -> (Verdict, Value) {
+/// Damage that keeps a save from opening is a difference too.
+fn damage(error: anyhow::Error) -> Result<Value> {
     let seq = match error.downcast_ref() {
         Some(&Error::Damaged { record, .. } | &Error::Lost { found: record, .. }) => record,
-        _ => {
-            return (
-                Verdict::report(error),
-                json!({ "ok": false, "error": format!("{error:#}") }),
-            );
-        }
+        _ => return Err(error),
     };
-    let report = json!({
+    Ok(json!({
         "ok": false, "tick": null, "seq": seq, "cause": "damaged_bytes",
         "detail": error.root_cause().to_string(), "recorded": null, "replayed": null,
-    });
-    (Verdict::Finding, report)
+    }))
 }
 
-pub fn report<G: Game>(archive: &Archive, rules: Rules) -> Result<Value> {
+fn report<G: Game>(archive: &Archive, rules: Rules, bar: &ProgressBar) -> Result<Value> {
     let end = archive.end();
-    let bar = output::progress("verifying", end.records);
+    bar.set_length(end.records);
     let divergence = archive
         .replay::<G>()?
         .verify_with(rules, |mark| bar.set_position(mark.records))?;
@@ -112,23 +98,17 @@ pub fn report<G: Game>(archive: &Archive, rules: Rules) -> Result<Value> {
     }))
 }
 
-fn words(save: &Path, report: &Value) -> String {
+fn words(report: &Value) -> String {
     let field = |name: &str| inline(&report[name]);
     if report["ok"] == true {
-        return format!(
-            "{save:?}: ok, the rules give all {} records",
-            field("records")
-        );
-    }
-    if report["cause"].is_null() {
-        return format!("{save:?}: not verified");
+        return format!("ok, the rules give all {} records", field("records"));
     }
     if report["tick"].is_null() {
-        return format!("{save:?}: FAILED\n  {}", field("detail"));
+        return format!("FAILED\n  {}", field("detail"));
     }
     let (tick, time, seq) = (field("tick"), field("time"), field("seq"));
     let mut words = format!(
-        "{save:?}: FAILED at tick {tick} ({time}), record {seq}\n  {}",
+        "FAILED at tick {tick} ({time}), record {seq}\n  {}",
         field("detail")
     );
     if !report["recorded"].is_null() || !report["replayed"].is_null() {

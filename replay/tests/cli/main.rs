@@ -1,6 +1,9 @@
 //! The command line, run as its users run it.
 
+mod auditing;
 mod floors;
+mod migrating;
+mod moving;
 mod playing;
 mod reading;
 mod scenarios;

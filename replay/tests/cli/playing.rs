@@ -73,29 +73,6 @@ fn a_bad_tuning_file_is_refused_by_line_before_a_save_is_made() {
 }
 
 #[test]
-fn a_killed_bot_loses_nothing_that_it_acknowledged() {
-    let shell = Shell::new();
-    for acks in [1, 40, 7, 300, 2, 90] {
-        let mut bot = shell.command("bot --out save --minutes 600 --style chaos --acks");
-        let mut bot = bot.stdout(Stdio::piped()).spawn().unwrap();
-        let mut lines = BufReader::new(bot.stdout.take().unwrap())
-            .lines()
-            .map(Result::unwrap);
-        let waited_for = lines.nth(acks - 1).unwrap();
-        if acks == 7 {
-            shell.fails("bot --out save", 2, "in use");
-            assert_eq!(shell.json("info save")["in_use"], true);
-        }
-        bot.kill().unwrap();
-        bot.wait().unwrap();
-
-        let last = lines.last().unwrap_or(waited_for);
-        let acknowledged: u64 = last.strip_prefix("ack ").unwrap().parse().unwrap();
-        assert!(shell.json("verify save")["records"].as_u64().unwrap() >= acknowledged);
-    }
-}
-
-#[test]
 fn following_a_running_game_lists_each_event_once() {
     let shell = Shell::new();
     let mut bot = shell

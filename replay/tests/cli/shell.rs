@@ -1,5 +1,6 @@
 //! Runs the real binary in a scratch folder.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -32,6 +33,24 @@ impl Shell {
         std::fs::copy(fixture("scenarios/first-dig.toml"), shell.path("dig.toml")).unwrap();
         shell.ok("run dig.toml --out dig");
         shell
+    }
+
+    /// With the 30-minute recording as `log.sunlog`, and imported as the save `save`.
+    pub fn with_a_save() -> Self {
+        let shell = Self::new();
+        std::fs::copy(
+            fixture("recordings/progress.sunlog"),
+            shell.path("log.sunlog"),
+        )
+        .unwrap();
+        shell.ok("import log.sunlog --out save");
+        shell
+    }
+
+    pub fn flip(&self, name: &str, offset: usize) {
+        let mut bytes = std::fs::read(self.path(name)).unwrap();
+        bytes[offset] ^= 1;
+        std::fs::write(self.path(name), bytes).unwrap();
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -103,5 +122,32 @@ impl Ran {
             .lines()
             .map(|line| serde_json::from_str(line).unwrap())
             .collect()
+    }
+}
+
+pub type Files = BTreeMap<PathBuf, Vec<u8>>;
+
+/// Every file under a folder, by its path within it.
+pub fn files(folder: &Path) -> Files {
+    let mut found = Files::new();
+    for entry in std::fs::read_dir(folder).unwrap().map(Result::unwrap) {
+        let name = PathBuf::from(entry.file_name());
+        if entry.path().is_dir() {
+            let within = files(&entry.path()).into_iter();
+            found.extend(within.map(|(path, bytes)| (name.join(path), bytes)));
+        } else {
+            found.insert(name, std::fs::read(entry.path()).unwrap());
+        }
+    }
+    found
+}
+
+/// Makes `folder` hold just `files`.
+pub fn lay_out(folder: &Path, files: &Files) {
+    _ = std::fs::remove_dir_all(folder);
+    for (path, bytes) in files {
+        let path = folder.join(path);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, bytes).unwrap();
     }
 }

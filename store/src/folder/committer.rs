@@ -12,7 +12,7 @@ use crate::Error;
 use crate::error::Result;
 use crate::log::block::Run;
 use crate::log::mark::Tip;
-use crate::log::record::{self, EncodedStep};
+use crate::log::record::EncodedStep;
 use crate::snapshot::Snapshot;
 
 /// A whole save, open to write. After any error it must be dropped, and the save opened again.
@@ -37,13 +37,15 @@ impl<G: Game> Committer<G> {
         let mut pending = Run::after(self.tip.mark);
         for step in &steps[done..] {
             if self.unsealed.is_full() {
-                let through = self.tip.through.max(pending.end.tick);
+                let through = self.tip.through.clamp(pending.end.tick, step.end.tick);
                 self.write(&mut pending, through)?;
                 self.seal()?;
             }
-            let decoded = record::read_step(&step.bytes, pending.end.records, step.end.tick);
+            if step.start != pending.end {
+                return Err(Error::unstorable("a step does not follow the save's last"));
+            }
             self.state
-                .fold(&decoded.map_err(Error::unstorable)?)
+                .fold(&step.decode().map_err(Error::unstorable)?)
                 .map_err(Error::unstorable)?;
             pending.push(step);
             self.unsealed.push(step);
@@ -81,7 +83,7 @@ impl<G: Game> Committer<G> {
     /// The tail is emptied last, when both copies have its records as a segment.
     fn seal(&mut self) -> Result<()> {
         let segment = self.unsealed.seal()?;
-        journal::write_segment(&self.save, &segment)?;
+        journal::draft_segment(&self.save, &segment)?.replace()?;
         self.database.seal(
             &segment,
             &Snapshot::of(&self.state, Tip::after(segment.end))?,

@@ -22,12 +22,9 @@ impl Source for Copies {
             Err(error @ Error::Version { .. }) => return Err(error),
             Err(error) => error,
         };
-        let in_tail = self
-            .journal
-            .tail
-            .iter()
-            .find(|block| block.start == *mark)
-            .cloned();
+        let tail = &self.journal.tail;
+        let in_tail = tail.get(tail.partition_point(|block| block.start.records < mark.records));
+        let in_tail = in_tail.filter(|block| block.start == *mark).cloned();
         let in_sled = self
             .database
             .as_ref()
@@ -85,7 +82,9 @@ impl Copies {
     }
 
     fn follow_chain(&self, head: Option<Tip>, in_use: bool) -> Result<(Tip, Vec<Block>)> {
-        let mut segments = self.journal.segments.iter().rev();
+        // The walk starts no later than the head, so that the two are known to be of one log.
+        let is_reached = |first: &&u64| head.is_none_or(|head| **first < head.mark.records);
+        let mut segments = self.journal.segments.iter().rev().filter(is_reached);
         let last_whole = segments.find_map(|&first| self.journal.segment(first).ok());
         let mut mark = last_whole.map_or(Mark::default(), |segment| segment.start);
         let acknowledged = head.map_or(0, |head| head.mark.records);
@@ -118,7 +117,8 @@ impl Copies {
                 found: mark.records,
             });
         }
-        if witness.is_none() && self.journal.has_leftovers {
+        let lacks_tail = !self.journal.has_tail && mark.records > 1;
+        if witness.is_none() && (self.journal.has_leftovers || lacks_tail) {
             let problem = "the journal's tail is bad, and no head is left to say what it held";
             return Err(Error::damaged(mark.records, problem));
         }
@@ -137,7 +137,7 @@ impl Copies {
         let at_the_end = [root, head]
             .into_iter()
             .flatten()
-            .filter(|tip| tip.mark == mark);
+            .filter(|tip| tip.mark == mark && tip.through >= mark.tick);
         let unwitnessed = Tip {
             saved_at: head.and_then(|head| head.saved_at),
             ..Tip::after(mark)
@@ -159,8 +159,7 @@ fn check_on_chain(head: &Mark, blocks: &[Block]) -> Result<()> {
     else {
         return Ok(());
     };
-    let agrees = head.records < block.start.records
-        || [block.start, block.end].contains(head)
+    let agrees = [block.start, block.end].contains(head)
         || block.unpack()?.1.iter().any(|span| span.end == *head);
     if agrees {
         Ok(())

@@ -1,30 +1,28 @@
 //! The few things that are done to files, each done so that a power cut cannot leave it half made.
 
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
-use crate::Error;
+use super::disk::{self, Output};
 use crate::error::{Doing, Result};
+use crate::{Error, limits};
 
-const UNFINISHED: &str = "unfinished";
-const DAMAGED: &str = "damaged";
+pub const UNFINISHED: &str = "unfinished";
+pub const DAMAGED: &str = "damaged";
+/// The pauses between tries of a rename, about half a second in all.
+const RENAME_PAUSES_MS: [u64; 6] = [1, 4, 16, 64, 128, 256];
 
-/// A file's bytes, or nothing if there is no such file.
-pub fn read(path: &Path) -> Result<Option<Vec<u8>>> {
-    if_present(fs::read(path)).doing(|| format!("read {path:?}"))
+/// A file's bytes up to just past `limit`, or nothing if there is no such file.
+pub fn read(path: &Path, limit: usize) -> Result<Option<Vec<u8>>> {
+    if_present(disk::read(path, limit)).doing(|| format!("read {path:?}"))
 }
 
-/// The names in a folder. One that does not exist has none.
+/// The names in a folder, in order. One that does not exist has none.
 pub fn list(folder: &Path) -> Result<Vec<String>> {
-    let names = fs::read_dir(folder).and_then(|entries| {
-        entries
-            .map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()))
-            .collect()
-    });
-    Ok(if_present(names)
-        .doing(|| format!("list {folder:?}"))?
-        .unwrap_or_default())
+    let names = if_present(disk::list(folder)).doing(|| format!("list {folder:?}"))?;
+    Ok(names.unwrap_or_default())
 }
 
 pub fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
@@ -34,93 +32,178 @@ pub fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     }
 }
 
-fn parent(path: &Path) -> &Path {
+pub fn parent(path: &Path) -> &Path {
     path.parent()
         .filter(|parent| !parent.as_os_str().is_empty())
         .unwrap_or(Path::new("."))
 }
 
-/// Makes the names in a folder durable. Windows has no such call, and journals names by itself.
 pub fn sync_folder(folder: &Path) -> Result<()> {
-    if cfg!(windows) {
-        return Ok(());
-    }
-    File::open(folder)
-        .and_then(|open| open.sync_all())
-        .doing(|| format!("sync {folder:?}"))
+    disk::sync_folder(folder).doing(|| format!("sync {folder:?}"))
 }
 
-pub fn sync_file(path: &Path) -> Result<()> {
-    let file = File::options().write(true).open(path);
-    file.and_then(|file| file.sync_data())
-        .doing(|| format!("sync {path:?}"))
-}
-
-/// Makes a folder, and any missing above it, durably.
+/// Makes a folder, and any missing above it, durably. One that is there may have been made by a run
+/// that was cut off, so its name is synced all the same.
 pub fn make_folder(folder: &Path) -> Result<()> {
-    if folder.is_dir() {
-        return Ok(());
-    }
     if !parent(folder).exists() {
         make_folder(parent(folder))?;
     }
-    fs::create_dir_all(folder).doing(|| format!("create the folder {folder:?}"))?;
-    sync_folder(parent(folder))
+    match disk::make_folder(folder) {
+        Err(_) if folder.is_dir() => {}
+        other => other.doing(|| format!("create the folder {folder:?}"))?,
+    }
+    sync_name(folder)
 }
 
-/// Whether this is a file that [`replace`] was cut off while writing.
+/// Makes a folder's own name durable, unless the folder above is one that we may not read.
+pub fn sync_name(folder: &Path) -> Result<()> {
+    match sync_folder(parent(folder)) {
+        Err(Error::Io { cause, .. }) if cause.kind() == ErrorKind::PermissionDenied => Ok(()),
+        other => other,
+    }
+}
+
+pub fn remove(path: &Path) -> Result<()> {
+    let removed = if_present(disk::remove(path));
+    removed.map(drop).doing(|| format!("remove {path:?}"))
+}
+
+/// Whether this is something that was cut off while it was being written.
 pub fn is_unfinished(name: &str) -> bool {
     Path::new(name)
         .extension()
         .is_some_and(|extension| extension == UNFINISHED)
 }
 
-/// Puts `bytes` at `path` by writing, syncing and renaming, so that the old or the new is whole.
-pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    let unfinished = path.with_extension(UNFINISHED);
-    let write = || {
-        let mut file = File::create(&unfinished)?;
-        file.write_all(bytes)?;
-        file.sync_all()?;
-        drop(file);
-        fs::rename(&unfinished, path)
-    };
-    write().doing(|| format!("write {path:?}"))?;
-    sync_folder(parent(path))
+/// A name that nothing has, in a folder that is the user's and not ours.
+pub fn unused_name_beside(path: &Path) -> PathBuf {
+    static COUNT: AtomicU64 = AtomicU64::new(0);
+    loop {
+        let (process, count) = (std::process::id(), COUNT.fetch_add(1, Ordering::Relaxed));
+        let unused = parent(path).join(format!(".sunstone-{process}-{count}.{UNFINISHED}"));
+        if unused.symlink_metadata().is_err() {
+            return unused;
+        }
+    }
 }
 
-/// Like [`replace`], but never over anything.
-pub fn write_new(path: &Path, fill: impl FnOnce(&File) -> Result<()>) -> Result<()> {
-    let action = || format!("write {path:?}");
-    let unfinished = tempfile::Builder::new().make_in(parent(path), |at| File::create_new(at));
-    let unfinished = unfinished.doing(action)?;
-    fill(unfinished.as_file())?;
-    unfinished.as_file().sync_all().doing(action)?;
-    match unfinished
-        .persist_noclobber(path)
-        .map_err(|failure| failure.error)
-    {
-        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
-            Err(Error::AlreadyExists(path.to_owned()))
+/// Renames durably. A virus scanner or an indexer can hold a new file for a moment, so a refusal is
+/// tried again.
+pub fn rename(from: &Path, to: &Path, how: fn(&Path, &Path) -> io::Result<()>) -> Result<()> {
+    // Windows has an error of its own for a file that another program has open.
+    let is_blocked = |error: &io::Error| {
+        [ErrorKind::PermissionDenied, ErrorKind::ResourceBusy].contains(&error.kind())
+            || (cfg!(windows) && error.raw_os_error() == Some(32))
+    };
+    let mut pauses = RENAME_PAUSES_MS.into_iter();
+    while let Err(cause) = how(from, to) {
+        let action = match pauses.next() {
+            Some(pause) if is_blocked(&cause) => {
+                std::thread::sleep(Duration::from_millis(pause));
+                continue;
+            }
+            None => format!("put {to:?} in place, which a virus scanner may be blocking"),
+            _ if [ErrorKind::AlreadyExists, ErrorKind::DirectoryNotEmpty]
+                .contains(&cause.kind()) =>
+            {
+                return Err(Error::AlreadyExists(to.to_owned()));
+            }
+            _ => format!("put {to:?} in place"),
+        };
+        return Err(Error::Io { action, cause });
+    }
+    sync_folder(parent(to))
+}
+
+/// A file that is written under another name, and appears whole or not at all.
+pub struct Draft {
+    output: Option<Output>,
+    unfinished: PathBuf,
+    path: PathBuf,
+}
+
+impl Draft {
+    /// For a file of a save. Each folder has one name for drafts, so those that are cut off do not
+    /// pile up.
+    pub fn within(path: &Path) -> Result<Self> {
+        Self::at(parent(path).join("draft").with_extension(UNFINISHED), path)
+    }
+
+    /// For a file among the user's own.
+    pub fn beside(path: &Path) -> Result<Self> {
+        Self::at(unused_name_beside(path), path)
+    }
+
+    fn at(unfinished: PathBuf, path: &Path) -> Result<Self> {
+        Ok(Self {
+            output: Some(Output::create(&unfinished).doing(|| format!("write {path:?}"))?),
+            unfinished,
+            path: path.to_owned(),
+        })
+    }
+
+    pub fn holding(mut self, bytes: &[u8]) -> Result<Self> {
+        let written = self.write_all(bytes);
+        written.doing(|| format!("write {:?}", self.path))?;
+        Ok(self)
+    }
+
+    /// Puts it in place of whatever is at its path.
+    pub fn replace(self) -> Result<()> {
+        self.finish(disk::rename)
+    }
+
+    /// Puts it at its path, which must be free.
+    pub fn publish(self) -> Result<()> {
+        self.finish(disk::rename_new)
+    }
+
+    fn finish(mut self, how: fn(&Path, &Path) -> io::Result<()>) -> Result<()> {
+        if let Some(output) = self.output.take() {
+            output.sync().doing(|| format!("write {:?}", self.path))?;
         }
-        other => other.doing(action).and_then(|_| sync_folder(parent(path))),
+        rename(&self.unfinished, &self.path, how)
+    }
+}
+
+impl Write for Draft {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.output.as_mut().map_or(Ok(0), |it| it.write(bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// On a full disk, what was half written must not keep the room.
+impl Drop for Draft {
+    fn drop(&mut self) {
+        self.output = None;
+        if self.unfinished.exists() {
+            _ = disk::remove(&self.unfinished);
+        }
     }
 }
 
 /// Moves a damaged file or folder into the save's `damaged/`, under a name not used before.
 pub fn set_aside(save: &Path, path: &Path) -> Result<()> {
     if path.exists() {
-        fs::rename(path, place_aside(save, path)?).doing(|| format!("set {path:?} aside"))?;
+        rename(path, &place_aside(save, path)?, disk::rename)?;
     }
     Ok(())
 }
 
-/// The same for a file that must stay where it is until it is replaced.
+/// The same for a file that must stay where it is until it is replaced. What lies past the
+/// size of the largest file of ours was never ours, and must not fill the disk.
 pub fn copy_aside(save: &Path, path: &Path) -> Result<()> {
-    match read(path)? {
-        Some(bytes) => replace(&place_aside(save, path)?, &bytes),
-        None => Ok(()),
-    }
+    let action = || format!("keep a copy of {path:?}");
+    let Some(file) = if_present(disk::open(path)).doing(action)? else {
+        return Ok(());
+    };
+    let mut copy = Draft::within(&place_aside(save, path)?)?;
+    io::copy(&mut file.take(limits::TAIL_BYTES as u64), &mut copy).doing(action)?;
+    copy.publish()
 }
 
 fn place_aside(save: &Path, path: &Path) -> Result<PathBuf> {

@@ -1,11 +1,11 @@
 //! The `head` file: how much of the log has been acknowledged. It is what tells a torn write from
 //! a loss. It has two slots, written in turn, so one is always whole.
 
-use std::fs::File;
-use std::io::{Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
+use std::io::Write;
+use std::path::Path;
 
-use super::files;
+use super::disk::Output;
+use super::files::{self, Draft};
 use crate::error::{Doing, Result};
 use crate::log::encode;
 use crate::log::frame::{self, Flaw, Kind};
@@ -15,9 +15,17 @@ pub const FILE: &str = "head";
 /// A page each, so that no torn write can reach both.
 const SLOT_BYTES: usize = 4096;
 
-/// The later of the slots that are whole, if either is.
-pub fn read(save: &Path) -> Result<Option<Tip>> {
-    let bytes = files::read(&save.join(FILE))?.unwrap_or_default();
+/// The head file as it was found.
+#[derive(Clone, Copy)]
+pub struct Head {
+    /// The later of the slots that can be read, if either can.
+    pub tip: Option<Tip>,
+    /// Whether every byte is as it was written.
+    pub is_whole: bool,
+}
+
+pub fn read(save: &Path) -> Result<Head> {
+    let bytes = files::read(&save.join(FILE), 2 * SLOT_BYTES)?.unwrap_or_default();
     let mut tips = Vec::new();
     for slot in bytes.chunks(SLOT_BYTES).take(2) {
         match frame::read_value::<Tip>(Kind::Head, slot) {
@@ -26,9 +34,12 @@ pub fn read(save: &Path) -> Result<Option<Tip>> {
             Err(_) => {}
         }
     }
-    Ok(tips
-        .into_iter()
-        .max_by_key(|tip| (tip.mark.records, tip.through)))
+    let slots = tips.iter().map(slot).collect::<Result<Vec<_>>>()?;
+    let possible = tips.into_iter().filter(|tip| tip.through >= tip.mark.tick);
+    Ok(Head {
+        is_whole: slots.len() == 2 && slots.concat() == bytes,
+        tip: possible.max_by_key(|tip| (tip.mark.records, tip.through)),
+    })
 }
 
 fn slot(tip: &Tip) -> Result<Vec<u8>> {
@@ -37,38 +48,22 @@ fn slot(tip: &Tip) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-pub struct HeadFile {
-    path: PathBuf,
-    file: File,
-    next_slot: usize,
-}
+pub struct HeadFile(Output);
 
 impl HeadFile {
     /// Makes both slots say `tip`.
     pub fn reset(save: &Path, tip: &Tip) -> Result<Self> {
         let path = save.join(FILE);
-        files::replace(&path, &slot(tip)?.repeat(2))?;
-        let file = File::options()
-            .write(true)
-            .open(&path)
-            .doing(|| format!("open {path:?}"))?;
-        Ok(Self {
-            path,
-            file,
-            next_slot: 0,
-        })
+        let slots = slot(tip)?.repeat(2);
+        Draft::within(&path)?.holding(&slots)?.replace()?;
+        let output = Output::open(&path, 0).doing(|| format!("open {path:?}"))?;
+        Ok(Self(output))
     }
 
     pub fn write(&mut self, tip: &Tip) -> Result<()> {
-        let bytes = slot(tip)?;
-        let mut write = || {
-            self.file
-                .seek(SeekFrom::Start((self.next_slot * SLOT_BYTES) as u64))?;
-            self.file.write_all(&bytes)?;
-            self.file.sync_data()
-        };
-        write().doing(|| format!("write {:?}", self.path))?;
-        self.next_slot = 1 - self.next_slot;
-        Ok(())
+        let file = &mut self.0;
+        file.offset %= 2 * SLOT_BYTES as u64;
+        let written = file.write_all(&slot(tip)?).and_then(|()| file.sync());
+        written.doing(|| format!("write {:?}", file.path))
     }
 }

@@ -3,139 +3,147 @@
 //! The journal is made whole first. Only then is sled touched, so at no point does a record that
 //! one copy had exist in neither.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use sunstone_core::{Game, State, Tick};
+use sunstone_core::{Game, Tick};
 
 use super::committer::Committer;
 use super::copies::Copies;
 use super::database::{self, Database};
-use super::files;
-use super::head::{self, HeadFile};
+use super::head::{self, Head, HeadFile};
 use super::journal::{self, Journal, Tail};
-use crate::Error;
-use crate::archive::{self, Source};
+use super::rebuilding::Derivation;
+use super::{backups, files, mending};
+use crate::archive::Source;
 use crate::error::Result;
 use crate::log::block::{Block, Run};
 use crate::log::mark::{Mark, Tip};
+use crate::migration::check_playable;
 use crate::replay::{self, is_recent};
-use crate::snapshot::Snapshot;
-use crate::verify::check_playable;
+use crate::{Error, Notice};
+
+/// A save that this build can play, with nothing written yet. Even opening sled writes to it, so
+/// whatever is refused is refused here, and keeps every byte for whoever repairs it.
+pub struct Survey {
+    save: PathBuf,
+    head: Head,
+    copies: Copies,
+    pub tip: Tip,
+}
+
+impl Survey {
+    pub fn of<G: Game>(save: &Path) -> Result<Self> {
+        let head = head::read(save)?;
+        if let Some(tip) = &head.tip {
+            // Before anything else of a newer build's can be taken for damage.
+            let genesis = journal::read_segment(save, 0).and_then(|block| block.genesis());
+            genesis.map_or(Ok(()), |genesis| genesis.check_game::<G>())?;
+            check_playable::<G>(&tip.mark)?;
+        }
+        let mut copies = Copies {
+            journal: Journal::read(save)?,
+            database: None,
+        };
+        let find = |copies: &mut Copies| {
+            let (tip, _) = copies.find_end(head.tip, false)?;
+            Ok::<_, Error>((tip, copies.block_after(&Mark::default())?))
+        };
+        let (tip, genesis) = match find(&mut copies) {
+            Ok(found) if head.is_whole => found,
+            _ => {
+                copies.database = Database::open_copy(Database::copy(save)?)?;
+                find(&mut copies)?
+            }
+        };
+        genesis.genesis()?.edition::<G>()?;
+        check_playable::<G>(&tip.mark)?;
+        backups::check_none_is_ahead(save, &genesis.end, &tip.mark)?;
+        Ok(Self {
+            save: save.to_owned(),
+            head,
+            copies,
+            tip,
+        })
+    }
+}
 
 pub struct Whole<G: Game> {
     pub committer: Committer<G>,
     pub recent: Vec<(Tick, G::Event)>,
-    /// What was damaged, in words for the player. What a kill leaves behind is not damage.
-    pub healed: Vec<String>,
 }
 
-pub fn make_whole<G: Game>(save: &Path) -> Result<Whole<G>> {
-    let head = head::read(save)?;
-    let journal = Journal::read(save)?;
-    // Opening sled writes to it, so a save that is not ours to open is refused before that.
-    match journal
-        .segment(0)
-        .and_then(|block| block.genesis()?.edition::<G>())
-    {
-        Ok(edition) => check_playable::<G>(edition.rules)?,
-        Err(error) if error.is_damage() => {}
-        Err(error) => return Err(error),
+/// Tells in `notices` what was damaged. What a kill leaves behind is not damage.
+pub fn make_whole<G: Game>(
+    survey: Survey,
+    is_sled_suspect: bool,
+    notices: &mut Vec<Notice>,
+) -> Result<Whole<G>> {
+    let Survey {
+        save,
+        head,
+        mut copies,
+        tip: surveyed,
+    } = survey;
+    let had_root = (copies.database.as_ref()).is_some_and(|sled| sled.current_root().is_some());
+    copies.database = Database::open(&save.join(database::FOLDER))?;
+    let (tip, blocks) = copies.find_end(head.tip, false)?;
+    if tip.mark.records < surveyed.mark.records {
+        return Err(database::damage("it has less than it had a moment ago"));
     }
-    let mut copies = Copies {
-        journal,
-        database: None,
-    };
-    // For the same reason, if the journal is not enough by itself, a copy of sled is tried first.
-    // A save that cannot be opened then keeps every byte for whoever repairs it.
-    if head.is_none() || copies.find_end(head, false).is_err() {
-        copies.database = Database::open_copy(Database::copy(save)?);
-        copies.find_end(head, false)?;
-    }
-    copies.database = Database::open(save)?;
-    let (tip, blocks) = copies.find_end(head, false)?;
+    check_playable::<G>(&tip.mark)?;
     let genesis = copies.block_after(&Mark::default())?;
     let recent = recent_events::<G>(&blocks, tip.through)?;
-    let (segments, commits) = blocks.split_at(
-        blocks
-            .iter()
-            .rposition(Block::is_sealed)
-            .map_or(0, |i| i + 1),
-    );
+    let sealed = blocks.iter().rposition(Block::is_sealed);
+    let (segments, commits) = blocks.split_at(sealed.map_or(0, |last| last + 1));
+    let mut unsealed = Run::after(commits.first().map_or(tip.mark, |block| block.start));
+    (commits.iter()).try_for_each(|block| unsealed.push_block(block))?;
 
-    let acknowledged = head.map_or(0, |head| head.mark.records);
-    let mut healed = Vec::new();
-    // Older segments are not read, but one that is gone altogether shows in the listing.
-    let is_unlisted = |mark: &Mark| {
-        copies
-            .journal
-            .segments
-            .binary_search(&mark.records)
-            .is_err()
+    let acknowledged = head.tip.map_or(0, |tip| tip.mark.records);
+    files::sync_name(&save)?;
+    files::make_folder(&save.join(journal::FOLDER))?;
+    let segments = [&genesis]
+        .into_iter()
+        .chain(segments.iter().filter(|it| it.start.records > 0));
+    heal_segments(&save, &copies.journal, segments, &unsealed.start, notices)?;
+    let tail = heal_tail(&save, &copies.journal, commits, acknowledged, notices)?;
+
+    let derivation = Derivation {
+        save: &save,
+        genesis: &genesis,
+        last_blocks: &blocks,
+        sealed: unsealed.start,
+        acknowledged,
+        tip,
     };
-    let last_start = blocks.first().map_or(0, |block| block.start.records);
-    let marks = copies
-        .snapshot_marks()
-        .into_iter()
-        .filter(|m| m.records < last_start && is_unlisted(m));
-    let gone: Vec<_> = marks
-        .filter_map(|mark| copies.block_after(&mark).ok())
-        .collect();
-    for segment in [&genesis]
-        .into_iter()
-        .chain(&gone)
-        .chain(segments)
-        .filter(|b| b.is_sealed())
-    {
-        healed.extend(heal_segment(save, &copies.journal, segment)?);
-    }
-    let is_lacking =
-        |block: &Block| block.end.records <= acknowledged && !copies.journal.tail.contains(block);
-    let is_tail_damaged = commits.iter().any(is_lacking);
-    if is_tail_damaged || copies.journal.has_leftovers {
-        files::copy_aside(save, &journal::tail_path(save))?;
-    }
-    if is_tail_damaged {
-        healed
-            .push("The journal's tail was damaged, and was restored from the database.".to_owned());
-    }
-    let tail = Tail::reset(save, commits)?;
-    copies.journal = Journal::read(save)?;
+    let (database, state) = derivation.derive::<G>(copies.database, is_sled_suspect, notices)?;
 
-    let in_sled = copies.database.as_ref().and_then(Database::current_root);
-    if in_sled.as_ref().map_or(0, |root| root.at.mark.records) < acknowledged {
-        healed.push(
-            "The database was damaged or missing, and was rebuilt from the journal.".to_owned(),
-        );
-    }
-    let (database, state) = heal_database::<G>(save, copies, &genesis, &blocks, tip)?;
-    check_playable::<G>(state.rules())?;
-    if head.is_none() && tip.mark != genesis.end {
-        files::copy_aside(save, &save.join(head::FILE))?;
-        healed.push(match in_sled {
-            Some(_) => "The head file was damaged, and was written again from the log.".to_owned(),
-            None => "The head file and the database were both lost, so the end of the log may be missing.".to_owned(),
+    if !head.is_whole && (tip.mark != genesis.end || save.join(head::FILE).exists()) {
+        files::copy_aside(&save, &save.join(head::FILE))?;
+        notices.push(match had_root || head.tip.is_some() {
+            true => Notice::Healed("The head file was damaged, and was written again.".to_owned()),
+            false => Notice::Damaged(
+                "The head file and the database were both lost, so the end of the log may be missing."
+                    .to_owned(),
+            ),
         });
     }
-    let head = HeadFile::reset(save, &tip)?;
-
-    let mut unsealed = Run::after(commits.first().map_or(tip.mark, |block| block.start));
-    commits
-        .iter()
-        .try_for_each(|block| unsealed.push_block(block))?;
     let committer = Committer {
-        save: save.to_owned(),
+        head: HeadFile::reset(&save, &tip)?,
+        save,
         tail,
         database,
-        head,
         unsealed,
         state,
         tip,
     };
-    Ok(Whole {
-        committer,
-        recent,
-        healed,
-    })
+    Ok(Whole { committer, recent })
+}
+
+pub fn beyond_healing(damage: &Error) -> Notice {
+    Notice::Damaged(format!(
+        "Part of this save's history cannot be healed ({damage}). The game goes on from where it \
+         was, but it cannot be backed up or replayed past there. An audit says exactly what is lost."
+    ))
 }
 
 fn recent_events<G: Game>(blocks: &[Block], now: Tick) -> Result<Vec<(Tick, G::Event)>> {
@@ -154,100 +162,52 @@ fn recent_events<G: Game>(blocks: &[Block], now: Tick) -> Result<Vec<(Tick, G::E
     Ok(recent)
 }
 
-fn heal_segment(save: &Path, journal: &Journal, segment: &Block) -> Result<Option<String>> {
-    let first = segment.start.records;
-    if journal.segment(first).is_ok_and(|found| found == *segment) {
-        return Ok(None);
-    }
-    files::copy_aside(save, &journal::segment_path(save, first))?;
-    journal::write_segment(save, segment)?;
-    let last = segment.end.records - 1;
-    Ok(Some(format!(
-        "Records {first} to {last} were damaged, and were restored from the database."
-    )))
-}
-
-/// Gives sled with everything up to `tip` in it, and the state there.
-fn heal_database<G: Game>(
+fn heal_segments<'a>(
     save: &Path,
-    mut copies: Copies,
-    genesis: &Block,
-    last_blocks: &[Block],
-    tip: Tip,
-) -> Result<(Database, State<G>)> {
-    let is_ours = |database: &Database| database.block(0).is_none_or(|block| block == *genesis);
-    let mut caught_up = Err(Error::damaged(0, "the database does not open"));
-    if copies.database.as_ref().is_some_and(is_ours) {
-        caught_up = catch_up(&copies, genesis, last_blocks, tip);
-    }
-    let sled_failed = |error: &Error| match error {
-        Error::Io { cause, .. } => database::is_damage(cause),
-        _ => !copies.database.as_ref().is_some_and(is_ours),
-    };
-    if caught_up.as_ref().is_err_and(sled_failed) {
-        copies.database = None;
-        files::set_aside(save, &save.join(database::FOLDER))?;
-        copies.database = Database::open(save)?;
-        caught_up = catch_up(&copies, genesis, last_blocks, tip);
-    }
-    let state = caught_up?;
-    let database = copies.database.ok_or_else(cannot_create)?;
-    database.sync()?;
-    database.sync_layout()?;
-    Ok((database, state))
-}
-
-fn cannot_create() -> Error {
-    Error::unstorable("a new database does not open")
-}
-
-/// Usually sled is up to date, and this only reads the state. Otherwise it folds on from sled's
-/// last good snapshot, and writes again all that comes after it.
-fn catch_up<G: Game>(
-    copies: &Copies,
-    genesis: &Block,
-    last_blocks: &[Block],
-    tip: Tip,
-) -> Result<State<G>> {
-    let database = copies.database.as_ref().ok_or_else(cannot_create)?;
-    let has = |block: &Block| database.block(block.start.records).as_ref() == Some(block);
-    let current = database
-        .current()
-        .filter(|snapshot| snapshot.root.at.mark == tip.mark);
-    if let Some(state) = current.and_then(|snapshot| snapshot.restore())
-        && last_blocks.iter().all(has)
-    {
-        return Ok(state);
-    }
-
-    let first_lacking = last_blocks
-        .iter()
-        .find(|block| !has(block))
-        .map_or(tip.mark, |b| b.start);
-    let ends_a_segment = |mark: &Mark| {
-        mark.records <= first_lacking.records && database.snapshot(mark.records).is_some()
-    };
-    let (mut state, start) = match replay::latest_snapshot(copies, tip.mark, ends_a_segment) {
-        Some(found) => found,
-        None => {
-            let record = genesis.genesis()?;
-            let state = State::new(record.seed, record.edition()?);
-            database.seal(genesis, &Snapshot::of(&state, Tip::after(genesis.end))?)?;
-            (state, genesis.end)
-        }
-    };
-    let mut commits = Vec::new();
-    for block in archive::blocks(copies, start, tip.mark) {
-        let block = block?;
-        replay::entries(&block)?
-            .iter()
-            .try_for_each(|entry| entry.fold(&mut state))?;
-        if block.is_sealed() {
-            database.seal(&block, &Snapshot::of(&state, Tip::after(block.end))?)?;
-        } else {
-            commits.push(block);
+    journal: &Journal,
+    segments: impl Iterator<Item = &'a Block>,
+    sealed: &Mark,
+    notices: &mut Vec<Notice>,
+) -> Result<()> {
+    for segment in segments.filter(|block| block.is_sealed()) {
+        let found = journal.segment(segment.start.records);
+        if !found.is_ok_and(|found| found.end == segment.end) {
+            notices.push(mending::restore_segment(save, segment, "the database")?);
         }
     }
-    database.commit(&commits, &Snapshot::of(&state, tip)?)?;
-    Ok(state)
+    // A segment that was damaged before the sealing of its commits was finished.
+    if journal.segments.contains(&sealed.records) {
+        let file = journal::segment_file(sealed.records);
+        files::set_aside(save, &save.join(&file))?;
+        let words = format!("{file} was damaged, and will be made again from the commits.");
+        notices.push(Notice::Healed(words));
+    }
+    // After a kill a segment's name may not be durable yet, and the tail is about to rely on it.
+    files::sync_folder(&save.join(journal::FOLDER))
+}
+
+fn heal_tail(
+    save: &Path,
+    journal: &Journal,
+    commits: &[Block],
+    acknowledged: u64,
+    notices: &mut Vec<Notice>,
+) -> Result<Tail> {
+    let is_lacking = |block: &Block| {
+        let by_start = |it: &Block| it.start.records;
+        let found = journal
+            .tail
+            .binary_search_by_key(&block.start.records, by_start);
+        block.end.records <= acknowledged && !found.is_ok_and(|at| journal.tail[at] == *block)
+    };
+    let is_damaged = commits.iter().any(is_lacking);
+    if is_damaged || journal.has_leftovers {
+        files::copy_aside(save, &save.join(journal::TAIL_FILE))?;
+    }
+    let tail = journal.reset_tail(commits)?;
+    if is_damaged {
+        let words = "The journal's tail was damaged, and was restored from the database.";
+        notices.push(Notice::Healed(words.to_owned()));
+    }
+    Ok(tail)
 }

@@ -1,40 +1,49 @@
 //! The journal: a copy of the log in plain files. Sealed segments never change, and commits are
 //! appended to one tail until there are enough to seal.
 
-use std::fs::File;
-use std::io::{Seek, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::files;
-use crate::Error;
+use super::disk::Output;
+use super::files::{self, Draft};
 use crate::error::{Doing, Result};
 use crate::log::block::Block;
-use crate::log::frame::Flaw;
+use crate::log::frame::{self, Flaw};
+use crate::{Error, limits};
 
 pub const FOLDER: &str = "journal";
-const TAIL: &str = "tail";
+/// Its path within the save, as for [`segment_file`].
+pub const TAIL_FILE: &str = "journal/tail";
 const SEGMENT: &str = ".segment";
 
-fn segment_name(first_record: u64) -> String {
-    format!("{first_record:012}{SEGMENT}")
+pub fn segment_file(first_record: u64) -> String {
+    format!("{FOLDER}/{first_record:012}{SEGMENT}")
 }
 
-pub fn segment_path(save: &Path, first_record: u64) -> PathBuf {
-    save.join(FOLDER).join(segment_name(first_record))
+pub fn draft_segment(save: &Path, block: &Block) -> Result<Draft> {
+    Draft::within(&save.join(segment_file(block.start.records)))?.holding(block.frame())
 }
 
-pub fn tail_path(save: &Path) -> PathBuf {
-    save.join(FOLDER).join(TAIL)
+pub fn read_segment(save: &Path, first_record: u64) -> Result<Block> {
+    let file = segment_file(first_record);
+    let bytes = files::read(&save.join(&file), frame::LARGEST_BYTES)?;
+    let bytes = bytes.ok_or_else(|| missing(first_record))?;
+    let block = Block::read(&bytes).map_err(|flaw| flaw.at(first_record, &file))?;
+    if block.start.records != first_record || !block.is_sealed() {
+        let problem = format!("{file} holds other records");
+        return Err(Error::damaged(first_record, problem));
+    }
+    Ok(block)
 }
 
-pub fn write_segment(save: &Path, block: &Block) -> Result<()> {
-    files::make_folder(&save.join(FOLDER))?;
-    files::replace(&segment_path(save, block.start.records), block.frame())
+fn missing(first_record: u64) -> Error {
+    let file = segment_file(first_record);
+    Error::damaged(first_record, format!("{file} is missing"))
 }
 
 /// Whether a name in the journal's folder is one that a save would have.
 pub fn is_ours(name: &str) -> bool {
-    name == TAIL || name.ends_with(SEGMENT)
+    name == "tail" || name.ends_with(SEGMENT)
 }
 
 /// The journal as it was found.
@@ -44,22 +53,23 @@ pub struct Journal {
     pub segments: Vec<u64>,
     /// The tail's blocks, as far as they are whole.
     pub tail: Vec<Block>,
+    pub has_tail: bool,
     /// Whether the tail goes on after them, with a torn write or with damage.
     pub has_leftovers: bool,
 }
 
 impl Journal {
     pub fn read(save: &Path) -> Result<Self> {
-        let bytes = files::read(&tail_path(save))?.unwrap_or_default();
-        let (mut tail, mut rest) = (Vec::new(), &bytes[..]);
+        let bytes = files::read(&save.join(TAIL_FILE), limits::TAIL_BYTES)?;
+        let (mut tail, mut rest) = (Vec::new(), bytes.as_deref().unwrap_or_default());
         loop {
             match Block::take(rest) {
-                Ok((block, after)) => {
+                Ok((block, after)) if !block.is_sealed() => {
                     tail.push(block);
                     rest = after;
                 }
-                Err(flaw @ Flaw::Format(_)) => return Err(flaw.at(0, TAIL)),
-                Err(_) => break,
+                Err(flaw @ Flaw::Format(_)) => return Err(flaw.at(0, TAIL_FILE)),
+                _ => break,
             }
         }
         let names = files::list(&save.join(FOLDER))?;
@@ -72,6 +82,7 @@ impl Journal {
             save: save.to_owned(),
             segments,
             tail,
+            has_tail: bytes.is_some(),
             has_leftovers: !rest.is_empty(),
         })
     }
@@ -79,70 +90,48 @@ impl Journal {
     /// A segment that was sealed after the journal was read counts as missing. It could run past
     /// the end that was found then, and its records are in the tail that was read.
     pub fn segment(&self, first_record: u64) -> Result<Block> {
-        let place = format!("{FOLDER}/{}", segment_name(first_record));
-        let missing = || Error::damaged(first_record, format!("{place} is missing"));
         self.segments
             .binary_search(&first_record)
-            .map_err(|_| missing())?;
-        let bytes = files::read(&segment_path(&self.save, first_record))?.ok_or_else(missing)?;
-        let block = Block::read(&bytes).map_err(|flaw| flaw.at(first_record, &place))?;
-        if block.start.records != first_record {
-            return Err(Error::damaged(
-                first_record,
-                format!("{place} holds other records"),
-            ));
+            .map_err(|_| missing(first_record))?;
+        read_segment(&self.save, first_record)
+    }
+
+    /// Makes the tail hold just `blocks`. It is written anew even if it looks right, because after
+    /// a kill or a failed sync what can be read from it may not be on the disk.
+    pub fn reset_tail(&self, blocks: &[Block]) -> Result<Tail> {
+        let path = self.save.join(TAIL_FILE);
+        let bytes: Vec<_> = blocks.iter().flat_map(Block::frame).copied().collect();
+        let draft = Draft::within(&path)?.holding(&bytes)?;
+        // A tail that only seemed to be missing has records that were never read.
+        match self.has_tail {
+            true => draft.replace()?,
+            false => draft.publish().map_err(|error| match error {
+                Error::AlreadyExists(_) => Error::Io {
+                    action: format!("read {path:?}"),
+                    cause: std::io::Error::other("it was missing for a moment; try again"),
+                },
+                other => other,
+            })?,
         }
-        Ok(block)
+        let output = Output::open(&path, bytes.len() as u64);
+        Ok(Tail(output.doing(|| format!("open {path:?}"))?))
     }
 }
 
 /// The tail, open to append to.
-pub struct Tail {
-    path: PathBuf,
-    file: File,
-}
+pub struct Tail(Output);
 
 impl Tail {
-    /// Makes the tail hold just `blocks`. It is written anew even if it looks right, because after
-    /// a kill or a failed sync what can be read from it may not be on the disk.
-    pub fn reset(save: &Path, blocks: &[Block]) -> Result<Self> {
-        let path = tail_path(save);
-        files::replace(
-            &path,
-            &blocks
-                .iter()
-                .flat_map(Block::frame)
-                .copied()
-                .collect::<Vec<_>>(),
-        )?;
-        let file = File::options()
-            .write(true)
-            .open(&path)
-            .and_then(|mut file| {
-                file.seek(std::io::SeekFrom::End(0))?;
-                Ok(file)
-            });
-        Ok(Self {
-            file: file.doing(|| format!("open {path:?}"))?,
-            path,
-        })
-    }
-
     pub fn append(&mut self, block: &Block) -> Result<()> {
-        let written = self
-            .file
-            .write_all(block.frame())
-            .and_then(|()| self.file.sync_data());
-        written.doing(|| format!("write {:?}", self.path))
+        let file = &mut self.0;
+        let written = file.write_all(block.frame()).and_then(|()| file.sync());
+        written.doing(|| format!("write {:?}", file.path))
     }
 
     /// Empties it, once its blocks are in a segment.
     pub fn clear(&mut self) -> Result<()> {
-        let mut clear = || {
-            self.file.set_len(0)?;
-            self.file.rewind()?;
-            self.file.sync_data()
-        };
-        clear().doing(|| format!("empty {:?}", self.path))
+        let file = &mut self.0;
+        let cleared = file.empty().and_then(|()| file.sync());
+        cleared.doing(|| format!("empty {:?}", file.path))
     }
 }

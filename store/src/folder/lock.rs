@@ -52,6 +52,11 @@ impl Lock {
         Ok(Self(Some(file)))
     }
 
+    /// Stands in for a reader's lock, in the process that holds the writer's.
+    pub fn already_held() -> Self {
+        Self(None)
+    }
+
     /// Keeps writers out for a moment. Gives nothing if one is at work.
     pub fn to_read(save: &Path) -> Result<Option<Self>> {
         let path = save.join(FILE);

@@ -5,60 +5,73 @@
 //! head        how much of the log has been acknowledged
 //! journal/    the log: sealed segments, and a tail of commits
 //! sled/       the log again, with the current masks and flags and the snapshots
+//! backups/    the log as bundles, from some while ago
 //! damaged/    whatever healing has replaced
 //! ```
 
+pub mod backups;
 mod committer;
 mod copies;
-mod database;
-mod files;
-mod head;
+pub mod database;
+pub mod disk;
+pub mod files;
+pub mod head;
 mod healing;
-mod journal;
-mod lock;
+pub mod importing;
+pub mod journal;
+pub mod lock;
+mod mending;
+pub mod migrating;
+mod rebuilding;
+mod service;
+#[cfg(test)]
+mod tests;
+mod upkeep;
 pub mod writer;
 
-use std::fs::{self, File};
-use std::io::{BufReader, BufWriter, ErrorKind};
+use std::fs;
+use std::io::{BufReader, ErrorKind};
 use std::path::Path;
 
 use sunstone_core::{Edition, Game, Seed, State, Tick};
 
 use self::copies::Copies;
 use self::database::Database;
+use self::files::Draft;
 use self::journal::Journal;
 use self::lock::Lock;
-use self::writer::Writer;
+use self::service::Service;
 use crate::bundle::Bundle;
 use crate::error::{Doing, Result};
 use crate::log::block::Block;
-use crate::log::mark::Tip;
 use crate::log::record::Genesis;
 use crate::{Archive, Error};
 
 /// A save folder, ready to play on.
 pub struct Opened<G: Game> {
-    pub writer: Writer,
+    pub service: Service<G>,
     pub state: State<G>,
-    pub tip: Tip,
     pub recent: Vec<(Tick, G::Event)>,
-    pub healed: Vec<String>,
+    /// It is last, so that it is let go of after the files.
+    pub lock: Lock,
 }
 
 /// Writing the genesis segment is what makes a folder a save. Opening builds all the rest from it,
 /// so a kill at any point leaves either no save or a whole one.
 pub fn create<G: Game>(folder: &Path, seed: Seed, edition: &Edition<G>) -> Result<Opened<G>> {
     let genesis = Block::of_genesis(&Genesis::new(seed, edition)?)?;
-    let check_vacant = || match is_vacant(folder)? {
-        true => Ok(()),
-        false => Err(Error::AlreadyExists(folder.to_owned())),
-    };
+    let taken = || Error::AlreadyExists(folder.to_owned());
+    let check_vacant = || is_vacant(folder)?.then_some(()).ok_or_else(taken);
     check_vacant()?;
     files::make_folder(folder)?;
     let lock = Lock::to_write(folder)?;
     check_vacant()?;
-    journal::write_segment(folder, &genesis)?;
-    start(folder, lock)
+    files::make_folder(&folder.join(journal::FOLDER))?;
+    // A save that only seemed to be missing has its genesis in the way.
+    match journal::draft_segment(folder, &genesis)?.publish() {
+        Err(Error::AlreadyExists(_)) => Err(taken()),
+        other => other.and_then(|()| start(folder, lock)),
+    }
 }
 
 pub fn open<G: Game>(folder: &Path) -> Result<Opened<G>> {
@@ -67,18 +80,13 @@ pub fn open<G: Game>(folder: &Path) -> Result<Opened<G>> {
 }
 
 fn start<G: Game>(folder: &Path, lock: Lock) -> Result<Opened<G>> {
-    let healing::Whole {
-        committer,
-        recent,
-        healed,
-    } = healing::make_whole::<G>(folder)?;
-    let (state, tip) = (committer.state.clone(), committer.tip);
+    let mut notices = Vec::new();
+    let (whole, _) = migrating::open_upgraded::<G>(folder, &mut notices)?;
     Ok(Opened {
-        writer: Writer::spawn(committer, lock)?,
-        state,
-        tip,
-        recent,
-        healed,
+        state: whole.committer.state.clone(),
+        service: Service::new(whole.committer, notices),
+        recent: whole.recent,
+        lock,
     })
 }
 
@@ -94,7 +102,12 @@ fn is_vacant(folder: &Path) -> Result<bool> {
     Ok(only_scaffolding && in_journal.iter().all(|name| files::is_unfinished(name)))
 }
 
-fn check_is_save(folder: &Path) -> Result<()> {
+/// Whether a folder has any of the files that only a save has, whatever state they are in.
+pub fn is_save_folder(folder: impl AsRef<Path>) -> bool {
+    check_is_save(folder.as_ref()).is_ok()
+}
+
+pub fn check_is_save(folder: &Path) -> Result<()> {
     if is_file(folder)? {
         return Err(Error::NotASave(
             "it is a file, and only a save folder can be played on",
@@ -106,17 +119,51 @@ fn check_is_save(folder: &Path) -> Result<()> {
     let has_journal = files::list(&folder.join(journal::FOLDER))?
         .iter()
         .any(|name| journal::is_ours(name));
-    if !has_journal && !folder.join(database::FOLDER).join("conf").is_file() {
+    let has_head = || disk::read(&folder.join(head::FILE), 3).is_ok_and(|start| start == b"SUNH");
+    if !has_journal && !folder.join(database::FOLDER).join("conf").is_file() && !has_head() {
         return Err(Error::NotASave("the folder has no journal in it"));
     }
     Ok(())
 }
 
-fn is_file(path: &Path) -> Result<bool> {
+pub fn is_file(path: &Path) -> Result<bool> {
     match fs::metadata(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Err(Error::NotFound(path.to_owned())),
-        other => Ok(!other.doing(|| format!("look at {path:?}"))?.is_dir()),
+        Ok(found) if !found.is_dir() && !found.is_file() => {
+            Err(Error::NotASave("it is neither a file nor a folder"))
+        }
+        other => Ok(other.doing(|| format!("look at {path:?}"))?.is_file()),
     }
+}
+
+pub fn open_bundle(path: &Path) -> Result<Archive> {
+    let file = disk::open(path).doing(|| format!("open {path:?}"))?;
+    let (bundle, tip) = Bundle::open(BufReader::new(file))?;
+    Archive::new(bundle, tip, false)
+}
+
+/// Without the lock, a game is at work on the save, and sled cannot be copied.
+fn read_folder(save: &Path, lock: Option<Lock>) -> Result<Archive> {
+    let in_use = lock.is_none();
+    // In this order, whatever the head counts is in the tail or in a segment, even if the writer
+    // seals in between.
+    let head = head::read(save)?;
+    let journal = Journal::read(save)?;
+    let scratch = lock.map(|_held| Database::copy(save));
+    let (database, uncopied) = match scratch.map(|it| Database::open_copy(it?)).transpose() {
+        Ok(database) => (database.flatten(), None),
+        Err(error) => (None, Some(error)),
+    };
+    let mut copies = Copies { journal, database };
+    // Without the copy the journal will do, and if it will not, that is why.
+    let (tip, _) = copies
+        .find_end(head.tip, in_use)
+        .map_err(|error| uncopied.unwrap_or(error))?;
+    let archive = Archive::new(copies, tip, in_use)?;
+    if !in_use {
+        backups::check_none_is_ahead(save, &archive.start, &tip.mark)?;
+    }
+    Ok(archive)
 }
 
 impl Archive {
@@ -127,31 +174,10 @@ impl Archive {
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         if is_file(path)? {
-            let file = File::open(path).doing(|| format!("open {path:?}"))?;
-            let (bundle, tip) = Bundle::open(BufReader::new(file))?;
-            return Self::new(bundle, tip, false);
+            return open_bundle(path);
         }
         check_is_save(path)?;
-        let lock = Lock::to_read(path)?;
-        let in_use = lock.is_none();
-        // In this order, whatever the head counts is in the tail or in a segment, even if the
-        // writer seals in between.
-        let head = head::read(path)?;
-        let journal = Journal::read(path)?;
-        // Opening sled writes to it, so a reader opens a copy.
-        let (scratch, uncopied) = match lock.map(|_held| Database::copy(path)).transpose() {
-            Ok(scratch) => (scratch, None),
-            Err(error) => (None, Some(error)),
-        };
-        let mut copies = Copies {
-            journal,
-            database: scratch.and_then(Database::open_copy),
-        };
-        // Without the copy the journal will do, and if it will not, that is why.
-        let (tip, _) = copies
-            .find_end(head, in_use)
-            .map_err(|error| uncopied.unwrap_or(error))?;
-        Self::new(copies, tip, in_use)
+        read_folder(path, Lock::to_read(path)?)
     }
 
     /// Writes the whole log to a new bundle file, which appears whole or not at all.
@@ -160,8 +186,8 @@ impl Archive {
     /// [`Error::AlreadyExists`] if something is at `path`, or as for
     /// [`write_bundle`](Self::write_bundle).
     pub fn export(&self, path: impl AsRef<Path>) -> Result<()> {
-        files::write_new(path.as_ref(), |file| {
-            self.write_bundle(BufWriter::new(file))
-        })
+        let mut draft = Draft::beside(path.as_ref())?;
+        self.write_bundle(&mut draft)?;
+        draft.publish()
     }
 }

@@ -1,4 +1,4 @@
-//! The writer thread: takes steps from the game, commits them in groups, and acknowledges them.
+//! The writer thread: takes steps from the game, and has them committed in groups.
 
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -8,96 +8,88 @@ use std::time::{Duration, Instant};
 
 use sunstone_core::{Game, Tick};
 
-use super::committer::Committer;
-use super::healing;
 use super::lock::Lock;
+use super::service::Service;
 use crate::error::{Doing, Result};
-use crate::log::mark::Tip;
 use crate::log::record::EncodedStep;
-use crate::{Error, SaveStatus};
+use crate::{Entry, Error, SaveStatus};
 
 const COMMIT_INTERVAL: Duration = Duration::from_millis(500);
 
-enum Message {
+enum Message<G: Game> {
     Played {
         steps: Vec<EncodedStep>,
         through: Tick,
         is_urgent: bool,
     },
+    Subscribe(Sender<Entry<G>>),
     Flush(Sender<Result<()>>),
     Stop,
 }
 
 /// The game's end of the writer thread. Dropping it commits what is left and unlocks the save.
-pub struct Writer {
-    save: PathBuf,
-    messages: Sender<Message>,
+pub struct Writer<G: Game> {
+    pub save: PathBuf,
+    messages: Sender<Message<G>>,
     status: Arc<Mutex<SaveStatus>>,
-    thread: Option<JoinHandle<()>>,
+    thread: Option<JoinHandle<Result<()>>>,
     _lock: Lock,
 }
 
-impl Writer {
-    pub fn spawn<G: Game>(committer: Committer<G>, lock: Lock) -> Result<Self> {
+impl<G: Game> Writer<G> {
+    pub fn spawn(save: PathBuf, service: Service<G>, lock: Lock) -> Result<Self> {
         let (messages, inbox) = mpsc::channel();
-        let (save, tip) = (committer.save.clone(), committer.tip);
-        let status = Arc::new(Mutex::new(acknowledge(&tip)));
-        let service = Service {
-            save: save.clone(),
-            committer: Some(committer),
-            status: Arc::clone(&status),
-            unsaved: Vec::new(),
-            through: tip.through,
-            is_behind: false,
-        };
+        let status = Arc::new(Mutex::new(service.status.clone()));
+        let shown = Arc::clone(&status);
         let thread = std::thread::Builder::new().name("save".to_owned());
-        let thread = thread.spawn(move || service.run(&inbox));
-        let thread = Some(thread.doing(|| "start the writer thread".to_owned())?);
+        let thread = thread.spawn(move || run(service, &inbox, &shown));
         Ok(Self {
             save,
             messages,
             status,
-            thread,
+            thread: Some(thread.doing(|| "start the writer thread".to_owned())?),
             _lock: lock,
         })
     }
 
+    fn send(&self, message: Message<G>) -> Result<()> {
+        self.messages.send(message).map_err(|_| stopped())
+    }
+
     pub fn append(&self, steps: Vec<EncodedStep>, through: Tick, is_urgent: bool) -> Result<()> {
-        self.messages
-            .send(Message::Played {
-                steps,
-                through,
-                is_urgent,
-            })
-            .map_err(|_| stopped())
+        self.send(Message::Played {
+            steps,
+            through,
+            is_urgent,
+        })
+    }
+
+    /// If the thread has stopped, the subscriber sees the end at once.
+    pub fn subscribe(&self, subscriber: Sender<Entry<G>>) {
+        _ = self.send(Message::Subscribe(subscriber));
     }
 
     pub fn flush(&self) -> Result<()> {
         let (reply, answer) = mpsc::channel();
-        self.messages
-            .send(Message::Flush(reply))
-            .map_err(|_| stopped())?;
+        self.send(Message::Flush(reply))?;
         answer.recv().map_err(|_| stopped())?
     }
 
     pub fn status(&self) -> SaveStatus {
-        self.status
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .clone()
+        let status = self.status.lock();
+        status.unwrap_or_else(PoisonError::into_inner).clone()
     }
 
-    pub fn into_path(self) -> PathBuf {
-        self.save.clone()
+    pub fn stop(&mut self) -> Result<()> {
+        _ = self.send(Message::Stop);
+        let outcome = self.thread.take().map(JoinHandle::join);
+        outcome.map_or(Ok(()), |joined| joined.map_err(|_| stopped())?)
     }
 }
 
-impl Drop for Writer {
+impl<G: Game> Drop for Writer<G> {
     fn drop(&mut self) {
-        _ = self.messages.send(Message::Stop);
-        if let Some(thread) = self.thread.take() {
-            _ = thread.join();
-        }
+        _ = self.stop();
     }
 }
 
@@ -105,104 +97,59 @@ fn stopped() -> Error {
     Error::unstorable("the writer thread has stopped")
 }
 
-fn acknowledge(tip: &Tip) -> SaveStatus {
-    SaveStatus {
-        acknowledged: tip.mark,
-        through: tip.through,
-        failure: None,
-    }
-}
-
-struct Service<G: Game> {
-    save: PathBuf,
-    /// Absent after a failure, until the save has been opened again. sled needs that too.
-    committer: Option<Committer<G>>,
-    status: Arc<Mutex<SaveStatus>>,
-    unsaved: Vec<EncodedStep>,
-    through: Tick,
-    is_behind: bool,
-}
-
-impl<G: Game> Service<G> {
-    fn run(mut self, inbox: &Receiver<Message>) {
-        let mut next_commit = Instant::now();
-        loop {
-            let first = if self.is_behind {
-                inbox.recv_timeout(next_commit.saturating_duration_since(Instant::now()))
-            } else {
-                inbox.recv().map_err(RecvTimeoutError::from)
-            };
-            let mut stops = matches!(first, Err(RecvTimeoutError::Disconnected));
-            let (mut hurries, mut waiting) = (false, None);
-            for message in first.into_iter().chain(inbox.try_iter()) {
-                match message {
-                    Message::Played {
-                        steps,
-                        through,
-                        is_urgent,
-                    } => {
-                        self.is_behind |= !steps.is_empty() || through > self.through;
-                        self.unsaved.extend(steps);
-                        self.through = through;
-                        hurries |= is_urgent;
-                    }
-                    Message::Flush(reply) => waiting = Some(reply),
-                    Message::Stop => stops = true,
-                }
-            }
-
-            let mut outcome = Ok(());
-            let is_due = hurries || stops || waiting.is_some() || Instant::now() >= next_commit;
-            if self.is_behind && is_due {
-                next_commit = Instant::now() + COMMIT_INTERVAL;
-                outcome = self.commit();
-            }
-            if let Some(reply) = waiting {
-                _ = reply.send(outcome);
-            }
-            if stops {
-                return;
-            }
-        }
-    }
-
-    fn commit(&mut self) -> Result<()> {
-        let outcome = self.try_commit();
-        let mut status = self.status.lock().unwrap_or_else(PoisonError::into_inner);
-        match &outcome {
-            Ok(tip) => *status = acknowledge(tip),
-            Err(error) => status.failure = Some(error.to_string()),
-        }
-        outcome.map(drop)
-    }
-
-    fn try_commit(&mut self) -> Result<Tip> {
-        let mut committer = match self.committer.take() {
-            Some(committer) => committer,
-            None => self.reopen()?,
+fn run<G: Game>(
+    mut service: Service<G>,
+    inbox: &Receiver<Message<G>>,
+    shown: &Mutex<SaveStatus>,
+) -> Result<()> {
+    let show = |service: &Service<G>| {
+        let mut shown = shown.lock().unwrap_or_else(PoisonError::into_inner);
+        shown.clone_from(&service.status);
+    };
+    let mut next_commit = Instant::now();
+    loop {
+        let first = if service.has_upkeep() {
+            inbox.recv_timeout(Duration::ZERO)
+        } else if service.is_behind() {
+            inbox.recv_timeout(next_commit.saturating_duration_since(Instant::now()))
+        } else {
+            inbox.recv().map_err(RecvTimeoutError::from)
         };
-        committer.commit(&self.unsaved, self.through)?;
-        self.unsaved.clear();
-        self.is_behind = false;
-        Ok(self.committer.insert(committer).tip)
-    }
-
-    /// Opens the save again, which must end at a step that this session knows: anything else would
-    /// mean appending to another history.
-    fn reopen(&self) -> Result<Committer<G>> {
-        let committer = healing::make_whole::<G>(&self.save)?.committer;
-        let found = committer.tip.mark;
-        let acknowledged = self
-            .status
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .acknowledged;
-        if found == acknowledged || self.unsaved.iter().any(|step| step.end == found) {
-            return Ok(committer);
+        let mut stops = matches!(first, Err(RecvTimeoutError::Disconnected));
+        let (mut hurries, mut waiting) = (false, None);
+        for message in first.into_iter().chain(inbox.try_iter()) {
+            match message {
+                Message::Played {
+                    steps,
+                    through,
+                    is_urgent,
+                } => {
+                    service.take(steps, through);
+                    hurries |= is_urgent;
+                }
+                Message::Subscribe(subscriber) => service.subscribe(subscriber),
+                Message::Flush(reply) => waiting = Some(reply),
+                Message::Stop => stops = true,
+            }
         }
-        Err(Error::damaged(
-            found.records,
-            "the save was changed while it was being played",
-        ))
+        if stops {
+            let outcome = service.finish();
+            show(&service);
+            return outcome;
+        }
+
+        let mut outcome = Ok(());
+        if service.is_behind() && (hurries || waiting.is_some() || Instant::now() >= next_commit) {
+            next_commit = Instant::now() + COMMIT_INTERVAL;
+            outcome = service.commit();
+            show(&service);
+        }
+        if let Some(reply) = waiting {
+            _ = reply.send(outcome);
+        }
+        if service.has_upkeep() {
+            service.keep_up();
+            show(&service);
+        }
     }
 }

@@ -1,15 +1,15 @@
 //! Blocks: runs of whole steps that say where in the chain they start and end.
 
+use miniz_oxide::deflate::compress_to_vec;
+use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 use serde::{Deserialize, Serialize};
 
 use super::frame::{self, Flaw, Kind};
 use super::mark::Mark;
 use super::record::{self, EncodedStep, Genesis, Span};
 use crate::error::{Error, Result};
+use crate::limits::{EXPANSION, SEGMENT_BYTES, STEP_BYTES};
 
-/// A run is sealed after the step that takes it to this size, which is some minutes of play. The
-/// cuts depend on the records alone, so every copy of a log has the same segments.
-const SEGMENT_BYTES: usize = 64 << 10;
 const DEFLATE_LEVEL: u8 = 9;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,7 +40,7 @@ impl Block {
         })
     }
 
-    /// The genesis is a segment by itself, so that a save's game can be told at a glance.
+    #[cfg(feature = "disk")]
     pub fn of_genesis(genesis: &Genesis) -> Result<Self> {
         let mut run = Run::after(Mark::default());
         run.push(&genesis.to_step()?);
@@ -52,7 +52,7 @@ impl Block {
         let (body, rest) = frame::unwrap(Kind::Block, bytes)?;
         let (start, end, codec): (Mark, Mark, _) =
             postcard::from_bytes(body).map_err(|_| Flaw::Malformed)?;
-        if end.records <= start.records {
+        if end.records <= start.records || end.tick < start.tick {
             return Err(Flaw::Malformed);
         }
         Ok((
@@ -86,15 +86,13 @@ impl Block {
 
     /// The records, and the steps among them, checked against the chain.
     pub fn unpack(&self) -> Result<(Vec<u8>, Vec<Span>)> {
-        let damaged = |problem| Error::damaged(self.start.records, problem);
+        let damaged = |problem: &str| Error::damaged(self.start.records, problem);
         let (_, payload) =
             postcard::take_from_bytes::<(Mark, Mark, Codec)>(frame::body(&self.frame))
                 .map_err(|_| damaged("a block's header does not decode"))?;
-        let limit = SEGMENT_BYTES + record::LARGEST_STEP_BYTES;
         let bytes = match self.codec {
             Codec::Plain => payload.to_vec(),
-            Codec::Deflate => miniz_oxide::inflate::decompress_to_vec_with_limit(payload, limit)
-                .map_err(|_| damaged("a segment does not inflate within its limit"))?,
+            Codec::Deflate => inflate(payload).map_err(|problem| damaged(&problem))?,
         };
         let spans = record::split(self.start, &bytes)?;
         if spans.last().map(|span| span.end) != Some(self.end) {
@@ -105,14 +103,38 @@ impl Block {
         Ok((bytes, spans))
     }
 
+    pub fn steps(&self) -> Result<Vec<EncodedStep>> {
+        let (bytes, spans) = self.unpack()?;
+        let mut start = self.start;
+        let step = |span: Span| EncodedStep {
+            bytes: bytes[span.bytes].to_vec(),
+            start: std::mem::replace(&mut start, span.end),
+            end: span.end,
+        };
+        Ok(spans.into_iter().map(step).collect())
+    }
+
     pub fn genesis(&self) -> Result<Genesis> {
         Genesis::from_bytes(&self.unpack()?.0)
     }
 }
 
+fn inflate(payload: &[u8]) -> std::result::Result<Vec<u8>, String> {
+    let largest = SEGMENT_BYTES + STEP_BYTES;
+    let limit = largest.min(payload.len() * EXPANSION);
+    decompress_to_vec_with_limit(payload, limit).map_err(|error| match error.status {
+        TINFLStatus::HasMoreOutput => format!(
+            "a segment inflates past its limit, which is {EXPANSION} times its size, \
+             and at most {largest} bytes"
+        ),
+        _ => "a segment does not inflate".to_owned(),
+    })
+}
+
 /// Steps that are being gathered into a block.
+#[derive(Clone, Default)]
 pub struct Run {
-    start: Mark,
+    pub start: Mark,
     pub end: Mark,
     bytes: Vec<u8>,
 }
@@ -141,14 +163,18 @@ impl Run {
         self.bytes.is_empty()
     }
 
+    /// The genesis is a segment by itself, so that a save's game can be told at a glance.
     pub fn is_full(&self) -> bool {
-        self.bytes.len() >= SEGMENT_BYTES
+        self.bytes.len() >= SEGMENT_BYTES || (self.start.records == 0 && !self.is_empty())
     }
 
     /// Takes the steps out as a compressed segment.
     pub fn seal(&mut self) -> Result<Block> {
         let run = std::mem::replace(self, Self::after(self.end));
-        let payload = miniz_oxide::deflate::compress_to_vec(&run.bytes, DEFLATE_LEVEL);
+        let mut payload = compress_to_vec(&run.bytes, DEFLATE_LEVEL);
+        if payload.len() * EXPANSION <= run.bytes.len() {
+            payload = compress_to_vec(&run.bytes, 0);
+        }
         Block::new(run.start, run.end, Codec::Deflate, &payload)
     }
 

@@ -4,15 +4,15 @@ use std::fmt;
 
 use sunstone_core::Digest;
 
-use crate::Error;
+use crate::{Error, limits};
 
 const SIGNATURE: &[u8; 3] = b"SUN";
 const FORMAT: u8 = 1;
 /// The signature, the kind, the format and the body's length.
 pub const PREFIX_BYTES: usize = 9;
 const CHECKSUM_BYTES: usize = 16;
-/// Far above any real frame. A damaged length cannot ask for more memory than this.
-pub const LARGEST_BODY_BYTES: usize = 32 << 20;
+#[cfg(feature = "disk")]
+pub const LARGEST_BYTES: usize = PREFIX_BYTES + limits::FRAME_BODY_BYTES + CHECKSUM_BYTES;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[repr(u8)]
@@ -31,6 +31,7 @@ pub enum Flaw {
     CutShort,
     Checksum,
     Malformed,
+    TooLong,
     /// Whole, and of a format that this build does not know.
     Format(u8),
 }
@@ -43,6 +44,10 @@ impl Flaw {
             Self::CutShort => "is cut short",
             Self::Checksum => "does not match its checksum",
             Self::Malformed => "does not decode",
+            Self::TooLong => &format!(
+                "says that it is longer than a frame's limit of {} bytes",
+                limits::FRAME_BODY_BYTES
+            ),
             Self::Format(found) => {
                 let (found, supported) = (found.into(), FORMAT.into());
                 return Error::Version {
@@ -57,11 +62,7 @@ impl Flaw {
 }
 
 pub fn wrap(kind: Kind, body: &[u8]) -> Result<Vec<u8>, Error> {
-    if body.len() > LARGEST_BODY_BYTES {
-        return Err(Error::unstorable(format!(
-            "a frame is limited to {LARGEST_BODY_BYTES} bytes"
-        )));
-    }
+    Error::if_past("a frame", body.len(), limits::FRAME_BODY_BYTES, "bytes")?;
     let length = (body.len() as u32).to_le_bytes();
     let mut frame = [SIGNATURE, &[kind as u8, FORMAT][..], &length, body].concat();
     let checksum = Digest::of(&[&frame]);
@@ -81,8 +82,8 @@ pub fn length(kind: Kind, bytes: &[u8]) -> Result<usize, Flaw> {
     }
     let &[.., a, b, c, d] = bytes.first_chunk::<PREFIX_BYTES>().ok_or(Flaw::CutShort)?;
     let body = u32::from_le_bytes([a, b, c, d]) as usize;
-    if body > LARGEST_BODY_BYTES {
-        return Err(Flaw::Malformed);
+    if body > limits::FRAME_BODY_BYTES {
+        return Err(Flaw::TooLong);
     }
     Ok(PREFIX_BYTES + body + CHECKSUM_BYTES)
 }

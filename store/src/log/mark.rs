@@ -14,16 +14,21 @@ pub struct Mark {
     /// The chain over every record before it. It depends on the records alone: not on how they
     /// were batched or compressed, nor on the clock or the machine.
     pub head: Digest,
+    /// The schema version in force: that of the last genesis or upgrade before it.
+    pub schema: u32,
+    /// The rules version in force.
+    pub rules: u32,
 }
 
 impl Mark {
-    /// The place after one more step, given that step's encoded records.
+    /// The place after one more step, given that step's encoded records, in the same versions.
     pub(crate) fn after(&self, bytes: &[u8], records: u64, tick: Tick) -> Self {
         let head = Digest::of(&[self.head.as_bytes(), bytes]);
         Self {
             records: self.records.saturating_add(records),
             tick,
             head,
+            ..*self
         }
     }
 }

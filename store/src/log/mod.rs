@@ -2,12 +2,14 @@
 //! blocks, and a frame wraps each block with a checksum.
 
 pub mod block;
+mod explain;
 pub mod frame;
 pub mod mark;
 pub mod record;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use sunstone_core::{Game, Part, Stored};
 
 use crate::error::{Error, Result};
 
@@ -20,6 +22,22 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> std::result::Result<T, Strin
     match postcard::take_from_bytes(bytes) {
         Ok((value, [])) => Ok(value),
         Ok((_, rest)) => Err(format!("{} bytes are left over after a value", rest.len())),
-        Err(error) => Err(format!("a value does not decode ({error})")),
+        Err(error) => {
+            let why = explain::explain::<T>(bytes).unwrap_or_else(|| error.to_string());
+            Err(format!("a value does not decode ({why})"))
+        }
     }
+}
+
+/// Decodes one of a game's values that was stored under `schema`, upcasting it if that is old.
+pub fn decode_as<G: Game, T: DeserializeOwned>(
+    part: Part,
+    schema: u32,
+    bytes: &[u8],
+) -> std::result::Result<T, String> {
+    if schema == G::SCHEMA {
+        return decode(bytes);
+    }
+    let upcast = Stored::upcast::<G>(part, schema, bytes);
+    decode(&upcast.map_err(|misfit| format!("a value does not upcast ({misfit})"))?)
 }

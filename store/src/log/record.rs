@@ -6,14 +6,13 @@
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use sunstone_core::{Cause, Edition, Game, Seed, Step, Tick};
+use sunstone_core::{Cause, Edition, Game, Part, Seed, Step, Tick};
 
 use super::mark::Mark;
-use super::{decode, encode};
+use super::{decode, decode_as, encode};
 use crate::error::{Error, Result};
-
-/// Far above any real step. What is larger is refused, so whatever is written can be read.
-pub const LARGEST_STEP_BYTES: usize = 4 << 20;
+use crate::limits;
+use crate::migration::check_readable;
 
 const GENESIS: u64 = 0;
 const UPGRADE: u64 = 1;
@@ -46,14 +45,9 @@ impl Versions {
     }
 
     fn edition<G: Game>(&self, record: u64) -> Result<Edition<G>> {
-        if self.schema != G::SCHEMA {
-            return Err(Error::Version {
-                what: "schema",
-                found: self.schema,
-                supported: G::SCHEMA,
-            });
-        }
-        let tuning = decode(&self.tuning).map_err(|problem| Error::damaged(record, problem))?;
+        check_readable::<G>(self.schema)?;
+        let tuning = decode_as::<G, _>(Part::Tuning, self.schema, &self.tuning)
+            .map_err(|problem| Error::damaged(record, format!("in the tuning, {problem}")))?;
         Ok(Edition::new(self.rules, tuning))
     }
 }
@@ -78,7 +72,7 @@ impl Genesis {
     pub fn to_step(&self) -> Result<EncodedStep> {
         let mut bytes = Vec::new();
         put(&mut bytes, GENESIS, 0, self)?;
-        EncodedStep::after(&Mark::default(), bytes, 1, Tick(0))
+        EncodedStep::after(&Mark::default(), bytes)
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
@@ -97,20 +91,26 @@ impl Genesis {
 
     /// The first edition, if this is a log of `G` that this build can read.
     pub fn edition<G: Game>(&self) -> Result<Edition<G>> {
+        self.check_game::<G>()?;
+        self.versions.edition(0)
+    }
+
+    pub fn check_game<G: Game>(&self) -> Result<()> {
         if self.game != G::NAME {
             return Err(Error::WrongGame {
                 found: self.game.clone(),
                 expected: G::NAME,
             });
         }
-        self.versions.edition(0)
+        Ok(())
     }
 }
 
-/// A step's records, and the place in the log that they lead to.
+/// A step's records, and the places in the log that they lie between.
 #[derive(Debug, Clone)]
 pub struct EncodedStep {
     pub bytes: Vec<u8>,
+    pub start: Mark,
     pub end: Mark,
 }
 
@@ -131,19 +131,19 @@ impl EncodedStep {
         step.refusal
             .iter()
             .try_for_each(|refusal| put(&mut bytes, REFUSAL, 0, refusal))?;
-        Self::after(start, bytes, step.record_count(), step.tick)
+        Self::after(start, bytes)
     }
 
-    fn after(start: &Mark, bytes: Vec<u8>, records: u64, tick: Tick) -> Result<Self> {
-        if bytes.len() > LARGEST_STEP_BYTES {
-            return Err(Error::unstorable(format!(
-                "a step is limited to {LARGEST_STEP_BYTES} bytes"
-            )));
-        }
-        Ok(Self {
-            end: start.after(&bytes, records, tick),
-            bytes,
-        })
+    /// The end is found as a reader will find it, so a step that is past a limit stops here.
+    fn after(start: &Mark, bytes: Vec<u8>) -> Result<Self> {
+        let (end, _) = follow(start, &bytes)?;
+        let start = *start;
+        Ok(Self { bytes, start, end })
+    }
+
+    #[cfg(feature = "disk")]
+    pub fn decode<G: Game>(&self) -> Result<Step<G>> {
+        read_step(&self.bytes, self.start.records, &self.end)
     }
 }
 
@@ -191,64 +191,86 @@ pub struct Span {
     pub end: Mark,
 }
 
-/// Cuts a run of records into steps and follows the chain along them. It needs no game.
+/// Follows the chain over the step that `bytes` starts with. Gives its end, and its length.
+fn follow(start: &Mark, bytes: &[u8]) -> Result<(Mark, usize)> {
+    let broken = || Error::damaged(start.records, "a step's records are malformed");
+    let (opener, mut rest) = take(bytes).ok_or_else(broken)?;
+    let versions = match (opener.kind, start.records) {
+        (GENESIS, 0) if opener.gap_ticks == 0 => {
+            Some(decode(opener.payload).map(|genesis: Genesis| genesis.versions))
+        }
+        (UPGRADE, 1..) => Some(decode::<Versions>(opener.payload)),
+        (INPUT | TIMER, 1..) => None,
+        _ => return Err(broken()),
+    };
+    let tick = start.tick.0.checked_add(opener.gap_ticks);
+    let mut records = 1;
+    while let Some((_, after)) = take(rest).filter(|(r, _)| !opens_a_step(r.kind)) {
+        (records, rest) = (records + 1, after);
+    }
+    let length = bytes.len() - rest.len();
+    Error::if_past("a step", length, limits::STEP_BYTES, "bytes")?;
+    Error::if_past("a step", records, limits::STEP_RECORDS, "records")?;
+
+    let mut end = start.after(&bytes[..length], records, Tick(tick.ok_or_else(broken)?));
+    if let Some(versions) = versions {
+        let versions = versions.ok().filter(|new| new.schema >= start.schema);
+        let versions = versions.ok_or_else(broken)?;
+        (end.schema, end.rules) = (versions.schema, versions.rules);
+    }
+    Ok((end, length))
+}
+
+/// Cuts a block's records into steps and follows the chain along them. It needs no game.
 pub fn split(start: Mark, bytes: &[u8]) -> Result<Vec<Span>> {
     let mut spans = Vec::new();
-    let (mut mark, mut rest) = (start, bytes);
-    while !rest.is_empty() {
+    let (mut mark, mut from) = (start, 0);
+    while from < bytes.len() {
         let seq = mark.records;
-        let broken = || Error::damaged(seq, "a step's records are malformed");
-        let from = bytes.len() - rest.len();
-        let (opener, after) = take(rest)
-            .filter(|(r, _)| opens_a_step(r.kind))
-            .ok_or_else(broken)?;
-        let tick = Tick(
-            mark.tick
-                .0
-                .checked_add(opener.gap_ticks)
-                .ok_or_else(broken)?,
-        );
-        let mut records = 1;
-        rest = after;
-        while let Some((_, after)) = take(rest).filter(|(r, _)| !opens_a_step(r.kind)) {
-            (records, rest) = (records + 1, after);
+        if from >= limits::SEGMENT_BYTES || (from > 0 && start.records == 0) {
+            let problem = "a block goes on past the step that should end it";
+            return Err(Error::damaged(seq, problem));
         }
-        let range = from..bytes.len() - rest.len();
-        mark = mark.after(&bytes[range.clone()], records, tick);
+        let (end, length) = follow(&mark, &bytes[from..]).map_err(|error| match error {
+            Error::TooLarge { .. } => Error::damaged(seq, error),
+            other => other,
+        })?;
         spans.push(Span {
-            bytes: range,
+            bytes: from..from + length,
             seq,
-            end: mark,
+            end,
         });
+        (mark, from) = (end, from + length);
     }
     Ok(spans)
 }
 
 /// Decodes the records of one step, the first of which is number `seq`.
-pub fn read_step<G: Game>(bytes: &[u8], seq: u64, tick: Tick) -> Result<Step<G>> {
+pub fn read_step<G: Game>(bytes: &[u8], seq: u64, end: &Mark) -> Result<Step<G>> {
+    let schema = end.schema;
+    check_readable::<G>(schema)?;
     let damaged = |problem| Error::damaged(seq, problem);
     let malformed = || damaged("a step's records are malformed".to_owned());
-    let (opener, mut rest) = take(bytes).ok_or_else(malformed)?;
-    let cause = match opener.kind {
-        INPUT => Cause::Input(decode(opener.payload).map_err(damaged)?),
-        TIMER => Cause::Timer(decode(opener.payload).map_err(damaged)?),
-        UPGRADE => Cause::Upgrade(
-            decode::<Versions>(opener.payload)
-                .map_err(damaged)?
-                .edition(seq)?,
-        ),
+    let (Envelope { kind, payload, .. }, mut rest) = take(bytes).ok_or_else(malformed)?;
+    let cause = match kind {
+        INPUT => Cause::Input(decode_as::<G, _>(Part::Input, schema, payload).map_err(damaged)?),
+        TIMER => Cause::Timer(decode_as::<G, _>(Part::Timer, schema, payload).map_err(damaged)?),
+        UPGRADE => Cause::Upgrade(decode::<Versions>(payload).map_err(damaged)?.edition(seq)?),
         _ => return Err(malformed()),
     };
-    let mut step = Step::new(tick, cause);
+    let mut step = Step::new(end.tick, cause);
     while !rest.is_empty() {
         let damaged = |problem| Error::damaged(seq.saturating_add(step.record_count()), problem);
-        let (record, after) = take(rest).ok_or_else(malformed)?;
-        match (record.kind, &step.refusal) {
+        let (Envelope { kind, payload, .. }, after) = take(rest).ok_or_else(malformed)?;
+        match (kind, &step.refusal) {
             (EVENT, None) => {
-                let event = decode(record.payload).map_err(damaged)?;
+                let event = decode_as::<G, _>(Part::Event, schema, payload).map_err(damaged)?;
                 step.events.push(event);
             }
-            (REFUSAL, None) => step.refusal = Some(decode(record.payload).map_err(damaged)?),
+            (REFUSAL, None) => {
+                let refusal = decode_as::<G, _>(Part::Refusal, schema, payload);
+                step.refusal = Some(refusal.map_err(damaged)?);
+            }
             _ => return Err(malformed()),
         }
         rest = after;

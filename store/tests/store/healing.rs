@@ -5,12 +5,12 @@ use std::path::Path;
 use sunstone_store::{Archive, Error, Mark, Session};
 
 use crate::orchard::Orchard;
-use crate::saves::{self, Files, LONG, files, folder_of, play};
+use crate::saves::{self, Files, LONG, files, folder_of, mixed, play};
 
 const TAIL: &str = "journal/tail";
 
-/// Checks that a reader and a player both find `end`, and that the save can be played on. Gives
-/// what the player was told.
+/// Checks that a reader and a player both find `end`, and that after some play it audits clean.
+/// Gives what the player was told.
 #[track_caller]
 fn opens_at(files: &Files, end: Mark) -> Vec<String> {
     let folder = folder_of(files);
@@ -21,24 +21,14 @@ fn opens_at(files: &Files, end: Mark) -> Vec<String> {
     };
     assert_eq!(verified_end(), end);
     let mut game = Session::<Orchard>::open(&folder).unwrap();
-    let healed = game.healed().to_vec();
     assert_eq!(game.end(), end);
     play(&mut game, 3);
     let later = game.end();
-    game.close().unwrap();
+    let told = game.close().unwrap().notices;
     assert_eq!(verified_end(), later);
-    assert_eq!(Session::<Orchard>::open(&folder).unwrap().healed(), [""; 0]);
-    healed
-}
-
-/// `older`, with the files under each of `paths` as they are in `newer`.
-fn mixed(older: &Files, newer: &Files, paths: &[&str]) -> Files {
-    let is_listed = |path: &Path| paths.iter().any(|listed| path.starts_with(listed));
-    let kept = older.iter().filter(|(path, _)| !is_listed(path));
-    let taken = newer.iter().filter(|(path, _)| is_listed(path));
-    kept.chain(taken)
-        .map(|(path, bytes)| (path.clone(), bytes.clone()))
-        .collect()
+    assert_eq!(saves::sitting(&folder), []);
+    assert_eq!(saves::audit(&folder).findings, []);
+    told.iter().map(ToString::to_string).collect()
 }
 
 /// A save, and the same save after `more` turns, each with its end.
@@ -182,7 +172,7 @@ fn an_old_segment_that_is_gone_is_put_back() {
     let whole = files(&saves::folder(LONG));
     let name = "journal/000000000001.segment";
     let folder = folder_of(&mixed(&whole, &Files::new(), &[name]));
-    assert_eq!(Session::<Orchard>::open(&folder).unwrap().healed().len(), 1);
+    assert_eq!(saves::sitting(&folder).len(), 1);
     assert!(files(&folder)[Path::new(name)] == whole[Path::new(name)]);
 }
 
@@ -191,7 +181,7 @@ fn a_kill_at_each_stage_of_sealing_leaves_a_whole_save() {
     // Sealing comes just before the step after the one that fills the segment. A folder in the way
     // stops it there, with the full tail committed.
     let (folder, mut game) = saves::open_folder();
-    let obstacle = folder.path().join("journal/000000000001.unfinished");
+    let obstacle = folder.path().join("journal/draft.unfinished");
     std::fs::create_dir(&obstacle).unwrap();
     play(&mut game, LONG / 2);
     assert!(game.close().is_err());

@@ -2,15 +2,25 @@
 
 #![cfg(feature = "disk")]
 
+mod auditing;
+mod backups;
+mod branching;
 mod bundles;
+mod by_the_book;
+mod format;
+mod fuzzing;
 mod healing;
-#[path = "../../examples/orchard.rs"]
-mod orchard;
+mod limits;
+mod migrating;
 mod playing;
 mod saves;
+mod schemas;
 mod verifying;
 
+use self::saves::{orchard, upgrade};
+
 #[test]
-fn the_example_runs() {
+fn the_examples_run() {
     orchard::main().unwrap();
+    upgrade::main().unwrap();
 }

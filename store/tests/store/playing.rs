@@ -17,7 +17,7 @@ fn the_head_depends_on_the_records_and_not_on_batches_or_sittings() {
         play(&mut game, turns);
         drop(game);
         game = Session::open(&folder).unwrap();
-        assert_eq!(game.healed(), [""; 0]);
+        assert_eq!(game.status().notices, []);
     }
     let (played, recorded) = (game.into_archive().unwrap(), saves::in_memory(LONG));
     assert_eq!(
@@ -145,6 +145,49 @@ fn a_save_in_use_can_be_read_and_followed_but_not_played_twice() {
 }
 
 #[test]
+fn a_subscriber_gets_each_step_once_and_only_when_it_is_safe() {
+    let (folder, mut game) = saves::open_folder();
+    play(&mut game, 5);
+    let (start, steps) = (game.end(), game.subscribe());
+    let obstacle = folder.path().join("journal/draft.unfinished");
+    fs::create_dir(&obstacle).unwrap();
+    play(&mut game, LONG);
+    assert!(game.flush().is_err());
+    let mut heard: Vec<_> = steps.try_iter().collect();
+    let safe = game.status().acknowledged.records;
+    assert!(safe < game.end().records && heard.iter().all(|entry| entry.end.records <= safe));
+
+    fs::remove_dir(&obstacle).unwrap();
+    let archive = game.into_archive().unwrap();
+    heard.extend(steps);
+    let replay = archive.replay::<Orchard>().unwrap();
+    assert!(replay.steps_after(start).map(Result::unwrap).eq(heard));
+
+    let mut game = Session::<Orchard>::in_memory(SEED, RIPEN_TICKS).unwrap();
+    let steps = game.subscribe();
+    let played = game.send(3).unwrap();
+    assert!(steps.try_iter().map(|entry| entry.step).eq(played));
+}
+
+#[test]
+fn a_folder_may_have_any_name() {
+    let shelf = TempDir::new().unwrap();
+    let long = "n".repeat(230);
+    let mut names = vec!["Zoë's 鉱山 ⛏", "a.sunlog.x", "-rf", "x.unfinished.y", &long];
+    if cfg!(unix) {
+        names.extend(["a\\b:c*?", "new\nline", "\u{1b}[31m", " ", "..."]);
+    }
+    let log = saves::in_memory(20);
+    for name in &names {
+        let save = shelf.path().join(name);
+        log.replay::<Orchard>().unwrap().import(&save).unwrap();
+        assert_eq!(Session::<Orchard>::open(&save).unwrap().end(), log.end());
+        assert_eq!(saves::audit(&save).findings, []);
+    }
+    assert_eq!(fs::read_dir(&shelf).unwrap().count(), names.len());
+}
+
+#[test]
 fn reading_changes_no_byte() {
     let folder = saves::folder(LONG);
     let before = files(&folder);
@@ -225,7 +268,7 @@ fn what_is_not_ours_is_refused_and_left_as_it_was() {
 
 #[test]
 fn a_creation_that_was_cut_short_is_simply_begun_again() {
-    let leftovers = [("lock", ""), ("journal/000000000000.unfinished", "SUN")];
+    let leftovers = [("lock", ""), ("journal/draft.unfinished", "SUN")];
     let folder = saves::folder_of(
         &leftovers
             .map(|(path, text)| (path.into(), text.into()))
@@ -244,7 +287,7 @@ fn a_creation_that_was_cut_short_is_simply_begun_again() {
 fn a_failed_commit_is_reported_and_nothing_is_lost_when_it_is_tried_again() {
     let (folder, mut game) = saves::open_folder();
     // A folder where the next segment is to be written makes sealing fail.
-    let obstacle = folder.path().join("journal/000000000001.unfinished");
+    let obstacle = folder.path().join("journal/draft.unfinished");
     fs::create_dir(&obstacle).unwrap();
     play(&mut game, LONG);
     assert!(matches!(game.flush(), Err(Error::Io { .. })));

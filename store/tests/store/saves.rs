@@ -1,14 +1,17 @@
 //! Saves to test on, and ways to look at their files.
 
+#[path = "../../examples/orchard_upgrade.rs"]
+pub mod upgrade;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use sunstone_core::Seed;
-use sunstone_store::{Archive, Session};
+use sunstone_store::{Archive, Audit, Inspection, Notice, Session};
 use tempfile::TempDir;
 
-use crate::orchard::Orchard;
+pub use self::upgrade::first::{self as orchard, Orchard};
 
 pub const SEED: Seed = Seed(11);
 pub const RIPEN_TICKS: u32 = 100;
@@ -46,6 +49,22 @@ pub fn folder(turns: u32) -> TempDir {
     folder
 }
 
+/// Opens and closes a save, and gives what the player was told.
+pub fn sitting(save: impl AsRef<Path>) -> Vec<Notice> {
+    Session::<Orchard>::open(save)
+        .unwrap()
+        .close()
+        .unwrap()
+        .notices
+}
+
+pub fn audit(save: impl AsRef<Path>) -> Audit {
+    Inspection::open(save)
+        .unwrap()
+        .audit::<Orchard>(|_| {})
+        .unwrap()
+}
+
 pub fn bundle_bytes(archive: &Archive) -> Vec<u8> {
     let mut bytes = Vec::new();
     archive.write_bundle(&mut bytes).unwrap();
@@ -80,4 +99,58 @@ pub fn folder_of(files: &Files) -> TempDir {
         fs::write(path, bytes).unwrap();
     }
     folder
+}
+
+/// `older`, with the files under each of `paths` as they are in `newer`.
+pub fn mixed(older: &Files, newer: &Files, paths: &[&str]) -> Files {
+    let is_listed = |path: &Path| paths.iter().any(|listed| path.starts_with(listed));
+    let kept = older.iter().filter(|(path, _)| !is_listed(path));
+    let taken = newer.iter().filter(|(path, _)| is_listed(path));
+    kept.chain(taken)
+        .map(|(path, bytes)| (path.clone(), bytes.clone()))
+        .collect()
+}
+
+pub fn without(files: &Files, paths: &[&str]) -> Files {
+    mixed(files, &Files::new(), paths)
+}
+
+pub fn flipped(files: &Files, path: &str, offset: usize) -> Files {
+    let mut files = files.clone();
+    files.get_mut(Path::new(path)).unwrap()[offset] ^= 4;
+    files
+}
+
+/// The first record of each segment.
+pub fn segment_starts(files: &Files) -> Vec<u64> {
+    let names = files.keys().filter_map(|path| path.file_name()?.to_str());
+    names
+        .filter_map(|name| name.strip_suffix(".segment")?.parse().ok())
+        .collect()
+}
+
+pub fn segment(first: u64) -> String {
+    format!("journal/{first:012}.segment")
+}
+
+/// Changes the values under a prefix in a save's sled, as `docs/format.md` lays them out, in a way
+/// that sled itself cannot notice.
+pub fn edit_sled(save: &TempDir, prefix: &[u8], change: impl Fn(&mut Vec<u8>)) {
+    let open = || {
+        std::thread::sleep(std::time::Duration::from_millis(5));
+        sled::open(save.path().join("sled")).ok()
+    };
+    let sled = (0..1000).find_map(|_| open()).unwrap();
+    let found: Vec<_> = sled.scan_prefix(prefix).map(Result::unwrap).collect();
+    assert!(!found.is_empty());
+    for (key, value) in found {
+        let mut value = value.to_vec();
+        change(&mut value);
+        sled.insert(key, value).unwrap();
+    }
+    sled.flush().unwrap();
+}
+
+pub fn log_key(first: u64) -> Vec<u8> {
+    [&b"l"[..], &first.to_be_bytes()].concat()
 }

@@ -6,7 +6,7 @@ use sunstone_core::mine::Mine;
 use sunstone_core::mine::input::{Input, Refusal};
 use sunstone_core::mine::prompt::{Offer, prompt};
 use sunstone_core::mine::task::Chore;
-use sunstone_store::{SaveStatus, Session};
+use sunstone_store::{Notice, SaveStatus, Session};
 
 use super::keys::{Action, Button, Held};
 use super::menu::{Cursor, Page};
@@ -16,6 +16,7 @@ const MOST_UNSAVED_TICKS: u32 = 5 * Tick::PER_SECOND;
 
 /// A rest goes by this many ticks at a time.
 const RESTING_TICKS: u32 = 200;
+const NOTICE_TICKS: u32 = 10 * Tick::PER_SECOND;
 
 /// Game time passes only in `Playing`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -36,6 +37,8 @@ pub struct Play {
     pub refusal: Option<(Tick, Refusal)>,
     /// When this sitting began.
     pub resumed_at: Tick,
+    /// How many of the store's notices have had their turn on screen, and when the next one's began.
+    told: (usize, Tick),
     /// Where the last rest got to. Time that was skipped is not play waiting to be saved.
     rested_until: Tick,
     held: Held,
@@ -54,6 +57,7 @@ impl Play {
             saving: session.status(),
             refusal: None,
             resumed_at: session.now(),
+            told: (0, session.now()),
             rested_until: Tick(0),
             held: Held::default(),
             queued: None,
@@ -67,8 +71,18 @@ impl Play {
 
     /// Asks how saving is going, and tells whether that has changed.
     pub fn check_saving(&mut self) -> bool {
-        let status = self.session.status();
+        let (status, now) = (self.session.status(), self.session.now());
+        if self.news().is_none() {
+            self.told.1 = now;
+        } else if now.since(self.told.1) >= NOTICE_TICKS {
+            self.told = (self.told.0 + 1, now);
+        }
         std::mem::replace(&mut self.saving, status) != self.saving
+    }
+
+    /// The notice whose turn it is.
+    pub fn news(&self) -> Option<&Notice> {
+        self.saving.notices.get(self.told.0)
     }
 
     pub fn is_saved(&self) -> bool {

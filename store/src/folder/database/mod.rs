@@ -1,21 +1,22 @@
 //! All that touches sled. It holds a copy of the log, the current state and the snapshots.
 //!
-//! sled 0.34 needs care, which is all taken here. Its flush is no fsync, so its files are synced
-//! after it. It never syncs large values, so values are cut into 4 KiB chunks. It can panic on
-//! damaged files, so every call is guarded. It can also silently open with older data, so nothing
-//! read from it is trusted until its checksum and its place on the chain have been checked.
+//! sled 0.34 never syncs large values, so values are cut into 4 KiB chunks. It can also silently
+//! open with older data, so nothing read from it is trusted until its checksum and its place on the
+//! chain have been checked.
+
+mod guard;
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::io::{self, ErrorKind};
 use std::ops::Range;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::sync::Arc;
 
 use sunstone_core::Digest;
 use tempfile::TempDir;
 
+use self::guard::guarded;
+use super::disk::{self, Call};
 use super::files;
 use crate::Error;
 use crate::error::{Doing, Result};
@@ -26,9 +27,7 @@ use crate::snapshot::{Parts, Root, Snapshot};
 
 pub const FOLDER: &str = "sled";
 const CHUNK_BYTES: usize = 4096;
-const CACHE_BYTES: u64 = 8 << 20;
-/// sled's own threads keep its file locked for a moment after it is dropped.
-const LOCK_TRIES: u32 = 1000;
+const USING: &str = "use the database";
 
 /// A key is one of these bytes, then a name, then a chunk number.
 #[derive(Clone, Copy)]
@@ -56,73 +55,68 @@ impl Shelf {
     }
 }
 
+#[derive(Clone)]
 pub struct Database {
     sled: sled::Db,
     folder: PathBuf,
     /// For a reader's copy. It is last, so that it is deleted after sled has closed.
-    _scratch: Option<TempDir>,
+    _scratch: Option<Arc<TempDir>>,
+}
+
+/// An error that a new database would cure.
+pub fn damage(problem: &str) -> Error {
+    Error::Io {
+        action: USING.to_owned(),
+        cause: io::Error::new(ErrorKind::InvalidData, problem),
+    }
+}
+
+pub fn is_damage(error: &Error) -> bool {
+    matches!(error, Error::Io { action, cause } if action.starts_with(USING) && guard::is_damage(cause))
 }
 
 impl Database {
-    /// Opens a save's sled, creating it if it is absent. Gives nothing if it is too damaged to open.
-    pub fn open(save: &Path) -> Result<Option<Self>> {
-        let folder = save.join(FOLDER);
-        files::make_folder(&folder)?;
-        // A kill while sled was opening leaves this behind, and then it never opens again.
-        for name in files::list(&folder)?
-            .iter()
-            .filter(|name| name.ends_with(".generating"))
-        {
-            fs::remove_file(folder.join(name)).doing(|| format!("tidy {folder:?}"))?;
-        }
-        let config = sled::Config::new()
-            .path(&folder)
-            .cache_capacity(CACHE_BYTES)
-            .flush_every_ms(None);
-        let mut opened = guarded(|| config.open());
-        for _ in 0..LOCK_TRIES {
-            if !opened
-                .as_ref()
-                .is_err_and(|error| error.to_string().contains("acquire lock"))
-            {
-                break;
-            }
-            std::thread::sleep(Duration::from_millis(5));
-            opened = guarded(|| config.open());
-        }
-        match opened {
-            Err(error) if is_damage(&error) => Ok(None),
-            other => {
-                let sled = other.doing(|| format!("open {folder:?}"))?;
-                Ok(Some(Self {
-                    sled,
-                    folder,
-                    _scratch: None,
-                }))
-            }
+    /// Opens sled, creating it if it is absent. Gives nothing if it is too damaged to open.
+    pub fn open(folder: &Path) -> Result<Option<Self>> {
+        files::make_folder(folder)?;
+        Self::open_in(folder, None)
+    }
+
+    fn open_in(folder: &Path, scratch: Option<TempDir>) -> Result<Option<Self>> {
+        match disk::perform(folder, Call::SledWrite, || guard::open(folder)) {
+            Err(error) if guard::is_damage(&error) => Ok(None),
+            other => Ok(Some(Self {
+                sled: other.doing(|| format!("open {folder:?}"))?,
+                folder: folder.to_owned(),
+                _scratch: scratch.map(Arc::new),
+            })),
         }
     }
 
-    /// Copies a save's sled to a scratch folder, which stands in for the save.
+    /// Copies a save's sled to a scratch folder, because opening sled writes to it.
     pub fn copy(save: &Path) -> Result<TempDir> {
+        let folder = save.join(FOLDER);
         let copy = || {
             let scratch = tempfile::tempdir()?;
-            files::if_present(copy_folder(
-                &save.join(FOLDER),
-                &scratch.path().join(FOLDER),
-            ))?;
+            let copy = || guard::copy_folder(&folder, scratch.path());
+            files::if_present(disk::perform(&folder, Call::Read, copy))?;
             Ok(scratch)
         };
-        copy().doing(|| format!("copy {:?} to a temporary folder", save.join(FOLDER)))
+        copy().doing(|| format!("copy {folder:?} to a temporary folder"))
     }
 
-    /// Opens what [`copy`](Self::copy) made. A reader can do without it, so it gives no error.
-    pub fn open_copy(scratch: TempDir) -> Option<Self> {
-        let database = Self::open(scratch.path()).ok()??;
-        Some(Self {
-            _scratch: Some(scratch),
-            ..database
-        })
+    /// Opens what [`copy`](Self::copy) made.
+    pub fn open_copy(scratch: TempDir) -> Result<Option<Self>> {
+        let folder = scratch.path().to_owned();
+        Self::open_in(&folder, Some(scratch))
+    }
+
+    fn perform<T>(&self, call: Call<'_>, real: impl FnOnce() -> io::Result<T>) -> Result<T> {
+        self.check(disk::perform(&self.folder, call, real))
+    }
+
+    fn check<T>(&self, result: io::Result<T>) -> Result<T> {
+        result.doing(|| format!("{USING} {:?}", self.folder))
     }
 
     /// A value, put together from its chunks. One that cannot be read is as good as absent.
@@ -149,6 +143,21 @@ impl Database {
 
     pub fn block(&self, first_record: u64) -> Option<Block> {
         Block::read(&self.get(&Shelf::Log.numbered(first_record))?).ok()
+    }
+
+    /// The first record of each block.
+    pub fn block_starts(&self) -> BTreeSet<u64> {
+        let keys = self.keys_under(&Shelf::Log.key(&[])).unwrap_or_default();
+        let start = |key: &sled::IVec| Some(u64::from_be_bytes(*key.get(1..)?.first_chunk()?));
+        keys.iter().filter_map(start).collect()
+    }
+
+    /// Whether it has this segment and the snapshot at its end, whole.
+    pub fn has_sealed(&self, segment: &Block) -> bool {
+        let found = self.block(segment.start.records);
+        let is_it = |it: Snapshot| it.root.at.mark == segment.end && it.is_whole();
+        found.is_some_and(|block| (block.start, block.end) == (segment.start, segment.end))
+            && self.snapshot(segment.end.records).is_some_and(is_it)
     }
 
     fn root(&self, key: &[u8]) -> Option<Root> {
@@ -207,7 +216,7 @@ impl Database {
             .keys()
             .map(|hash| Shelf::CurrentParts.key(hash.as_bytes()))
             .collect();
-        let stored = batch.check(self.keys_under(&Shelf::CurrentParts.key(&[])))?;
+        let stored = self.check(self.keys_under(&Shelf::CurrentParts.key(&[])))?;
         batch.remove(
             stored
                 .into_iter()
@@ -231,33 +240,12 @@ impl Database {
 
     /// Makes every batch so far durable.
     pub fn sync(&self) -> Result<()> {
-        guarded(|| self.sled.flush()).doing(|| format!("write {:?}", self.folder))?;
-        files::sync_file(&self.folder.join("db"))?;
-        let blobs = self.folder.join("blobs");
-        let names = files::list(&blobs)?;
-        for name in &names {
-            match files::sync_file(&blobs.join(name)) {
-                // sled has just removed it.
-                Err(Error::Io { cause, .. }) if cause.kind() == ErrorKind::NotFound => {}
-                other => other?,
-            }
-        }
-        if names.is_empty() {
-            Ok(())
-        } else {
-            files::sync_folder(&blobs)
-        }
+        self.perform(Call::SledSync, || guard::sync(&self.sled, &self.folder))
     }
 
     /// Makes durable the files that sled writes only as it opens.
     pub fn sync_layout(&self) -> Result<()> {
-        for name in files::list(&self.folder)? {
-            let path = self.folder.join(name);
-            if path.is_file() {
-                files::sync_file(&path)?;
-            }
-        }
-        files::sync_folder(&self.folder)
+        self.perform(Call::SledWrite, || guard::sync_all_in(&self.folder))
     }
 }
 
@@ -275,10 +263,6 @@ impl<'a> Batch<'a> {
         }
     }
 
-    fn check<T>(&self, result: io::Result<T>) -> Result<T> {
-        result.doing(|| format!("write {:?}", self.database.folder))
-    }
-
     fn remove(&mut self, keys: impl IntoIterator<Item = sled::IVec>) {
         keys.into_iter().for_each(|key| self.changes.remove(key));
     }
@@ -286,7 +270,7 @@ impl<'a> Batch<'a> {
     /// Writes a value, unless it is there already.
     fn put(&mut self, key: &[u8], value: &[u8]) -> Result<()> {
         if self.database.get(key).unwrap_or_default() != value {
-            self.remove(self.check(self.database.keys_under(key))?);
+            self.remove(self.database.check(self.database.keys_under(key))?);
             self.insert(key, value);
         }
         Ok(())
@@ -301,7 +285,7 @@ impl<'a> Batch<'a> {
 
     fn put_blocks(&mut self, replacing: Range<u64>, blocks: &[Block]) -> Result<()> {
         let range = Shelf::Log.numbered(replacing.start)..Shelf::Log.numbered(replacing.end);
-        self.remove(self.check(self.database.keys(range))?);
+        self.remove(self.database.check(self.database.keys(range))?);
         for block in blocks {
             self.insert(&Shelf::Log.numbered(block.start.records), block.frame());
         }
@@ -315,44 +299,8 @@ impl<'a> Batch<'a> {
         self.put(key, &frame::wrap(Kind::Root, &encode(&snapshot.root)?)?)
     }
 
-    fn apply(mut self) -> Result<()> {
-        let changes = std::mem::take(&mut self.changes);
-        self.check(guarded(|| self.database.sled.apply_batch(changes)))
+    fn apply(self) -> Result<()> {
+        let apply = || guarded(|| self.database.sled.apply_batch(self.changes));
+        self.database.perform(Call::SledWrite, apply)
     }
-}
-
-/// Runs a call into sled. A panic, or any failure but the system's, comes back as bad data.
-fn guarded<T>(call: impl FnOnce() -> sled::Result<T>) -> io::Result<T> {
-    match catch_unwind(AssertUnwindSafe(call)) {
-        Ok(Ok(value)) => Ok(value),
-        Ok(Err(sled::Error::Io(error))) => Err(error),
-        Ok(Err(other)) => Err(io::Error::new(ErrorKind::InvalidData, other.to_string())),
-        Err(_) => Err(io::Error::new(ErrorKind::InvalidData, "sled panicked")),
-    }
-}
-
-/// Whether sled failed for what is in its files, and not for want of room or permission.
-pub fn is_damage(error: &io::Error) -> bool {
-    matches!(
-        error.kind(),
-        ErrorKind::InvalidData | ErrorKind::UnexpectedEof | ErrorKind::NotFound
-    )
-}
-
-fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
-    fs::create_dir(to)?;
-    for entry in fs::read_dir(from)? {
-        let entry = entry?;
-        let target = to.join(entry.file_name());
-        if entry.file_type()?.is_dir() {
-            copy_folder(&entry.path(), &target)?;
-        } else {
-            // Not `fs::copy`, which would make the copy of a read-only save read-only too.
-            io::copy(
-                &mut fs::File::open(entry.path())?,
-                &mut fs::File::create(target)?,
-            )?;
-        }
-    }
-    Ok(())
 }

@@ -1,0 +1,112 @@
+//! `audit`: checks every byte of a save, and everything that is derived from them.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use indicatif::ProgressBar;
+use serde_json::{Value, json};
+use sunstone_core::Game;
+use sunstone_core::mine::Mine;
+use sunstone_store::{Audit, Finding, Inspection};
+
+use super::batch::{self, Report};
+use crate::games::for_game;
+use crate::output::{Output, Verdict};
+use crate::readable::{counted, inline};
+
+#[derive(clap::Args)]
+#[command(after_help = "Example: sunstone-replay audit my-save all-saves/ --json")]
+pub struct Args {
+    /// Save folders, .sunlog bundles, or folders with any number of them in
+    #[arg(required = true, value_name = "SAVE")]
+    saves: Vec<PathBuf>,
+}
+
+pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
+    batch::run(&args.saves, "auditing", out, report)
+}
+
+/// A save that has lost its first record has no game, and nothing for one to fold.
+pub fn game_of(save: &Inspection) -> &str {
+    save.game().unwrap_or(Mine::NAME)
+}
+
+fn report(save: &Path, bar: &ProgressBar) -> Result<Report> {
+    let inspection = Inspection::open(save)?;
+    let audit = for_game!(game_of(&inspection), audit(&inspection, bar))?;
+    let (findings, end) = (&audit.findings, audit.end);
+    let mut words = match findings.len() {
+        0 => format!(
+            "ok: {} through {}, {}, {}",
+            counted(end.records, "record"),
+            audit.through,
+            counted(audit.snapshots, "stored state"),
+            counted(audit.backups, "backup")
+        ),
+        count => counted(count as u64, "finding").to_uppercase(),
+    };
+    if audit.is_in_use {
+        words += " (it is being played, so sled was not checked)";
+    }
+    words.extend(findings.iter().map(finding_words));
+    Ok(Report {
+        verdict: Verdict::well_if(findings.is_empty()),
+        json: json!({
+            "ok": findings.is_empty(),
+            "findings": findings.iter().map(finding_json).collect::<Value>(),
+            "game": inspection.game(), "ticks": audit.through, "records": end.records,
+            "head": end.head, "snapshots": audit.snapshots, "backups": audit.backups,
+            "in_use": audit.is_in_use,
+        }),
+        words,
+    })
+}
+
+fn audit<G: Game>(save: &Inspection, bar: &ProgressBar) -> Result<Audit> {
+    bar.set_length(save.records());
+    Ok(save.audit::<G>(|mark| bar.set_position(mark.records))?)
+}
+
+/// The first and the last, as JSON gives every range.
+pub fn range_json(records: &Range<u64>) -> Value {
+    json!([
+        records.start,
+        records.end.saturating_sub(1).max(records.start)
+    ])
+}
+
+pub fn range_words(records: &Range<u64>) -> String {
+    match records.end.saturating_sub(1) {
+        last if last <= records.start => format!("record {}", records.start),
+        last => format!("records {} to {last}", records.start),
+    }
+}
+
+pub fn finding_json(finding: &Finding) -> Value {
+    let ticks = [finding.ticks.start(), finding.ticks.end()];
+    json!({
+        "kind": finding.kind, "file": finding.file, "records": range_json(&finding.records),
+        "ticks": ticks, "time": ticks.map(ToString::to_string), "problem": finding.problem,
+        "remedy": finding.remedy, "advice": finding.remedy.to_string(),
+    })
+}
+
+/// Where and what, on new lines.
+pub fn problem_words(finding: &Finding) -> String {
+    let time = match [finding.ticks.start(), finding.ticks.end()].map(ToString::to_string) {
+        [from, to] if from == to => from,
+        [from, to] => format!("{from} to {to}"),
+    };
+    format!(
+        "\n  {}: {}, {}, {time}\n    {}",
+        inline(&json!(finding.kind)),
+        finding.file.escape_debug(),
+        range_words(&finding.records),
+        finding.problem
+    )
+}
+
+fn finding_words(finding: &Finding) -> String {
+    format!("{}\n    {}", problem_words(finding), finding.remedy)
+}

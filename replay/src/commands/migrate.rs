@@ -1,0 +1,124 @@
+//! `migrate`: brings saves up to this build, with a receipt for each.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde_json::{Map, Value, json};
+use sunstone_core::{Digest, Game, State};
+use sunstone_store::{Archive, Receipt};
+
+use super::batch::{self, Report};
+use crate::games::for_game;
+use crate::output::{Output, Verdict};
+use crate::readable::inline;
+
+#[derive(clap::Args)]
+#[command(after_help = "Example: sunstone-replay migrate all-saves/ --dry-run")]
+pub struct Args {
+    /// Save folders, .sunlog bundles, or folders with any number of them in
+    #[arg(required = true, value_name = "SAVE")]
+    saves: Vec<PathBuf>,
+    /// Print the receipts, and change nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
+    batch::run(&args.saves, "migrating", out, |save, _| {
+        let log = Archive::open(save)?;
+        let game = log.game().to_owned();
+        for_game!(game.as_str(), report(log, save, args.dry_run))
+    })
+}
+
+fn report<G: Game>(log: Archive, save: &Path, is_dry_run: bool) -> Result<Report> {
+    let receipt: Receipt<G> = if is_dry_run {
+        log.replay()?.plan_migration()?
+    } else {
+        drop(log);
+        sunstone_store::migrate(save)?
+    };
+    let (from, to) = (receipt.from, receipt.to);
+    let (before, after) = (contents(&receipt.before)?, contents(&receipt.after)?);
+    let ok = receipt.stored_agrees != Some(false);
+
+    let versions = format!(
+        "schema {} to {}, rules {} to {}",
+        from.schema, to.schema, from.rules, to.rules
+    );
+    let mut words = match &receipt.backup {
+        Some(backup) => format!("migrated, {versions}\n  the backup is {backup:?}"),
+        None if from != to => format!("would be migrated, {versions}"),
+        None => format!("up to date at schema {}, rules {}", to.schema, to.rules),
+    };
+    if !ok {
+        words += "\n  WARNING: the stored state (before) is not what the log folds to (after)";
+    }
+    words += &row("records", &json!(from.records), &json!(to.records));
+    words += &row("coins", &before["coins"], &after["coins"]);
+    for (group, each) in [("items", "item"), ("flags", "flag"), ("masks", "mask")] {
+        words += &rows(group, each, &before[group], &after[group]);
+    }
+    Ok(Report {
+        verdict: Verdict::well_if(ok),
+        json: json!({
+            "ok": ok, "from": from.schema, "to": to.schema,
+            "rules": { "from": from.rules, "to": to.rules },
+            "records": { "from": from.records, "to": to.records },
+            "head": { "from": from.head, "to": to.head },
+            "up_to_date": from == to, "migrated": receipt.backup.is_some(),
+            "backup": receipt.backup.map(|path| path.to_string_lossy().into_owned()),
+            "stored_agrees": receipt.stored_agrees, "before": before, "after": after,
+        }),
+        words,
+    })
+}
+
+/// Each mask is given as a hash of its contents.
+fn contents<G: Game>(state: &State<G>) -> Result<Value> {
+    let mut items = G::holdings(state);
+    let coins = items.remove("coins");
+    let mut masks = Map::new();
+    for (place, mask) in state.masks().iter() {
+        let hash = Digest::of(&[&serde_json::to_vec(mask)?]);
+        masks.insert(
+            inline(&serde_json::to_value(place)?),
+            json!(format!("{hash:.16}")),
+        );
+    }
+    let flags = serde_json::to_value(state.flags())?;
+    Ok(json!({ "coins": coins, "items": items, "flags": flags, "masks": masks }))
+}
+
+fn row(name: &str, before: &Value, after: &Value) -> String {
+    let words = |value: &Value| match value {
+        Value::Null => "none".to_owned(),
+        other => inline(other),
+    };
+    match before == after {
+        true => format!("\n  {name:<8} {}, the same", words(after)),
+        false => format!("\n  {name:<8} {} -> {}", words(before), words(after)),
+    }
+}
+
+/// One row for all of a group that stays the same, and one for each thing in it that changes.
+fn rows(group: &str, each: &str, before: &Value, after: &Value) -> String {
+    let (Some(old), Some(new)) = (before.as_object(), after.as_object()) else {
+        return row(group, before, after);
+    };
+    let names: BTreeSet<_> = old.keys().chain(new.keys()).collect();
+    let (same, changed): (Vec<_>, Vec<_>) = names
+        .into_iter()
+        .partition(|name| old.get(*name) == new.get(*name));
+    let listed: Vec<_> = (same.into_iter())
+        .map(|name| match group {
+            "masks" => name.clone(),
+            _ => format!("{name} {}", inline(&after[name])),
+        })
+        .collect();
+    let listed = json!((!listed.is_empty()).then(|| listed.join(", ")));
+    let changes = (changed.into_iter())
+        .map(|name| row(&format!("{each:<8} {name}"), &before[name], &after[name]));
+    row(group, &listed, &listed) + &changes.collect::<String>()
+}

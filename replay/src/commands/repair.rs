@@ -1,0 +1,79 @@
+//! `repair`: all that can be recovered of a save, as a new one.
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
+use sunstone_core::Game;
+use sunstone_store::{Inspection, Recovery};
+
+use super::audit::{finding_json, game_of, problem_words, range_json, range_words};
+use super::destination;
+use crate::games::for_game;
+use crate::output::{self, Output, Verdict};
+
+#[derive(clap::Args)]
+#[command(after_help = "Example: sunstone-replay repair my-save --out my-save-repaired")]
+pub struct Args {
+    /// A save folder or a .sunlog bundle, which is left as it is
+    save: PathBuf,
+    /// A new save folder or .sunlog bundle
+    #[arg(long, value_name = "SAVE")]
+    out: PathBuf,
+}
+
+pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
+    destination::check_outside(&args.out, &args.save)?;
+    destination::check_free(&args.out)?;
+    let save = Inspection::open(&args.save).with_context(|| format!("{:?}", args.save))?;
+    let recovery = for_game!(game_of(&save), repair(&save, args))?;
+
+    let (end, through) = (recovery.archive.end(), recovery.archive.through());
+    let lists = [
+        ("verified", &recovery.verified),
+        ("healed", &recovery.healed),
+        ("lost", &recovery.lost),
+    ];
+    let mut result = json!({
+        "ok": recovery.lost.is_empty() && recovery.was_through.is_some(),
+        "kept": end.records, "ticks": through, "head": end.head,
+        "was_ticks": recovery.was_through,
+        "findings": recovery.audit.findings.iter().map(finding_json).collect::<Value>(),
+    });
+    let mut words = format!(
+        "Wrote {:?}: {} records through {through}",
+        args.out, end.records
+    );
+    for (name, ranges) in lists {
+        result[name] = json!(total(ranges));
+        result["ranges"][name] = ranges.iter().map(range_json).collect();
+        let which: Vec<_> = ranges.iter().map(range_words).collect();
+        let line = format!("\n  {name:<9}{:>9}  {}", total(ranges), which.join(", "));
+        words += line.trim_end();
+    }
+    match recovery.was_through {
+        None => words += "\nNothing says where the original ended, so more may be lost.",
+        Some(was) if !recovery.lost.is_empty() => {
+            words += &format!("\nThe play from {through} to {was} is LOST.");
+        }
+        Some(_) => words += "\nNothing is lost.",
+    }
+    if !recovery.audit.findings.is_empty() {
+        words += "\n\nWhat is wrong with the original:";
+        words.extend(recovery.audit.findings.iter().map(problem_words));
+    }
+    out.result(&result, || words)?;
+    Ok(Verdict::well_if(result["ok"] == true))
+}
+
+fn repair<G: Game>(save: &Inspection, args: &Args) -> Result<Recovery> {
+    let bar = output::progress("repairing", save.records());
+    let recovery = save.repair::<G>(|mark| bar.set_position(mark.records))?;
+    destination::write::<G>(&recovery.archive, &args.out)?;
+    Ok(recovery)
+}
+
+fn total(ranges: &[Range<u64>]) -> u64 {
+    ranges.iter().map(|range| range.end - range.start).sum()
+}

@@ -1,0 +1,18 @@
+//! The promise, against real files and real processes. `cargo test` runs a quick slice, and
+//! `.ci/durability` runs it all.
+
+mod bot;
+mod damage;
+#[cfg(target_os = "linux")]
+mod disks;
+mod kills;
+#[path = "../cli/shell.rs"]
+#[allow(dead_code, reason = "it is shared with the tests of the command line")]
+mod shell;
+
+fn trials(quick: u32, all: u32) -> u32 {
+    match std::env::var("SUNSTONE_TRIALS") {
+        Ok(trials) if trials == "all" => all,
+        _ => quick,
+    }
+}

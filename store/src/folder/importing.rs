@@ -1,0 +1,171 @@
+//! Putting a log into a save folder: a new one, or one that it continues.
+
+use std::path::{Path, PathBuf};
+
+use sunstone_core::Game;
+
+use super::healing::{self, Survey};
+use super::lock::Lock;
+use super::{disk, files, head, journal, read_folder};
+use crate::error::{Doing, Result};
+use crate::log::mark::Tip;
+use crate::migration::check_playable;
+use crate::{Archive, Error, Mark, Notice, Replay};
+
+/// How many steps a fast-forward commits at a time.
+const BATCH_STEPS: usize = 20_000;
+
+/// What an import found, and so what it did.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Arrival {
+    /// There was no save, and now there is.
+    Created,
+    /// The log continues the save, which now has the rest of it.
+    FastForwarded,
+    /// The save has all of the log already, and was left alone.
+    AlreadyThere,
+    /// Each has steps that the other lacks. The save was left alone, and the log is in another.
+    KeptBoth,
+}
+
+/// The outcome of [`Replay::import`].
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Import {
+    /// What was done.
+    pub arrival: Arrival,
+    /// The folder that holds the log now.
+    pub save: PathBuf,
+    /// The last place that the log and the save which was there had in common.
+    pub shared: Mark,
+    /// What was healed on the way.
+    pub notices: Vec<Notice>,
+}
+
+impl<G: Game> Replay<'_, G> {
+    /// Makes a new save folder of this log, with the same head. It appears whole or not at all.
+    ///
+    /// # Errors
+    /// [`Error::AlreadyExists`] unless the folder is absent or empty, or if the log is damaged or
+    /// from a newer build.
+    pub fn save_as(&self, folder: impl AsRef<Path>) -> Result<()> {
+        let folder = folder.as_ref();
+        check_playable::<G>(&self.archive.end())?;
+        if !is_free(folder)? {
+            return Err(Error::AlreadyExists(folder.to_owned()));
+        }
+        let folder = &resolve(folder)?;
+        files::make_folder(files::parent(folder))?;
+        let unfinished = files::unused_name_beside(folder);
+        let built = self.build(&unfinished).and_then(|()| {
+            // Only there can a rename not take the place of an empty folder.
+            if cfg!(windows) {
+                _ = std::fs::remove_dir(folder);
+            }
+            files::rename(&unfinished, folder, disk::rename)
+        });
+        built.inspect_err(|_| _ = files::remove(&unfinished))
+    }
+
+    /// Writes the journal. Opening derives all the rest from that.
+    fn build(&self, save: &Path) -> Result<()> {
+        let mut log = self.archive.recording(self.archive.through())?;
+        files::make_folder(&save.join(journal::FOLDER))?;
+        let _lock = Lock::to_write(save)?;
+        for segment in &log.segments {
+            journal::draft_segment(save, segment)?.publish()?;
+        }
+        let commit = (!log.run.is_empty()).then(|| log.run.cut()).transpose()?;
+        journal::Journal::read(save)?.reset_tail(commit.as_slice())?;
+        drop(healing::make_whole::<G>(
+            Survey::of::<G>(save)?,
+            false,
+            &mut Vec::new(),
+        )?);
+        head::HeadFile::reset(save, &self.archive.tip).map(drop)
+    }
+
+    /// Brings this log to `folder`, and never drops a step of either. Where the two have parted, the
+    /// log goes in a folder beside it that is named for the branch, so that a later import of the
+    /// same branch finds it again.
+    ///
+    /// # Errors
+    /// If either is damaged or from a newer build, or the folder is in use or is not a save.
+    pub fn import(&self, folder: impl AsRef<Path>) -> Result<Import> {
+        let folder = folder.as_ref();
+        let mut import = Import {
+            arrival: Arrival::Created,
+            save: folder.to_owned(),
+            shared: Mark::default(),
+            notices: Vec::new(),
+        };
+        if is_free(folder)? {
+            return self.save_as(folder).map(|()| import);
+        }
+        super::check_is_save(folder)?;
+        let lock = Lock::to_write(folder)?;
+        let there = read_folder(folder, Some(Lock::already_held()))?;
+        import.shared = self.archive.last_shared(&there)?;
+        let reach = |log: &Archive| (log.end().records, log.through());
+        let continues = |log: &Archive, other: &Archive| {
+            import.shared == other.end() && reach(log) >= reach(other)
+        };
+        if continues(&there, self.archive) {
+            import.arrival = Arrival::AlreadyThere;
+        } else if continues(self.archive, &there) {
+            drop(there);
+            self.fast_forward(folder, &mut import.notices)?;
+            import.arrival = Arrival::FastForwarded;
+        } else {
+            drop((there, lock));
+            let beside = self.import(self.branch_folder(folder, &import.shared)?)?;
+            (import.arrival, import.save) = (Arrival::KeptBoth, beside.save);
+        }
+        Ok(import)
+    }
+
+    fn fast_forward(&self, save: &Path, notices: &mut Vec<Notice>) -> Result<()> {
+        // All of it is known to load before any of it is written.
+        let Tip { mark, through, .. } = self.archive.tip;
+        check_playable::<G>(&mark)?;
+        self.state_at(through)?;
+        let survey = Survey::of::<G>(save)?;
+        let mut committer = healing::make_whole::<G>(survey, false, notices)?.committer;
+        let mut batch = Vec::new();
+        for step in self.archive.encoded_steps() {
+            let step = step?;
+            let tick = step.end.tick;
+            if step.end.records > committer.tip.mark.records {
+                batch.push(step);
+            }
+            if batch.len() == BATCH_STEPS {
+                committer.commit(&std::mem::take(&mut batch), tick)?;
+            }
+        }
+        committer.commit(&batch, through)
+    }
+
+    fn branch_folder(&self, folder: &Path, shared: &Mark) -> Result<PathBuf> {
+        let is_shared =
+            |end: &Result<Mark>| end.as_ref().is_ok_and(|it| it.records <= shared.records);
+        let mut ends = self.archive.encoded_steps().map(|step| Ok(step?.end));
+        let first = ends.find(|end| !is_shared(end)).transpose()?;
+        let folder = resolve(folder)?;
+        let mut name = folder.file_name().unwrap_or_default().to_owned();
+        name.push(format!("-branch-{:.8}", first.unwrap_or(*shared).head));
+        Ok(folder.with_file_name(name))
+    }
+}
+
+fn is_free(folder: &Path) -> Result<bool> {
+    Ok(!folder.exists() || (folder.is_dir() && files::list(folder)?.is_empty()))
+}
+
+/// A path that ends in the folder's own name, and not in `.` or a link.
+fn resolve(folder: &Path) -> Result<PathBuf> {
+    if folder.file_name().is_some() && !folder.is_symlink() {
+        return Ok(folder.components().collect());
+    }
+    (folder.canonicalize()).doing(|| format!("look at {folder:?}"))
+}

@@ -1,0 +1,67 @@
+//! Damage deep in the log, which opening does not look for: one segment at a time, in both copies.
+
+use std::path::Path;
+
+use super::database::Database;
+use super::{backups, files, journal};
+use crate::error::Result;
+use crate::log::block::Block;
+use crate::log::mark::Mark;
+use crate::{Error, Notice};
+
+/// Finds the segment that starts at `start`, in the journal, in sled or in a backup, and puts the
+/// journal's file right if need be. The sealed part of the log ends at `sealed`.
+pub fn mend_segment(
+    save: &Path,
+    database: Option<&Database>,
+    (start, sealed): (Mark, Mark),
+    notices: &mut Vec<Notice>,
+) -> Result<Block> {
+    let is_next = |block: &Block| block.start == start && block.end.records <= sealed.records;
+    // A bad sector is as good a reason as a bad checksum to use the other copy.
+    let (in_journal, unreadable) = match journal::read_segment(save, start.records) {
+        Err(error) if error.is_damage() => (None, None),
+        Err(error @ Error::Io { .. }) => (None, Some(error)),
+        other => (Some(other?).filter(is_next), None),
+    };
+    let in_sled = database.and_then(|database| database.block(start.records));
+    let in_sled = in_sled.filter(|block| block.is_sealed() && is_next(block));
+    let leads_on = |block: &Block| {
+        block.end == sealed
+            || journal::read_segment(save, block.end.records).is_ok_and(|n| n.start == block.end)
+    };
+    let (segment, source) = match (in_journal, in_sled) {
+        // One is of a history that parted from this one within the segment.
+        (Some(ours), Some(theirs)) if ours.end != theirs.end && leads_on(&theirs) => {
+            (theirs, "the database")
+        }
+        (Some(whole), _) => return Ok(whole),
+        (None, Some(spare)) => (spare, "the database"),
+        (None, None) => {
+            let later = journal::Journal::read(save)?.segments.into_iter();
+            let end = later.filter(|&first| first > start.records).min();
+            let end = end.unwrap_or(sealed.records).min(sealed.records);
+            let lost = || {
+                let problem = format!("no copy has records {} to {}", start.records, end - 1);
+                Error::damaged(start.records, problem)
+            };
+            let spare = backups::segment(save, &start, end);
+            (
+                spare.ok_or_else(|| unreadable.unwrap_or_else(lost))?,
+                "a backup",
+            )
+        }
+    };
+    notices.push(restore_segment(save, &segment, source)?);
+    Ok(segment)
+}
+
+pub fn restore_segment(save: &Path, segment: &Block, source: &str) -> Result<Notice> {
+    let (first, last) = (segment.start.records, segment.end.records - 1);
+    let path = save.join(journal::segment_file(first));
+    files::copy_aside(save, &path).or_else(|_| files::set_aside(save, &path))?;
+    journal::draft_segment(save, segment)?.replace()?;
+    Ok(Notice::Healed(format!(
+        "Records {first} to {last} were damaged, and were restored from {source}."
+    )))
+}

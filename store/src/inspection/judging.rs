@@ -1,0 +1,331 @@
+//! The half of an audit that needs no game: whether each copy has all of the chain, and nothing else.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use super::Inspection;
+use super::pieces::{Holder, Piece};
+use super::report::{Finding, FindingKind, Remedy};
+use super::walk::{Chain, Stretch};
+use crate::folder::database::{self, Database};
+use crate::folder::{head, journal};
+use crate::log::mark::Mark;
+
+/// Records, as ranges in order that neither touch nor overlap.
+#[derive(Default)]
+pub struct Cover(pub Vec<Range<u64>>);
+
+impl Cover {
+    pub fn of(ranges: impl IntoIterator<Item = Range<u64>>) -> Self {
+        let mut ranges: Vec<_> = ranges.into_iter().filter(|it| !it.is_empty()).collect();
+        ranges.sort_by_key(|range| range.start);
+        ranges.dedup_by(|next, last| {
+            let touches = next.start <= last.end;
+            if touches {
+                last.end = last.end.max(next.end);
+            }
+            touches
+        });
+        Self(ranges)
+    }
+
+    /// The parts of `range` that it lacks.
+    pub fn gaps(&self, range: Range<u64>) -> Vec<Range<u64>> {
+        let first = self.0.partition_point(|it| it.end <= range.start);
+        let (mut gaps, mut next) = (Vec::new(), range.start);
+        for covered in self.0[first..].iter().take_while(|it| it.start < range.end) {
+            gaps.push(next..covered.start);
+            next = covered.end;
+        }
+        gaps.push(next..range.end);
+        gaps.retain(|gap| !gap.is_empty());
+        gaps
+    }
+}
+
+pub struct Judge<'a> {
+    save: &'a Inspection,
+    chain: Chain,
+    /// What is wrong with each file that is known to be bad.
+    flaws: BTreeMap<String, String>,
+    in_log: Cover,
+    in_sled: Cover,
+    /// Where sled has a whole segment end.
+    sealed_in_sled: Vec<Mark>,
+    acknowledged: u64,
+    pub findings: Vec<Finding>,
+    /// Records that one copy lacks.
+    pub damaged: Vec<Range<u64>>,
+}
+
+impl<'a> Judge<'a> {
+    pub fn of(save: &'a Inspection, mut chain: Chain) -> Self {
+        let mut flaws = save.flaws.clone();
+        let mut sound: Vec<&Piece> = Vec::new();
+        let unacknowledged = |it: &Piece| save.is_in_use && it.start.records >= chain.end().records;
+        let kept = save
+            .pieces
+            .iter()
+            .filter(|it| it.holder != Holder::Spare && !unacknowledged(it));
+        for piece in kept.collect::<Vec<_>>() {
+            match chain.flaw(piece) {
+                Some(flaw) => _ = flaws.entry(piece.file.clone()).or_insert(flaw),
+                None => sound.push(piece),
+            }
+        }
+        let held = |holder| sound.iter().filter(move |piece| piece.holder == holder);
+        let cover = |holder| Cover::of(held(holder).map(|it| it.start.records..it.end.records));
+        let sealed = held(Holder::Sled).filter(|piece| piece.is_sealed);
+        let only_genesis = chain.end().records <= 1;
+        let mut judge = Self {
+            acknowledged: match save.goal {
+                Some(goal) => goal.mark.records,
+                // A creation that was cut off has nothing but its genesis.
+                None if only_genesis && save.bundle.is_none() => 0,
+                None => chain.end().records,
+            },
+            save,
+            flaws,
+            in_log: cover(Holder::Log),
+            in_sled: cover(Holder::Sled),
+            sealed_in_sled: sealed.map(|piece| piece.end).collect(),
+            chain,
+            findings: Vec::new(),
+            damaged: Vec::new(),
+        };
+        judge.judge_stretches();
+        judge.judge_head();
+        judge.judge_stored_states();
+        judge.judge_other_files();
+        judge
+    }
+
+    pub fn end(&self) -> Mark {
+        self.chain.end()
+    }
+
+    fn whole_log(&self) -> (Mark, Mark) {
+        (Mark::default(), self.chain.end())
+    }
+
+    /// Adds a finding, or lengthens one that it continues.
+    fn report(
+        &mut self,
+        kind: FindingKind,
+        file: &str,
+        span: (Mark, Mark),
+        problem: &str,
+        remedy: Remedy,
+    ) {
+        let finding = Finding::new(kind, file, span, problem, remedy);
+        let mut recent = self.findings.iter_mut().rev().take(3);
+        match recent.find(|it| {
+            (it.kind, &it.file, it.remedy) == (kind, &finding.file, remedy)
+                && it.records.end == finding.records.start
+        }) {
+            Some(before) => {
+                before.records.end = finding.records.end;
+                before.ticks = *before.ticks.start()..=*finding.ticks.end();
+            }
+            None => self.findings.push(finding),
+        }
+    }
+
+    fn judge_stretches(&mut self) {
+        let stretches = std::mem::take(&mut self.chain.stretches);
+        let mut boundary = 0;
+        for stretch in &stretches {
+            let (start, end) = (stretch.start.records, stretch.end.records);
+            let records = start..end.min(self.acknowledged.max(1));
+            let file = self.file_for(stretch, &mut boundary);
+            let log_gaps = self.in_log.gaps(records.clone());
+            let is_sled_checked = self.save.bundle.is_none() && !self.save.is_in_use;
+            let sled_gaps = match is_sled_checked && self.acknowledged > 0 {
+                true => self.in_sled.gaps(records),
+                false => Vec::new(),
+            };
+            let source = stretch.piece.map(|index| &self.save.pieces[index]);
+            let span = (stretch.start, stretch.end);
+            let flaw = |file: &str| {
+                let missing = "it lacks these records";
+                self.flaws
+                    .get(file)
+                    .map_or(missing, String::as_str)
+                    .to_owned()
+            };
+            let (in_log, in_sled) = (flaw(&file), flaw(database::FOLDER));
+            let neither = match is_sled_checked {
+                true => format!("{in_log}, and sled has no whole copy either"),
+                false => in_log.clone(),
+            };
+            match source {
+                None if self.save.is_in_use => {
+                    self.report(
+                        FindingKind::Journal,
+                        &file,
+                        span,
+                        &in_log,
+                        Remedy::CloseTheGame,
+                    );
+                }
+                None => {
+                    let remedy = Remedy::RepairWithLoss;
+                    self.report(FindingKind::LostRecords, &file, span, &neither, remedy);
+                }
+                Some(spare) if spare.holder == Holder::Spare && !log_gaps.is_empty() => {
+                    let problem = format!("{neither}, but {} has one", spare.file);
+                    self.report(FindingKind::Journal, &file, span, &problem, Remedy::Repair);
+                }
+                Some(_) => {
+                    if !log_gaps.is_empty() {
+                        self.report(FindingKind::Journal, &file, span, &in_log, Remedy::Play);
+                    }
+                    if !sled_gaps.is_empty() {
+                        let (kind, file) = (FindingKind::Database, database::FOLDER);
+                        self.report(kind, file, span, &in_sled, Remedy::Play);
+                    }
+                }
+            }
+            self.damaged.extend(log_gaps.into_iter().chain(sled_gaps));
+        }
+        self.chain.stretches = stretches;
+        if self.chain.stretches.is_empty() {
+            let file = self.save.bundle.clone().unwrap_or(journal::segment_file(0));
+            let (span, problem) = (self.whole_log(), "not even the first record is left");
+            self.report(
+                FindingKind::LostRecords,
+                &file,
+                span,
+                problem,
+                Remedy::RepairWithLoss,
+            );
+        }
+    }
+
+    /// The file that should hold a stretch's first record. `boundary` is kept at the last place that
+    /// a segment is known to start.
+    fn file_for(&self, stretch: &Stretch, boundary: &mut u64) -> String {
+        if let Some(bundle) = &self.save.bundle {
+            return bundle.clone();
+        }
+        let (first, listed) = (stretch.start.records, &self.save.segments);
+        let piece = stretch.piece.map(|index| &self.save.pieces[index]);
+        let sealed = piece.filter(|piece| piece.is_sealed);
+        let before = listed[..listed.partition_point(|&it| it <= first)].last();
+        let start = (*boundary).max(*before.unwrap_or(&0));
+        let start = sealed.map_or(start, |piece| piece.start.records);
+        // The last segment of a backup may be short.
+        let whole = sealed.filter(|piece| piece.holder != Holder::Spare || first == 0);
+        *boundary = whole.map_or(start, |piece| piece.end.records);
+        if first == 0 || whole.is_some() || listed.last().is_some_and(|&last| last >= start) {
+            journal::segment_file(start)
+        } else {
+            journal::TAIL_FILE.to_owned()
+        }
+    }
+
+    fn judge_head(&mut self) {
+        let Some(found) = self.save.head else {
+            return;
+        };
+        let (problem, remedy) = match found.tip {
+            Some(tip) if self.chain.misses(&tip.mark) => ("it is of another log", Remedy::Repair),
+            // A slot that a running game is writing can be read half done.
+            _ if found.is_whole || self.acknowledged == 0 => return,
+            Some(_) if self.save.is_in_use => return,
+            Some(_) => ("one of its two slots is damaged", Remedy::Play),
+            None if self.save.goal.is_some() => ("it is damaged or missing", Remedy::Play),
+            None => (
+                "it is damaged or missing, and nothing else says where the log ended",
+                Remedy::RepairWithLoss,
+            ),
+        };
+        self.report(
+            FindingKind::Head,
+            head::FILE,
+            self.whole_log(),
+            problem,
+            remedy,
+        );
+    }
+
+    /// That the states are there and on the chain. What is in them is for the fold to judge.
+    fn judge_stored_states(&mut self) {
+        let is_reported = self.findings.iter().any(|it| it.file == database::FOLDER);
+        let Some(sled) = self.save.database.as_ref().filter(|_| !is_reported) else {
+            return;
+        };
+        let marks = Database::snapshot_roots(sled)
+            .into_iter()
+            .map(|root| root.at.mark);
+        let snapshots: BTreeMap<_, _> = marks.map(|mark| (mark.records, mark)).collect();
+        let current = sled.current_root().map(|root| root.at.mark);
+        let mut troubles = Vec::new();
+        for end in &self.sealed_in_sled {
+            if snapshots.get(&end.records) != Some(end) {
+                troubles.push((*end, "the snapshot here is missing", Remedy::Play));
+            }
+        }
+        for mark in snapshots
+            .values()
+            .chain(&current)
+            .filter(|it| self.chain.misses(it))
+        {
+            troubles.push((*mark, "it has a state of another history", Remedy::Repair));
+        }
+        let is_behind = current.map_or(0, |mark| mark.records) < self.acknowledged;
+        if is_behind && self.damaged.is_empty() {
+            troubles.push((
+                self.end(),
+                "the current state is missing or old",
+                Remedy::Play,
+            ));
+        }
+        for (mark, problem, remedy) in troubles {
+            let before = Mark {
+                records: mark.records.saturating_sub(1),
+                ..mark
+            };
+            self.report(
+                FindingKind::Snapshot,
+                database::FOLDER,
+                (before, mark),
+                problem,
+                remedy,
+            );
+        }
+    }
+
+    /// Files that are bad though no record is the worse for it.
+    fn judge_other_files(&mut self) {
+        let reported: BTreeSet<_> = self.findings.iter().map(|it| it.file.clone()).collect();
+        for (file, flaw) in std::mem::take(&mut self.flaws) {
+            // What is bad in the tail past all that was acknowledged is a torn write.
+            let is_leftover = file == journal::TAIL_FILE || self.acknowledged == 0;
+            let (kind, remedy) = match &self.save.bundle {
+                _ if reported.contains(&file) => continue,
+                Some(_) if self.save.goal.is_none() => {
+                    (FindingKind::Bundle, Remedy::RepairWithLoss)
+                }
+                Some(_) => (FindingKind::Bundle, Remedy::Repair),
+                None if is_leftover => continue,
+                None if file == database::FOLDER => (FindingKind::Database, Remedy::Repair),
+                None => (FindingKind::Journal, Remedy::Repair),
+            };
+            self.report(kind, &file, self.whole_log(), &flaw, remedy);
+        }
+        for (file, end) in &self.save.backups {
+            let (span, problem, remedy) = match end {
+                Err(flaw) => (self.whole_log(), flaw.as_str(), Remedy::Play),
+                Ok(end) if self.save.is_in_use && end.records > self.end().records => continue,
+                Ok(end) if !self.chain.misses(end) => continue,
+                Ok(end) => (
+                    (Mark::default(), *end),
+                    "it is of another history",
+                    Remedy::Repair,
+                ),
+            };
+            self.report(FindingKind::Backup, file, span, problem, remedy);
+        }
+    }
+}

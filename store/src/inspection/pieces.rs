@@ -1,0 +1,107 @@
+//! Every block that a save holds anywhere, listed without trusting any of them.
+
+use std::path::{Path, PathBuf};
+
+use sunstone_core::Digest;
+
+use super::scan;
+use crate::error::Result;
+use crate::folder::database::{self, Database};
+use crate::folder::{backups, files, journal};
+use crate::log::block::Block;
+use crate::log::mark::Mark;
+
+/// Where a block was found. Where there is a choice, the earlier is used.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Holder {
+    /// In its place in the journal, or in the bundle.
+    Log,
+    Sled,
+    /// Anywhere else: in a backup, set aside, or past damage in a file.
+    Spare,
+}
+
+pub enum Location {
+    File(PathBuf, u64),
+    /// The tail changes while a game is played, so it is read only once.
+    Memory(Box<Block>),
+    Sled(Database),
+}
+
+pub struct Piece {
+    pub holder: Holder,
+    /// Its file, by its path within the save.
+    pub file: String,
+    pub start: Mark,
+    pub end: Mark,
+    pub is_sealed: bool,
+    /// Of its frame, to know the same bytes when they are met again.
+    pub hash: Digest,
+    location: Location,
+}
+
+impl Piece {
+    pub fn new(holder: Holder, file: &str, block: &Block, location: Location) -> Self {
+        Self {
+            holder,
+            file: file.to_owned(),
+            start: block.start,
+            end: block.end,
+            is_sealed: block.is_sealed(),
+            hash: Digest::of(&[block.frame()]),
+            location,
+        }
+    }
+
+    pub fn block(&self) -> Option<Block> {
+        let block = match &self.location {
+            Location::File(path, offset) => scan::block_at(path, *offset),
+            Location::Memory(block) => Some(Block::clone(block)),
+            Location::Sled(database) => database.block(self.start.records),
+        };
+        block.filter(|block| Digest::of(&[block.frame()]) == self.hash)
+    }
+}
+
+pub fn in_file(holder: Holder, path: &Path, file: &str, pieces: &mut Vec<Piece>) -> Result<()> {
+    scan::scan(path, |offset, block| {
+        let location = Location::File(path.to_owned(), offset);
+        pieces.push(Piece::new(holder, file, block, location));
+    })
+}
+
+/// A key that cannot be listed may still be read, so the places that `pieces` name are tried too.
+pub fn in_sled(database: &Database, pieces: &mut Vec<Piece>) {
+    let mut starts = database.block_starts();
+    starts.extend(pieces.iter().map(|piece| piece.start.records).chain([0]));
+    while let Some(start) = starts.pop_first() {
+        if let Some(block) = database.block(start).filter(|it| it.start.records == start) {
+            let location = Location::Sled(database.clone());
+            pieces.push(Piece::new(Holder::Sled, database::FOLDER, &block, location));
+            starts.insert(block.end.records);
+        }
+    }
+}
+
+/// Searches every file of the save's own folders, sled's too, in which a small block lies in one
+/// piece. It is a last resort, so what cannot be read is passed over.
+pub fn spares(save: &Path) -> Vec<Piece> {
+    let folders = [
+        journal::FOLDER,
+        backups::FOLDER,
+        database::FOLDER,
+        files::DAMAGED,
+    ];
+    let mut left: Vec<_> = folders.into_iter().rev().map(str::to_owned).collect();
+    let mut pieces = Vec::new();
+    while let Some(file) = left.pop() {
+        let path = save.join(&file);
+        if !path.is_dir() {
+            _ = in_file(Holder::Spare, &path, &file, &mut pieces);
+        } else if !path.is_symlink() {
+            let names = files::list(&path).unwrap_or_default();
+            left.extend(names.iter().map(|name| format!("{file}/{name}")));
+        }
+    }
+    pieces
+}

@@ -1,0 +1,17 @@
+//! The limits, all far above real use. What passes one is refused as it is written, so whatever
+//! has been written can be read; and as it is read, so no file can ask for unbounded memory.
+
+/// A step's records together, and so any one record.
+pub const STEP_BYTES: usize = 4 << 20;
+pub const STEP_RECORDS: u64 = 65_536;
+/// A run of steps is sealed after the one that takes it to this size, which is some minutes of
+/// play. The cuts depend on the records alone, so every copy of a log has the same segments.
+pub const SEGMENT_BYTES: usize = 64 << 10;
+/// How many times its stored size a segment may inflate to. Real ones take less than three.
+pub const EXPANSION: usize = 100;
+pub const FRAME_BODY_BYTES: usize = 8 << 20;
+/// More than a segment's worth of the smallest commits, and then the largest step.
+#[cfg(feature = "disk")]
+pub const TAIL_BYTES: usize = 16 << 20;
+pub const BUNDLE_BYTES: u64 = 1 << 30;
+pub const BUNDLE_SEGMENTS: usize = 250_000;

@@ -1,0 +1,94 @@
+//! What bringing a save up to this build does to it. History is never rewritten: old records are
+//! upcast as they are read, so a migration is one more step, an upgrade, at the end of the log.
+
+use std::path::PathBuf;
+
+use sunstone_core::{Cause, Edition, Game, Simulation, State, Tick};
+
+use crate::error::Result;
+use crate::log::record::EncodedStep;
+use crate::{Error, Mark, Replay};
+
+/// A save before and after a migration.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Receipt<G: Game> {
+    /// The end of the log before, with its schema and rules versions.
+    pub from: Mark,
+    /// The same after. It equals `from` if the save was up to date.
+    pub to: Mark,
+    /// The state as the old build stored it, upcast. Where none is stored, as in a bundle, it is
+    /// the fold of the log.
+    pub before: State<G>,
+    /// The fold of the whole log, upcast, and then of the upgrade.
+    pub after: State<G>,
+    /// Whether the stored state is just what the log folds to, if one is stored. If it is not, the
+    /// upcasters of events and those of states disagree, or the state was stale. The log counts.
+    pub stored_agrees: Option<bool>,
+    /// Where the save as it was has been put, unless nothing was written.
+    pub backup: Option<PathBuf>,
+}
+
+/// Refuses what only a newer build can play on.
+pub(crate) fn check_playable<G: Game>(mark: &Mark) -> Result<()> {
+    check_readable::<G>(mark.schema)?;
+    check_rules::<G>(mark.rules)
+}
+
+pub(crate) fn check_readable<G: Game>(schema: u32) -> Result<()> {
+    Error::if_newer("schema", schema, G::SCHEMA)
+}
+
+/// A log from newer rules can still be folded, but it cannot be verified or played on.
+pub(crate) fn check_rules<G: Game>(rules: u32) -> Result<()> {
+    Error::if_newer("rules", rules, G::RULES)
+}
+
+pub(crate) fn is_old<G: Game>(mark: &Mark) -> bool {
+    mark.schema < G::SCHEMA || mark.rules < G::RULES
+}
+
+/// The upgrade that follows `end`, and the state after it. The save keeps its own tuning.
+pub(crate) fn upgrade<G: Game>(
+    state: State<G>,
+    end: &Mark,
+    now: Tick,
+) -> Result<(EncodedStep, State<G>)> {
+    let edition = Edition::new(G::RULES, G::Tuning::clone(state.tuning()));
+    let mut game = Simulation::new(state, now);
+    let step = game.run(Cause::Upgrade(edition))?;
+    Ok((EncodedStep::new(end, &step)?, game.view().state.clone()))
+}
+
+impl<G: Game> Replay<'_, G> {
+    /// What a migration would do, found by folding the whole log. Nothing is written.
+    ///
+    /// # Errors
+    /// If the save is from a newer build or is damaged, or an upcaster or the upgrade fails.
+    pub fn plan_migration(&self) -> Result<Receipt<G>> {
+        let from = self.archive.end();
+        check_playable::<G>(&from)?;
+        let mut folded = self.genesis_state.clone();
+        for entry in self.steps() {
+            entry?.fold(&mut folded)?;
+        }
+        let stored = self.archive.source.snapshot(&from);
+        let stored: Option<State<G>> = stored.and_then(|snapshot| snapshot.upcast());
+        let stored_agrees = stored.as_ref().map(|stored| *stored == folded);
+        let before = stored.unwrap_or_else(|| folded.clone());
+        let (to, after) = if is_old::<G>(&from) {
+            let (step, after) = upgrade(folded, &from, self.archive.through())?;
+            (step.end, after)
+        } else {
+            (from, folded)
+        };
+        Ok(Receipt {
+            from,
+            to,
+            before,
+            after,
+            stored_agrees,
+            backup: None,
+        })
+    }
+}

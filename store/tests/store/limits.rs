@@ -1,0 +1,155 @@
+//! Past a limit comes a refusal that names it, and up to it whatever is written can be read.
+
+use std::fs::File;
+
+use sunstone_core::mine::Mine;
+use sunstone_core::mine::tuning::Tuning;
+use sunstone_core::{Emitter, Game, Masks, Misfit, Tick};
+use sunstone_store::{Archive, Error, Inspection, Session};
+use tempfile::TempDir;
+
+use crate::by_the_book as book;
+use crate::orchard::Orchard;
+use crate::saves::{self, SEED};
+
+/// An input of so many events, each of so many bytes.
+#[derive(Debug, Clone, PartialEq)]
+struct Bulk;
+
+impl Game for Bulk {
+    const NAME: &'static str = "bulk";
+    type Tuning = ();
+    type Input = (u32, u32);
+    type Refusal = ();
+    type Timer = ();
+    type Event = String;
+    type Live = u64;
+    type Flags = ();
+    type Place = ();
+    type Mask = ();
+    type Cache = ();
+
+    fn start((): &()) -> u64 {
+        0
+    }
+
+    fn on_input(game: &mut Emitter<'_, Self>, &(count, bytes): &(u32, u32)) -> Result<(), ()> {
+        (0..count).for_each(|_| game.emit("x".repeat(bytes as usize)));
+        Ok(())
+    }
+
+    fn apply(total: &mut u64, _: &mut Masks<Self>, _: Tick, text: &String) -> Result<(), Misfit> {
+        *total += text.len() as u64;
+        Ok(())
+    }
+}
+
+#[test]
+fn the_largest_steps_are_acknowledged_and_load_and_larger_ones_are_refused() {
+    let (folder, largest) = (TempDir::new().unwrap(), (4 << 20) - 32);
+    let mut game = Session::<Bulk>::create(&folder, SEED, ()).unwrap();
+    for input in [(1, 60_000), (1, largest), (65_535, 1), (1, largest)] {
+        game.send(input).unwrap();
+    }
+    let (end, total) = (game.end(), *game.view().state.live());
+    drop(game);
+    for (input, limit) in [
+        ((1, 4 << 20), "4194304 bytes"),
+        ((65_536, 1), "65536 records"),
+    ] {
+        let mut game = Session::<Bulk>::open(&folder).unwrap();
+        assert_eq!((game.end(), *game.view().state.live()), (end, total));
+        let error = game.send(input).unwrap_err();
+        assert!(matches!(error, Error::TooLarge { .. }) && error.to_string().contains(limit));
+    }
+    // These steps would deflate a thousandfold, which no reader accepts, so they are not deflated.
+    let bundle =
+        Archive::from_bundle(saves::bundle_bytes(&Archive::open(&folder).unwrap())).unwrap();
+    assert_eq!(bundle.replay::<Bulk>().unwrap().verify().unwrap(), None);
+}
+
+#[track_caller]
+fn is_refused_for<G: Game>(bundle: Vec<u8>, words: &str) {
+    let read = |log: Archive| log.replay::<G>()?.state_at(log.through());
+    let error = Archive::from_bundle(bundle).and_then(read).unwrap_err();
+    assert!(error.to_string().contains(words), "{error}");
+}
+
+#[test]
+fn a_made_up_bundle_past_a_limit_is_refused_by_its_name() {
+    let genesis = book::segments(&saves::bundle_bytes(&saves::in_memory(0))).remove(0);
+    let with = |records: &[u8], level| book::bundle(&[&genesis, records], level);
+    let input = book::record(2, 0, &[1]);
+    is_refused_for::<Orchard>(
+        with(&book::record(2, 0, &vec![0; 1 << 20]), 9),
+        "100 times its size",
+    );
+    is_refused_for::<Orchard>(
+        with(&book::record(2, 0, &vec![0; 4 << 20]), 0),
+        "4194304 bytes",
+    );
+    is_refused_for::<Orchard>(
+        with(&[input.clone(), vec![4; 70_000]].concat(), 0),
+        "65536 records",
+    );
+    is_refused_for::<Orchard>(
+        with(&input.repeat(30_000), 0),
+        "past the step that should end it",
+    );
+    is_refused_for::<Orchard>(
+        b"SUNM\x01\xff\xff\xff\xff".to_vec(),
+        "limit of 8388608 bytes",
+    );
+}
+
+#[test]
+fn a_tuning_value_past_its_limit_is_refused_by_its_name() {
+    let genesis = |text: &str| {
+        let game = Session::<Mine>::in_memory(SEED, text.parse::<Tuning>().unwrap()).unwrap();
+        book::segments(&saves::bundle_bytes(&game.into_archive().unwrap())).remove(0)
+    };
+    let [mut widest, other] =
+        ["250", "249"].map(|size| genesis(&format!("[floors]\nwidth = [[1, {size}]]")));
+    let at = widest.iter().zip(&other).position(|(a, b)| a != b).unwrap();
+    // It is stored in hundredths, as a varint of three bytes.
+    widest[at..at + 3].copy_from_slice(&book::varint(2_000_000));
+    let words = "floors.width: 20000 is out of range: it must be from 40 to 250";
+    is_refused_for::<Mine>(book::bundle(&[&widest], 1), words);
+}
+
+#[test]
+fn a_huge_file_is_refused_or_set_aside_without_being_read() {
+    let save = saves::folder(30);
+    let bundle = save.path().join("huge.sunlog");
+    Archive::open(&save).unwrap().export(&bundle).unwrap();
+    let grow = |path| {
+        File::options()
+            .write(true)
+            .open(path)
+            .unwrap()
+            .set_len((1 << 30) + 1)
+            .unwrap()
+    };
+    grow(bundle.clone());
+    for error in [
+        Archive::open(&bundle).err(),
+        Inspection::open(&bundle).err(),
+    ] {
+        assert!(
+            error
+                .unwrap()
+                .to_string()
+                .contains("limited to 1073741824 bytes")
+        );
+    }
+    for file in ["head", "journal/tail", &saves::segment(0)] {
+        grow(save.path().join(file));
+    }
+    assert_eq!(
+        Archive::open(&save).unwrap().end(),
+        saves::in_memory(30).end()
+    );
+    assert_eq!(saves::audit(&save).findings.len(), 2);
+    assert_eq!(saves::sitting(&save).len(), 2);
+    assert_eq!(saves::audit(&save).findings, []);
+}
