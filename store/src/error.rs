@@ -52,8 +52,8 @@ pub enum Error {
     },
     /// The log is shorter than what was acknowledged. It is never opened as if it were whole.
     #[error(
-        "the save is damaged: {acknowledged} records were saved, and only the first {found} \
-         can be read; nothing has been changed"
+        "the save is damaged: its head file or a backup counts {acknowledged} records, and only \
+         the first {found} can be read; nothing has been changed"
     )]
     Lost {
         /// How many records are known to have been saved.

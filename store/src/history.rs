@@ -3,6 +3,8 @@
 use sunstone_core::Tick;
 
 use crate::error::Result;
+#[cfg(feature = "disk")]
+use crate::log::block::Block;
 use crate::log::record::EncodedStep;
 use crate::{Archive, Error, Mark, Recording};
 
@@ -32,6 +34,15 @@ impl Archive {
             shared = end;
         }
         Ok(shared)
+    }
+
+    /// Whether the log goes through `mark`.
+    #[cfg(feature = "disk")]
+    pub(crate) fn passes(&self, mark: &Mark) -> Result<bool> {
+        let is_early =
+            |block: &Result<Block>| block.as_ref().is_ok_and(|it| it.end.records < mark.records);
+        let around = self.blocks().find(|block| !is_early(block));
+        around.map_or(Ok(false), |block| block?.passes(mark))
     }
 
     pub(crate) fn check_reaches(&self, tick: Tick) -> Result<()> {

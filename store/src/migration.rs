@@ -7,7 +7,7 @@ use sunstone_core::{Cause, Edition, Game, Simulation, State, Tick};
 
 use crate::error::Result;
 use crate::log::record::EncodedStep;
-use crate::{Error, Mark, Replay};
+use crate::{Error, Mark, Notice, Replay};
 
 /// A save before and after a migration.
 #[derive(Debug, Clone, PartialEq)]
@@ -27,6 +27,8 @@ pub struct Receipt<G: Game> {
     pub stored_agrees: Option<bool>,
     /// Where the save as it was has been put, unless nothing was written.
     pub backup: Option<PathBuf>,
+    /// What was healed on the way.
+    pub notices: Vec<Notice>,
 }
 
 /// Refuses what only a newer build can play on.
@@ -89,6 +91,7 @@ impl<G: Game> Replay<'_, G> {
             after,
             stored_agrees,
             backup: None,
+            notices: Vec::new(),
         })
     }
 }

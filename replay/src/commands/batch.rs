@@ -28,7 +28,7 @@ fn find(arguments: &[PathBuf]) -> Vec<PathBuf> {
     for argument in arguments {
         let before = found.len();
         if argument.is_dir() && !is_save_folder(argument) {
-            search(argument, &mut found);
+            search(argument, &mut found, &mut BTreeSet::new());
         }
         // Whatever is wrong with it will be said when it is opened.
         if found.len() == before {
@@ -40,22 +40,36 @@ fn find(arguments: &[PathBuf]) -> Vec<PathBuf> {
     found
 }
 
-fn search(folder: &Path, found: &mut Vec<PathBuf>) {
+fn search(folder: &Path, found: &mut Vec<PathBuf>, searched: &mut BTreeSet<PathBuf>) {
+    // Links can lead in a circle.
+    if folder.canonicalize().is_ok_and(|it| !searched.insert(it)) {
+        return;
+    }
     let entries = std::fs::read_dir(folder)
         .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let Ok::<BTreeSet<PathBuf>, _>(paths) = entries else {
         return found.push(folder.to_owned());
     };
     for path in paths {
-        if path.extension().is_some_and(|it| it == "unfinished") {
+        // A save that was never finished, or what macOS leaves beside a file.
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if (name.starts_with(".sunstone-") && name.ends_with(".unfinished"))
+            || name.starts_with("._")
+        {
             continue;
         }
-        if is_bundle(&path) || (path.is_dir() && is_save_folder(&path)) {
+        // A link to nowhere, or a folder with only its lock left, may have been a save.
+        let is_remnant = !path.exists() || is_only_a_lock(&path);
+        if is_bundle(&path) || is_remnant || (path.is_dir() && is_save_folder(&path)) {
             found.push(path);
-        } else if path.is_dir() && !path.is_symlink() {
-            search(&path, found);
+        } else if path.is_dir() {
+            search(&path, found, searched);
         }
     }
+}
+
+fn is_only_a_lock(folder: &Path) -> bool {
+    folder.join("lock").is_file() && folder.read_dir().is_ok_and(|names| names.count() == 1)
 }
 
 /// Does `work` on every save, and prints the reports in order. One bad save never stops the rest.

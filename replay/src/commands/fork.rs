@@ -21,6 +21,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
+    destination::check_outside(&args.out, &args.from.save)?;
     destination::check_free(&args.out)?;
     let (archive, tick) = args.from.open()?;
     let branch = archive.until(tick)?;

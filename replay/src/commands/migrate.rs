@@ -55,6 +55,10 @@ fn report<G: Game>(log: Archive, save: &Path, is_dry_run: bool) -> Result<Report
     if !ok {
         words += "\n  WARNING: the stored state (before) is not what the log folds to (after)";
     }
+    if receipt.stored_agrees.is_none() {
+        words += "\n  no state is stored, so before is the fold of the log too";
+    }
+    words.extend(receipt.notices.iter().map(|it| format!("\n  {it}")));
     words += &row("records", &json!(from.records), &json!(to.records));
     words += &row("coins", &before["coins"], &after["coins"]);
     for (group, each) in [("items", "item"), ("flags", "flag"), ("masks", "mask")] {
@@ -69,6 +73,7 @@ fn report<G: Game>(log: Archive, save: &Path, is_dry_run: bool) -> Result<Report
             "head": { "from": from.head, "to": to.head },
             "up_to_date": from == to, "migrated": receipt.backup.is_some(),
             "backup": receipt.backup.map(|path| path.to_string_lossy().into_owned()),
+            "notices": receipt.notices.iter().map(ToString::to_string).collect::<Value>(),
             "stored_agrees": receipt.stored_agrees, "before": before, "after": after,
         }),
         words,

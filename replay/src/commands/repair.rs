@@ -38,7 +38,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
     let mut result = json!({
         "ok": recovery.lost.is_empty() && recovery.was_through.is_some(),
         "kept": end.records, "ticks": through, "head": end.head,
-        "was_ticks": recovery.was_through,
+        "was_ticks": recovery.was_through, "in_use": recovery.audit.is_in_use,
         "findings": recovery.audit.findings.iter().map(finding_json).collect::<Value>(),
     });
     let mut words = format!(
@@ -58,6 +58,9 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
             words += &format!("\nThe play from {through} to {was} is LOST.");
         }
         Some(_) => words += "\nNothing is lost.",
+    }
+    if recovery.audit.is_in_use {
+        words += " The original is being played, so only its journal was read.";
     }
     if !recovery.audit.findings.is_empty() {
         words += "\n\nWhat is wrong with the original:";

@@ -54,7 +54,10 @@ fn an_import_fast_forwards_and_keeps_both_when_two_machines_have_played_apart() 
     assert_eq!((ran.status, &report["outcome"]), (1, &json!("kept_both")));
     let [here, there] = ["save", "laptop"].map(|it| shell.lines(&format!("events {it} --inputs")));
     let (a, b) = here.iter().zip(&there).find(|(a, b)| a != b).unwrap();
-    assert_eq!(report["parted"]["seq"].as_u64(), a["seq"].as_u64().min(b["seq"].as_u64()));
+    assert_eq!(
+        report["parted"]["seq"].as_u64(),
+        a["seq"].as_u64().min(b["seq"].as_u64())
+    );
     assert_eq!(
         shell.json(&format!("audit {}", report["save"].as_str().unwrap()))["head"],
         theirs["head"]

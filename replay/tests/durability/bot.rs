@@ -21,7 +21,10 @@ pub struct Bot {
 impl Bot {
     pub fn start(shell: &Shell, save: &str) -> Self {
         let mut command = shell.command(&format!("bot --out {save} --minutes 6000 --acks"));
-        let child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
+        let child = command
+            .stdout(Stdio::piped())
+            .stderr(std::fs::File::create(shell.path("said")).unwrap())
+            .spawn();
         let mut child = child.unwrap();
         Self {
             lines: BufReader::new(child.stdout.take().unwrap()).lines(),

@@ -35,7 +35,8 @@ fn a_kill_while_creating_opening_or_playing_loses_nothing_acknowledged() {
             } else {
                 assert!(
                     bot.wait_for_acks(1 + dice.below(15)),
-                    "the save does not open"
+                    "{:?}",
+                    std::fs::read_to_string(shell.path("said"))
                 );
                 bot.kill_within(Duration::from_millis(8), &mut dice)
             };

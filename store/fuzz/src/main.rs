@@ -19,7 +19,7 @@ use self::upgrade::first as orchard;
 static TARGET: LazyLock<readers::Target> = LazyLock::new(|| {
     let wanted = env::var("READER").unwrap_or_default();
     let found = readers::TARGETS.into_iter().find(|it| it.0 == wanted);
-    found.expect("READER is bundle, journal or records")
+    found.expect("READER is bundle, journal, records or folding")
 });
 
 libfuzzer_sys::fuzz_target!(

@@ -13,13 +13,14 @@ use crate::{Archive, Error};
 
 pub const FOLDER: &str = "backups";
 const BUNDLE: &str = ".sunlog";
+const BRANCH: &str = "branch-";
 /// Each holds all that the older ones do, so those are only against damage to the newest.
 const KEPT: usize = 3;
 
 /// Every backup, by its path within the save.
 pub fn all(save: &Path) -> Result<Vec<String>> {
     let names = files::list(&save.join(FOLDER))?.into_iter();
-    let bundles = names.filter(|name| name.ends_with(BUNDLE));
+    let bundles = names.filter(|name| name.ends_with(BUNDLE) && !name.starts_with('.'));
     Ok(bundles.map(|name| format!("{FOLDER}/{name}")).collect())
 }
 
@@ -76,27 +77,33 @@ pub fn segment(save: &Path, start: &Mark, end: u64) -> Option<Block> {
     })
 }
 
-/// A backup of this game that goes further than the log means that the log has been put back, as a
-/// cloud folder may do to every file at once. Only its name is looked at, unless that says so.
-pub fn check_none_is_ahead(save: &Path, genesis: &Mark, end: &Mark) -> Result<()> {
+/// The furthest backup that continues a log which ends at `end`. Only names are looked at, unless
+/// one of them says that it goes further.
+pub fn ahead_of(save: &Path, end: &Mark) -> Result<Option<Archive>> {
     let backups = rotating(save)?.into_iter().rev();
-    let ahead = backups
+    Ok(backups
         .take_while(|(records, _)| *records > end.records)
         .filter_map(|(_, path)| open_bundle(&path).ok())
-        .find(|backup| backup.start == *genesis && backup.end().records > end.records);
-    match ahead {
-        Some(backup) => Err(Error::Lost {
-            acknowledged: backup.end().records,
-            found: end.records,
-        }),
-        None => Ok(()),
-    }
+        .find(|it| it.end().records > end.records && it.passes(end).unwrap_or(false)))
+}
+
+/// Takes a backup of another branch out of the rotation, since it may be the only copy of that.
+pub fn keep_branch(save: &Path, file: &str, end: &Mark) -> Result<String> {
+    let kept = format!("{FOLDER}/{BRANCH}{:.8}{BUNDLE}", end.head);
+    files::rename(&save.join(file), &save.join(&kept), disk::rename)?;
+    Ok(kept)
+}
+
+pub fn is_branch(file: &str) -> bool {
+    file[FOLDER.len() + 1..].starts_with(BRANCH)
 }
 
 /// Reads all of one backup, which may turn out bad. A running game may have just rotated it out.
 pub fn open(save: &Path, file: &str) -> Result<Option<Result<Archive>>> {
     match open_bundle(&save.join(file)) {
-        Err(Error::Io { cause, action }) => files::if_present(Err(cause)).doing(|| action),
+        Err(Error::Io { cause, action }) if !disk::is_unreadable(&cause) => {
+            files::if_present(Err(cause)).doing(|| action)
+        }
         other => Ok(Some(other)),
     }
 }

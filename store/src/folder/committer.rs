@@ -5,13 +5,15 @@ use std::time::SystemTime;
 
 use sunstone_core::{Game, State, Tick};
 
+use super::backups;
 use super::database::Database;
 use super::head::HeadFile;
-use super::journal::{self, Tail};
+use super::journal::{self, Journal, Tail};
 use crate::Error;
-use crate::error::Result;
+use crate::bundle::Bundler;
+use crate::error::{Doing, Result};
 use crate::log::block::Run;
-use crate::log::mark::Tip;
+use crate::log::mark::{Mark, Tip};
 use crate::log::record::EncodedStep;
 use crate::snapshot::Snapshot;
 
@@ -77,7 +79,60 @@ impl<G: Game> Committer<G> {
         self.database.sync()?;
         self.head.write(&tip)?;
         self.tip = tip;
-        Ok(())
+        self.check_in_place()
+    }
+
+    /// If another program has replaced the save's files, this may be all that is left of what was
+    /// acknowledged. It is put in a backup, which opening will bring the save up to.
+    fn check_in_place(&self) -> Result<()> {
+        let look = || Ok(self.tail.is_in_place()? && self.head.is_in_place()?);
+        if look().doing(|| format!("look at {:?}", self.save))? {
+            return Ok(());
+        }
+        let mut draft = backups::draft(&self.save, &self.tip.mark)?;
+        let mut bundler = Bundler::begin(&mut draft, &self.tip)?;
+        let mut next = Mark::default();
+        while next != self.unsealed.start {
+            let in_sled = self
+                .database
+                .block(next.records)
+                .filter(|it| it.start == next);
+            let segment =
+                in_sled.map_or_else(|| journal::read_segment(&self.save, next.records), Ok)?;
+            if segment.start != next || segment.end.records > self.unsealed.start.records {
+                return Err(Error::damaged(
+                    next.records,
+                    "the save's files have been replaced",
+                ));
+            }
+            bundler.add(&mut draft, &segment)?;
+            next = segment.end;
+        }
+        if !self.unsealed.is_empty() {
+            bundler.add(&mut draft, &self.unsealed.clone().seal()?)?;
+        }
+        bundler.finish(&mut draft)?;
+        draft.replace()?;
+        Err(Error::unstorable(
+            "another program has replaced the save's files",
+        ))
+    }
+
+    /// Whether this log goes through `mark`, if that can be told.
+    pub fn passes(&self, mark: &Mark) -> Option<bool> {
+        if mark.records >= self.tip.mark.records {
+            return Some(*mark == self.tip.mark);
+        }
+        let around = if mark.records >= self.unsealed.start.records {
+            self.unsealed.clone().cut().ok()?
+        } else {
+            let starts = Journal::read(&self.save).ok()?.segments;
+            let first = starts.into_iter().rfind(|&first| first <= mark.records)?;
+            self.database
+                .block(first)
+                .filter(|it| it.end.records >= mark.records)?
+        };
+        around.passes(mark).ok()
     }
 
     /// The tail is emptied last, when both copies have its records as a segment.

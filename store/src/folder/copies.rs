@@ -12,10 +12,19 @@ use crate::snapshot::Snapshot;
 pub struct Copies {
     pub journal: Journal,
     pub database: Option<Database>,
+    /// Set when a file of the journal has turned out to be of another log.
+    prefers_sled: bool,
 }
 
 impl Source for Copies {
     fn block_after(&self, mark: &Mark) -> Result<Block> {
+        let in_sled = || {
+            let block = self.database.as_ref()?.block(mark.records);
+            block.filter(|block| block.start == *mark)
+        };
+        if self.prefers_sled {
+            return in_sled().ok_or_else(|| Error::damaged(mark.records, "sled lacks it"));
+        }
         let segment = match self.journal.segment(mark.records) {
             Ok(block) if block.start == *mark => return Ok(block),
             Ok(_) => Error::damaged(mark.records, "the segment here belongs to another log"),
@@ -25,14 +34,7 @@ impl Source for Copies {
         let tail = &self.journal.tail;
         let in_tail = tail.get(tail.partition_point(|block| block.start.records < mark.records));
         let in_tail = in_tail.filter(|block| block.start == *mark).cloned();
-        let in_sled = self
-            .database
-            .as_ref()
-            .and_then(|database| database.block(mark.records));
-        let spares = in_sled
-            .filter(|block| block.start == *mark)
-            .into_iter()
-            .chain(in_tail);
+        let spares = in_sled().into_iter().chain(in_tail);
         spares
             .max_by_key(|block| (block.is_sealed(), block.end.records))
             .ok_or(segment)
@@ -63,30 +65,74 @@ impl Source for Copies {
 }
 
 impl Copies {
+    pub fn new(journal: Journal, database: Option<Database>) -> Self {
+        Self {
+            journal,
+            database,
+            prefers_sled: false,
+        }
+    }
+
     /// Finds where the log ends, without reading its history, and gives the blocks from the last
     /// whole segment on. A commit that is whole but was never acknowledged is kept, unless the
     /// writer is still at work on it.
     ///
-    /// If sled leads away from a journal and a head that agree, it is of another history, and is
-    /// let go of.
+    /// If one copy leads away from the other and the head, it is of another log, and is passed over.
     pub fn find_end(&mut self, head: Option<Tip>, in_use: bool) -> Result<(Tip, Vec<Block>)> {
+        self.prefers_sled = false;
         let together = self.follow_chain(head, in_use);
-        if together.is_err() && head.is_some() {
+        if together.as_ref().is_err_and(Error::is_damage)
+            && head.is_some()
+            && self.database.is_some()
+        {
             let database = self.database.take();
             match self.follow_chain(head, in_use) {
                 Ok(alone) => return Ok(alone),
-                Err(_) => self.database = database,
+                Err(_) => (self.database, self.prefers_sled) = (database, true),
+            }
+            match self.follow_chain(head, in_use) {
+                Ok(alone) if head.is_some_and(|head| head.acknowledged() > 0) => return Ok(alone),
+                _ => self.prefers_sled = false,
             }
         }
         together
     }
 
+    /// The start of the last whole segment before the head, so that the two are known to be of one log.
+    fn last_start(&self, head: Option<Tip>) -> Mark {
+        let is_reached = |first: &u64| head.is_none_or(|head| *first < head.mark.records);
+        let start = match self.database.as_ref().filter(|_| self.prefers_sled) {
+            Some(sled) => (sled.block_starts().into_iter().rev().filter(is_reached))
+                .find_map(|first| sled.block(first).filter(Block::is_sealed)),
+            None => (self
+                .journal
+                .segments
+                .iter()
+                .copied()
+                .rev()
+                .filter(is_reached))
+            .find_map(|first| self.journal.segment(first).ok()),
+        };
+        start.map_or(Mark::default(), |segment| segment.start)
+    }
+
+    /// Nothing else would show that the genesis is another game's, since the walk starts after it.
+    fn check_genesis(&self) -> Result<()> {
+        let Ok(genesis) = self.block_after(&Mark::default()) else {
+            return Ok(());
+        };
+        if self.block_after(&genesis.end).is_err() && self.journal.segment(1).is_ok() {
+            return Err(Error::damaged(
+                0,
+                "the first two segments are of different logs",
+            ));
+        }
+        Ok(())
+    }
+
     fn follow_chain(&self, head: Option<Tip>, in_use: bool) -> Result<(Tip, Vec<Block>)> {
-        // The walk starts no later than the head, so that the two are known to be of one log.
-        let is_reached = |first: &&u64| head.is_none_or(|head| **first < head.mark.records);
-        let mut segments = self.journal.segments.iter().rev().filter(is_reached);
-        let last_whole = segments.find_map(|&first| self.journal.segment(first).ok());
-        let mut mark = last_whole.map_or(Mark::default(), |segment| segment.start);
+        self.check_genesis()?;
+        let mut mark = self.last_start(head);
         let acknowledged = head.map_or(0, |head| head.mark.records);
 
         let mut blocks = Vec::new();
@@ -110,28 +156,28 @@ impl Copies {
             .as_ref()
             .and_then(Database::current_root)
             .map(|root| root.at);
-        let witness = head.or(root);
-        if let Some(witness) = witness.filter(|witness| witness.mark.records > mark.records) {
+        let Some(witness) = head.or(root) else {
+            let problem =
+                "the head file and the database are both lost, so nothing says where the log ended";
+            return Err(Error::damaged(mark.records, problem));
+        };
+        if witness.mark.records > mark.records {
             return Err(Error::Lost {
                 acknowledged: witness.mark.records,
                 found: mark.records,
             });
         }
-        let lacks_tail = !self.journal.has_tail && mark.records > 1;
-        if witness.is_none() && (self.journal.has_leftovers || lacks_tail) {
-            let problem = "the journal's tail is bad, and no head is left to say what it held";
-            return Err(Error::damaged(mark.records, problem));
-        }
-        let has_more = self
-            .journal
-            .segments
-            .last()
-            .is_some_and(|&first| first >= mark.records);
+        let last = self.journal.segments.last().filter(|_| !self.prefers_sled);
+        let has_more = last.is_some_and(|&first| first >= mark.records);
         if let Some(gap) = gap.filter(|_| has_more || blocks.is_empty()) {
             return Err(gap);
         }
-        if let Some(head) = &head {
-            check_on_chain(&head.mark, &blocks)?;
+        let around = blocks
+            .iter()
+            .find(|it| it.end.records >= witness.mark.records);
+        if !around.map_or(Ok(false), |block| block.passes(&witness.mark))? {
+            let problem = "the head file and the log are of different games or branches";
+            return Err(Error::damaged(witness.mark.records, problem));
         }
 
         let at_the_end = [root, head]
@@ -151,22 +197,16 @@ impl Copies {
     }
 }
 
-/// Makes sure that this is the log that the head file speaks of, and not another game's.
-fn check_on_chain(head: &Mark, blocks: &[Block]) -> Result<()> {
-    let Some(block) = blocks
-        .iter()
-        .find(|block| block.end.records >= head.records)
-    else {
-        return Ok(());
+/// How many records both copies must have. A kill leaves at most one commit past the head, so if
+/// there are more, the head has been put back.
+pub fn acknowledged(head: Option<Tip>, last_blocks: &[Block]) -> u64 {
+    let settled = |last: &Block| {
+        Tip::after(if last.is_sealed() {
+            last.end
+        } else {
+            last.start
+        })
     };
-    let agrees = [block.start, block.end].contains(head)
-        || block.unpack()?.1.iter().any(|span| span.end == *head);
-    if agrees {
-        Ok(())
-    } else {
-        Err(Error::damaged(
-            head.records,
-            "the head file is of another log",
-        ))
-    }
+    let tips = head.into_iter().chain(last_blocks.last().map(settled));
+    tips.map(|tip| tip.acknowledged()).max().unwrap_or(0)
 }

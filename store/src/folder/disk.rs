@@ -40,8 +40,17 @@ pub fn perform<T>(_: &Path, _: Call<'_>, real: impl FnOnce() -> io::Result<T>) -
 pub fn open(path: &Path) -> io::Result<File> {
     perform(path, Call::Read, || match fs::metadata(path)?.is_file() {
         true => File::open(path),
-        false => Err(io::Error::other("it is not a plain file")),
+        false => Err(io::Error::new(
+            io::ErrorKind::IsADirectory,
+            "it is not a plain file",
+        )),
     })
+}
+
+/// Whether a file can never be read, as with a bad sector, and not only just now or by this user.
+pub fn is_unreadable(error: &io::Error) -> bool {
+    let bad_sector = if cfg!(windows) { 23 } else { 5 };
+    error.kind() == io::ErrorKind::IsADirectory || error.raw_os_error() == Some(bad_sector)
 }
 
 /// At most `limit` bytes and one more, which no reader takes for part of a whole file.
@@ -114,6 +123,14 @@ impl Output {
     fn new(path: &Path, file: File, offset: u64) -> Self {
         let path = path.to_owned();
         Self { path, file, offset }
+    }
+
+    /// Whether its path still leads to this very file, and the file is `length` long. What is written
+    /// to one that another program has replaced would never be found again.
+    pub fn is_in_place(&self, length: u64) -> io::Result<bool> {
+        let ours = same_file::Handle::from_file(self.file.try_clone()?)?;
+        let is_same = same_file::Handle::from_path(&self.path).is_ok_and(|found| found == ours);
+        Ok(is_same && self.file.metadata()?.len() == length)
     }
 
     pub fn empty(&mut self) -> io::Result<()> {

@@ -1,6 +1,6 @@
 //! The few things that are done to files, each done so that a power cut cannot leave it half made.
 
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
@@ -9,14 +9,18 @@ use super::disk::{self, Output};
 use crate::error::{Doing, Result};
 use crate::{Error, limits};
 
-pub const UNFINISHED: &str = "unfinished";
+pub const DRAFT: &str = "draft.unfinished";
 pub const DAMAGED: &str = "damaged";
 /// The pauses between tries of a rename, about half a second in all.
 const RENAME_PAUSES_MS: [u64; 6] = [1, 4, 16, 64, 128, 256];
 
-/// A file's bytes up to just past `limit`, or nothing if there is no such file.
+/// A file's bytes up to just past `limit`, or nothing if there is no such file. One that can never be
+/// read is given as a byte that no file of ours starts with, and so is damaged like any other.
 pub fn read(path: &Path, limit: usize) -> Result<Option<Vec<u8>>> {
-    if_present(disk::read(path, limit)).doing(|| format!("read {path:?}"))
+    match disk::read(path, limit) {
+        Err(error) if disk::is_unreadable(&error) => Ok(Some(vec![0])),
+        other => if_present(other).doing(|| format!("read {path:?}")),
+    }
 }
 
 /// The names in a folder, in order. One that does not exist has none.
@@ -68,19 +72,12 @@ pub fn remove(path: &Path) -> Result<()> {
     removed.map(drop).doing(|| format!("remove {path:?}"))
 }
 
-/// Whether this is something that was cut off while it was being written.
-pub fn is_unfinished(name: &str) -> bool {
-    Path::new(name)
-        .extension()
-        .is_some_and(|extension| extension == UNFINISHED)
-}
-
 /// A name that nothing has, in a folder that is the user's and not ours.
 pub fn unused_name_beside(path: &Path) -> PathBuf {
     static COUNT: AtomicU64 = AtomicU64::new(0);
     loop {
         let (process, count) = (std::process::id(), COUNT.fetch_add(1, Ordering::Relaxed));
-        let unused = parent(path).join(format!(".sunstone-{process}-{count}.{UNFINISHED}"));
+        let unused = parent(path).join(format!(".sunstone-{process}-{count}.unfinished"));
         if unused.symlink_metadata().is_err() {
             return unused;
         }
@@ -126,7 +123,7 @@ impl Draft {
     /// For a file of a save. Each folder has one name for drafts, so those that are cut off do not
     /// pile up.
     pub fn within(path: &Path) -> Result<Self> {
-        Self::at(parent(path).join("draft").with_extension(UNFINISHED), path)
+        Self::at(parent(path).join(DRAFT), path)
     }
 
     /// For a file among the user's own.
@@ -197,13 +194,15 @@ pub fn set_aside(save: &Path, path: &Path) -> Result<()> {
 /// The same for a file that must stay where it is until it is replaced. What lies past the
 /// size of the largest file of ours was never ours, and must not fill the disk.
 pub fn copy_aside(save: &Path, path: &Path) -> Result<()> {
-    let action = || format!("keep a copy of {path:?}");
-    let Some(file) = if_present(disk::open(path)).doing(action)? else {
-        return Ok(());
+    let bytes = match disk::read(path, limits::TAIL_BYTES) {
+        Err(error) if disk::is_unreadable(&error) => return set_aside(save, path),
+        other => if_present(other).doing(|| format!("keep a copy of {path:?}"))?,
     };
-    let mut copy = Draft::within(&place_aside(save, path)?)?;
-    io::copy(&mut file.take(limits::TAIL_BYTES as u64), &mut copy).doing(action)?;
-    copy.publish()
+    bytes.map_or(Ok(()), |bytes| {
+        Draft::within(&place_aside(save, path)?)?
+            .holding(&bytes)?
+            .publish()
+    })
 }
 
 fn place_aside(save: &Path, path: &Path) -> Result<PathBuf> {

@@ -50,7 +50,18 @@ fn slot(tip: &Tip) -> Result<Vec<u8>> {
 
 pub struct HeadFile(Output);
 
+/// The head of a new save. It comes before the journal, so a journal without one is always damage.
+pub fn create(save: &Path, tip: &Tip) -> Result<()> {
+    Draft::within(&save.join(FILE))?
+        .holding(&slot(tip)?.repeat(2))?
+        .publish()
+}
+
 impl HeadFile {
+    pub fn is_in_place(&self) -> std::io::Result<bool> {
+        self.0.is_in_place(2 * SLOT_BYTES as u64)
+    }
+
     /// Makes both slots say `tip`.
     pub fn reset(save: &Path, tip: &Tip) -> Result<Self> {
         let path = save.join(FILE);

@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 use sunstone_core::{Game, Tick};
 
 use super::committer::Committer;
-use super::copies::Copies;
+use super::copies::{self, Copies};
 use super::database::{self, Database};
 use super::head::{self, Head, HeadFile};
 use super::journal::{self, Journal, Tail};
 use super::rebuilding::Derivation;
-use super::{backups, files, mending};
+use super::{disk, files, mending};
 use crate::archive::Source;
 use crate::error::Result;
 use crate::log::block::{Block, Run};
@@ -29,6 +29,7 @@ pub struct Survey {
     head: Head,
     copies: Copies,
     pub tip: Tip,
+    is_new: bool,
 }
 
 impl Survey {
@@ -40,10 +41,7 @@ impl Survey {
             genesis.map_or(Ok(()), |genesis| genesis.check_game::<G>())?;
             check_playable::<G>(&tip.mark)?;
         }
-        let mut copies = Copies {
-            journal: Journal::read(save)?,
-            database: None,
-        };
+        let mut copies = Copies::new(Journal::read(save)?, None);
         let find = |copies: &mut Copies| {
             let (tip, _) = copies.find_end(head.tip, false)?;
             Ok::<_, Error>((tip, copies.block_after(&Mark::default())?))
@@ -57,12 +55,26 @@ impl Survey {
         };
         genesis.genesis()?.edition::<G>()?;
         check_playable::<G>(&tip.mark)?;
-        backups::check_none_is_ahead(save, &genesis.end, &tip.mark)?;
         Ok(Self {
             save: save.to_owned(),
             head,
             copies,
             tip,
+            is_new: false,
+        })
+    }
+
+    /// For a journal that has just been written, from which all the rest is still to be derived.
+    pub fn of_new(save: &Path, tip: Tip) -> Result<Self> {
+        Ok(Self {
+            save: save.to_owned(),
+            head: Head {
+                tip: Some(tip),
+                is_whole: true,
+            },
+            copies: Copies::new(Journal::read(save)?, None),
+            tip,
+            is_new: true,
         })
     }
 }
@@ -83,9 +95,13 @@ pub fn make_whole<G: Game>(
         head,
         mut copies,
         tip: surveyed,
+        is_new,
     } = survey;
-    let had_root = (copies.database.as_ref()).is_some_and(|sled| sled.current_root().is_some());
-    copies.database = Database::open(&save.join(database::FOLDER))?;
+    let (folder, found) = (save.join(database::FOLDER), database::locate(&save));
+    if found != folder {
+        files::rename(&found, &folder, disk::rename)?;
+    }
+    copies.database = Database::open(&folder)?;
     let (tip, blocks) = copies.find_end(head.tip, false)?;
     if tip.mark.records < surveyed.mark.records {
         return Err(database::damage("it has less than it had a moment ago"));
@@ -98,7 +114,7 @@ pub fn make_whole<G: Game>(
     let mut unsealed = Run::after(commits.first().map_or(tip.mark, |block| block.start));
     (commits.iter()).try_for_each(|block| unsealed.push_block(block))?;
 
-    let acknowledged = head.tip.map_or(0, |tip| tip.mark.records);
+    let acknowledged = copies::acknowledged(head.tip, &blocks);
     files::sync_name(&save)?;
     files::make_folder(&save.join(journal::FOLDER))?;
     let segments = [&genesis]
@@ -112,20 +128,15 @@ pub fn make_whole<G: Game>(
         genesis: &genesis,
         last_blocks: &blocks,
         sealed: unsealed.start,
-        acknowledged,
+        acknowledged: if is_new { 0 } else { acknowledged },
         tip,
     };
     let (database, state) = derivation.derive::<G>(copies.database, is_sled_suspect, notices)?;
 
-    if !head.is_whole && (tip.mark != genesis.end || save.join(head::FILE).exists()) {
+    if !head.is_whole || head.tip.is_some_and(|it| it.acknowledged() < acknowledged) {
         files::copy_aside(&save, &save.join(head::FILE))?;
-        notices.push(match had_root || head.tip.is_some() {
-            true => Notice::Healed("The head file was damaged, and was written again.".to_owned()),
-            false => Notice::Damaged(
-                "The head file and the database were both lost, so the end of the log may be missing."
-                    .to_owned(),
-            ),
-        });
+        let words = "The head file was damaged, and was written again.";
+        notices.push(Notice::Healed(words.to_owned()));
     }
     let committer = Committer {
         head: HeadFile::reset(&save, &tip)?,
@@ -175,11 +186,11 @@ fn heal_segments<'a>(
             notices.push(mending::restore_segment(save, segment, "the database")?);
         }
     }
-    // A segment that was damaged before the sealing of its commits was finished.
-    if journal.segments.contains(&sealed.records) {
-        let file = journal::segment_file(sealed.records);
+    // One that was damaged before the sealing of its commits was finished, or is of another log.
+    for &first in journal.segments.iter().filter(|&&it| it >= sealed.records) {
+        let file = journal::segment_file(first);
         files::set_aside(save, &save.join(&file))?;
-        let words = format!("{file} was damaged, and will be made again from the commits.");
+        let words = format!("{file} was damaged, and was set aside. Its records are in the tail.");
         notices.push(Notice::Healed(words));
     }
     // After a kill a segment's name may not be durable yet, and the tail is about to rely on it.

@@ -6,14 +6,10 @@ use sunstone_core::Game;
 
 use super::healing::{self, Survey};
 use super::lock::Lock;
-use super::{disk, files, head, journal, read_folder};
+use super::{continuing, disk, files, journal, read_folder};
 use crate::error::{Doing, Result};
-use crate::log::mark::Tip;
 use crate::migration::check_playable;
 use crate::{Archive, Error, Mark, Notice, Replay};
-
-/// How many steps a fast-forward commits at a time.
-const BATCH_STEPS: usize = 20_000;
 
 /// What an import found, and so what it did.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -78,12 +74,8 @@ impl<G: Game> Replay<'_, G> {
         }
         let commit = (!log.run.is_empty()).then(|| log.run.cut()).transpose()?;
         journal::Journal::read(save)?.reset_tail(commit.as_slice())?;
-        drop(healing::make_whole::<G>(
-            Survey::of::<G>(save)?,
-            false,
-            &mut Vec::new(),
-        )?);
-        head::HeadFile::reset(save, &self.archive.tip).map(drop)
+        let survey = Survey::of_new(save, self.archive.tip)?;
+        healing::make_whole::<G>(survey, false, &mut Vec::new()).map(drop)
     }
 
     /// Brings this log to `folder`, and never drops a step of either. Where the two have parted, the
@@ -115,7 +107,11 @@ impl<G: Game> Replay<'_, G> {
             import.arrival = Arrival::AlreadyThere;
         } else if continues(self.archive, &there) {
             drop(there);
-            self.fast_forward(folder, &mut import.notices)?;
+            continuing::fast_forward::<G>(
+                Survey::of::<G>(folder)?,
+                self.archive,
+                &mut import.notices,
+            )?;
             import.arrival = Arrival::FastForwarded;
         } else {
             drop((there, lock));
@@ -123,27 +119,6 @@ impl<G: Game> Replay<'_, G> {
             (import.arrival, import.save) = (Arrival::KeptBoth, beside.save);
         }
         Ok(import)
-    }
-
-    fn fast_forward(&self, save: &Path, notices: &mut Vec<Notice>) -> Result<()> {
-        // All of it is known to load before any of it is written.
-        let Tip { mark, through, .. } = self.archive.tip;
-        check_playable::<G>(&mark)?;
-        self.state_at(through)?;
-        let survey = Survey::of::<G>(save)?;
-        let mut committer = healing::make_whole::<G>(survey, false, notices)?.committer;
-        let mut batch = Vec::new();
-        for step in self.archive.encoded_steps() {
-            let step = step?;
-            let tick = step.end.tick;
-            if step.end.records > committer.tip.mark.records {
-                batch.push(step);
-            }
-            if batch.len() == BATCH_STEPS {
-                committer.commit(&std::mem::take(&mut batch), tick)?;
-            }
-        }
-        committer.commit(&batch, through)
     }
 
     fn branch_folder(&self, folder: &Path, shared: &Mark) -> Result<PathBuf> {

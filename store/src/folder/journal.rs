@@ -122,6 +122,10 @@ impl Journal {
 pub struct Tail(Output);
 
 impl Tail {
+    pub fn is_in_place(&self) -> std::io::Result<bool> {
+        self.0.is_in_place(self.0.offset)
+    }
+
     pub fn append(&mut self, block: &Block) -> Result<()> {
         let file = &mut self.0;
         let written = file.write_all(block.frame()).and_then(|()| file.sync());

@@ -18,11 +18,9 @@ pub fn mend_segment(
     notices: &mut Vec<Notice>,
 ) -> Result<Block> {
     let is_next = |block: &Block| block.start == start && block.end.records <= sealed.records;
-    // A bad sector is as good a reason as a bad checksum to use the other copy.
-    let (in_journal, unreadable) = match journal::read_segment(save, start.records) {
-        Err(error) if error.is_damage() => (None, None),
-        Err(error @ Error::Io { .. }) => (None, Some(error)),
-        other => (Some(other?).filter(is_next), None),
+    let in_journal = match journal::read_segment(save, start.records) {
+        Err(error) if error.is_damage() => None,
+        other => Some(other?).filter(is_next),
     };
     let in_sled = database.and_then(|database| database.block(start.records));
     let in_sled = in_sled.filter(|block| block.is_sealed() && is_next(block));
@@ -46,10 +44,7 @@ pub fn mend_segment(
                 Error::damaged(start.records, problem)
             };
             let spare = backups::segment(save, &start, end);
-            (
-                spare.ok_or_else(|| unreadable.unwrap_or_else(lost))?,
-                "a backup",
-            )
+            (spare.ok_or_else(lost)?, "a backup")
         }
     };
     notices.push(restore_segment(save, &segment, source)?);
@@ -57,11 +52,11 @@ pub fn mend_segment(
 }
 
 pub fn restore_segment(save: &Path, segment: &Block, source: &str) -> Result<Notice> {
-    let (first, last) = (segment.start.records, segment.end.records - 1);
-    let path = save.join(journal::segment_file(first));
-    files::copy_aside(save, &path).or_else(|_| files::set_aside(save, &path))?;
+    let path = save.join(journal::segment_file(segment.start.records));
+    files::copy_aside(save, &path)?;
     journal::draft_segment(save, segment)?.replace()?;
+    let (from, to) = (segment.start.tick, segment.end.tick);
     Ok(Notice::Healed(format!(
-        "Records {first} to {last} were damaged, and were restored from {source}."
+        "The journal from {from} to {to} was damaged, and was restored from {source}."
     )))
 }

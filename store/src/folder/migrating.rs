@@ -8,7 +8,7 @@ use sunstone_core::Game;
 use super::files::Draft;
 use super::healing::{self, Survey, Whole};
 use super::lock::Lock;
-use super::{backups, check_is_save, is_file, open_bundle, read_folder};
+use super::{backups, check_is_save, continuing, is_file, open_bundle, read_folder};
 use crate::error::Result;
 use crate::migration::{self, is_old};
 use crate::{Archive, Error, Notice, Receipt};
@@ -45,12 +45,23 @@ pub fn open_upgraded<G: Game>(
     save: &Path,
     notices: &mut Vec<Notice>,
 ) -> Result<(Whole<G>, Option<Receipt<G>>)> {
-    let survey = Survey::of::<G>(save)?;
+    let mut survey = continuing::survey_latest::<G>(save, notices)?;
     if !is_old::<G>(&survey.tip.mark) {
         return Ok((healing::make_whole(survey, false, notices)?, None));
     }
-    let log = read_folder(save, Some(Lock::already_held()))?;
-    let mut receipt = log.replay::<G>()?.plan_migration()?;
+    let plan = || {
+        let log = read_folder(save, Some(Lock::already_held()))?;
+        Ok::<_, Error>((log.replay::<G>()?.plan_migration()?, log))
+    };
+    let (mut receipt, log) = match plan() {
+        // A backup may have what both copies have lost.
+        Err(error) if error.is_damage() && !backups::all(save)?.is_empty() => {
+            drop(healing::make_whole::<G>(survey, true, notices)?);
+            survey = Survey::of::<G>(save)?;
+            plan()?
+        }
+        other => other?,
+    };
     let backup = backups::before_upgrade(save, &log)?;
     drop(log);
 
@@ -63,6 +74,7 @@ pub fn open_upgraded<G: Game>(
         .recent
         .extend(events.map(|event| (tip.through, event)));
 
+    receipt.notices.clone_from(notices);
     notices.push(Notice::Migrated(format!(
         "The save was brought up to this version of the game. It is kept as it was in {backup:?}."
     )));

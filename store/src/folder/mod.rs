@@ -11,6 +11,7 @@
 
 pub mod backups;
 mod committer;
+mod continuing;
 mod copies;
 pub mod database;
 pub mod disk;
@@ -44,6 +45,7 @@ use self::service::Service;
 use crate::bundle::Bundle;
 use crate::error::{Doing, Result};
 use crate::log::block::Block;
+use crate::log::mark::Tip;
 use crate::log::record::Genesis;
 use crate::{Archive, Error};
 
@@ -56,7 +58,7 @@ pub struct Opened<G: Game> {
     pub lock: Lock,
 }
 
-/// Writing the genesis segment is what makes a folder a save. Opening builds all the rest from it,
+/// Writing the genesis segment, after its head, is what makes a folder a save. Opening builds all the rest from it,
 /// so a kill at any point leaves either no save or a whole one.
 pub fn create<G: Game>(folder: &Path, seed: Seed, edition: &Edition<G>) -> Result<Opened<G>> {
     let genesis = Block::of_genesis(&Genesis::new(seed, edition)?)?;
@@ -67,8 +69,13 @@ pub fn create<G: Game>(folder: &Path, seed: Seed, edition: &Edition<G>) -> Resul
     let lock = Lock::to_write(folder)?;
     check_vacant()?;
     files::make_folder(&folder.join(journal::FOLDER))?;
-    // A save that only seemed to be missing has its genesis in the way.
-    match journal::draft_segment(folder, &genesis)?.publish() {
+    if is_just_created(folder)? {
+        files::remove(&folder.join(head::FILE))?;
+    }
+    // A save that only seemed to be missing has its files in the way.
+    let written = head::create(folder, &Tip::after(genesis.end))
+        .and_then(|()| journal::draft_segment(folder, &genesis)?.publish());
+    match written {
         Err(Error::AlreadyExists(_)) => Err(taken()),
         other => other.and_then(|()| start(folder, lock)),
     }
@@ -95,11 +102,17 @@ fn is_vacant(folder: &Path) -> Result<bool> {
     if folder.is_file() {
         return Ok(false);
     }
-    let only_scaffolding = files::list(folder)?
-        .iter()
-        .all(|name| [lock::FILE, journal::FOLDER].contains(&name.as_str()));
+    let mut names = files::list(folder)?;
+    names.retain(|name| ![lock::FILE, journal::FOLDER, files::DRAFT].contains(&name.as_str()));
     let in_journal = files::list(&folder.join(journal::FOLDER))?;
-    Ok(only_scaffolding && in_journal.iter().all(|name| files::is_unfinished(name)))
+    Ok(in_journal.iter().all(|name| name == files::DRAFT)
+        && (names.is_empty() || (names == [head::FILE] && is_just_created(folder)?)))
+}
+
+fn is_just_created(folder: &Path) -> Result<bool> {
+    Ok(head::read(folder)?
+        .tip
+        .is_some_and(|tip| tip.acknowledged() == 0))
 }
 
 /// Whether a folder has any of the files that only a save has, whatever state they are in.
@@ -120,8 +133,12 @@ pub fn check_is_save(folder: &Path) -> Result<()> {
         .iter()
         .any(|name| journal::is_ours(name));
     let has_head = || disk::read(&folder.join(head::FILE), 3).is_ok_and(|start| start == b"SUNH");
-    if !has_journal && !folder.join(database::FOLDER).join("conf").is_file() && !has_head() {
-        return Err(Error::NotASave("the folder has no journal in it"));
+    let has_sled = folder.join(database::FOLDER).join("conf").is_file();
+    let has_backups = || folder.join(lock::FILE).is_file() && folder.join(backups::FOLDER).is_dir();
+    if !has_journal && !has_sled && !has_head() && !has_backups() {
+        return Err(Error::NotASave(
+            "the folder has other things in it, and no journal",
+        ));
     }
     Ok(())
 }
@@ -154,16 +171,18 @@ fn read_folder(save: &Path, lock: Option<Lock>) -> Result<Archive> {
         Ok(database) => (database.flatten(), None),
         Err(error) => (None, Some(error)),
     };
-    let mut copies = Copies { journal, database };
+    let mut copies = Copies::new(journal, database);
     // Without the copy the journal will do, and if it will not, that is why.
     let (tip, _) = copies
         .find_end(head.tip, in_use)
         .map_err(|error| uncopied.unwrap_or(error))?;
-    let archive = Archive::new(copies, tip, in_use)?;
-    if !in_use {
-        backups::check_none_is_ahead(save, &archive.start, &tip.mark)?;
+    if !in_use && let Some(backup) = backups::ahead_of(save, &tip.mark)? {
+        return Err(Error::Lost {
+            acknowledged: backup.end().records,
+            found: tip.mark.records,
+        });
     }
-    Ok(archive)
+    Archive::new(copies, tip, in_use)
 }
 
 impl Archive {

@@ -6,7 +6,7 @@ use std::path::Path;
 use sunstone_core::{Game, State};
 
 use super::copies::Copies;
-use super::database::{self, Database};
+use super::database::{self, Database, NEW};
 use super::journal::Journal;
 use super::{disk, files, healing, mending};
 use crate::error::Result;
@@ -15,8 +15,7 @@ use crate::log::mark::{Mark, Tip};
 use crate::snapshot::Snapshot;
 use crate::{Notice, archive, replay};
 
-/// Where a new database is built, and where the one before it waits to be removed.
-const NEW: &str = "new-sled.unfinished";
+/// Where a database that has been replaced waits to be removed.
 const OLD: &str = "old-sled.unfinished";
 
 /// The log that sled is to hold.
@@ -159,10 +158,7 @@ impl Derivation<'_> {
     }
 
     fn fold_on<G: Game>(&self, database: &Database, whole_until: Mark) -> Result<State<G>> {
-        let copies = Copies {
-            journal: Journal::read(self.save)?,
-            database: Some(database.clone()),
-        };
+        let copies = Copies::new(Journal::read(self.save)?, Some(database.clone()));
         let ends_a_segment = |mark: &Mark| {
             mark.records <= whole_until.records && database.snapshot(mark.records).is_some()
         };

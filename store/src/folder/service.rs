@@ -7,9 +7,8 @@ use std::sync::mpsc::Sender;
 use sunstone_core::{Game, Tick};
 
 use super::committer::Committer;
-use super::database;
-use super::healing::{self, Survey};
 use super::upkeep::{self, Upkeep};
+use super::{continuing, database, healing};
 use crate::error::Result;
 use crate::log::record::EncodedStep;
 use crate::{Entry, Error, Notice, SaveStatus};
@@ -107,7 +106,8 @@ impl<G: Game> Service<G> {
     /// Opens the save again, which must end at a step that this session knows: anything else would
     /// mean appending to another history.
     fn reopen(&mut self) -> Result<Committer<G>> {
-        let survey = Survey::of::<G>(&self.save)?;
+        // A backup that is ahead is this session's own, and nothing is missing from it.
+        let survey = continuing::survey_latest::<G>(&self.save, &mut Vec::new())?;
         let found = survey.tip.mark;
         if found != self.status.acknowledged && !self.unsaved.iter().any(|s| s.end == found) {
             let problem = "the save was changed while it was being played";

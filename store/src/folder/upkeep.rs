@@ -79,11 +79,7 @@ impl Upkeep {
             Task::Begin => Task::CheckBackups(backups::all(&save.save)?),
             Task::CheckBackups(mut left) => match left.pop() {
                 Some(file) => {
-                    if matches!(backups::open(&save.save, &file)?, Some(Err(_))) {
-                        files::set_aside(&save.save, &save.save.join(&file))?;
-                        let words = format!("The backup {file} was damaged, and was set aside.");
-                        notices.push(Notice::Healed(words));
-                    }
+                    notices.extend(check_backup(save, &file)?);
                     Task::CheckBackups(left)
                 }
                 None => {
@@ -137,6 +133,29 @@ impl Upkeep {
             backup,
         }
     }
+}
+
+fn check_backup<G: Game>(save: &Committer<G>, file: &str) -> Result<Option<Notice>> {
+    Ok(Some(match backups::open(&save.save, file)? {
+        Some(Err(_)) => {
+            files::set_aside(&save.save, &save.save.join(file))?;
+            Notice::Healed(format!(
+                "The backup {file:?} was damaged, and was set aside."
+            ))
+        }
+        Some(Ok(backup))
+            if !backups::is_branch(file) && save.passes(&backup.end()) == Some(false) =>
+        {
+            let (end, through) = (backup.end(), backup.through());
+            drop(backup);
+            let kept = backups::keep_branch(&save.save, file, &end)?;
+            Notice::Damaged(format!(
+                "A backup is of a game that was played apart from this one, up to {through}. It is \
+                 kept as {kept}: import it to have both, and to see where they part."
+            ))
+        }
+        _ => return Ok(None),
+    }))
 }
 
 pub fn no_backup(error: &Error) -> Notice {

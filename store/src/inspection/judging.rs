@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use super::Inspection;
 use super::pieces::{Holder, Piece};
 use super::report::{Finding, FindingKind, Remedy};
 use super::walk::{Chain, Stretch};
+use super::{Backup, Inspection};
 use crate::folder::database::{self, Database};
 use crate::folder::{head, journal};
-use crate::log::mark::Mark;
+use crate::log::mark::{Mark, Tip};
 
 /// Records, as ranges in order that neither touch nor overlap.
 #[derive(Default)]
@@ -76,13 +76,16 @@ impl<'a> Judge<'a> {
         let held = |holder| sound.iter().filter(move |piece| piece.holder == holder);
         let cover = |holder| Cover::of(held(holder).map(|it| it.start.records..it.end.records));
         let sealed = held(Holder::Sled).filter(|piece| piece.is_sealed);
-        let only_genesis = chain.end().records <= 1;
+        // A kill leaves at most one commit past the head.
+        let last = chain.stretches.last().filter(|_| !save.is_in_use);
+        let is_commit = |it: &Stretch| it.piece.is_some_and(|at| !save.pieces[at].is_sealed);
+        let settled = last.map(|it| Tip::after(if is_commit(it) { it.start } else { it.end }));
         let mut judge = Self {
             acknowledged: match save.goal {
-                Some(goal) => goal.mark.records,
-                // A creation that was cut off has nothing but its genesis.
-                None if only_genesis && save.bundle.is_none() => 0,
-                None => chain.end().records,
+                Some(goal) if save.bundle.is_none() => {
+                    (goal.acknowledged()).max(settled.map_or(0, |it| it.acknowledged()))
+                }
+                _ => chain.end().records,
             },
             save,
             flaws,
@@ -147,7 +150,12 @@ impl<'a> Judge<'a> {
             let source = stretch.piece.map(|index| &self.save.pieces[index]);
             let span = (stretch.start, stretch.end);
             let flaw = |file: &str| {
-                let missing = "it lacks these records";
+                let is_there = self.save.bundle.is_some() || self.save.path.join(file).exists();
+                let missing = if is_there {
+                    "it lacks these records"
+                } else {
+                    "it is missing"
+                };
                 self.flaws
                     .get(file)
                     .map_or(missing, String::as_str)
@@ -229,10 +237,13 @@ impl<'a> Judge<'a> {
             return;
         };
         let (problem, remedy) = match found.tip {
-            Some(tip) if self.chain.misses(&tip.mark) => ("it is of another log", Remedy::Repair),
+            Some(tip) if self.chain.misses(&tip.mark) => {
+                ("it is of another game or branch", Remedy::Repair)
+            }
             // A slot that a running game is writing can be read half done.
-            _ if found.is_whole || self.acknowledged == 0 => return,
             Some(_) if self.save.is_in_use => return,
+            Some(tip) if found.is_whole && tip.acknowledged() >= self.acknowledged => return,
+            Some(_) if found.is_whole => ("it is older than the log", Remedy::Play),
             Some(_) => ("one of its two slots is damaged", Remedy::Play),
             None if self.save.goal.is_some() => ("it is damaged or missing", Remedy::Play),
             None => (
@@ -271,7 +282,11 @@ impl<'a> Judge<'a> {
             .chain(&current)
             .filter(|it| self.chain.misses(it))
         {
-            troubles.push((*mark, "it has a state of another history", Remedy::Repair));
+            troubles.push((
+                *mark,
+                "it has a state of another game or branch",
+                Remedy::Repair,
+            ));
         }
         let is_behind = current.map_or(0, |mark| mark.records) < self.acknowledged;
         if is_behind && self.damaged.is_empty() {
@@ -314,16 +329,18 @@ impl<'a> Judge<'a> {
             };
             self.report(kind, &file, self.whole_log(), &flaw, remedy);
         }
-        for (file, end) in &self.save.backups {
-            let (span, problem, remedy) = match end {
-                Err(flaw) => (self.whole_log(), flaw.as_str(), Remedy::Play),
-                Ok(end) if self.save.is_in_use && end.records > self.end().records => continue,
-                Ok(end) if !self.chain.misses(end) => continue,
-                Ok(end) => (
+        for (file, backup) in &self.save.backups {
+            let (span, problem, remedy) = match backup {
+                Backup::Damaged(flaw) => (self.whole_log(), flaw.as_str(), Remedy::Play),
+                Backup::Whole(end) if self.save.is_in_use && end.records > self.end().records => {
+                    continue;
+                }
+                Backup::Whole(end) if self.chain.misses(end) => (
                     (Mark::default(), *end),
-                    "it is of another history",
-                    Remedy::Repair,
+                    "it is of a game that was played apart from this one; import it to have both",
+                    Remedy::Play,
                 ),
+                _ => continue,
             };
             self.report(FindingKind::Backup, file, span, problem, remedy);
         }

@@ -85,7 +85,7 @@ pub fn in_sled(database: &Database, pieces: &mut Vec<Piece>) {
 
 /// Searches every file of the save's own folders, sled's too, in which a small block lies in one
 /// piece. It is a last resort, so what cannot be read is passed over.
-pub fn spares(save: &Path) -> Vec<Piece> {
+pub fn spares(save: &Path, shunned: &[String]) -> Vec<Piece> {
     let folders = [
         journal::FOLDER,
         backups::FOLDER,
@@ -96,6 +96,9 @@ pub fn spares(save: &Path) -> Vec<Piece> {
     let mut pieces = Vec::new();
     while let Some(file) = left.pop() {
         let path = save.join(&file);
+        if shunned.contains(&file) {
+            continue;
+        }
         if !path.is_dir() {
             _ = in_file(Holder::Spare, &path, &file, &mut pieces);
         } else if !path.is_symlink() {

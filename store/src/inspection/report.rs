@@ -60,9 +60,10 @@ impl fmt::Display for Remedy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Play => "No record is lost by it. The game heals it, and so does `repair`.",
-            Self::Repair => "No record is lost by it. `repair` makes a copy without it.",
+            Self::Repair => "No record is lost by it. `repair` makes a whole copy.",
             Self::RepairWithLoss => {
-                "Look for another copy of the save. `repair` keeps all up to the first loss."
+                "Put any other bundle of this save in its backups/, then `repair`, which keeps \
+                 all up to the first loss."
             }
             Self::Report => "The bytes are whole. Run `verify`, and report it with the save.",
             Self::CloseTheGame => "Close the game, so that sled can be read, and audit again.",

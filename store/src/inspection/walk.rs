@@ -168,7 +168,7 @@ impl Chain {
             self.unpack(piece);
         }
         let is_foreign = self.misses(&piece.start) || self.misses(&piece.end);
-        let foreign = is_foreign.then(|| "it holds records of another history".to_owned());
+        let foreign = is_foreign.then(|| "it holds records of another game or branch".to_owned());
         self.unpacked
             .get(&piece.hash)
             .cloned()

@@ -114,6 +114,13 @@ impl Block {
         Ok(spans.into_iter().map(step).collect())
     }
 
+    /// Whether the chain goes through `mark` within this block.
+    #[cfg(feature = "disk")]
+    pub fn passes(&self, mark: &Mark) -> Result<bool> {
+        Ok([self.start, self.end].contains(mark)
+            || self.unpack()?.1.iter().any(|it| it.end == *mark))
+    }
+
     pub fn genesis(&self) -> Result<Genesis> {
         Genesis::from_bytes(&self.unpack()?.0)
     }

@@ -43,6 +43,15 @@ pub struct Tip {
 }
 
 impl Tip {
+    /// How many records were acknowledged. A creation acknowledges none, not even its genesis.
+    #[cfg(feature = "disk")]
+    pub fn acknowledged(&self) -> u64 {
+        match (self.mark.records, self.through) {
+            (1, Tick(0)) => 0,
+            (records, _) => records,
+        }
+    }
+
     /// A log that is known to run only as far as its last step.
     #[cfg(feature = "disk")]
     pub fn after(mark: Mark) -> Self {

@@ -69,18 +69,53 @@ fn a_save_whose_every_file_was_put_back_is_not_opened_as_if_it_were_the_latest()
     let latest = play_for(&save, TEN_MINUTES).end();
     let put_back = mixed(&older, &files(&save), &["backups"]);
     let save = folder_of(&put_back);
-    for error in [
-        Session::<Orchard>::open(&save).err(),
-        Archive::open(&save).err(),
-    ] {
-        assert!(
-            matches!(error, Some(Error::Lost { acknowledged, .. }) if acknowledged == latest.records)
-        );
-    }
+    let error = Archive::open(&save).err();
+    assert!(
+        matches!(error, Some(Error::Lost { acknowledged, .. }) if acknowledged == latest.records)
+    );
     let recovery = Inspection::open(&save)
         .unwrap()
         .repair::<Orchard>(|_| {})
         .unwrap();
     assert_eq!((recovery.archive.end(), recovery.lost), (latest, vec![]));
     assert!(files(&save) == put_back);
+
+    let status = Session::<Orchard>::open(&save).unwrap().close().unwrap();
+    assert_eq!(status.acknowledged, latest);
+    assert!(matches!(status.notices[..], [Notice::Damaged(_)]));
+}
+
+#[test]
+fn a_backup_of_another_branch_is_kept_for_good_and_never_taken_for_this_one() {
+    let together = files(&saves::folder(30));
+    let branch = |plot, turns| {
+        let save = folder_of(&together);
+        let mut game = Session::<Orchard>::open(&save).unwrap();
+        game.send(plot).unwrap();
+        play(&mut game, turns);
+        drop(game);
+        let end = play_for(&save, TEN_MINUTES).end();
+        (files(&save), end)
+    };
+    let [short, long] = [branch(100, 5), branch(200, 50)];
+    for ((ours, end), (theirs, their_end)) in [(&short, &long), (&long, &short)] {
+        let save = folder_of(&mixed(ours, theirs, &["backups"]));
+        let recovery = Inspection::open(&save)
+            .unwrap()
+            .repair::<Orchard>(|_| {})
+            .unwrap();
+        let kinds: Vec<_> = recovery.audit.findings.iter().map(|it| it.kind).collect();
+        assert_eq!(
+            (recovery.archive.end(), kinds),
+            (*end, vec![FindingKind::Backup])
+        );
+
+        assert!(matches!(saves::sitting(&save)[..], [Notice::Damaged(_)]));
+        (0..4).for_each(|_| drop(play_for(&save, TEN_MINUTES)));
+        let kept = Archive::open(save.path().join(backups(&save).pop().unwrap())).unwrap();
+        assert_eq!(
+            (kept.end(), saves::audit(&save).findings),
+            (*their_end, vec![])
+        );
+    }
 }

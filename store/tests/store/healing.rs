@@ -158,13 +158,89 @@ fn nor_are_those_of_another_history_with_the_same_seed() {
 }
 
 #[test]
-fn a_bad_tail_with_nothing_left_to_vouch_for_it_is_damage_and_not_a_new_game() {
-    let mut journal_only = mixed(&files(&saves::folder(60)), &Files::new(), &["sled", "head"]);
-    assert!(opens_at(&journal_only, saves::in_memory(60).end())[0].contains("may be missing"));
-    journal_only.get_mut(Path::new(TAIL)).unwrap()[40] ^= 1;
-    let folder = folder_of(&journal_only);
-    assert!(Session::<Orchard>::open(&folder).is_err_and(|error| error.is_damage()));
-    assert!(files(&folder) == journal_only);
+fn a_log_with_nothing_left_to_say_where_it_ended_is_damage_and_not_an_older_game() {
+    let whole = files(&saves::folder(60));
+    for lost in [&["sled", "head"][..], &["sled", "head", TAIL]] {
+        let left = saves::without(&whole, lost);
+        let folder = folder_of(&left);
+        let opened = Session::<Orchard>::open_or_create(&folder, saves::SEED, 1);
+        assert!(opened.is_err_and(|error| error.is_damage()));
+        assert!(Archive::open(&folder).is_err_and(|error| error.is_damage()));
+        assert!(!saves::audit(&folder).findings.is_empty() && files(&folder) == left);
+    }
+}
+
+#[test]
+fn any_one_file_of_another_game_or_branch_in_the_journal_is_healed() {
+    let (ours, end) = (files(&saves::folder(LONG)), saves::in_memory(LONG).end());
+    for (seed, plot) in [(sunstone_core::Seed(99), 0), (saves::SEED, 200)] {
+        let other = tempfile::tempdir().unwrap();
+        let mut game = Session::<Orchard>::create(&other, seed, saves::RIPEN_TICKS).unwrap();
+        play(&mut game, LONG - 300);
+        game.send(plot).unwrap();
+        play(&mut game, 4_000);
+        drop(game);
+        let theirs = files(&other);
+        let starts = saves::segment_starts(&theirs);
+        let segments = [0, 1, starts[starts.len() - 1]].map(saves::segment);
+        for file in segments.iter().map(String::as_str).chain([TAIL]) {
+            let confused = mixed(&ours, &theirs, &[file]);
+            assert!(
+                confused == ours || !opens_at(&confused, end).is_empty(),
+                "{file}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_head_that_was_put_back_does_not_hide_damage_past_it() {
+    let [(older, _), (newer, end)] = before_and_after(LONG);
+    let behind = saves::without(&mixed(&newer, &older, &["head", TAIL]), &["backups"]);
+    let findings = saves::audit(folder_of(&behind)).findings;
+    assert_eq!(
+        findings.first().unwrap().problem,
+        "it is older than the log"
+    );
+    assert!(!opens_at(&behind, end).is_empty());
+}
+
+#[test]
+fn a_file_that_cannot_be_read_is_damaged_like_any_other() {
+    let (whole, end) = (files(&saves::folder(LONG)), saves::in_memory(LONG).end());
+    for path in whole.keys().filter(|path| !path.ends_with("lock")) {
+        let mut damaged = whole.clone();
+        damaged.remove(path);
+        damaged.insert(path.join("in the way"), Vec::new());
+        assert!(
+            !saves::audit(folder_of(&damaged)).findings.is_empty(),
+            "{path:?}"
+        );
+        assert!(!opens_at(&damaged, end).is_empty(), "{path:?}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn files_that_are_put_back_under_a_running_game_cost_nothing() {
+    let [(older, _), (newer, _)] = before_and_after(LONG / 2);
+    let folder = folder_of(&newer);
+    let mut game = Session::<Orchard>::open(&folder).unwrap();
+    play(&mut game, 10);
+    game.flush().unwrap();
+    let aside = tempfile::tempdir().unwrap();
+    let older = folder_of(&older);
+    for name in ["head", "journal", "sled"] {
+        std::fs::rename(folder.path().join(name), aside.path().join(name)).unwrap();
+        std::fs::rename(older.path().join(name), folder.path().join(name)).unwrap();
+    }
+    play(&mut game, 10);
+    // Whichever commit finds it out fails, and the next puts it right.
+    _ = game.flush();
+    let end = game.end();
+    assert_eq!(game.close().unwrap().acknowledged, end);
+    let audit = saves::audit(&folder);
+    assert_eq!((audit.findings, audit.end), (vec![], end));
 }
 
 #[test]

@@ -9,6 +9,7 @@ use std::path::Path;
 use std::sync::Once;
 use std::time::Duration;
 
+use crate::folder::disk;
 use crate::folder::files::if_present;
 
 const CACHE_BYTES: u64 = 8 << 20;
@@ -50,6 +51,7 @@ fn silence_caught_panics() {
 pub fn is_damage(error: &io::Error) -> bool {
     use ErrorKind::{InvalidData, InvalidInput, NotFound, UnexpectedEof};
     [InvalidData, InvalidInput, NotFound, UnexpectedEof].contains(&error.kind())
+        || disk::is_unreadable(error)
 }
 
 pub fn open(folder: &Path) -> io::Result<sled::Db> {

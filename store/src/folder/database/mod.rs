@@ -26,6 +26,8 @@ use crate::log::frame::{self, Kind};
 use crate::snapshot::{Parts, Root, Snapshot};
 
 pub const FOLDER: &str = "sled";
+/// Where a new one is built.
+pub const NEW: &str = "new-sled.unfinished";
 const CHUNK_BYTES: usize = 4096;
 const USING: &str = "use the database";
 
@@ -63,6 +65,16 @@ pub struct Database {
     _scratch: Option<Arc<TempDir>>,
 }
 
+/// A save's sled. A kill between the two renames that end a rebuilding leaves only the new one.
+pub fn locate(save: &Path) -> PathBuf {
+    let [folder, new] = [FOLDER, NEW].map(|name| save.join(name));
+    if !folder.exists() && new.exists() {
+        new
+    } else {
+        folder
+    }
+}
+
 /// An error that a new database would cure.
 pub fn damage(problem: &str) -> Error {
     Error::Io {
@@ -95,12 +107,14 @@ impl Database {
 
     /// Copies a save's sled to a scratch folder, because opening sled writes to it.
     pub fn copy(save: &Path) -> Result<TempDir> {
-        let folder = save.join(FOLDER);
+        let folder = locate(save);
         let copy = || {
             let scratch = tempfile::tempdir()?;
             let copy = || guard::copy_folder(&folder, scratch.path());
-            files::if_present(disk::perform(&folder, Call::Read, copy))?;
-            Ok(scratch)
+            match disk::perform(&folder, Call::Read, copy) {
+                Err(error) if !guard::is_damage(&error) => Err(error),
+                _ => Ok(scratch),
+            }
         };
         copy().doing(|| format!("copy {folder:?} to a temporary folder"))
     }

@@ -45,7 +45,19 @@ impl Story {
     pub fn check_cut(&self, cut: &Cut) {
         println!("{}: cut after {}", self.name, cut.after);
         let folder = saves::folder_of(&cut.files);
-        (self.check)(&folder.path().join(SAVE), &cut.acknowledged);
+        let save = folder.path().join(SAVE);
+        // A cut is no damage, though a slot of the head that it tore cannot be told from some.
+        if !self.name.starts_with("healing") && crate::is_save_folder(&save) {
+            let audit = Inspection::open(&save)
+                .unwrap()
+                .audit::<upgrade::Orchard>(|_| {});
+            let findings = audit.unwrap().findings;
+            assert!(
+                findings.iter().all(|it| it.problem.contains("slots")),
+                "{findings:?}"
+            );
+        }
+        (self.check)(&save, &cut.acknowledged);
     }
 }
 

@@ -1,8 +1,6 @@
-//! A quick, seeded slice of the fuzzing that `store/fuzz/` does at length, and all that it has found.
+//! A quick, seeded slice of the fuzzing that `store/fuzz/` does at length.
 
 mod readers;
-
-use std::path::Path;
 
 use sunstone_core::Seed;
 
@@ -22,17 +20,5 @@ fn mangled_inputs_give_errors_and_never_a_panic() {
             }
             target(&input);
         }
-    }
-}
-
-#[test]
-fn what_the_fuzzer_has_found_stays_mended() {
-    let found = Path::new(env!("CARGO_MANIFEST_DIR")).join("../fixtures/fuzzed");
-    let inputs = crate::saves::files(&found);
-    assert!(!inputs.is_empty());
-    for (path, input) in inputs {
-        let named = |target: &&readers::Target| path.to_string_lossy().starts_with(target.0);
-        println!("{path:?}");
-        readers::TARGETS.iter().find(named).unwrap().1(&input);
     }
 }

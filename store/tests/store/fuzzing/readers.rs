@@ -18,10 +18,11 @@ const BREAK: &[u8] = b"|||";
 pub type Target = (&'static str, fn(&[u8]), fn() -> Vec<Vec<u8>>);
 
 /// Each with its name, and with inputs to start from.
-pub const TARGETS: [Target; 3] = [
+pub const TARGETS: [Target; 4] = [
     ("bundle", bundle, bundle_seeds),
     ("journal", journal, journal_seeds),
     ("records", records, records_seeds),
+    ("folding", folding, records_seeds),
 ];
 
 fn parts(mut input: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -171,7 +172,7 @@ static MINE: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| book::segments(RECORDING)
 
 /// The input is records of the mine, on a sound chain. They follow a real genesis, unless they start
 /// with one.
-fn records(input: &[u8]) {
+fn as_bundle(input: &[u8]) -> Vec<u8> {
     let mut rest = input;
     Mark::default().after(&mut rest);
     let whole = &input[..input.len() - rest.len()];
@@ -182,7 +183,17 @@ fn records(input: &[u8]) {
     } else {
         (&MINE[0][..], whole)
     };
-    read_bundle::<Mine>(book::bundle(&[genesis, steps], 0));
+    book::bundle(&[genesis, steps], 0)
+}
+
+fn records(input: &[u8]) {
+    read_bundle::<Mine>(as_bundle(input));
+}
+
+/// The same without the rules and the generator, and so many times as fast.
+fn folding(input: &[u8]) {
+    let fold = |log: Archive| log.replay::<Mine>()?.moment(log.through())?.state_hash();
+    _ = Archive::from_bundle(as_bundle(input)).and_then(fold);
 }
 
 fn records_seeds() -> Vec<Vec<u8>> {

@@ -1,0 +1,170 @@
+//! Reading every file of a save into an [`Inspection`], with no judgement yet but how far its log
+//! is known to have gone.
+
+use std::io::BufReader;
+use std::path::Path;
+
+use super::judging::Cover;
+use super::pieces::{self, Holder, Location, Piece};
+use super::{Backup, Inspection};
+use crate::error::{Doing, Result};
+use crate::folder::database::{self, Database};
+use crate::folder::journal::{self, Journal};
+use crate::folder::lock::Lock;
+use crate::folder::{self, backups, disk, head};
+use crate::log::mark::Mark;
+use crate::{Archive, Error, bundle};
+
+/// Keeps damage as words. Anything else means that the save cannot be judged at all.
+fn flaw(error: Error) -> Result<String> {
+    match error {
+        Error::Damaged { problem, .. } => Ok(problem),
+        other => Err(other),
+    }
+}
+
+impl Inspection {
+    pub(super) fn read_bundle(&mut self, path: &Path) -> Result<()> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let opened = folder::open_bundle(path).map(drop);
+        if matches!(
+            opened,
+            Ok(()) | Err(Error::Damaged { .. } | Error::NotASave(_))
+        ) {
+            pieces::in_file(Holder::Log, path, &name, &mut self.pieces)?;
+        }
+        let problem = match opened {
+            // Its first bytes are gone, and it is a bundle all the same.
+            Err(Error::NotASave(_)) if self.pieces.len() > 1 && name.ends_with(".sunlog") => {
+                Some("its manifest is gone".to_owned())
+            }
+            other => other.err().map(flaw).transpose()?,
+        };
+        let file = disk::open(path).doing(|| format!("open {path:?}"))?;
+        let manifest = bundle::read_manifest(&mut BufReader::new(file));
+        self.goal = manifest.ok().map(|(tip, _)| tip);
+        self.flaws.extend(problem.map(|it| (name.to_string(), it)));
+        self.bundle = Some(name.into_owned());
+        Ok(())
+    }
+
+    pub(super) fn read_folder(&mut self, save: &Path) -> Result<()> {
+        // It is held until all is listed, so that no game changes a file between two looks.
+        let lock = Lock::to_read(save)?;
+        self.is_in_use = lock.is_none();
+        let head = *self.head.insert(head::read(save)?);
+        self.read_journal(save)?;
+        if !self.is_in_use {
+            self.read_sled(save)?;
+        }
+        self.goal = head.tip.or(self.root);
+        let branches = self.read_backups(save)?;
+
+        let kept = self
+            .pieces
+            .iter()
+            .map(|it| it.start.records..it.end.records);
+        let kept = Cover::of(kept);
+        if (self.goal).is_none_or(|goal| !kept.gaps(0..goal.mark.records).is_empty()) {
+            self.pieces.extend(pieces::spares(save, &branches));
+        }
+        Ok(())
+    }
+
+    fn read_journal(&mut self, save: &Path) -> Result<()> {
+        let journal = Journal::read(save)?;
+        for &first in &journal.segments {
+            let file = journal::segment_file(first);
+            match journal.segment(first) {
+                Ok(block) => {
+                    let location = Location::File(save.join(&file), 0);
+                    (self.pieces).push(Piece::new(Holder::Log, &file, &block, location));
+                }
+                Err(error) => {
+                    let problem = flaw(error)?.replacen(&file, "it", 1);
+                    self.flaws.insert(file, problem);
+                }
+            }
+        }
+        if journal.has_leftovers || !journal.has_tail {
+            let whole: usize = journal.tail.iter().map(|block| block.frame().len()).sum();
+            let problem = match journal.has_tail {
+                true => format!("it is damaged from byte {whole} on"),
+                false => "it is missing".to_owned(),
+            };
+            self.flaws.insert(journal::TAIL_FILE.to_owned(), problem);
+        }
+        for block in journal.tail {
+            let location = Location::Memory(Box::new(block.clone()));
+            (self.pieces).push(Piece::new(
+                Holder::Log,
+                journal::TAIL_FILE,
+                &block,
+                location,
+            ));
+        }
+        self.segments = journal.segments;
+        Ok(())
+    }
+
+    fn read_sled(&mut self, save: &Path) -> Result<()> {
+        self.database = Database::open_copy(Database::copy(save)?)?;
+        let problem = match &self.database {
+            _ if !database::locate(save).exists() => "it is missing",
+            None => "it does not open",
+            Some(database) => {
+                pieces::in_sled(database, &mut self.pieces);
+                self.root = database.current_root().map(|root| root.at);
+                return Ok(());
+            }
+        };
+        (self.flaws).insert(database::FOLDER.to_owned(), problem.to_owned());
+        Ok(())
+    }
+
+    /// One that continues all the rest means that the rest has been put back. Gives those that are
+    /// of other branches, from which nothing may be taken.
+    fn read_backups(&mut self, save: &Path) -> Result<Vec<String>> {
+        let mut branches = Vec::new();
+        for file in backups::all(save)? {
+            let found = match backups::open(save, &file)? {
+                None => continue,
+                Some(Err(error)) => {
+                    Backup::Damaged(flaw(error).unwrap_or_else(|it| it.to_string()))
+                }
+                Some(Ok(_)) if backups::is_branch(&file) => Backup::KeptBranch,
+                Some(Ok(backup)) => {
+                    let latest = self.latest_known(u64::MAX);
+                    let is_ahead = backup.end().records > latest.records;
+                    if !self.agrees_with(&backup) {
+                        branches.push(file.clone());
+                    } else if is_ahead && !self.is_in_use {
+                        self.goal = Some(backup.tip);
+                    }
+                    Backup::Whole(backup.end())
+                }
+            };
+            branches.extend(matches!(found, Backup::KeptBranch).then(|| file.clone()));
+            self.backups.push((file, found));
+        }
+        Ok(branches)
+    }
+
+    /// The last place up to so many records that the save's own files name.
+    fn latest_known(&self, records: u64) -> Mark {
+        let ends = self
+            .pieces
+            .iter()
+            .flat_map(|piece| [piece.start, piece.end]);
+        let marks = ends.chain(self.goal.map(|goal| goal.mark));
+        let early_enough = marks.filter(|mark| mark.records <= records);
+        early_enough
+            .max_by_key(|mark| mark.records)
+            .unwrap_or_default()
+    }
+
+    fn agrees_with(&self, backup: &Archive) -> bool {
+        let known = self.latest_known(backup.end().records);
+        backup.passes(&known).unwrap_or(false)
+    }
+}
