@@ -33,6 +33,32 @@ impl Rect {
         )
     }
 
+    /// Just past its last column.
+    pub const fn right(self) -> i32 {
+        self.x + self.width
+    }
+
+    /// Just past its last row.
+    pub const fn bottom(self) -> i32 {
+        self.y + self.height
+    }
+
+    /// Its centre.
+    pub const fn middle(self) -> (i32, i32) {
+        (self.x + self.width / 2, self.y + self.height / 2)
+    }
+
+    /// Whether a pixel is in it.
+    pub fn contains(self, (x, y): (i32, i32)) -> bool {
+        (self.x..self.right()).contains(&x) && (self.y..self.bottom()).contains(&y)
+    }
+
+    /// The same size, elsewhere.
+    #[must_use]
+    pub const fn moved(self, right: i32, down: i32) -> Self {
+        Self::new(self.x + right, self.y + down, self.width, self.height)
+    }
+
     /// Smaller by `margin` on every side.
     #[must_use]
     pub const fn inset(self, margin: i32) -> Self {
@@ -51,7 +77,12 @@ pub struct Canvas {
     width: i32,
     height: i32,
     pixels: Vec<[u8; 4]>,
+    /// Set while things are drawn that light will then fall on. Until it has, a pixel that shines by
+    /// itself has [`GLOWING`] for its alpha.
+    pub(crate) awaits_light: bool,
 }
+
+pub(crate) const GLOWING: u8 = 254;
 
 impl Default for Canvas {
     /// A dark canvas the size of the screen.
@@ -62,9 +93,9 @@ impl Default for Canvas {
 
 impl Canvas {
     /// The width of the screen, before it is scaled by a whole number.
-    pub const WIDTH: i32 = 640;
+    pub const WIDTH: i32 = 480;
     /// The height of the screen.
-    pub const HEIGHT: i32 = 360;
+    pub const HEIGHT: i32 = 270;
 
     pub(crate) fn sized(width: i32, height: i32) -> Self {
         let pixels = vec![opaque(Colour::NIGHT); (width * height).unsigned_abs() as usize];
@@ -72,6 +103,7 @@ impl Canvas {
             width,
             height,
             pixels,
+            awaits_light: false,
         }
     }
 
@@ -134,6 +166,76 @@ impl Canvas {
         }
     }
 
+    pub(crate) fn put_glowing(&mut self, x: i32, y: i32, Colour([red, green, blue]): Colour) {
+        let alpha = if self.awaits_light { GLOWING } else { 255 };
+        if let Some(pixel) = self.pixel(x, y) {
+            *pixel = [red, green, blue, alpha];
+        }
+    }
+
+    /// Adds light to a pixel.
+    pub fn add(&mut self, x: i32, y: i32, colour: Colour, strength: f32) {
+        if let Some(pixel) = self.pixel(x, y) {
+            for (under, over) in pixel.iter_mut().zip(colour.0) {
+                *under = under.saturating_add((f32::from(over) * strength) as u8);
+            }
+        }
+    }
+
+    /// Light in the air round something bright.
+    pub fn halo(&mut self, (x, y): (i32, i32), radius: i32, colour: Colour, strength: f32) {
+        for dy in -radius..=radius {
+            for dx in -radius..=radius {
+                let near = 1.0 - ((dx * dx + dy * dy) as f32).sqrt() / radius as f32;
+                if near > 0.0 {
+                    self.add(x + dx, y + dy, colour, strength * near * near);
+                }
+            }
+        }
+    }
+
+    /// A circle one pixel thick, with its height squashed to that share.
+    pub fn ring(
+        &mut self,
+        (x, y): (i32, i32),
+        radius: f32,
+        squash: f32,
+        colour: Colour,
+        opacity: f32,
+    ) {
+        let reach = |dy: i32| {
+            (radius * radius - (dy as f32 / squash).powi(2))
+                .max(0.0)
+                .sqrt()
+                .round() as i32
+        };
+        let rows = (radius * squash) as i32;
+        for dy in -rows..=rows {
+            let outer = reach(dy);
+            let inner = if dy.abs() == rows {
+                0
+            } else {
+                (reach(dy.abs() + 1) + 1).min(outer)
+            };
+            for dx in
+                (inner..=outer).flat_map(|dx| [dx, -dx].into_iter().take(1 + usize::from(dx > 0)))
+            {
+                self.blend(x + dx, y + dy, colour, opacity);
+            }
+        }
+    }
+
+    /// Copies the part of another canvas that is `from`, to a top left corner.
+    pub fn paste(&mut self, (x, y): (i32, i32), other: &Self, from: Rect) {
+        let rows = other
+            .pixels
+            .chunks_exact(other.width as usize)
+            .skip(from.y as usize);
+        for (row, down) in rows.zip(0..from.height) {
+            self.copy_row(x, y + down, &row[from.x as usize..from.right() as usize]);
+        }
+    }
+
     pub fn blend(&mut self, x: i32, y: i32, colour: Colour, opacity: f32) {
         let cover = (opacity.clamp(0.0, 1.0) * 256.0) as u32;
         if let Some(pixel) = self.pixel(x, y) {
@@ -171,29 +273,6 @@ impl Canvas {
         self.fill(Rect::new(x + 1, y + height - 1, width - 2, 1), colour);
         self.fill(Rect::new(x, y + 1, 1, height - 2), colour);
         self.fill(Rect::new(x + width - 1, y + 1, 1, height - 2), colour);
-    }
-
-    /// The backing of a part of the HUD or a menu.
-    pub fn panel(&mut self, area: Rect) {
-        self.wash(area.inset(1), Colour::hex(0x1c_15_22), 0.92);
-        self.outline(area, Colour::hex(0x6b_52_44));
-    }
-
-    /// A gauge that is `share` full.
-    pub fn bar(&mut self, area: Rect, share: f32, colour: Colour) {
-        self.fill(area.inset(1), Colour::hex(0x32_29_3a));
-        self.outline(area, Colour::NIGHT);
-        let inner = area.inset(1);
-        let width = (inner.width as f32 * share.clamp(0.0, 1.0)).ceil() as i32;
-        self.fill(Rect { width, ..inner }, colour);
-        self.fill(
-            Rect {
-                width,
-                height: 1,
-                ..inner
-            },
-            colour.tints()[2],
-        );
     }
 
     pub fn ellipse(

@@ -15,6 +15,8 @@ impl Colour {
     pub const GOLD: Self = Self::hex(0xff_d0_5a);
     /// All is well.
     pub const GREEN: Self = Self::hex(0x74_d0_8c);
+    /// Take care.
+    pub const AMBER: Self = Self::hex(0xf0_98_38);
     /// Something is wrong.
     pub const RED: Self = Self::hex(0xf0_58_50);
 

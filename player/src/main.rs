@@ -1,28 +1,31 @@
-//! The `sunstone` command: opens a save and plays it in a window.
+//! The `sunstone` command: finds the saves and the settings, and opens the window.
 
+mod client;
+mod sound;
 mod window;
 
 use std::fs::File;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::time::SystemTime;
 
 use anyhow::{Context, Result, anyhow};
 use clap::{Parser, ValueEnum};
+use directories::{ProjectDirs, UserDirs};
 use sunstone_core::mine::Mine;
 use sunstone_core::mine::tuning::Tuning;
 use sunstone_core::{Seed, read_text};
 use sunstone_store::Session;
 use winit::event_loop::EventLoop;
 
-use self::window::play::Play;
+use self::client::shelf::{Shelf, Slot};
+use self::client::{Client, Presets};
 
 /// A cozy, endless mine. It saves all the time, and resumes where it stopped.
 #[derive(Parser)]
 #[command(name = "sunstone", version)]
 struct Options {
-    /// Where saves are kept [default: the platform's usual folder]
-    #[arg(long, value_name = "DIR", conflicts_with = "save")]
+    /// Where saves, exports and settings are kept [default: the platform's usual folders]
+    #[arg(long, value_name = "DIR")]
     data_dir: Option<PathBuf>,
     /// Go straight into this save folder, which is created if it is absent
     #[arg(long, value_name = "DIR")]
@@ -36,7 +39,7 @@ struct Options {
     /// Play with these balance numbers from now on. The save records them
     #[arg(long, value_name = "FILE")]
     tuning: Option<PathBuf>,
-    /// Print where the save resumed, each tick and each acknowledgement, for tests and scripts
+    /// Print each page, tick and acknowledgement, for tests and scripts
     #[arg(long)]
     trace: bool,
 }
@@ -70,14 +73,47 @@ fn run(options: &Options) -> Result<()> {
              (from a checkout: cargo run --release -p sunstone-replay -- demo)"
         )
     })?;
-    let session = match options.game {
-        GameName::Mine => open(options, tuning)?,
+    let GameName::Mine = options.game;
+    let presets = Presets {
+        seed: options.seed,
+        tuning,
     };
-    window::run(
-        event_loop,
-        Play::new(session, options.save.is_none()),
-        options.trace,
-    )
+    let session = options
+        .save
+        .as_deref()
+        .map(|it| open(it, &presets))
+        .transpose()?;
+    let (settings, shelf) = places(options)?;
+    let mut client = Client::new(settings, shelf, presets);
+    if let Some((session, folder)) = session.zip(options.save.as_deref()) {
+        client.begin(session, Slot::at(folder));
+    }
+    window::run(event_loop, client, options.trace)
+}
+
+/// The settings file, and where the saves are.
+fn places(options: &Options) -> Result<(PathBuf, Shelf)> {
+    let in_one = |data: &Path| {
+        (
+            data.join("settings.toml"),
+            Shelf::new(data.to_owned(), data.join("exports")),
+        )
+    };
+    if let Some(data) = &options.data_dir {
+        return Ok(in_one(data));
+    }
+    let Some(usual) = ProjectDirs::from("", "", "Sunstone") else {
+        let beside = options.save.as_deref().and_then(Path::parent);
+        return beside
+            .map(in_one)
+            .context("there is no home folder to save in; give --data-dir");
+    };
+    let downloads = UserDirs::new().and_then(|it| it.download_dir().map(Path::to_owned));
+    let exports = downloads.unwrap_or_else(|| usual.data_dir().join("exports"));
+    Ok((
+        usual.config_dir().join("settings.toml"),
+        Shelf::new(usual.data_dir().to_owned(), exports),
+    ))
 }
 
 fn read_tuning(path: &PathBuf) -> Result<Tuning> {
@@ -85,36 +121,18 @@ fn read_tuning(path: &PathBuf) -> Result<Tuning> {
     read().with_context(|| format!("the tuning file {path:?}"))
 }
 
-fn open(options: &Options, tuning: Option<Tuning>) -> Result<Session<Mine>> {
-    let folder = match (&options.save, &options.data_dir) {
-        (Some(save), _) => save.clone(),
-        (None, Some(data)) => data.join("saves").join("mine"),
-        (None, None) => {
-            let home = directories::ProjectDirs::from("", "", "Sunstone");
-            let home = home.context("there is no home folder to save in; give --data-dir")?;
-            home.data_dir().join("saves").join("mine")
-        }
-    };
-    let clock = || {
-        Seed(
-            SystemTime::UNIX_EPOCH
-                .elapsed()
-                .map_or(0, |time| time.as_nanos() as u64),
-        )
-    };
-    let seed = options.seed.unwrap_or_else(clock);
-    let session = Session::open_or_create(&folder, seed, tuning.clone().unwrap_or_default());
+fn open(folder: &Path, presets: &Presets) -> Result<Session<Mine>> {
+    let tuning = presets.tuning.clone();
+    let session = Session::open_or_create(
+        folder,
+        presets.seed_or_surprise(),
+        tuning.clone().unwrap_or_default(),
+    );
     let mut session: Session<Mine> = session.with_context(|| format!("cannot play {folder:?}"))?;
-
     let kept = session.view().state.seed();
-    if options.seed.is_some_and(|asked| asked != kept) {
+    if presets.seed.is_some_and(|asked| asked != kept) {
         eprintln!("sunstone: this save already has the seed {kept}, so --seed is ignored");
     }
-    for notice in session.status().notices {
-        eprintln!("sunstone: {notice}");
-    }
-    if let Some(tuning) = tuning {
-        session.retune(tuning)?;
-    }
+    tuning.map(|it| session.retune(it)).transpose()?;
     Ok(session)
 }

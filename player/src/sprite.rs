@@ -1,12 +1,15 @@
-//! Sprites, which are kept as text. The top of `assets/sprites.txt` explains the format.
+//! Sprites, which are kept as text. `assets/README.md` explains the format.
 
 use std::collections::HashMap;
 
 use crate::{Canvas, Colour};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Dot {
-    Fixed(Colour),
+    Clear,
+    /// With its opacity, out of 255.
+    Fixed(Colour, u8),
+    Glowing(Colour),
     Tint(usize),
 }
 
@@ -14,7 +17,7 @@ enum Dot {
 pub struct Sprite {
     pub width: i32,
     pub height: i32,
-    dots: Vec<(i32, i32, Dot)>,
+    rows: Vec<Vec<Dot>>,
 }
 
 /// How to draw a sprite.
@@ -22,31 +25,77 @@ pub struct Sprite {
 pub struct Style {
     pub tints: [Colour; 3],
     pub mirrored: bool,
+    /// Whether the tints shine by themselves.
+    pub glows: bool,
+    /// A colour to mix into all of it, and how much.
+    pub wash: (Colour, f32),
+    /// Laid over it: its tints darken, chip away and lighten what is under them.
+    pub wear: Option<&'static Sprite>,
 }
 
 impl Style {
     pub fn tinted(colour: Colour) -> Self {
         Self {
             tints: colour.tints(),
-            mirrored: false,
+            ..Self::default()
         }
+    }
+
+    pub fn glowing(colour: Colour) -> Self {
+        Self {
+            glows: true,
+            ..Self::tinted(colour)
+        }
+    }
+
+    #[must_use]
+    pub fn mirrored_if(self, mirrored: bool) -> Self {
+        Self { mirrored, ..self }
     }
 }
 
 impl Sprite {
+    fn dot(&self, x: usize, y: usize) -> Dot {
+        let dot = self.rows.get(y).and_then(|row| row.get(x));
+        dot.copied().unwrap_or(Dot::Clear)
+    }
+
     /// Draws it with its top left at `x`, `y`.
     pub fn draw(&self, canvas: &mut Canvas, x: i32, y: i32, style: Style) {
-        for &(across, down, dot) in &self.dots {
-            let across = if style.mirrored {
-                self.width - 1 - across
-            } else {
-                across
-            };
-            let colour = match dot {
-                Dot::Fixed(colour) => colour,
-                Dot::Tint(index) => style.tints[index],
-            };
-            canvas.put(x + across, y + down, colour);
+        let (width, height) = canvas.size();
+        if x >= width || y >= height || x + self.width <= 0 || y + self.height <= 0 {
+            return;
+        }
+        for (down, row) in self.rows.iter().enumerate() {
+            for (across, &dot) in row.iter().enumerate() {
+                let (mut colour, opacity, glows) = match dot {
+                    Dot::Clear => continue,
+                    Dot::Fixed(colour, opacity) => (colour, opacity, false),
+                    Dot::Glowing(colour) => (colour, 255, true),
+                    Dot::Tint(index) => (style.tints[index], 255, style.glows),
+                };
+                match style.wear.map(|wear| wear.dot(across, down)) {
+                    Some(Dot::Tint(0)) => colour = colour.shade(0.3),
+                    Some(Dot::Tint(1)) => continue,
+                    Some(Dot::Tint(_)) => colour = colour.mix(Colour::CREAM, 0.4),
+                    _ => {}
+                }
+                if style.wash.1 > 0.0 {
+                    colour = colour.mix(style.wash.0, style.wash.1);
+                }
+                let across = across as i32;
+                let across = if style.mirrored {
+                    self.width - 1 - across
+                } else {
+                    across
+                };
+                let (x, y) = (x + across, y + down as i32);
+                match (glows, opacity) {
+                    (true, _) => canvas.put_glowing(x, y, colour),
+                    (false, 255) => canvas.put(x, y, colour),
+                    _ => canvas.blend(x, y, colour, f32::from(opacity) / 255.0),
+                }
+            }
         }
     }
 
@@ -54,39 +103,27 @@ impl Sprite {
     pub fn stand(&self, canvas: &mut Canvas, (x, y): (i32, i32), style: Style) {
         self.draw(canvas, x - self.width / 2, y - self.height, style);
     }
+
+    /// Draws it centred on a point.
+    pub fn centre(&self, canvas: &mut Canvas, (x, y): (i32, i32), style: Style) {
+        self.draw(canvas, x - self.width / 2, y - self.height / 2, style);
+    }
 }
 
 pub struct Sheet(HashMap<&'static str, Sprite>);
 
 impl Sheet {
     /// # Panics
-    /// On a mistake in the sheet, which is embedded and so is met by the first test that draws.
-    pub fn parse(text: &'static str) -> Self {
-        let mut palette: HashMap<char, Dot> = ('1'..='3').zip((0..).map(Dot::Tint)).collect();
-        let mut sprites: Vec<(&str, Sprite)> = Vec::new();
-        for (line, number) in text.lines().zip(1..) {
-            match line.split_whitespace().collect::<Vec<_>>()[..] {
-                [] | [";", ..] => {}
-                [":", symbol, rrggbb] => {
-                    let colour =
-                        Colour::parse(rrggbb).unwrap_or_else(|| panic!("line {number}: no colour"));
-                    palette.extend(symbol.chars().map(|symbol| (symbol, Dot::Fixed(colour))));
-                }
-                ["=", name] => sprites.push((name, Sprite::default())),
-                _ => {
-                    let (_, sprite) = sprites.last_mut().expect("a name before the first row");
-                    for (symbol, x) in line.chars().zip(0..).filter(|&(symbol, _)| symbol != '.') {
-                        let dot = palette
-                            .get(&symbol)
-                            .unwrap_or_else(|| panic!("line {number}: {symbol}?"));
-                        sprite.dots.push((x, sprite.height, *dot));
-                    }
-                    sprite.width = sprite.width.max(line.len() as i32);
-                    sprite.height += 1;
-                }
-            }
+    /// On a mistake in a file, which is embedded and so is met by the first test that draws.
+    pub fn parse(files: &[&'static str]) -> Self {
+        let mut sheet = HashMap::new();
+        for (name, sprite) in files.iter().flat_map(|text| parse_file(text)) {
+            assert!(
+                sheet.insert(name, sprite).is_none(),
+                "there are two of {name}"
+            );
         }
-        Self(sprites.into_iter().collect())
+        Self(sheet)
     }
 
     pub fn get(&self, name: &str) -> &Sprite {
@@ -94,4 +131,37 @@ impl Sheet {
             .get(name)
             .unwrap_or_else(|| panic!("there is no sprite called {name}"))
     }
+}
+
+fn parse_file(text: &'static str) -> Vec<(&'static str, Sprite)> {
+    let mut palette: HashMap<char, Dot> = ('1'..='3').zip((0..).map(Dot::Tint)).collect();
+    palette.insert('.', Dot::Clear);
+    let mut sprites: Vec<(&str, Sprite)> = Vec::new();
+    for line in text.lines().filter(|line| !line.starts_with(';')) {
+        match line.split_whitespace().collect::<Vec<_>>()[..] {
+            [] => {}
+            [sign @ (":" | "*"), symbol, digits] => {
+                let (rrggbb, opacity) = digits.split_at(digits.len().min(6));
+                let colour =
+                    Colour::parse(rrggbb).unwrap_or_else(|| panic!("{line:?} is no colour"));
+                let dot = match sign {
+                    "*" => Dot::Glowing(colour),
+                    _ => Dot::Fixed(colour, u8::from_str_radix(opacity, 16).unwrap_or(255)),
+                };
+                palette.extend(symbol.chars().map(|symbol| (symbol, dot)));
+            }
+            ["=", name] => sprites.push((name, Sprite::default())),
+            _ => {
+                let (name, sprite) = sprites.last_mut().expect("a name before the first row");
+                let dot = |symbol| match palette.get(&symbol) {
+                    Some(&dot) => dot,
+                    None => panic!("{symbol:?} in {name} has no colour"),
+                };
+                sprite.rows.push(line.chars().map(dot).collect());
+                sprite.width = sprite.width.max(line.len() as i32);
+                sprite.height += 1;
+            }
+        }
+    }
+    sprites
 }

@@ -1,46 +1,147 @@
-//! A frame follows from the state, the tick and the recent events, and from nothing that was drawn
-//! before it.
+//! A frame follows from the state, the tick, the recent events and the display settings, and from
+//! nothing that was drawn before it.
 
-use sunstone::{Canvas, Draw};
-use sunstone_core::mine::Mine;
-use sunstone_core::mine::bot::Chaos;
+use std::path::Path;
+
+use sunstone::{Canvas, Display, Draw};
+use sunstone_core::mine::bot::{Chaos, Progress};
+use sunstone_core::mine::{Event, Mine, pickaxe};
 use sunstone_core::{Bot, Seed, Tick, View};
-use sunstone_store::Session;
+use sunstone_store::{Archive, Session};
+
+fn frame(log: &Archive, tick: Tick, display: &Display) -> Canvas {
+    let moment = log.replay::<Mine>().unwrap().moment(tick).unwrap();
+    let (floors, mut canvas) = (Default::default(), Canvas::default());
+    let view = View::new(&moment.state, &floors, tick);
+    Mine::draw(
+        view,
+        &moment.recent,
+        display,
+        &mut Default::default(),
+        &mut canvas,
+    );
+    canvas
+}
+
+fn take_turn(
+    session: &mut Session<Mine>,
+    bot: &mut impl Bot<Mine>,
+    drawn: impl FnOnce(&Session<Mine>),
+) {
+    let turn = bot.turn(session.view());
+    turn.input.map(|input| session.send(input).unwrap());
+    drawn(session);
+    session
+        .advance_to(session.now().after(turn.wait_ticks.max(1)))
+        .unwrap();
+}
 
 #[test]
 fn a_replay_draws_the_pixels_that_were_drawn_live() {
     let mut session = Session::<Mine>::in_memory(Seed(5), Default::default()).unwrap();
     let (mut bot, mut cache, mut canvas) =
         (Chaos::default(), Default::default(), Canvas::default());
-    let mut seen = Vec::new();
+    let (display, mut seen) = (Display::default(), Vec::new());
     for turns in 0..2500 {
-        let turn = bot.turn(session.view());
-        turn.input
-            .into_iter()
-            .for_each(|input| _ = session.send(input).unwrap());
-        if turns % 10 == 0 {
-            Mine::draw(session.view(), session.recent(), &mut cache, &mut canvas);
-            seen.extend((turns % 100 == 0).then(|| (session.now(), canvas.clone())));
-        }
-        session
-            .advance_to(session.now().after(turn.wait_ticks.max(1)))
-            .unwrap();
+        take_turn(&mut session, &mut bot, |session| {
+            if turns % 10 == 0 {
+                Mine::draw(
+                    session.view(),
+                    session.recent(),
+                    &display,
+                    &mut cache,
+                    &mut canvas,
+                );
+                seen.extend((turns % 100 == 0).then(|| (session.now(), canvas.clone())));
+            }
+        });
     }
-
-    let archive = session.into_archive().unwrap();
-    let redraw = |tick: Tick| {
-        let moment = archive.replay::<Mine>().unwrap().moment(tick).unwrap();
-        let (floors, mut canvas) = (Default::default(), Canvas::default());
-        Mine::draw(
-            View::new(&moment.state, &floors, tick),
-            &moment.recent,
-            &mut Default::default(),
-            &mut canvas,
-        );
-        canvas
-    };
+    let log = session.into_archive().unwrap();
     for (tick, live) in &seen {
-        assert!(redraw(*tick) == *live, "{tick:?}");
+        assert!(frame(&log, *tick, &display) == *live, "{tick:?}");
     }
     assert!(seen.windows(2).all(|pair| pair[0].1 != pair[1].1));
+}
+
+/// Every sprite that a floor, a prop or an event calls for is there.
+#[test]
+fn the_whole_descent_draws() {
+    let mut session = Session::<Mine>::in_memory(Seed(3), Default::default()).unwrap();
+    let (mut bot, mut canvas, mut drawn) = (Progress::default(), Canvas::default(), 0);
+    while session.view().state.flags().deepest < 112 {
+        take_turn(&mut session, &mut bot, |session| {
+            let deepest = session.view().state.flags().deepest;
+            if deepest > drawn && session.now().since(session.view().state.live().arrived) > 600 {
+                let (view, recent) = (session.view(), session.recent());
+                Mine::draw(
+                    view,
+                    recent,
+                    &Display::default(),
+                    &mut Default::default(),
+                    &mut canvas,
+                );
+                assert!(canvas.rgba().chunks(4).all(|pixel| pixel[3] == 255));
+                drawn = deepest;
+            }
+        });
+    }
+    assert!(drawn > 105);
+}
+
+fn recording() -> Archive {
+    Archive::open(
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("../fixtures/recordings/progress.sunlog"),
+    )
+    .unwrap()
+}
+
+#[test]
+fn the_golden_frames_are_drawn_as_they_were() {
+    let (log, folder) = (
+        recording(),
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("../fixtures/frames"),
+    );
+    let paths: Vec<_> = std::fs::read_dir(folder)
+        .unwrap()
+        .map(|it| it.unwrap().path())
+        .collect();
+    assert!(paths.len() >= 3);
+    for path in paths {
+        let tick = Tick(path.file_stem().unwrap().to_str().unwrap().parse().unwrap());
+        let file = std::io::Cursor::new(std::fs::read(&path).unwrap());
+        let mut reader = png::Decoder::new(file).read_info().unwrap();
+        let mut golden = vec![0; reader.output_buffer_size().unwrap()];
+        reader.next_frame(&mut golden).unwrap();
+        assert!(
+            frame(&log, tick, &Display::default()).rgba() == golden,
+            "{path:?}"
+        );
+    }
+}
+
+#[test]
+fn reduced_shake_and_flicker_each_calm_a_blow() {
+    let log = recording();
+    let mut steps = log
+        .replay::<Mine>()
+        .unwrap()
+        .steps()
+        .map(|entry| entry.unwrap().step);
+    let is_mined =
+        |event: &Event| matches!(event, Event::Pickaxe(pickaxe::Event::NodeMined { .. }));
+    let tick = steps
+        .find(|step| step.events.iter().any(is_mined))
+        .unwrap()
+        .tick;
+    let [usual, mut still, mut even] = [(); 3].map(|()| Display::default());
+    (still.reduced_shake, even.reduced_flicker) = (true, true);
+    let brightness = |display| {
+        frame(&log, tick, display)
+            .rgba()
+            .iter()
+            .map(|&it| u64::from(it))
+            .sum::<u64>()
+    };
+    assert!(frame(&log, tick, &still) != frame(&log, tick, &usual));
+    assert!(brightness(&even) < brightness(&usual));
 }

@@ -82,6 +82,10 @@ impl<'a> Load<'a> {
         })
     }
 
+    pub fn count(&self, item: Item) -> u32 {
+        self.contents.count(item)
+    }
+
     pub fn slots_used(&self) -> u32 {
         self.slots_holding(|_| true)
     }

@@ -5,12 +5,21 @@ use std::sync::LazyLock;
 use sunstone_core::mine::item::{Item, Ore};
 use sunstone_core::mine::place::{Depth, Place};
 
+use super::grain::{cloud, speck};
 use crate::sprite::{Sheet, Sprite, Style};
 use crate::{Canvas, Colour};
 
 pub fn sprite(name: &str) -> &'static Sprite {
-    static SHEET: LazyLock<Sheet> =
-        LazyLock::new(|| Sheet::parse(include_str!("../../assets/sprites.txt")));
+    static SHEET: LazyLock<Sheet> = LazyLock::new(|| {
+        Sheet::parse(&[
+            include_str!("../../assets/sprites/decals.txt"),
+            include_str!("../../assets/sprites/items.txt"),
+            include_str!("../../assets/sprites/miner.txt"),
+            include_str!("../../assets/sprites/ores.txt"),
+            include_str!("../../assets/sprites/props.txt"),
+            include_str!("../../assets/sprites/town.txt"),
+        ])
+    });
     SHEET.get(name)
 }
 
@@ -24,19 +33,52 @@ fn colour(rrggbb: &str) -> Colour {
     Colour::parse(rrggbb).expect("the embedded colours are valid")
 }
 
+/// A biome's textures, litter and air.
 #[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Look {
+    Town,
+    Shafts,
+    Caverns,
+    Rivers,
+    Magma,
+    Nether,
+}
+
+impl Look {
+    const ALL: [Self; 6] = [
+        Self::Town,
+        Self::Shafts,
+        Self::Caverns,
+        Self::Rivers,
+        Self::Magma,
+        Self::Nether,
+    ];
+
+    pub fn name(self) -> &'static str {
+        ["town", "shafts", "caverns", "rivers", "magma", "nether"][self as usize]
+    }
+}
+
+/// A place's colours, which between two biomes are a blend of theirs.
+#[derive(Clone, Copy)]
 pub struct Biome {
     pub ground: Colour,
+    pub growth: Colour,
     pub rock: Colour,
     pub face: Colour,
     pub water: Colour,
     pub glow: Colour,
+    pub dark: Colour,
+    looks: [Look; 2],
+    /// How far it is from the first look to the second.
+    share: f32,
 }
 
 struct Band {
     from: u32,
     to: u32,
-    colours: [Colour; 5],
+    look: Look,
+    colours: [Colour; 7],
     name: String,
 }
 
@@ -47,8 +89,9 @@ fn bands_around(place: Place) -> (&'static Band, &'static Band, f32) {
         let band = |row: Vec<&str>| Band {
             from: depth(row[0]),
             to: depth(row[1]),
-            colours: [2, 3, 4, 5, 6].map(|column| colour(row[column])),
-            name: row[7..].join(" "),
+            look: (Look::ALL.into_iter().find(|it| it.name() == row[2])).expect("a known look"),
+            colours: [3, 4, 5, 6, 7, 8, 9].map(|column| colour(row[column])),
+            name: row[10..].join(" "),
         };
         rows("biome").map(band).collect()
     });
@@ -68,15 +111,34 @@ fn bands_around(place: Place) -> (&'static Band, &'static Band, f32) {
 impl Biome {
     pub fn of(place: Place) -> Self {
         let (above, below, share) = bands_around(place);
-        let [ground, rock, face, water, glow] =
+        let [ground, growth, rock, face, water, glow, dark] =
             std::array::from_fn(|index| above.colours[index].mix(below.colours[index], share));
         Self {
             ground,
+            growth,
             rock,
             face,
             water,
             glow,
+            dark,
+            looks: [above.look, below.look],
+            share,
         }
+    }
+
+    /// The next biome comes in as patches, which grow with depth.
+    pub(super) fn look_at(&self, x: i32, y: i32) -> Look {
+        let is_next = self.share > 0.0
+            && cloud(x, y, (70, 50), 70) * 0.9 + speck(x, y, 71) * 0.04 < 0.12 + self.share * 0.7;
+        self.looks[usize::from(is_next)]
+    }
+
+    /// How much of it is each of the town and the five biomes.
+    pub fn weights(&self) -> [f32; 6] {
+        let mut weights = [0.0; 6];
+        weights[self.looks[0] as usize] += 1.0 - self.share;
+        weights[self.looks[1] as usize] += self.share;
+        weights
     }
 }
 
@@ -92,21 +154,17 @@ pub fn place_name(place: Place) -> &'static str {
 
 pub struct OreLook {
     pub colour: Colour,
-    pub on_node: &'static Sprite,
-    icon: &'static Sprite,
+    pub is_gem: bool,
 }
 
 pub fn ore_look(ore: Ore) -> &'static OreLook {
     static LOOKS: LazyLock<Vec<OreLook>> = LazyLock::new(|| {
         let look = |ore: &Ore| {
-            let row = rows("ore")
-                .find(|row| row[0] == ore.name())
-                .expect("every ore has a look");
-            let shaped = |prefix| sprite(&format!("{prefix}_{}", row[2]));
+            let row = rows("ore").find(|row| row[0] == ore.name());
+            let row = row.expect("every ore has a look");
             OreLook {
                 colour: colour(row[1]),
-                on_node: shaped("ore"),
-                icon: shaped("item"),
+                is_gem: row[2] == "gem",
             }
         };
         Ore::ALL.iter().map(look).collect()
@@ -114,16 +172,25 @@ pub fn ore_look(ore: Ore) -> &'static OreLook {
     &LOOKS[ore as usize]
 }
 
+pub fn is_gem(ore: Ore) -> bool {
+    ore_look(ore).is_gem
+}
+
+/// Draws a sprite by its name, centred on a point.
+pub fn draw_icon(canvas: &mut Canvas, at: (i32, i32), name: &str) {
+    sprite(name).centre(canvas, at, Style::tinted(Colour::MUTED));
+}
+
 /// Draws an item's icon, centred on a point.
-pub fn draw_item(canvas: &mut Canvas, (x, y): (i32, i32), item: Item) {
-    let (icon, tint) = match item {
-        Item::Ore(ore) => (ore_look(ore).icon, ore_look(ore).colour),
-        Item::Ingot(ore) => (sprite("item_ingot"), ore_look(ore).colour),
-        Item::Gear(gear, ore) => (sprite(&format!("item_{gear}")), ore_look(ore).colour),
-        Item::Supply(supply) => (sprite(&format!("item_{supply}")), Colour::MUTED),
-        Item::Blueprint(_) => (sprite("item_blueprint"), Colour::MUTED),
+pub fn draw_item(canvas: &mut Canvas, at: (i32, i32), item: Item) {
+    let (name, tint) = match item {
+        Item::Ore(ore) => (ore.name(), ore_look(ore).colour),
+        Item::Ingot(ore) => ("ingot", ore_look(ore).colour),
+        Item::Gear(gear, ore) => (gear.name(), ore_look(ore).colour),
+        Item::Supply(supply) => (supply.name(), Colour::MUTED),
+        Item::Blueprint(_) => ("blueprint", Colour::MUTED),
     };
-    icon.stand(canvas, (x, y + icon.height / 2), Style::tinted(tint));
+    sprite(&format!("item_{name}")).centre(canvas, at, Style::tinted(tint));
 }
 
 pub fn item_name(item: Item) -> String {
@@ -149,6 +216,35 @@ mod tests {
             let mut canvas = Canvas::sized(16, 16);
             draw_item(&mut canvas, (8, 8), item);
             assert!(canvas != Canvas::sized(16, 16), "{item}");
+        }
+    }
+
+    #[test]
+    fn no_two_ores_have_the_same_shape_and_each_stage_of_cracking_shows() {
+        let draw = |ore: &Ore, style| {
+            let mut canvas = Canvas::sized(18, 18);
+            sprite(&format!("node_{ore}")).draw(&mut canvas, 0, 0, style);
+            canvas.rgba().to_vec()
+        };
+        let white = Style {
+            wash: (Colour::CREAM, 1.0),
+            ..Style::default()
+        };
+        let shapes: std::collections::BTreeSet<_> =
+            Ore::ALL.iter().map(|it| draw(it, white)).collect();
+        assert_eq!(shapes.len(), Ore::ALL.len());
+        for ore in Ore::ALL {
+            let wear = [None, Some("wear_1"), Some("wear_2"), Some("wear_3")];
+            let stages = wear.map(|it| {
+                draw(
+                    ore,
+                    Style {
+                        wear: it.map(sprite),
+                        ..Style::default()
+                    },
+                )
+            });
+            assert!(stages.windows(2).all(|pair| pair[0] != pair[1]), "{ore}");
         }
     }
 }

@@ -6,10 +6,10 @@ use sunstone_core::mine::{Event, Mine, pickaxe, travel};
 use sunstone_core::{Tick, View};
 
 use super::TILE;
-use crate::Canvas;
+use crate::{Canvas, Display};
 
 const TRAIL_TICKS: u64 = 24;
-const SHAKE: [(i32, i32); 5] = [(1, 0), (-1, 1), (1, -1), (-1, 0), (0, 1)];
+const SHAKE: [(i32, i32); 5] = [(0, 2), (-1, -1), (1, 1), (-1, 0), (0, 1)];
 
 #[derive(Clone, Copy)]
 pub struct Camera {
@@ -36,7 +36,7 @@ pub fn is_arrival(event: &Event) -> bool {
 }
 
 impl Camera {
-    pub fn over(canvas: &Canvas) -> Self {
+    pub(super) fn over(canvas: &Canvas) -> Self {
         Self {
             left: 0,
             top: 0,
@@ -44,7 +44,8 @@ impl Camera {
         }
     }
 
-    pub fn following(view: View<'_, Mine>, recent: &[(Tick, Event)]) -> Self {
+    pub fn following(view: View<'_, Mine>, recent: &[(Tick, Event)], display: &Display) -> Self {
+        let recent = since_arrival(recent);
         let legs: Vec<Leg> = (recent.iter())
             .filter_map(|(since, event)| match *event {
                 Event::Movement(movement::Event::Moved {
@@ -78,7 +79,7 @@ impl Camera {
         }
         let trailing = |sum: i32| sum / total * TILE / Point::PER_TILE;
         let (x, y) = pixel(here);
-        let (shake_x, shake_y) = shake(view.now, recent);
+        let (shake_x, shake_y) = shake(view.now, if display.reduced_shake { &[] } else { recent });
         Self {
             left: x + trailing(east) - Canvas::WIDTH / 2 + shake_x,
             top: y + trailing(south) - Canvas::HEIGHT / 2 + shake_y,
@@ -104,10 +105,11 @@ impl Camera {
             && (-TILE - slack..self.size.1 + slack).contains(&y)
     }
 
-    /// Every tile that is on the canvas.
-    pub fn tiles(self) -> impl Iterator<Item = TilePos> {
-        let span =
-            |from: i32, length: i32| from.div_euclid(TILE)..=(from + length - 1).div_euclid(TILE);
+    /// Every tile that is on the canvas, or within `margin` tiles of it.
+    pub fn tiles(self, margin: i32) -> impl Iterator<Item = TilePos> {
+        let span = move |from: i32, length: i32| {
+            from.div_euclid(TILE) - margin..=(from + length - 1).div_euclid(TILE) + margin
+        };
         span(self.top, self.size.1)
             .flat_map(move |y| span(self.left, self.size.0).map(move |x| TilePos::new(x, y)))
     }

@@ -1,68 +1,69 @@
-//! What is drawn over the light: the target, shimmer, debris, loot in flight, and fades. Each is
+//! What is drawn over the light: the target, shimmer, debris, loot in flight, and arrivals. Each is
 //! worked out from the age of a recent event, so no particle is ever stored.
 
-use std::f32::consts::TAU;
-
 use sunstone_core::mine::channel::Channel;
+use sunstone_core::mine::floor::Tile;
 use sunstone_core::mine::geometry::TilePos;
-use sunstone_core::mine::goods::{self, Holder, Source};
+use sunstone_core::mine::goods::{self, Source};
 use sunstone_core::mine::item::Item;
 use sunstone_core::mine::light::{sight, torch};
-use sunstone_core::mine::{Event, Mine, flags, pickaxe};
+use sunstone_core::mine::{Event, Mine, pickaxe};
 use sunstone_core::{Tick, View};
 
-use super::grain::{ease, speck};
-use super::{Stage, TILE, art, camera};
-use crate::{Canvas, Colour, Font, Rect};
+use super::grain::{around, ease, speck, wave};
+use super::{Stage, TILE, art, camera, hud};
+use crate::{Canvas, Colour, Rect};
 
-const DEBRIS_TICKS: u32 = 26;
-const FLIGHT_TICKS: u32 = 22;
-const TALLY_TICKS: u32 = 110;
-const FADE_TICKS: u32 = 20;
+const DEBRIS_TICKS: u32 = 32;
+const SPARK_TICKS: u32 = 12;
+const FLIGHT_TICKS: u32 = 36;
+const IRIS_TICKS: u32 = 30;
 
-pub fn draw(
-    stage: &Stage<'_>,
-    view: View<'_, Mine>,
-    recent: &[(Tick, Event)],
-    canvas: &mut Canvas,
-) {
+pub fn draw(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
     let live = view.state.live();
-    let miner = stage.camera.show(live.body.position(view.now));
+    let position = live.body.position(view.now);
+    let miner = stage.camera.show(position);
     shimmer(stage, view, canvas);
     mark_target(stage, view, canvas);
-    for (tick, event) in recent {
+    if stage.terrain.tile(position.tile()) == Tile::Water {
+        let time = stage.turns(if live.body.leg.is_moving() { 28 } else { 90 });
+        canvas.ring(
+            (miner.0, miner.1 + 4),
+            5.0 + time * 6.0,
+            0.45,
+            Colour::CREAM,
+            0.6 * (1.0 - time),
+        );
+    }
+    for (tick, event) in stage.recent {
         let age = view.now.since(*tick);
         match *event {
-            Event::Pickaxe(ref event) if age < DEBRIS_TICKS => {
-                debris(stage, event, *tick, age, canvas)
-            }
+            Event::Pickaxe(ref event) if age < DEBRIS_TICKS => blow(stage, event, *tick, canvas),
             Event::Goods(goods::Event::ItemsGained {
                 item,
+                count,
                 source: Source::Node(at) | Source::Vein(at) | Source::Find(at),
                 ..
             }) if age < FLIGHT_TICKS => {
-                fly(item, stage.camera.show(at.centre()), miner, age, canvas);
+                let way = (stage.camera.show(at.centre()), miner);
+                (0..count.min(5)).for_each(|piece| fly(item, way, (*tick, piece), age, canvas));
             }
             _ => {}
         }
     }
-    announce(recent, canvas);
-    tally(view.now, recent, miner, canvas);
-    if let Channel::Open { began, .. } = live.channel {
-        motes(miner, view.now.since(began), canvas);
+    if let Channel::Open {
+        began, completes, ..
+    } = live.channel
+    {
+        lift(stage, miner, hud::share(began, completes, view.now), canvas);
     }
     // A new game opens in full view, so that its very first frame is a picture.
-    let arrival = recent
-        .first()
-        .filter(|(tick, event)| camera::is_arrival(event) && tick.0 > 0);
-    if let Some(age) = arrival
-        .map(|(tick, _)| view.now.since(*tick))
-        .filter(|&age| age < FADE_TICKS)
+    if let Some(age) = stage
+        .age_of(camera::is_arrival)
+        .filter(|&age| age < IRIS_TICKS)
+        && view.now.0 > age.into()
     {
-        canvas.dim(
-            Colour::NIGHT,
-            0.85 * ease(1.0 - age as f32 / FADE_TICKS as f32),
-        );
+        iris(miner, age as f32 / IRIS_TICKS as f32, canvas);
     }
 }
 
@@ -83,13 +84,14 @@ fn shimmer(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
         .map(|(at, _)| at)
         .chain(stage.terrain.pockets());
     for at in finds.filter(|at| lit.contains(at)) {
-        let clock = stage.clock().cast_unsigned() + (speck(at.x, at.y, 40) * 100.0) as u32;
-        let Some(&arm) = [0, 1, 2, 1, 0].get((clock % 100 / 4) as usize) else {
+        let (round, time) = stage.cycle(100, speck(at.x, at.y, 40));
+        let Some(&arm) = [0, 1, 2, 3, 2, 1, 0].get((time * 30.0) as usize) else {
             continue;
         };
         let (x, y) = stage.camera.corner(at);
-        let x = x + 4 + (speck(at.x, at.y, clock / 100) * 8.0) as i32;
-        let y = y + 4 + (speck(at.y, at.x, clock / 100) * 6.0) as i32;
+        let x = x + 4 + (speck(at.x, at.y, round) * 8.0) as i32;
+        let y = y + 4 + (speck(at.y, at.x, round) * 6.0) as i32;
+        canvas.halo((x, y), 2 + arm * 2, Colour::CREAM, 0.4);
         canvas.fill(Rect::new(x - arm, y, 2 * arm + 1, 1), Colour::CREAM);
         canvas.fill(Rect::new(x, y - arm, 1, 2 * arm + 1), Colour::CREAM);
     }
@@ -108,132 +110,151 @@ fn mark_target(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
         return;
     }
     let (left, top) = stage.camera.corner(at);
-    for (x, dx) in [(left, 1), (left + TILE - 1, -1)] {
-        for (y, dy) in [(top, 1), (top + TILE - 1, -1)] {
+    let out = i32::from(stage.turns(60) < 0.5);
+    for (x, dx) in [(left - out, 1), (left + TILE - 1 + out, -1)] {
+        for (y, dy) in [(top - out, 1), (top + TILE - 1 + out, -1)] {
             for (across, down) in [(0, 0), (1, 0), (2, 0), (0, 1), (0, 2)] {
-                canvas.blend(x + across * dx, y + down * dy, Colour::CREAM, 0.75);
+                canvas.blend(x + across * dx, y + down * dy, Colour::CREAM, 0.9);
             }
         }
     }
 }
 
-fn debris(stage: &Stage<'_>, event: &pickaxe::Event, tick: Tick, age: u32, canvas: &mut Canvas) {
+/// Chips that bounce, dust from what has broken, and sparks.
+fn blow(stage: &Stage<'_>, event: &pickaxe::Event, tick: Tick, canvas: &mut Canvas) {
     use pickaxe::Event::{BedrockStruck, NodeMined, NodeStruck, WallDug, WallStruck};
     let ore = |at: TilePos| {
         let node = stage.terrain.floor.nodes.get(&at);
         node.map_or(Colour::MUTED, |node| art::ore_look(node.ore).colour)
     };
-    let (at, colour, count) = match *event {
-        NodeStruck { at, .. } => (at, ore(at), 6),
-        NodeMined { at } => (at, ore(at), 18),
-        WallStruck { at, .. } => (at, stage.biome.face, 6),
-        WallDug { at } => (at, stage.biome.face, 18),
-        BedrockStruck { at } => (at, Colour::hex(0xff_f0_50), 10),
+    let (at, colour, chips, sparks) = match *event {
+        NodeStruck { at, .. } => (at, ore(at), 6, 5),
+        NodeMined { at } => (at, ore(at), 20, 7),
+        WallStruck { at, .. } => (at, stage.biome.face, 7, 2),
+        WallDug { at } => (at, stage.biome.face, 22, 0),
+        BedrockStruck { at } => (at, Colour::MUTED, 0, 14),
         _ => return,
     };
-    let (x, y) = stage.camera.show(at.centre());
+    let ((x, y), age) = (stage.camera.show(at.centre()), stage.now.since(tick));
+    let roll = |index: i32, salt| speck((tick.0 % 100_000) as i32, index + chips * 31, salt);
     let time = age as f32 / DEBRIS_TICKS as f32;
-    for chip in 0..count {
-        let roll = |salt| speck((tick.0 % 100_000) as i32, chip + count * 31, salt);
-        let (south, east) = (roll(41) * TAU).sin_cos();
-        let out = (6.0 + roll(42) * 13.0) * time.sqrt();
-        let hop = (4.0 + roll(43) * 9.0) * 4.0 * time * (1.0 - time);
-        let size = 1 + i32::from(roll(44) > 0.55);
-        let chip = Rect::new(
+    for puff in (0..7).filter(|_| chips > 10) {
+        let ((east, south), out) = (
+            around(puff as f32 / 7.0 + roll(0, 47)),
+            4.0 + 11.0 * time.sqrt(),
+        );
+        let (spot, size) = (
+            (x + (east * out) as i32, y + 2 + (south * out * 0.6) as i32),
+            3 + (time * 4.0) as i32,
+        );
+        canvas.ellipse(
+            spot,
+            (size, size - 1),
+            stage.biome.ground.tints()[2],
+            0.35 * (1.0 - time),
+        );
+    }
+    for chip in 0..chips {
+        let (east, south) = around(roll(chip, 41));
+        let out = (7.0 + roll(chip, 42) * 15.0) * time.sqrt();
+        let hop = (5.0 + roll(chip, 43) * 12.0) * wave(time * 0.8).abs() * (1.0 - time);
+        let size = 1 + i32::from(roll(chip, 44) > 0.45);
+        let spot = Rect::new(
             x + (east * out) as i32,
             y + (south * out * 0.6 - hop) as i32,
             size,
             size,
         );
-        canvas.wash(chip, colour.shade(0.8 + roll(45) * 0.5), (1.0 - time) * 3.0);
+        canvas.wash(spot.moved(0, 1), Colour::NIGHT, (1.0 - time) * 1.5);
+        canvas.wash(
+            spot,
+            colour.shade(0.8 + roll(chip, 45) * 0.5),
+            (1.0 - time) * 3.0,
+        );
+    }
+    if age < SPARK_TICKS && sparks > 0 {
+        let (time, yellow) = (age as f32 / SPARK_TICKS as f32, Colour::hex(0xff_f0_70));
+        canvas.halo(
+            (x, y),
+            18,
+            yellow,
+            stage.flicker(0.28 * (1.0 - time).powi(2)),
+        );
+        for (spark, trail) in (0..sparks).flat_map(|spark| (0..4).map(move |trail| (spark, trail)))
+        {
+            let (east, south) = around(roll(spark, 48));
+            let out = (10.0 + roll(spark, 49) * 12.0) * time.sqrt() + trail as f32;
+            canvas.blend(
+                x + (east * out) as i32,
+                y - 2 + (south * out) as i32,
+                yellow,
+                1.6 * (1.0 - time),
+            );
+        }
     }
 }
 
-fn fly(item: Item, from: (i32, i32), to: (i32, i32), age: u32, canvas: &mut Canvas) {
-    let time = age as f32 / FLIGHT_TICKS as f32;
-    let along = |from: i32, to: i32| from + ((to - from) as f32 * time * time) as i32;
-    let hop = (56.0 * time * (1.0 - time)) as i32;
-    art::draw_item(
-        canvas,
-        (along(from.0, to.0), along(from.1, to.1) - hop),
-        item,
+/// Loot pops out to one side, and is then drawn in to the miner.
+fn fly(
+    item: Item,
+    (from, to): ((i32, i32), (i32, i32)),
+    (tick, piece): (Tick, u32),
+    age: u32,
+    canvas: &mut Canvas,
+) {
+    let time = age as f32 / (FLIGHT_TICKS - 2 * piece) as f32;
+    let (east, south) = around(speck((tick.0 % 100_000) as i32, 0, 50) + piece as f32 * 0.38);
+    let (pop, pull) = ((time * 2.0).min(1.0), (time * 2.0 - 1.0).max(0.0).powi(2));
+    let along = |from: i32, out: f32, to: i32| {
+        ((from as f32 + out * pop) * (1.0 - pull) + to as f32 * pull) as i32
+    };
+    let hop = (64.0 * pop * (1.0 - pop)) as i32;
+    if time < 1.0 {
+        let spot = (
+            along(from.0, east * 15.0, to.0),
+            along(from.1, south * 9.0, to.1 - 4) - hop,
+        );
+        art::draw_item(canvas, spot, item);
+    }
+}
+
+/// Light that gathers round a miner who is returning, and at the last swallows the screen.
+fn lift(stage: &Stage<'_>, (x, y): (i32, i32), share: f32, canvas: &mut Canvas) {
+    canvas.ring((x, y + 4), 13.0, 0.45, Colour::GOLD, 0.4 + share);
+    canvas.halo(
+        (x, y - 6),
+        14 + (share * 22.0) as i32,
+        Colour::GOLD,
+        0.5 * share,
     );
+    for mote in 0..6 + (share * 26.0) as i32 {
+        let (_, rise) = stage.cycle(60, speck(mote, 1, 46));
+        let (east, south) = around(rise * 1.5 + speck(mote, 0, 46));
+        let spot = Rect::new(
+            x + (east * 12.0) as i32,
+            y + (south * 5.0 + 4.0 - rise * 34.0) as i32,
+            1,
+            2,
+        );
+        canvas.wash(spot, Colour::GOLD.tints()[2], (1.0 - rise) * 2.0);
+    }
+    if share > 0.93 {
+        canvas.dim(Colour::NIGHT, ease((share - 0.93) / 0.07));
+    }
 }
 
-/// What has lately gone into the backpack, added up over the miner's head.
-fn tally(now: Tick, recent: &[(Tick, Event)], (x, y): (i32, i32), canvas: &mut Canvas) {
-    use goods::Event::{ItemsGained, ItemsMoved};
-    let mut totals: Vec<(Item, u32)> = Vec::new();
-    let mut spilled = false;
-    for (_, event) in recent
-        .iter()
-        .filter(|(tick, _)| now.since(*tick) < TALLY_TICKS)
+/// The dark opens out from the miner.
+fn iris((x, y): (i32, i32), time: f32, canvas: &mut Canvas) {
+    let radius = 22.0 + time * time * 300.0;
+    for (down, across) in
+        (0..Canvas::HEIGHT).flat_map(|down| (0..Canvas::WIDTH).map(move |it| (down, it)))
     {
-        match *event {
-            Event::Goods(
-                ItemsGained {
-                    item,
-                    count,
-                    into: Holder::Backpack,
-                    ..
-                }
-                | ItemsMoved {
-                    item,
-                    count,
-                    into: Holder::Backpack,
-                    ..
-                },
-            ) => match totals.iter_mut().find(|(kind, _)| *kind == item) {
-                Some((_, total)) => *total = total.saturating_add(count),
-                None => totals.push((item, count)),
-            },
-            Event::Goods(ItemsGained {
-                into: Holder::Ground(..),
-                ..
-            }) => spilled = true,
-            _ => {}
-        }
-    }
-    let gains = totals
-        .iter()
-        .map(|(item, n)| (format!("+{n} {}", art::item_name(*item)), Colour::CREAM));
-    let lines = gains.chain(spilled.then(|| ("Backpack full".to_owned(), Colour::RED)));
-    for ((line, colour), row) in lines.zip(0..4) {
-        canvas.text_centred(x, y - 36 - row * 10, &line, Font::Body, colour);
-    }
-}
-
-/// The latest thing worth a headline.
-fn announce(recent: &[(Tick, Event)], canvas: &mut Canvas) {
-    use flags::Event::{BlueprintLearned, ElevatorRepaired, HazardCleared};
-    let headline = recent.iter().rev().find_map(|(_, event)| match *event {
-        Event::Progress(BlueprintLearned { tier }) => {
-            Some(format!("Found the tier {} blueprint", tier.get()))
-        }
-        Event::Progress(ElevatorRepaired { .. }) => Some("The elevator runs again".to_owned()),
-        Event::Progress(HazardCleared { depth, .. }) => Some(format!("{depth} is open")),
-        Event::Goods(goods::Event::CoinsGained {
-            coins,
-            source: Source::Find(_),
-        }) => Some(format!("Found {coins} coins")),
-        _ => None,
-    });
-    if let Some(words) = headline {
-        canvas.text_centred(Canvas::WIDTH / 2, 84, &words, Font::Heading, Colour::GOLD);
-    }
-}
-
-/// Sparks that spiral up around a miner who is returning.
-fn motes((x, y): (i32, i32), age: u32, canvas: &mut Canvas) {
-    for mote in 0..(6 + age / 12).min(30) {
-        let rise = ((age + mote * 23) % 60) as f32 / 60.0;
-        let turn = (rise * 1.5 + speck(mote.cast_signed(), 0, 46)) * TAU;
-        let (across, down) = (turn.cos() * 11.0, turn.sin() * 4.0 + 4.0 - rise * 26.0);
+        let distance = (((across - x).pow(2) + (down - y).pow(2)) as f32).sqrt();
         canvas.blend(
-            x + across as i32,
-            y + down as i32,
-            Colour::GOLD,
-            (1.0 - rise) * 2.0,
+            across,
+            down,
+            Colour::NIGHT,
+            (distance - radius) / 14.0 + 1.0,
         );
     }
 }

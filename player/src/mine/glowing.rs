@@ -1,39 +1,42 @@
-//! What shines by itself, and so is drawn after the light has dimmed all else: beacons, flames,
-//! markers, the crystal, and the cues of a hazard.
-
-use std::f32::consts::TAU;
+//! What shines by itself, and so is drawn after the light has dimmed all else: haloes, sunbeams,
+//! fireflies, markers, the crystal's waves, and the cues of a hazard.
 
 use sunstone_core::View;
 use sunstone_core::mine::floor::{Beacon, Dressing};
 use sunstone_core::mine::geometry::{Direction, TilePos};
-use sunstone_core::mine::hazard::{self, Hazard};
+use sunstone_core::mine::hazard::Hazard;
 use sunstone_core::mine::light::sunstone::Spot;
 use sunstone_core::mine::light::survey;
-use sunstone_core::mine::light::torch::{Flame, Torch};
+use sunstone_core::mine::light::torch::{self, Flame, Torch};
 use sunstone_core::mine::{Mine, channel};
 
 use super::art::{self, sprite};
-use super::grain::speck;
-use super::{Stage, TILE};
+use super::grain::{speck, wave};
+use super::{Stage, TILE, hud};
 use crate::sprite::Style;
 use crate::{Canvas, Colour, Font, Rect};
 
 pub const CRYSTAL: Colour = Colour::hex(0xc8_90_ff);
 pub const MARKER: Colour = Colour::hex(0x80_d0_ff);
 pub const DERMIN: Colour = Colour::hex(0xb0_50_f0);
+const GAS: Colour = Colour::hex(0x88_e0_40);
 const BURST_TICKS: u32 = 45;
 
 pub fn beacon_colour(stage: &Stage<'_>, at: TilePos, beacon: Beacon) -> Colour {
+    let glow = stage.biome.glow;
     match beacon {
-        Beacon::GlowingOre => stage
-            .terrain
-            .node(at)
-            .map_or(stage.biome.glow, |node| art::ore_look(node.ore).colour),
+        Beacon::GlowingOre => {
+            (stage.terrain.node(at)).map_or(glow, |it| art::ore_look(it.ore).colour)
+        }
         Beacon::GlowingPuddle => Colour::hex(0x60_f0_e0),
         Beacon::Fireflies => Colour::hex(0xc8_f0_70),
         Beacon::Sunbeam => Colour::hex(0xff_f4_d0),
-        Beacon::Magma => Colour::hex(0xff_90_48),
-        _ => stage.biome.glow,
+        Beacon::Magma => Colour::hex(0xff_80_38),
+        // Each colony is a little bluer or a little more violet than the next.
+        _ if beacon.is_mushroom() => {
+            glow.mix(Colour::hex(0xc0_78_ff), speck(at.x, at.y, 26).powi(3))
+        }
+        _ => glow,
     }
 }
 
@@ -47,32 +50,28 @@ pub fn flame_colour(torch: Torch) -> Colour {
 
 /// What belongs to the floor itself.
 pub fn draw_floor(stage: &Stage<'_>, canvas: &mut Canvas) {
-    for (at, beacon) in survey::beacons(&stage.terrain).filter(|&(at, _)| stage.camera.sees(at, 3))
-    {
+    let beacons = survey::beacons(&stage.terrain);
+    for (at, beacon) in beacons.filter(|&(at, _)| stage.camera.sees(at, 5)) {
         draw_beacon(stage, at, beacon, canvas);
+    }
+    for at in survey::burning_lampposts(&stage.terrain) {
+        let (x, y) = stage.foot(at);
+        canvas.halo((x, y - 25), 16, Colour::hex(0xff_b8_68), 0.5);
+    }
+    for (wall, torch) in torch::burning(&stage.terrain) {
+        let ((x, y), (dx, dy)) = (stage.foot(wall), torch.facing.offset());
+        canvas.halo((x + dx * 8, y - 14 + dy * 3), 14, flame_colour(torch), 0.55);
     }
     let Some(mask) = stage.terrain.mask else {
         return;
     };
-    for (&wall, &torch) in &mask.torches {
-        let ((x, y), (dx, dy)) = (stage.foot(wall), torch.facing.offset());
-        let name = if torch.flame == Flame::Out {
-            "torch_out"
-        } else {
-            "torch"
-        };
-        let style = Style {
-            mirrored: stage.clock() % 20 < 10,
-            ..Style::tinted(flame_colour(torch))
-        };
-        sprite(name).stand(canvas, (x + dx * 7, y - 6 + dy * 4), style);
-    }
     for (&at, &pointing) in &mask.markers {
         draw_arrow(stage.camera.show(at.centre()), pointing, 5, canvas);
     }
     for &at in &mask.scanned {
         let (x, y) = stage.camera.show(at.centre());
-        canvas.text(x - 2, y - 6, "?", Font::Body, CRYSTAL);
+        canvas.halo((x, y), 9, CRYSTAL, 0.4 + 0.15 * wave(stage.turns(100)));
+        canvas.caption(x, y - 6, "?", Font::Body, CRYSTAL.tints()[2]);
     }
 }
 
@@ -88,184 +87,156 @@ pub fn draw_arrow((x, y): (i32, i32), pointing: Direction, length: i32, canvas: 
     let head = barbs
         .into_iter()
         .flat_map(|(bx, by)| (1..length).map(move |n| (dx * reach + bx * n, dy * reach + by * n)));
-    for (across, down) in shaft.chain(head) {
-        canvas.wash(Rect::new(x + across - 1, y + down - 1, 3, 3), MARKER, 0.2);
-        canvas.put(x + across, y + down, MARKER.mix(Colour::CREAM, 0.5));
+    let dots: Vec<_> = shaft.chain(head).collect();
+    for (across, down) in &dots {
+        canvas.wash(
+            Rect::new(x + across - 1, y + down - 1, 3, 3),
+            MARKER.shade(0.6),
+            0.5,
+        );
+    }
+    for (across, down) in dots {
+        canvas.put(x + across, y + down, MARKER.mix(Colour::CREAM, 0.6));
     }
 }
 
 fn draw_beacon(stage: &Stage<'_>, at: TilePos, beacon: Beacon, canvas: &mut Canvas) {
-    let ((x, y), colour) = (stage.foot(at), beacon_colour(stage, at, beacon));
-    let style = Style {
-        mirrored: speck(at.x, at.y, 20) > 0.5,
-        ..Style::tinted(colour)
-    };
-    let mut caps = |spots: &[(i32, i32)]| {
-        spots
-            .iter()
-            .for_each(|(dx, dy)| sprite("mushroom").stand(canvas, (x + dx, y + dy), style));
-    };
+    let ((x, y), colour) = (
+        stage.camera.show(at.centre()),
+        beacon_colour(stage, at, beacon),
+    );
+    let (_, time) = stage.cycle(200, speck(at.x, at.y, 30));
     match beacon {
-        Beacon::WallMushrooms => caps(&[(-5, -4), (0, -7), (4, -2)]),
-        Beacon::MushroomCircle => caps(&[
-            (0, -19),
-            (11, -16),
-            (16, -7),
-            (11, 3),
-            (0, 6),
-            (-11, 3),
-            (-16, -7),
-            (-11, -16),
-        ]),
-        Beacon::FloorMushrooms => sprite("mushrooms").stand(canvas, (x, y - 3), style),
-        Beacon::GlowingMineral => sprite("ore_crystals").stand(canvas, (x, y - 1), style),
-        Beacon::GlowingPuddle => canvas.ellipse((x, y - 8), (5, 4), colour, 0.4),
         Beacon::Sunbeam => {
-            canvas.ellipse((x, y - 8), (9, 5), colour, 0.35);
-            for rise in 0..56 {
-                canvas.wash(
-                    Rect::new(x - 9 + rise / 4, y - 8 - rise, 19, 1),
-                    colour,
-                    0.2 - rise as f32 * 0.0035,
-                );
+            canvas.halo((x, y), 18, colour, 0.3);
+            for rise in -4..96 {
+                let fade = 1.0 - rise as f32 / 96.0;
+                for across in -10..=10 {
+                    let streak = 0.75 + 0.25 * wave(across as f32 / 7.0 + time);
+                    let middle = 1.0 - (across * across) as f32 / 121.0;
+                    canvas.add(
+                        x + across + rise / 3,
+                        y - rise,
+                        colour,
+                        0.26 * fade * streak * middle,
+                    );
+                }
             }
+            drift(stage, at, 12.0, colour, canvas);
         }
-        Beacon::Fireflies | Beacon::GlowingOre | Beacon::Magma => {}
-    }
-    if matches!(
-        beacon,
-        Beacon::Fireflies | Beacon::GlowingOre | Beacon::Sunbeam
-    ) {
-        let range = if beacon == Beacon::Fireflies {
-            22.0
-        } else {
-            8.0
-        };
-        drift(stage, at, range, 1, colour, 1.0, canvas);
+        Beacon::Fireflies => drift(stage, at, 24.0, colour, canvas),
+        Beacon::GlowingPuddle => {
+            canvas.ellipse((x, y), (7, 4), colour.shade(0.7), 0.7);
+            canvas.ring((x, y), time * 7.0, 0.55, Colour::CREAM, 0.7 * (1.0 - time));
+            canvas.halo((x, y), 16, colour, 0.25);
+        }
+        Beacon::Magma => {}
+        _ => {
+            canvas.halo((x, y - 2), 17, colour, 0.24 + 0.06 * wave(time));
+            drift(stage, at, 9.0, colour, canvas);
+        }
     }
 }
 
-/// Specks that wander round a tile, each fading in and out.
-fn drift(
-    stage: &Stage<'_>,
-    at: TilePos,
-    range: f32,
-    size: i32,
-    colour: Colour,
-    opacity: f32,
-    canvas: &mut Canvas,
-) {
+/// Where one of the specks that wander round a tile is, and how bright, from 0 to 1.
+fn wander(stage: &Stage<'_>, at: TilePos, mote: u32, range: f32) -> ((i32, i32), f32) {
     let (x, y) = stage.camera.show(at.centre());
-    for mote in 0..range as u32 / 2 {
-        let wave = |salt: u32| {
-            let period = 200 + (speck(at.x, at.y, mote * 7 + salt) * 260.0) as i32;
-            (((stage.clock() % period) as f32 / period as f32 + speck(at.y, at.x, mote + salt))
-                * TAU)
-                .sin()
-        };
-        let spot = (
-            x + (wave(1) * range) as i32,
-            y - 3 + (wave(2) * range * 0.7) as i32,
-        );
-        canvas.ellipse(spot, (size, size), colour, opacity * (0.3 + 0.2 * wave(3)));
-        if size == 1 {
-            canvas.blend(spot.0, spot.1, Colour::CREAM, 0.5 + 0.5 * wave(3));
-        }
-    }
+    let sway = |salt: u32| {
+        let period = 200 + (speck(at.x, at.y, mote * 7 + salt) * 260.0) as u64;
+        wave(stage.cycle(period, speck(at.y, at.x, mote * 5 + salt)).1)
+    };
+    let spot = (
+        x + (sway(1) * range) as i32,
+        y - 4 + (sway(2) * range * 0.7) as i32,
+    );
+    (spot, 0.5 + 0.5 * sway(3))
 }
 
-/// The guild's barrier and notice at the shaft. They are lit like anything else.
-pub fn draw_closure(stage: &Stage<'_>, hazard: Hazard, canvas: &mut Canvas) {
-    let (x, y) = stage.foot(stage.terrain.floor.exit);
-    if hazard == Hazard::Flood {
-        canvas.ellipse((x, y - 6), (28, 19), Colour::hex(0x10_28_40), 0.3);
-        for (dx, dy, size) in [
-            (-19, -4, 6),
-            (-10, 6, 4),
-            (12, 7, 7),
-            (21, -15, 4),
-            (-15, -18, 3),
-        ] {
-            canvas.ellipse(
-                (x + dx, y + dy),
-                (size, size / 2),
-                Colour::hex(0x28_48_70),
-                0.9,
-            );
-            canvas.fill(
-                Rect::new(x + dx - 1, y + dy - 1, 3, 1),
-                Colour::hex(0xb8_d8_f0),
-            );
-        }
+pub fn drift(stage: &Stage<'_>, at: TilePos, range: f32, colour: Colour, canvas: &mut Canvas) {
+    for mote in 0..range as u32 / 3 {
+        let (spot, brightness) = wander(stage, at, mote, range);
+        canvas.halo(spot, 4, colour, 0.6 * brightness);
+        canvas.blend(spot.0, spot.1, colour.tints()[2], brightness);
     }
-    sprite("barrier").stand(canvas, (x, y - 1), Style::default());
-    sprite("notice").stand(canvas, (x + TILE + 2, y - 2), Style::default());
 }
 
 /// What depends on the miner's own things and on the flags.
 pub fn draw_live(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
     let (live, floor) = (view.state.live(), &stage.terrain.floor);
-    let is_known = |at| {
-        stage
-            .terrain
-            .mask
-            .is_some_and(|mask| mask.explored.contains(at))
-            && stage.camera.sees(at, 2)
-    };
-    match hazard::below(view.state).filter(|_| is_known(floor.exit)) {
-        Some(Hazard::Gas) => drift(
-            stage,
-            floor.exit,
-            24.0,
-            8,
-            Colour::hex(0x88_e0_40),
-            0.5,
-            canvas,
-        ),
-        Some(Hazard::Dermin) => drift(stage, floor.exit, 12.0, 1, DERMIN, 1.0, canvas),
-        Some(Hazard::Flood) | None => {}
+    let is_known = |at| stage.is_explored(at) && stage.camera.sees(at, 3);
+    if is_known(floor.exit) {
+        draw_hazard(stage, canvas);
     }
-    for (&at, _) in floor
-        .dressing
-        .iter()
-        .filter(|(at, kind)| **kind == Dressing::Vent && is_known(**at))
+    for (&at, _) in
+        (floor.dressing.iter()).filter(|(at, kind)| **kind == Dressing::Vent && is_known(**at))
     {
         steam(stage.foot(at), channel::ticks_since_burst(view, at), canvas);
     }
     for stone in &live.sunstones.0 {
         if let Spot::Beam(at) = stone.spot {
-            let (x, y) = stage.foot(at);
-            let tuning = &view.state.tuning().sunstone;
+            let ((x, y), tuning) = (stage.foot(at), &view.state.tuning().sunstone);
             sprite("sunstone").stand(canvas, (x, y - 5), Style::default());
-            canvas.bar(
-                Rect::new(x - 10, y - 2, 20, 4),
-                super::hud::charge_share(stone, view.now, tuning),
-                Colour::GOLD,
-            );
+            let charge = hud::charge_share(stone.charge(view.now, tuning), tuning);
+            canvas.bar(Rect::new(x - 10, y - 2, 20, 5), charge, Colour::GOLD);
         }
     }
     let Some(at) = live.crystal.at else { return };
     let (x, y) = stage.foot(at);
-    sprite("crystal").stand(canvas, (x, y - 4), Style::tinted(CRYSTAL));
+    canvas.halo((x, y - 10), 16, CRYSTAL, 0.5);
     if let Some((began, ends)) = live.crystal.scan {
-        let age = view.now.since(began);
+        let reach = view.state.tuning().crystal.radius.get().0 as f32 / 100.0 * TILE as f32;
+        let spread = (view.now.since(began) % 60) as f32 / 60.0;
+        for (behind, strength) in [
+            (0.0, 1.0),
+            (1.0, 0.6),
+            (2.0, 0.3),
+            (7.0, 0.35),
+            (13.0, 0.15),
+        ] {
+            let radius = spread.sqrt() * reach - behind;
+            canvas.ring((x, y - 8), radius, 1.0, CRYSTAL, strength * (1.0 - spread));
+        }
         canvas.bar(
-            Rect::new(x - 14, y, 28, 5),
-            super::hud::share(began, ends, view.now),
+            Rect::new(x - 14, y + 1, 28, 5),
+            hud::share(began, ends, view.now),
             CRYSTAL,
         );
-        let spread = (age % 60) as f32 / 60.0;
-        let radius =
-            spread * view.state.tuning().crystal.radius.get().0 as f32 / 100.0 * TILE as f32;
-        for step in 0..(radius * 7.0) as i32 {
-            let (south, east) = (step as f32 / radius / 7.0 * TAU).sin_cos();
-            canvas.blend(
-                x + (east * radius) as i32,
-                y - 8 + (south * radius) as i32,
-                CRYSTAL,
-                0.9 - spread * 0.8,
-            );
+    }
+}
+
+/// Each moves in its own way, so that none is told by its colour alone: gas billows, the Dermin's
+/// light throws up sparks, and a flood makes rings.
+fn draw_hazard(stage: &Stage<'_>, canvas: &mut Canvas) {
+    let exit = stage.terrain.floor.exit;
+    let (x, y) = stage.camera.show(exit.centre());
+    match stage.hazard {
+        Some(Hazard::Gas) => (0..12).for_each(|mote| {
+            let (spot, thickness) = wander(stage, exit, mote, 26.0);
+            canvas.ellipse(spot, (11, 6), GAS, 0.06 + 0.1 * thickness);
+            canvas.ellipse((spot.0 + 2, spot.1 - 3), (6, 4), GAS, 0.1 * thickness);
+        }),
+        Some(Hazard::Dermin) => {
+            canvas.halo((x, y), 30, DERMIN, 0.5 + 0.15 * wave(stage.turns(120)));
+            for spark in 0..10 {
+                let (round, time) = stage.cycle(80, speck(spark, 0, 27));
+                let across = ((speck(spark, 1, round) - 0.5) * 20.0) as i32;
+                let streak = Rect::new(x + across, y - (time * 36.0) as i32, 1, 4);
+                canvas.wash(streak, DERMIN.tints()[2], 1.0 - time);
+            }
         }
+        Some(Hazard::Flood) => {
+            for (dx, dy, phase) in [(-21, 4, 0.0), (13, 17, 0.4), (23, -7, 0.7)] {
+                let (_, time) = stage.cycle(90, phase);
+                canvas.ring(
+                    (x + dx, y + dy),
+                    time * 6.0,
+                    0.5,
+                    MARKER,
+                    0.8 * (1.0 - time),
+                );
+            }
+        }
+        None => {}
     }
 }
 
@@ -273,11 +244,7 @@ fn steam((x, y): (i32, i32), age: u32, canvas: &mut Canvas) {
     let time = age as f32 / BURST_TICKS as f32;
     for puff in (0..6).filter(|_| age < BURST_TICKS) {
         let (rise, size) = (time.sqrt() * (8 + puff * 5) as f32, 2 + (time * 5.0) as i32);
-        canvas.ellipse(
-            (x + puff % 3 * 2 - 2, y - 8 - rise as i32),
-            (size, size),
-            Colour::CREAM,
-            0.4 * (1.0 - time),
-        );
+        let spot = (x + puff % 3 * 2 - 2, y - 8 - rise as i32);
+        canvas.ellipse(spot, (size, size), Colour::CREAM, 0.4 * (1.0 - time));
     }
 }

@@ -28,3 +28,52 @@ pub fn blend(x: i32, y: i32, size: (i32, i32), corner: impl Fn(i32, i32) -> f32)
 pub fn cloud(x: i32, y: i32, size: (i32, i32), salt: u32) -> f32 {
     blend(x, y, size, |column, row| speck(column, row, salt))
 }
+
+/// A pixel's place in a paving of irregular stones.
+#[derive(Clone, Copy)]
+pub struct Stone {
+    /// How far it is from the nearest joint, as a share of a stone.
+    pub edge: f32,
+    /// Where it is from its stone's middle.
+    pub east: f32,
+    pub south: f32,
+    /// From 0 to 1, the same all over one stone.
+    pub roll: f32,
+}
+
+pub fn stone(x: i32, y: i32, size: (i32, i32), salt: u32) -> Stone {
+    let (column, row) = (x.div_euclid(size.0), y.div_euclid(size.1));
+    let across = x.rem_euclid(size.0) as f32 / size.0 as f32;
+    let down = y.rem_euclid(size.1) as f32 / size.1 as f32;
+    let (mut nearest, mut second) = ((f32::MAX, 0.0, 0.0, 0.0), f32::MAX);
+    for (dx, dy) in (0..9).map(|index| (index % 3 - 1, index / 3 - 1)) {
+        let roll = speck(column + dx, row + dy, salt);
+        let east = across - (dx as f32 + 0.15 + 0.7 * (roll * 64.0).fract());
+        let south = down - (dy as f32 + 0.15 + 0.7 * (roll * 4096.0).fract());
+        let squared = east * east + south * south;
+        second = second.min(squared.max(nearest.0));
+        if squared < nearest.0 {
+            nearest = (squared, east, south, roll);
+        }
+    }
+    let (squared, east, south, roll) = nearest;
+    Stone {
+        edge: second.sqrt() - squared.sqrt(),
+        east,
+        south,
+        roll,
+    }
+}
+
+/// A smooth wave from -1 to 1 that comes round once as `turns` goes up by one. It is plain
+/// arithmetic, so that it gives the same pixels on every platform, which a library's sine may not.
+pub fn wave(turns: f32) -> f32 {
+    let half = (turns - turns.floor()) * 2.0 - 1.0;
+    let rough = -4.0 * half * (1.0 - half.abs());
+    rough * (0.775 + 0.225 * rough.abs())
+}
+
+/// The point at that share of a turn round a circle of radius 1: east, then south.
+pub fn around(turns: f32) -> (f32, f32) {
+    (wave(turns + 0.25), wave(turns))
+}

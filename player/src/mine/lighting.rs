@@ -1,32 +1,32 @@
-//! Smooth, coloured light with rock in its way. Ground that was seen before stays faintly blue, and
-//! the rest is dark.
-
-use std::f32::consts::TAU;
+//! Smooth, coloured light with rock in its way. Ground that was seen before keeps the biome's own
+//! dark, and the rest is fog.
 
 use sunstone_core::mine::floor::terrain::Terrain;
-use sunstone_core::mine::floor::{Beacon, Prop, Tile};
+use sunstone_core::mine::floor::{Beacon, Prop};
 use sunstone_core::mine::geometry::{Point, TilePos};
-use sunstone_core::mine::hazard::{self, Hazard};
+use sunstone_core::mine::hazard::Hazard;
 use sunstone_core::mine::light::sunstone::{self, Glow};
 use sunstone_core::mine::light::torch::{self, Flame};
 use sunstone_core::mine::light::{sight, survey};
 use sunstone_core::mine::{Event, Mine};
-use sunstone_core::{Hundredths, Tick, View};
+use sunstone_core::{Hundredths, View};
 
-use super::grain::{blend, ease, speck};
-use super::{Stage, TILE, glowing};
+use super::grain::{blend, cloud, ease, speck, wave};
+use super::{Stage, TILE, glowing, town};
+use crate::canvas::GLOWING;
 use crate::{Canvas, Colour};
 
 /// Light is worked out every few pixels, and blended in between.
 const CELL: i32 = 4;
 const COLUMNS: i32 = Canvas::WIDTH / CELL + 2;
-const ROWS: i32 = Canvas::HEIGHT / CELL + 2;
-const REMEMBERED: [f32; 3] = [0.2, 0.25, 0.46];
+const ROWS: i32 = Canvas::HEIGHT / CELL + 3;
 /// Dust in the air, which shows a light's own colour whatever it falls on.
-const HAZE: f32 = 18.0;
-const SUNSTONE: [f32; 3] = [1.2, 1.04, 0.8];
-/// How far light sinks into rock, in tiles: enough to show a face, and never through a wall.
+const HAZE: f32 = 12.0;
+const SUNSTONE: [f32; 3] = [1.3, 1.14, 0.86];
+/// How far light sinks into rock at full strength, in tiles: enough to show a face.
 const SINK: f32 = 0.95;
+/// How far a glimmer of it goes on through rock, and never out of the other side.
+const GLIMMER: f32 = 2.6;
 const DIMMING_TICKS: f32 = 90.0;
 
 struct Lamp {
@@ -53,104 +53,117 @@ impl Lamp {
 }
 
 /// Multiplies the canvas by the light that falls on it.
-pub fn shine(
-    stage: &Stage<'_>,
-    view: View<'_, Mine>,
-    recent: &[(Tick, Event)],
-    canvas: &mut Canvas,
-) {
+pub fn shine(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
+    let lamps = match stage.place.depth() {
+        Some(_) => lamps_below(stage, view),
+        None => town::lamps().map(street_lamp).collect(),
+    };
+    let mut light = LightMap::remembered(stage);
+    for lamp in lamps
+        .iter()
+        .filter(|it| stage.camera.sees(it.at.tile(), it.radius as i32 + 1))
+    {
+        light.add(stage.terrain.mask.map(|_| &stage.terrain), lamp);
+    }
+    light.soften();
+    light.apply(stage, canvas);
+    canvas.awaits_light = false;
+}
+
+fn street_lamp(((x, y), radius, colour): ((i32, i32), i32, Colour)) -> Lamp {
+    let radius = Hundredths(radius.unsigned_abs() as u64 * 100 / TILE as u64);
+    Lamp {
+        at: TilePos::new(0, 0).centre().offset(
+            (x - 8) * Point::PER_TILE / TILE,
+            (y - 8) * Point::PER_TILE / TILE,
+        ),
+        ..Lamp::new(TilePos::new(0, 0), radius, colour, 0.9)
+    }
+}
+
+fn lamps_below(stage: &Stage<'_>, view: View<'_, Mine>) -> Vec<Lamp> {
     let terrain = &stage.terrain;
-    let flicker = |at: TilePos, ticks: i32| speck(stage.clock() / ticks, at.x + at.y, 32) - 0.5;
-    let beacons = survey::beacons(terrain).map(|(at, beacon)| {
-        let pulse = 0.07 * breath(view.now, 200, speck(at.x, at.y, 30));
+    let flicker =
+        |at: TilePos, ticks| stage.flicker(speck(at.x, at.y, stage.cycle(ticks, 0.0).0) - 0.5);
+    let mut lamps = Vec::new();
+    for (at, beacon) in survey::beacons(terrain) {
+        let pulse = 0.07 * wave(stage.cycle(200, speck(at.x, at.y, 30)).1);
         let strength = if matches!(beacon, Beacon::Sunbeam | Beacon::Magma) {
-            1.1
+            1.2
         } else {
-            0.8
+            1.0
         };
-        let colour = glowing::beacon_colour(stage, at, beacon);
-        Lamp::new(
+        let (origin, colour) = (
             sight::beacon_origin(at, beacon),
-            beacon.radius(),
-            colour,
-            strength + pulse,
-        )
-    });
-    let lampposts = survey::burning_lampposts(terrain).map(|at| {
-        Lamp::new(
+            glowing::beacon_colour(stage, at, beacon),
+        );
+        lamps.push(Lamp::new(origin, beacon.radius(), colour, strength + pulse));
+    }
+    for at in survey::burning_lampposts(terrain) {
+        let strength = 1.2 + 0.08 * flicker(at, 7);
+        lamps.push(Lamp::new(
             at,
             Prop::LAMPPOST_RADIUS,
             Colour::hex(0xff_b8_68),
-            1.05 + 0.08 * flicker(at, 7),
-        )
-    });
-    let torches = torch::burning(terrain).map(|(wall, torch)| {
-        let unsteadiness = if torch.flame == Flame::Steady {
-            0.1 * flicker(wall, 6)
-        } else {
-            0.6 * flicker(wall, 3)
+            strength,
+        ));
+    }
+    for (wall, torch) in torch::burning(terrain) {
+        let unsteadiness = match torch.flame {
+            Flame::Steady => 0.1 * flicker(wall, 6),
+            _ => 0.6 * flicker(wall, 3),
         };
         let (radius, colour) = (
             view.state.tuning().torch.radius.get(),
             glowing::flame_colour(torch),
         );
-        Lamp {
+        lamps.push(Lamp {
             facing: torch.facing.offset(),
             ..Lamp::new(
                 wall.toward(torch.facing),
                 radius,
                 colour,
-                1.1 + unsteadiness,
+                1.3 + unsteadiness,
             )
-        }
-    });
-    let dermin = (hazard::below(view.state) == Some(Hazard::Dermin))
-        .then(|| Lamp::new(terrain.floor.exit, Hundredths(300), glowing::DERMIN, 1.2));
-
-    let mut light = LightMap::remembered(stage);
-    let all = beacons
-        .chain(lampposts)
-        .chain(torches)
-        .chain([sunstone_lamp(view, recent)])
-        .chain(dermin);
-    for lamp in all.filter(|lamp| stage.camera.sees(lamp.at.tile(), lamp.radius as i32 + 1)) {
-        light.add(terrain, &lamp);
+        });
     }
-    light.soften();
-    light.apply(stage, canvas);
+    if stage.hazard == Some(Hazard::Dermin) {
+        lamps.push(Lamp::new(
+            terrain.floor.exit,
+            Hundredths(300),
+            glowing::DERMIN,
+            1.2,
+        ));
+    }
+    lamps.push(sunstone_lamp(stage, view));
+    lamps
 }
 
 fn tiles(length: Hundredths) -> f32 {
     length.0 as f32 / 100.0
 }
 
-/// A wave from -1 to 1.
-fn breath(now: Tick, period_ticks: u64, phase: f32) -> f32 {
-    (((now.0 % period_ticks) as f32 / period_ticks as f32 + phase) * TAU).sin()
-}
-
-fn sunstone_lamp(view: View<'_, Mine>, recent: &[(Tick, Event)]) -> Lamp {
+fn sunstone_lamp(stage: &Stage<'_>, view: View<'_, Mine>) -> Lamp {
     let glow = view.state.live().sunstones.glow();
     let radius_of = |glow: Glow| tiles(glow.radius(&view.state.tuning().sunstone));
     let mut radius = radius_of(glow);
-    let dimmed = recent
-        .iter()
-        .rfind(|(_, e)| matches!(e, Event::Sunstone(sunstone::Event::SunstoneDimmed { .. })));
-    if let (Some(&(tick, _)), Some(&before)) = (dimmed, Glow::ALL.get(glow as usize + 1)) {
-        radius +=
-            (radius_of(before) - radius) * ease(1.0 - view.now.since(tick) as f32 / DIMMING_TICKS);
+    let dimmed =
+        stage.age_of(|it| matches!(it, Event::Sunstone(sunstone::Event::SunstoneDimmed { .. })));
+    if let (Some(age), Some(&before)) = (dimmed, Glow::ALL.get(glow as usize + 1)) {
+        radius += (radius_of(before) - radius) * ease(1.0 - age as f32 / DIMMING_TICKS);
     }
+    let breath = wave(stage.turns(170));
     let (unsteadiness, strength) = match glow {
-        Glow::Bright | Glow::Soft => (0.12 * breath(view.now, 170, 0.0), 1.0),
+        Glow::Bright | Glow::Soft => (0.16 * breath, 1.0 + 0.025 * breath),
         Glow::Dim => (
-            0.3 * (speck((view.now.0 / 4 % 100_000) as i32, 0, 31) - 0.5),
-            1.0,
+            stage.flicker(0.4 * (speck(0, 0, stage.cycle(4, 0.0).0) - 0.5)),
+            0.95,
         ),
         Glow::Empty => (0.0, 0.55),
     };
     Lamp {
         at: view.state.live().body.position(view.now),
-        radius: radius + 0.7 + unsteadiness,
+        radius: radius + 1.0 + unsteadiness,
         colour: SUNSTONE.map(|channel| channel * strength),
         facing: (0, 0),
     }
@@ -161,36 +174,29 @@ struct LightMap {
     /// The pixel of the floor that the first cell is at.
     left: i32,
     top: i32,
-    cells: Vec<[f32; 3]>,
+    /// Red, green and blue light, and how thick the fog is.
+    cells: Vec<[f32; 4]>,
 }
 
 impl LightMap {
     fn remembered(stage: &Stage<'_>) -> Self {
         let snap = |pixel: i32| pixel.div_euclid(CELL) * CELL;
         let (left, top) = (snap(stage.camera.left), snap(stage.camera.top));
-        let explored = |x, y| {
-            let is_explored = stage
-                .terrain
-                .mask
-                .is_some_and(|mask| mask.explored.contains(TilePos::new(x, y)));
-            f32::from(u8::from(is_explored))
-        };
-        let molten = |x, y| {
-            f32::from(u8::from(
-                stage.terrain.floor.tile(TilePos::new(x, y)) == Tile::Magma,
-            ))
-        };
+        let explored = |x, y| f32::from(u8::from(stage.is_explored(TilePos::new(x, y))));
+        let dark = stage.biome.dark.0.map(|channel| f32::from(channel) / 255.0);
+        let wind = (stage.turns(1 << 16) * 8192.0) as i32;
         let cell = |index: i32| {
-            let x = left + index % COLUMNS * CELL - TILE / 2;
-            let y = top + index / COLUMNS * CELL - TILE / 2;
-            let memory = blend(x, y, (TILE, TILE), explored);
-            // Magma shines by itself, once it has been seen.
-            let heat = if memory > 0.0 {
-                ease(blend(x, y, (TILE, TILE), molten) * 2.0)
-            } else {
-                0.0
-            };
-            REMEMBERED.map(|channel| (channel + (1.0 - channel) * heat) * memory)
+            let (x, y) = (left + index % COLUMNS * CELL, top + index / COLUMNS * CELL);
+            let memory = blend(x - TILE / 2, y - TILE / 2, (TILE, TILE), explored);
+            let mist =
+                cloud(x + wind, y, (90, 44), 33) * 0.6 + cloud(x - wind, y, (38, 22), 34) * 0.4;
+            let [red, green, blue] = dark.map(|channel| channel * memory);
+            [
+                red,
+                green,
+                blue,
+                (1.0 - memory) * (12.0 + 44.0 * mist * mist),
+            ]
         };
         Self {
             left,
@@ -199,12 +205,17 @@ impl LightMap {
         }
     }
 
-    fn add(&mut self, terrain: &Terrain<'_>, lamp: &Lamp) {
+    /// Without a terrain, nothing is in the light's way.
+    fn add(&mut self, terrain: Option<&Terrain<'_>>, lamp: &Lamp) {
         let from = [lamp.at.x, lamp.at.y].map(|points| points as f32 / Point::PER_TILE as f32);
         let rays = (lamp.radius * 48.0) as usize;
-        let reach: Vec<f32> = (0..rays)
-            .map(|ray| cast(terrain, from, ray as f32 / rays as f32 * TAU, lamp.radius))
-            .collect();
+        let reach = |ray: usize| {
+            let heading = heading(ray as f32 * 4.0 / rays as f32);
+            terrain.map_or((lamp.radius, lamp.radius), |it| {
+                cast(it, from, heading, lamp.radius)
+            })
+        };
+        let reach: Vec<_> = (0..rays).map(reach).collect();
 
         let span = |middle: f32, origin: i32, count: i32| {
             let cell = |tiles: f32| ((tiles * TILE as f32) as i32 - origin) / CELL;
@@ -214,18 +225,25 @@ impl LightMap {
             for column in span(from[0], self.left, COLUMNS) {
                 let east = (self.left + column * CELL) as f32 / TILE as f32 - from[0];
                 let south = (self.top + row * CELL) as f32 / TILE as f32 - from[1];
-                let distance = east.hypot(south);
-                let ray = (south.atan2(east) / TAU * rays as f32).round() as i32;
-                let sunk = distance - reach[ray.rem_euclid(rays as i32) as usize];
+                let distance = (east * east + south * south).sqrt();
+                let (enters, leaves) =
+                    reach[(quarters(east, south) * rays as f32 / 4.0 + 0.5) as usize % rays];
+                let sunk = distance - enters;
+                let glimmer = 0.7 * ease(1.0 - sunk / GLIMMER) * ease((leaves - distance) / 0.3);
+                let unshaded = ease((SINK - sunk) / 0.35).max(glimmer);
                 let ahead = east * lamp.facing.0 as f32 + south * lamp.facing.1 as f32;
-                let edge = ease((ahead + 1.3) / 0.6) * ease((1.0 - distance / lamp.radius) / 0.45);
+                let near = 1.0 - distance / lamp.radius;
                 let strength =
-                    edge * (1.0 - 0.22 * distance / lamp.radius) * ease((SINK - sunk) / 0.35);
+                    ease((ahead + 1.3) / 0.6) * ease(near / 0.55) * unshaded * (0.78 + 0.22 * near);
                 let cell = &mut self.cells[(row * COLUMNS + column) as usize];
+                let strongest = lamp.colour.into_iter().fold(0.01, f32::max);
                 for (channel, added) in cell.iter_mut().zip(lamp.colour) {
+                    // A light's own hue deepens toward its edge, as a flame's does.
+                    let hue = 1.0 - (1.0 - added / strongest) * (1.0 - near) * 1.5;
                     // Lights pool without burning out: each fills part of what the others left.
-                    *channel += added * strength * (1.0 - *channel / 1.3);
+                    *channel += added * hue.max(0.0) * strength * (1.0 - *channel / 1.35);
                 }
+                cell[3] *= 1.0 - strength;
             }
         }
     }
@@ -239,36 +257,64 @@ impl LightMap {
                 if stride > 1 || (1..COLUMNS as usize - 1).contains(&column) {
                     let [before, here, after] =
                         [index - stride, index, index + stride].map(|i| sharp[i]);
-                    self.cells[index] = [0, 1, 2].map(|c| (before[c] + here[c] + after[c]) / 3.0);
+                    self.cells[index] =
+                        [0, 1, 2, 3].map(|c| (before[c] + here[c] + after[c]) / 3.0);
                 }
             }
         }
     }
 
     fn apply(&self, stage: &Stage<'_>, canvas: &mut Canvas) {
-        let mix = |a: [f32; 3], b: [f32; 3], step: i32| {
-            [0, 1, 2].map(|c| a[c] + (b[c] - a[c]) * step as f32 / CELL as f32)
+        let mix = |a: [f32; 4], b: [f32; 4], step: i32| {
+            [0, 1, 2, 3].map(|c| a[c] + (b[c] - a[c]) * step as f32 / CELL as f32)
         };
+        let fog = stage.biome.dark.0.map(|channel| f32::from(channel) / 200.0);
         for (pixels, y) in canvas.rows_mut().zip(stage.camera.top - self.top..) {
             let above = &self.cells[(y / CELL * COLUMNS) as usize..];
-            let line: Vec<[f32; 3]> = (0..COLUMNS as usize)
+            let line: Vec<[f32; 4]> = (0..COLUMNS as usize)
                 .map(|column| mix(above[column], above[column + COLUMNS as usize], y % CELL))
                 .collect();
             for (pixel, x) in pixels.iter_mut().zip(stage.camera.left - self.left..) {
                 let column = (x / CELL) as usize;
                 let light = mix(line[column], line[column + 1], x % CELL);
+                // What shines by itself does so wherever the fog has lifted at all.
+                let own = match std::mem::replace(&mut pixel[3], 255) {
+                    GLOWING => (light[0].max(light[1]).max(light[2]) * 3.0).min(1.0),
+                    _ => 0.0,
+                };
                 for channel in 0..3 {
-                    let lit = ((f32::from(pixel[channel]) * 0.92 + HAZE) * light[channel]) as u8;
-                    pixel[channel] = lit.max(Colour::NIGHT.0[channel]);
+                    let lit = (f32::from(pixel[channel]) * 0.95 + HAZE) * light[channel].max(own);
+                    pixel[channel] = (lit + fog[channel] * light[3]) as u8;
                 }
             }
         }
     }
 }
 
-/// How far a ray goes before it meets rock, in tiles.
-fn cast(terrain: &Terrain<'_>, from: [f32; 2], angle: f32, limit: f32) -> f32 {
-    let heading = [angle.cos(), angle.sin()];
+/// A direction as a number from 0 to 4, one for each quarter. It orders directions as an angle does,
+/// in plain arithmetic that is the same on every platform.
+fn quarters(east: f32, south: f32) -> f32 {
+    let along = east / (east.abs() + south.abs()).max(1e-6);
+    if south >= 0.0 {
+        1.0 - along
+    } else {
+        3.0 + along
+    }
+}
+
+/// The unit vector for such a number.
+fn heading(quarters: f32) -> [f32; 2] {
+    let (east, side) = if quarters <= 2.0 {
+        (1.0 - quarters, 1.0)
+    } else {
+        (quarters - 3.0, -1.0)
+    };
+    let south = side * (1.0 - f32::abs(east));
+    [east, south].map(|part| part / (east * east + south * south).sqrt())
+}
+
+/// How far a ray goes before it meets rock, and before it comes out again, in tiles.
+fn cast(terrain: &Terrain<'_>, from: [f32; 2], heading: [f32; 2], limit: f32) -> (f32, f32) {
     let mut tile = from.map(|coordinate| coordinate.floor() as i32);
     let mut next = [0, 1].map(|axis| {
         let within = from[axis] - from[axis].floor();
@@ -279,12 +325,17 @@ fn cast(terrain: &Terrain<'_>, from: [f32; 2], angle: f32, limit: f32) -> f32 {
         };
         to_edge / heading[axis].abs().max(1e-6)
     });
+    let mut enters = None;
     loop {
         let axis = usize::from(next[1] < next[0]);
         let distance = next[axis];
         tile[axis] += if heading[axis] > 0.0 { 1 } else { -1 };
-        if distance > limit || terrain.is_opaque(TilePos::new(tile[0], tile[1])) {
-            return distance;
+        let is_rock = terrain.is_opaque(TilePos::new(tile[0], tile[1]));
+        match enters {
+            _ if distance > limit => return (enters.unwrap_or(distance), distance),
+            Some(enters) if !is_rock || distance > enters + GLIMMER => return (enters, distance),
+            None if is_rock => enters = Some(distance),
+            _ => {}
         }
         next[axis] += 1.0 / heading[axis].abs().max(1e-6);
     }

@@ -13,101 +13,120 @@ use super::art::{self, Biome, label};
 use super::glowing;
 use crate::{Canvas, Colour, Font, Rect};
 
-const CHART: Rect = Rect::new(10, 10, 460, 340);
-const LEGEND: Rect = Rect::new(476, 10, 154, 340);
+const AREA: Rect = Rect::new(4, 4, 472, 262);
+const CHART: Rect = Rect::new(10, 10, 318, 250);
+const LEGEND: Rect = Rect::new(336, 10, 132, 232);
 const LADDER: Colour = Colour::GREEN;
 const SHAFT: Colour = Colour::RED;
 
-pub fn draw(view: View<'_, Mine>, canvas: &mut Canvas) {
-    let live = view.state.live();
-    let (terrain, biome) = (Terrain::here(view), Biome::of(live.place));
-    let tiles = &terrain.floor.tiles;
-    let is_known = |at| terrain.mask.is_none_or(|mask| mask.explored.contains(at));
-    let scale = (CHART.width / tiles.width())
-        .min(CHART.height / tiles.height())
+/// Draws it as large as the explored part allows, and names whatever the pointer is on.
+pub fn draw(view: View<'_, Mine>, pointer: Option<(i32, i32)>, canvas: &mut Canvas) {
+    let (terrain, place) = (Terrain::here(view), view.state.live().place);
+    let is_known = |at: &TilePos| terrain.mask.is_none_or(|mask| mask.explored.contains(*at));
+    let known: Vec<_> = terrain.floor.tiles.positions().filter(is_known).collect();
+    let span = |axis: fn(&TilePos) -> i32| {
+        let all = || known.iter().map(axis);
+        (all().min().unwrap_or(0), all().max().unwrap_or(0) + 1)
+    };
+    let ((west, east), (north, south)) = (span(|at| at.x), span(|at| at.y));
+    let scale = ((CHART.width - 8) / (east - west))
+        .min((CHART.height - 8) / (south - north))
         .clamp(1, 8);
-    let left = CHART.x + (CHART.width - tiles.width() * scale) / 2;
-    let top = CHART.y + (CHART.height - tiles.height() * scale) / 2;
+    let left = CHART.middle().0 - (west + east) * scale / 2;
+    let top = CHART.middle().1 - (north + south) * scale / 2;
     let cell = |at: TilePos| Rect::new(left + at.x * scale, top + at.y * scale, scale, scale);
 
-    canvas.dim(Colour::NIGHT, 1.0);
-    canvas.panel(CHART);
-    for at in tiles.positions().filter(|&at| is_known(at)) {
-        let colour = match terrain.tile(at) {
-            Tile::Void => continue,
-            Tile::Bedrock => Colour::hex(0x45_44_58),
-            Tile::Wall => biome.rock,
-            Tile::Floor => biome.ground.shade(0.85),
-            Tile::Water => biome.water,
-            Tile::Chasm => Colour::hex(0),
-            Tile::Plank => Colour::hex(0xd1_a0_5e),
-            Tile::Magma => Colour::hex(0xf8_78_20),
-        };
-        canvas.fill(cell(at), colour);
+    canvas.frame(AREA);
+    canvas.well(CHART);
+    for &at in &known {
+        canvas.fill(cell(at), tile_colour(&terrain, at, &Biome::of(place)));
     }
-    let mut counts = BTreeMap::new();
+    let (mut counts, mut named) = (BTreeMap::new(), None);
+    let mut name_if_pointed = |at: TilePos, name: &str| {
+        if pointer.is_some_and(|it| cell(at).inset(-3).contains(it)) {
+            named = Some((cell(at).middle(), label(name)));
+        }
+    };
     for (at, node) in survey::logged_nodes(&terrain) {
-        canvas.outline(cell(at).inset(-1), Colour::NIGHT);
-        canvas.fill(cell(at), art::ore_look(node.ore).colour);
+        if scale >= 6 {
+            art::draw_item(canvas, cell(at).middle(), node.ore.into());
+        } else {
+            canvas.outline(cell(at).inset(-1), Colour::NIGHT);
+            canvas.fill(cell(at), art::ore_look(node.ore).colour);
+        }
+        name_if_pointed(at, node.ore.name());
         *counts.entry(node.ore).or_insert(0) += 1;
     }
+    for (&at, &pointing) in terrain.mask.into_iter().flat_map(|mask| &mask.markers) {
+        glowing::draw_arrow(cell(at).middle(), pointing, 3, canvas);
+    }
 
-    canvas.panel(LEGEND);
-    let (x, mut y) = (LEGEND.x + 10, LEGEND.y + 44);
+    let title = place.depth().map_or("Town".to_owned(), |it| it.to_string());
+    canvas.text(LEGEND.x, LEGEND.y + 3, &title, Font::Heading, Colour::GOLD);
     canvas.text(
-        x,
-        LEGEND.y + 6,
-        &label(&live.place.to_string()),
-        Font::Heading,
-        Colour::GOLD,
-    );
-    canvas.text(
-        x,
-        LEGEND.y + 25,
-        art::place_name(live.place),
+        LEGEND.x,
+        LEGEND.y + 17,
+        art::place_name(place),
         Font::Body,
         Colour::MUTED,
     );
-    let middle = |at| (cell(at).x + scale / 2, cell(at).y + scale / 2);
-    for (&at, &pointing) in terrain.mask.into_iter().flat_map(|mask| &mask.markers) {
-        glowing::draw_arrow(middle(at), pointing, 3, canvas);
-    }
-    for (name, symbol, colour, tiles) in landmarks(view, &terrain) {
-        if !tiles.is_empty() {
-            tiles
-                .into_iter()
-                .for_each(|at| pin(middle(at), symbol, colour, canvas));
-            pin((x + 5, y + 4), symbol, colour, canvas);
-            canvas.text(x + 16, y, name, Font::Body, Colour::CREAM);
-            y += 14;
-        }
-    }
-    for (ore, count) in counts {
-        art::draw_item(canvas, (x + 5, y + 10), ore.into());
-        canvas.text(x + 16, y + 6, &label(ore.name()), Font::Body, Colour::CREAM);
+    let marks = landmarks(view, &terrain)
+        .into_iter()
+        .filter(|it| !it.3.is_empty());
+    let marks: Vec<_> = marks.collect();
+    let pitch = ((LEGEND.height - 36) / (marks.len() + counts.len()).max(1) as i32).clamp(8, 14);
+    let mut lines = (LEGEND.y + 34..).step_by(pitch as usize);
+    let mut entry = |name: &str, count: usize, canvas: &mut Canvas| {
+        let y = lines.next().unwrap_or_default();
+        canvas.text(LEGEND.x + 16, y, name, Font::Body, Colour::CREAM);
         canvas.text_right(
-            LEGEND.x + LEGEND.width - 10,
-            y + 6,
+            LEGEND.right() - 2,
+            y,
             &count.to_string(),
             Font::Body,
             Colour::MUTED,
         );
-        y += 13;
+        (LEGEND.x + 6, y + 5)
+    };
+    for (name, symbol, colour, tiles) in marks {
+        for &at in &tiles {
+            pin(cell(at).middle(), symbol, colour, canvas);
+            name_if_pointed(at, name);
+        }
+        pin(entry(name, tiles.len(), canvas), symbol, colour, canvas);
     }
-    canvas.text(
-        x,
-        LEGEND.y + LEGEND.height - 16,
-        "M closes the map",
-        Font::Body,
-        Colour::MUTED,
-    );
+    for (ore, count) in counts {
+        let spot = entry(&label(ore.name()), count, canvas);
+        art::draw_item(canvas, spot, ore.into());
+    }
+    if let Some(((x, y), name)) = named {
+        canvas.tag(x, (y - 24).max(0), None, &name, Colour::CREAM);
+    }
+}
+
+fn tile_colour(terrain: &Terrain<'_>, at: TilePos, biome: &Biome) -> Colour {
+    let is_rim = at.ring().iter().any(|&near| !terrain.is_opaque(near));
+    match terrain.tile(at) {
+        Tile::Void | Tile::Chasm => Colour::NIGHT,
+        Tile::Bedrock if terrain.mask.is_none() => biome.face,
+        Tile::Floor if terrain.mask.is_none() && terrain.floor.dressing.contains_key(&at) => Colour::hex(0xc4_b4_9c),
+        Tile::Bedrock => Colour::hex(0x45_44_58),
+        Tile::Wall if is_rim => biome.rock.shade(1.15),
+        Tile::Wall => biome.rock.shade(0.7),
+        Tile::Floor if terrain.floor.props.contains_key(&at) => biome.ground.shade(0.55),
+        Tile::Floor if terrain.is_opaque(at.offset(0, -1)) => biome.ground.shade(0.75),
+        Tile::Floor => biome.ground.shade(0.92),
+        Tile::Water => biome.water,
+        Tile::Plank => Colour::hex(0xd1_a0_5e),
+        Tile::Magma => Colour::hex(0xf8_78_20),
+    }
 }
 
 /// Each kind of landmark, with where the known ones are.
 fn landmarks(
     view: View<'_, Mine>,
     terrain: &Terrain<'_>,
-) -> [(&'static str, &'static str, Colour, Vec<TilePos>); 11] {
+) -> [(&'static str, &'static str, Colour, Vec<TilePos>); 14] {
     let (live, floor) = (view.state.live(), &terrain.floor);
     let known = |tiles: &mut dyn Iterator<Item = TilePos>| {
         tiles
@@ -128,7 +147,7 @@ fn landmarks(
     [
         (
             "Ladder up",
-            "^",
+            "↑",
             LADDER,
             live.place
                 .depth()
@@ -138,9 +157,17 @@ fn landmarks(
         ),
         (
             "Shaft down",
-            "v",
+            "↓",
             SHAFT,
             known(&mut [floor.exit].into_iter()),
+        ),
+        ("Shop", "S", Colour::CREAM, props(&[Prop::Shop])),
+        ("Workshop", "W", Colour::CREAM, props(&[Prop::Workshop])),
+        (
+            "Guild",
+            "G",
+            Colour::CREAM,
+            props(&[Prop::Alchemist, Prop::Aarinaq, Prop::Adventurer]),
         ),
         ("Elevator", "E", Colour::CREAM, props(&[Prop::Elevator])),
         ("Workbench", "W", Colour::CREAM, props(&[Prop::Workbench])),
@@ -177,7 +204,7 @@ fn landmarks(
         ),
         (
             "You",
-            "@",
+            "×",
             Colour::GOLD,
             vec![live.body.position(view.now).tile()],
         ),
@@ -187,9 +214,9 @@ fn landmarks(
 fn pin((x, y): (i32, i32), symbol: &str, colour: Colour, canvas: &mut Canvas) {
     canvas.ellipse((x, y), (6, 6), colour, 1.0);
     canvas.ellipse((x, y), (5, 5), Colour::NIGHT, 1.0);
-    canvas.text(
-        x - 2,
-        y - if symbol == "^" { 2 } else { 5 },
+    canvas.ink(
+        x - Font::Body.width(symbol) / 2,
+        y - 5,
         symbol,
         Font::Body,
         colour,

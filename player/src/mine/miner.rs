@@ -1,90 +1,70 @@
-//! The miner, walking and swinging.
+//! The miner: standing, walking, swinging and kneeling.
 
-use std::f32::consts::PI;
+use sunstone_core::View;
+use sunstone_core::mine::task::Chore;
+use sunstone_core::mine::{Event, Mine, fixtures};
 
-use sunstone_core::mine::Mine;
-use sunstone_core::mine::pickaxe::Swing;
-use sunstone_core::{Tick, View};
-
-use super::Stage;
-use super::art::sprite;
-use super::grain::ease;
+use super::things::Standing;
+use super::{Stage, art};
 use crate::sprite::Style;
-use crate::{Canvas, Colour};
 
-const STRIDE: [&str; 4] = ["legs_left", "legs_standing", "legs_right", "legs_standing"];
-const TICKS_PER_POSE: u64 = 7;
+/// From the soles of the feet to the bottom of a frame, which has room for the pickaxe.
+const MARGIN: i32 = 8;
+pub const STRIDE_TICKS: u64 = 28;
+const KNEEL_TICKS: u32 = 14;
 
-pub fn draw(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
+pub fn standing(stage: &Stage<'_>, view: View<'_, Mine>) -> Standing {
     let live = view.state.live();
+    let way = match live.body.facing.offset() {
+        (0, 1) => "south",
+        (0, _) => "north",
+        _ => "east",
+    };
     let (x, y) = stage.camera.show(live.body.position(view.now));
-    let (dx, dy) = live.body.facing.offset();
-    let pose = if live.body.leg.is_moving() {
-        (view.now.0 / TICKS_PER_POSE % 4) as usize
-    } else {
-        1
-    };
-    let body = match (dx, dy) {
-        (0, 1) => "miner_south",
-        (0, _) => "miner_north",
-        _ => "miner_east",
-    };
-    let style = Style {
-        mirrored: dx < 0,
-        ..Style::default()
-    };
-    let pickaxe = |canvas: &mut Canvas| {
-        if let Some(swing) = live.swing {
-            draw_pickaxe(canvas, (x, y - 3), (dx, dy), lift(swing, view.now));
-        }
-    };
-
-    canvas.ellipse((x, y + 3), (5, 2), Colour::NIGHT, 0.35);
-    if dy < 0 {
-        pickaxe(canvas);
-    }
-    sprite(STRIDE[pose]).stand(canvas, (x, y + 5), style);
-    sprite(body).stand(canvas, (x, y + 2 + i32::from(pose % 2 == 0)), style);
-    if dy >= 0 {
-        pickaxe(canvas);
+    let metal = live.pickaxe.facts(view.state.tuning()).ore;
+    let style = Style::tinted(art::ore_look(metal).colour);
+    let style = style.mirrored_if(live.body.facing.offset().0 < 0);
+    let name = format!("miner_{way}_{}", pose(stage, view));
+    Standing {
+        depth: y + 5,
+        shadow: 6,
+        ..Standing::new(&name, (x, y + 5 + MARGIN), style)
     }
 }
 
-/// How far the pickaxe is raised, from 0 at the blow to 1: a slow wind-up, a quick fall, a rest.
-fn lift(swing: Swing, now: Tick) -> f32 {
-    let wind_up = swing.lands().since(swing.began).max(1) as f32;
-    match now.since(swing.began) as f32 / wind_up {
-        time if time < 0.75 => 0.45 + 0.55 * ease(time / 0.75),
-        time if time < 1.0 => (1.0 - time) * 4.0,
-        time => 0.45 * ease(time - 1.3),
-    }
-}
-
-fn draw_pickaxe(canvas: &mut Canvas, hand: (i32, i32), (dx, dy): (i32, i32), lift: f32) {
-    let turn = if dx < 0 { 1.0 } else { -1.0 };
-    let angle = (dy as f32).atan2(dx as f32) + turn * (lift * 0.7 * PI - 0.15);
-    let (along_y, along_x) = angle.sin_cos();
-    let dot = |out: f32, side: f32| {
-        let x = hand.0 as f32 + along_x * out - along_y * side;
-        let y = hand.1 as f32 + along_y * out + along_x * side;
-        (x.round() as i32, y.round() as i32)
+fn pose(stage: &Stage<'_>, view: View<'_, Mine>) -> String {
+    use fixtures::Event::{MarkerPlaced, PlankLaid};
+    let live = view.state.live();
+    let is_placing = |event: &Event| {
+        matches!(
+            event,
+            Event::Fixtures(MarkerPlaced { .. } | PlankLaid { .. })
+        )
     };
-    let handle = (6..=24).map(|half| (dot(half as f32 / 2.0, 0.0), Colour::hex(0xa8_73_3f)));
-    let head = (-10..=10).flat_map(|half| {
-        let side = half as f32 / 2.0;
-        let out = 13.0 - side * side / 9.0;
-        [
-            (dot(out - 0.8, side * 0.7), Colour::hex(0x7d_76_84)),
-            (dot(out, side), Colour::hex(0xd8_e0_e8)),
-        ]
-    });
-    let dots: Vec<_> = handle.chain(head).collect();
-    for &((x, y), _) in &dots {
-        for (dx, dy) in [(1, 0), (-1, 0), (0, 1), (0, -1)] {
-            canvas.put(x + dx, y + dy, Colour::hex(0x1c_14_20));
-        }
+    if let Some(swing) = live.swing {
+        let wind_up = swing.lands().since(swing.began).max(1) as f32;
+        let frame = match view.now.since(swing.began) as f32 / wind_up {
+            ..0.3 | 1.65.. => 0,
+            ..0.8 => 1,
+            ..1.0 => 2,
+            _ => 3,
+        };
+        return format!("swing{frame}");
     }
-    for ((x, y), colour) in dots {
-        canvas.put(x, y, colour);
+    match live.task.map(|task| task.chore) {
+        Some(Chore::Repairing) => {
+            format!("swing{}", [3, 1, 1, 2][(stage.turns(40) * 4.0) as usize])
+        }
+        Some(Chore::PlacingCrystal) => "kneel".to_owned(),
+        _ if live.body.leg.is_moving() => {
+            format!("walk{}", (stage.turns(STRIDE_TICKS) * 4.0) as i32)
+        }
+        _ if stage
+            .age_of(is_placing)
+            .is_some_and(|age| age < KNEEL_TICKS) =>
+        {
+            "kneel".to_owned()
+        }
+        _ => format!("idle{}", (stage.turns(110) * 2.0) as i32),
     }
 }

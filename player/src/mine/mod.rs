@@ -5,33 +5,40 @@
     reason = "this module is for the sibling crates, not a public API"
 )]
 
+mod air;
+mod announcements;
 mod art;
 mod camera;
 mod charts;
 mod effects;
 mod glowing;
+pub mod goal;
 mod grain;
 mod ground;
 pub mod hud;
 mod lighting;
 pub mod map;
 mod miner;
-mod prompts;
+pub mod prompts;
 mod things;
 mod town;
 
 use sunstone_core::mine::floor::terrain::Terrain;
 use sunstone_core::mine::geometry::TilePos;
+use sunstone_core::mine::hazard::{self, Hazard};
 use sunstone_core::mine::place::Place;
-use sunstone_core::mine::{Event, Mine, hazard};
+use sunstone_core::mine::{Event, Mine};
 use sunstone_core::{Tick, View};
 
-use self::art::Biome;
-pub use self::art::{draw_item, item_name, place_name};
-use self::camera::Camera;
+pub use self::art::{Biome, draw_icon, draw_item, is_gem, item_name, label, place_name};
+pub use self::camera::Camera;
 pub use self::charts::charts;
-use self::ground::Ground;
-use crate::{Canvas, Draw};
+pub use self::ground::Ground;
+pub use self::miner::STRIDE_TICKS;
+use self::things::Standing;
+pub use self::town::keeper;
+use crate::sprite::Style;
+use crate::{Canvas, Display, Draw};
 
 /// Pixels along a tile.
 const TILE: i32 = 16;
@@ -43,21 +50,48 @@ struct Stage<'a> {
     biome: Biome,
     camera: Camera,
     now: Tick,
+    /// The events since the miner came to this place.
+    recent: &'a [(Tick, Event)],
+    display: &'a Display,
     has_working_elevator: bool,
+    /// What has closed the floor below.
+    hazard: Option<Hazard>,
 }
 
 impl<'a> Stage<'a> {
-    fn new(view: View<'_, Mine>, terrain: Terrain<'a>, place: Place, camera: Camera) -> Self {
-        let has_working_elevator = place
-            .depth()
-            .is_some_and(|depth| view.state.flags().elevators.contains(&depth));
+    fn here(view: View<'a, Mine>, recent: &'a [(Tick, Event)], display: &'a Display) -> Self {
+        let camera = Camera::following(view, recent, display);
+        Self {
+            recent: camera::since_arrival(recent),
+            hazard: hazard::below(view.state),
+            ..Self::new(
+                view,
+                Terrain::here(view),
+                view.state.live().place,
+                camera,
+                display,
+            )
+        }
+    }
+
+    fn new(
+        view: View<'_, Mine>,
+        terrain: Terrain<'a>,
+        place: Place,
+        camera: Camera,
+        display: &'a Display,
+    ) -> Self {
+        let elevators = &view.state.flags().elevators;
         Self {
             terrain,
             place,
             biome: Biome::of(place),
             camera,
             now: view.now,
-            has_working_elevator,
+            recent: &[],
+            display,
+            has_working_elevator: place.depth().is_some_and(|it| elevators.contains(&it)),
+            hazard: None,
         }
     }
 
@@ -67,9 +101,59 @@ impl<'a> Stage<'a> {
         (x + TILE / 2, y + TILE)
     }
 
-    /// The tick, kept small enough to animate by.
-    fn clock(&self) -> i32 {
-        (self.now.0 % 9_000_000) as i32
+    fn is_explored(&self, at: TilePos) -> bool {
+        (self.terrain.mask).is_none_or(|mask| mask.explored.contains(at))
+    }
+
+    /// Which round of something that repeats this is, and how far through it, from 0 to 1.
+    fn cycle(&self, period_ticks: u64, phase: f32) -> (u32, f32) {
+        let clock = self.now.0 % (1 << 40) + (phase * period_ticks as f32) as u64;
+        let round = clock / period_ticks % 100_000;
+        (
+            round as u32,
+            (clock % period_ticks) as f32 / period_ticks as f32,
+        )
+    }
+
+    fn turns(&self, period_ticks: u64) -> f32 {
+        self.cycle(period_ticks, 0.0).1
+    }
+
+    /// An unsteadiness, or none for a player who has asked for that.
+    fn flicker(&self, amount: f32) -> f32 {
+        if self.display.reduced_flicker {
+            0.0
+        } else {
+            amount
+        }
+    }
+
+    /// How many ticks ago the last such event was.
+    fn age_of(&self, is_wanted: impl Fn(&Event) -> bool) -> Option<u32> {
+        let (tick, _) = self.recent.iter().rfind(|(_, event)| is_wanted(event))?;
+        Some(self.now.since(*tick))
+    }
+
+    fn draw_world(&self, view: View<'_, Mine>, ground: &mut Ground, canvas: &mut Canvas) {
+        canvas.awaits_light = true;
+        ground.draw(self, canvas);
+        things::draw_flat(self, canvas);
+        let mut standing = things::standing(self);
+        standing.push(miner::standing(self, view));
+        standing.extend(view.state.live().crystal.at.map(|at| {
+            let (x, y) = self.foot(at);
+            Standing::new(
+                "placed_crystal",
+                (x, y - 3),
+                Style::glowing(glowing::CRYSTAL),
+            )
+        }));
+        things::draw_standing(standing, canvas);
+        lighting::shine(self, view, canvas);
+        glowing::draw_floor(self, canvas);
+        glowing::draw_live(self, view, canvas);
+        air::draw(self, canvas);
+        effects::draw(self, view, canvas);
     }
 }
 
@@ -79,46 +163,40 @@ impl Draw for Mine {
     fn draw(
         view: View<'_, Self>,
         recent: &[(Tick, Event)],
+        display: &Display,
         ground: &mut Ground,
         canvas: &mut Canvas,
     ) {
-        let place = view.state.live().place;
-        let recent = camera::since_arrival(recent);
-        let stage = Stage::new(
-            view,
-            Terrain::here(view),
-            place,
-            Camera::following(view, recent),
-        );
-
-        ground.draw(&stage, canvas);
-        things::draw_flat(&stage, canvas);
-        if let Some(hazard) = hazard::below(view.state) {
-            glowing::draw_closure(&stage, hazard, canvas);
-        }
-        let miner_row = view.state.live().body.position(view.now).tile().y;
-        things::draw_upright(&stage, ..=miner_row, canvas);
-        miner::draw(&stage, view, canvas);
-        things::draw_upright(&stage, miner_row + 1.., canvas);
-        if place != Place::Base {
-            lighting::shine(&stage, view, recent, canvas);
-        }
-        glowing::draw_floor(&stage, canvas);
-        glowing::draw_live(&stage, view, canvas);
-        effects::draw(&stage, view, recent, canvas);
+        let stage = Stage::here(view, recent, display);
+        stage.draw_world(view, ground, canvas);
+        announcements::draw(&stage, view, canvas);
         prompts::draw(&stage, view, canvas);
         hud::draw(&stage, view, canvas);
     }
 }
 
+/// The world with no HUD and no words, and with the miner so many pixels right of the middle.
+pub fn draw_scene(
+    view: View<'_, Mine>,
+    recent: &[(Tick, Event)],
+    (display, right): (&Display, i32),
+    ground: &mut Ground,
+    canvas: &mut Canvas,
+) {
+    let mut stage = Stage::here(view, recent, display);
+    stage.camera.left -= right;
+    stage.draw_world(view, ground, canvas);
+}
+
 /// A whole floor in plain light, at 16 pixels a tile.
 pub fn picture(view: View<'_, Mine>, terrain: Terrain<'_>, place: Place) -> Canvas {
-    let tiles = &terrain.floor.tiles;
+    let (tiles, display) = (&terrain.floor.tiles, Display::default());
     let mut canvas = Canvas::sized(tiles.width() * TILE, tiles.height() * TILE);
-    let stage = Stage::new(view, terrain, place, Camera::over(&canvas));
+    let stage = Stage::new(view, terrain, place, Camera::over(&canvas), &display);
     Ground::default().draw(&stage, &mut canvas);
     things::draw_flat(&stage, &mut canvas);
-    things::draw_upright(&stage, .., &mut canvas);
+    things::draw_standing(things::standing(&stage), &mut canvas);
     glowing::draw_floor(&stage, &mut canvas);
+    canvas.rows_mut().flatten().for_each(|pixel| pixel[3] = 255);
     canvas
 }

@@ -1,18 +1,19 @@
 //! The words over whatever the "use" key is for, and the bar over a workbench in use.
 
-use sunstone_core::View;
 use sunstone_core::mine::floor::Prop;
 use sunstone_core::mine::input::Input;
 use sunstone_core::mine::item::Supply;
 use sunstone_core::mine::prompt::{Offer, prompt};
 use sunstone_core::mine::task::Chore;
-use sunstone_core::mine::{Mine, reach, tools};
+use sunstone_core::mine::{Event, Mine, reach, tools};
+use sunstone_core::{Tick, View};
 
 use super::art::item_name;
 use super::{Stage, hud};
-use crate::{Canvas, Colour, Rect};
+use crate::panels::tag_area;
+use crate::{Canvas, Colour, Display, Rect};
 
-pub fn draw(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
+pub(super) fn draw(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
     if let Some(task) = view.state.live().task {
         if let (Chore::Repairing, Ok(bench)) = (task.chore, reach::prop(view, &[Prop::Workbench])) {
             let (x, y) = stage.camera.show(bench.centre());
@@ -24,13 +25,31 @@ pub fn draw(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
         }
         return;
     }
-    let Some(prompt) = prompt(view) else { return };
+    if let Some(((x, y), key, words)) = tag(stage, view) {
+        canvas.tag(x, y, key, &words, Colour::CREAM);
+    }
+}
+
+/// Where the prompt is on the screen, if it offers something, so that it can be clicked.
+pub fn area(view: View<'_, Mine>, recent: &[(Tick, Event)], display: &Display) -> Option<Rect> {
+    let stage = Stage::here(view, recent, display);
+    let ((x, y), key, words) = tag(&stage, view)?;
+    Some(tag_area(x, y, Some(key?), &words))
+}
+
+fn tag<'a>(
+    stage: &Stage<'a>,
+    view: View<'_, Mine>,
+) -> Option<((i32, i32), Option<&'a str>, String)> {
+    let prompt = prompt(view)?;
     let (key, words) = match words(stage, view, prompt.offer) {
-        Ok(words) => (Some("E"), words),
+        Ok(words) => (Some(stage.display.key("use", "E")), words),
         Err(remark) => (None, remark.to_owned()),
     };
+    // Over both the thing and the miner, so that it hides neither.
     let (x, y) = stage.camera.show(prompt.at.centre());
-    hud::tag(x, y - 40, key, &words, Colour::CREAM, canvas);
+    let (_, miner) = stage.camera.show(view.state.live().body.position(view.now));
+    Some(((x, y.min(miner) - 38), key, words))
 }
 
 /// What the key would do, or a remark if it would do nothing.

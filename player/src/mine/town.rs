@@ -1,113 +1,147 @@
-//! The town's buildings and their keepers.
+//! Lantern Hollow: its buildings, people and trees, laid out by `assets/town.txt`.
+
+use std::sync::LazyLock;
 
 use sunstone_core::mine::floor::Prop;
 use sunstone_core::mine::geometry::TilePos;
 
-use super::grain::speck;
+use super::art::sprite;
+use super::grain::{speck, wave};
+use super::things::Standing;
 use super::{Stage, TILE};
-use crate::{Canvas, Colour, Font, Rect};
+use crate::sprite::Style;
+use crate::{Canvas, Colour};
 
-const WALL_HEIGHT: i32 = 26;
-const TIMBER: Colour = Colour::hex(0x6b_43_2a);
-const PLASTER: Colour = Colour::hex(0xe8_d8_b4);
-const INK: Colour = Colour::hex(0x1c_14_20);
+const PUFFS: u32 = 6;
 
-/// The colour of the clothes of whoever stands at this prop, if somebody does.
-pub fn keeper_colour(prop: Prop) -> Option<Colour> {
-    Some(Colour::hex(match prop {
-        Prop::Shop => 0xd8_78_98,
-        Prop::Workshop => 0x9a_62_3c,
-        Prop::Alchemist => 0x78_b8_48,
-        Prop::Aarinaq => 0x40_a0_d8,
-        Prop::Adventurer => 0x98_60_d0,
+/// The words after `kind` on each line of the layout that starts with it.
+fn lines(kind: &'static str) -> impl Iterator<Item = &'static [&'static str]> {
+    static LINES: LazyLock<Vec<Vec<&str>>> = LazyLock::new(|| {
+        let lines = include_str!("../../assets/town.txt").lines();
+        lines
+            .map(|line| line.split_whitespace().collect())
+            .collect()
+    });
+    LINES
+        .iter()
+        .filter_map(move |words| words.strip_prefix(&[kind]))
+}
+
+fn number(word: &str) -> i32 {
+    word.parse().expect("the embedded layout is valid")
+}
+
+fn spot(stage: &Stage<'_>, words: &[&str]) -> (i32, i32) {
+    (
+        number(words[0]) - stage.camera.left,
+        number(words[1]) - stage.camera.top,
+    )
+}
+
+/// The sprite of whoever stands at this prop, if somebody does.
+pub fn keeper(prop: Prop) -> Option<&'static str> {
+    Some(match prop {
+        Prop::Shop => "shopkeeper",
+        Prop::Workshop => "smith",
+        Prop::Alchemist => "alchemist",
+        Prop::Aarinaq => "envoy",
+        Prop::Adventurer => "captain",
         _ => return None,
-    }))
+    })
 }
 
-/// A building covers a block of tiles, and is drawn once, from its south-west corner.
-pub fn draw_house(stage: &Stage<'_>, corner: TilePos, canvas: &mut Canvas) {
-    let props = &stage.terrain.floor.props;
-    let run = |dx, dy| {
-        (0..)
-            .take_while(|&n| props.get(&corner.offset(dx * n, dy * n)) == Some(&Prop::House))
-            .count() as i32
-    };
-    if run(-1, 0) > 1 || run(0, 1) > 1 {
-        return;
+pub fn draw_flat(stage: &Stage<'_>, canvas: &mut Canvas) {
+    for words in lines("flat") {
+        sprite(words[0]).stand(canvas, spot(stage, &words[1..]), Style::default());
     }
-    let (name, roof) = match (0..run(1, 0)).find_map(|east| props.get(&corner.offset(east, 1))) {
-        Some(Prop::Shop) => ("SHOP", Colour::hex(0xc0_50_44)),
-        Some(Prop::Workshop) => ("WORKSHOP", Colour::hex(0x58_68_88)),
-        _ => ("GUILD", Colour::hex(0x78_50_98)),
-    };
-    let ((left, top), width) = (stage.camera.corner(corner), run(1, 0) * TILE);
-    let front = Rect::new(left, top + TILE - WALL_HEIGHT, width, WALL_HEIGHT);
-    let roof_height = run(0, -1) * TILE - WALL_HEIGHT + 8;
-    canvas.wash(
-        Rect::new(left + 2, front.y + WALL_HEIGHT, width, 3),
-        Colour::NIGHT,
-        0.25,
-    );
-    draw_front(front, canvas);
-    draw_roof(
-        Rect::new(left - 3, front.y - roof_height, width + 6, roof_height + 2),
-        roof,
-        canvas,
-    );
-
-    let sign = Rect::new(
-        left + (width - Font::Body.width(name)) / 2 - 4,
-        front.y - 12,
-        Font::Body.width(name) + 8,
-        13,
-    );
-    canvas.fill(sign.inset(1), TIMBER);
-    canvas.outline(sign, INK);
-    canvas.text(sign.x + 4, sign.y + 2, name, Font::Body, Colour::CREAM);
 }
 
-fn draw_front(front: Rect, canvas: &mut Canvas) {
-    canvas.fill(front, PLASTER);
-    let bays = front.width / TILE;
-    for bay in 0..bays {
-        let x = front.x + bay * TILE;
-        canvas.fill(Rect::new(x, front.y, 2, front.height), TIMBER);
-        if bay == bays / 2 {
-            canvas.fill(
-                Rect::new(x + 3, front.y + 8, 12, front.height - 8),
-                TIMBER.shade(0.7),
+pub fn standing(stage: &Stage<'_>) -> Vec<Standing> {
+    let fixed =
+        |words: &[&str]| Standing::new(words[0], spot(stage, &words[1..]), Style::default());
+    let mut all: Vec<_> = lines("stand").map(fixed).collect();
+    for (at, prop) in stage.terrain.props() {
+        let frame = (stage.cycle(100, speck(at.x, at.y, 51)).1 * 2.0) as i32;
+        let ((x, y), name) = (stage.foot(at), keeper(prop));
+        let person = |name| Standing::new(&format!("{name}_{frame}"), (x, y - 2), Style::default());
+        all.extend(name.map(person));
+    }
+    all.extend(lines("stroll").map(|words| stroller(stage, words)));
+    all.extend(stage.camera.tiles(4).filter_map(|at| forest(stage, at)));
+    all
+}
+
+/// Walks one way, rests, walks back, and rests.
+fn stroller(stage: &Stage<'_>, words: &[&str]) -> Standing {
+    let [from, to, y] = [1, 2, 3].map(|index| number(words[index]));
+    let walking = (to - from).abs().max(1) * 4;
+    let leg = walking + 150 + y % 7 * 20;
+    let clock = (stage.turns(2 * leg as u64) * 2.0 * leg as f32) as i32;
+    let (is_back, along) = (clock >= leg, (clock % leg).min(walking));
+    let (from, to) = if is_back { (to, from) } else { (from, to) };
+    let frame = if along < walking { along / 9 % 4 } else { 0 };
+    let foot = (
+        from + (to - from) * along / walking - stage.camera.left,
+        y - stage.camera.top,
+    );
+    let style = Style::default().mirrored_if(to < from);
+    Standing::new(&format!("{}_{frame}", words[0]), foot, style)
+}
+
+/// Bushes at the edge of the clearing, and trees wherever their crowns would hide nobody.
+fn forest(stage: &Stage<'_>, at: TilePos) -> Option<Standing> {
+    let is_forest = |east, south| stage.terrain.is_opaque(at.offset(east, south));
+    let roll = |salt| speck(at.x, at.y, salt);
+    let has_room =
+        (-2..=0).all(|south| is_forest(0, south)) && is_forest(-1, -1) && is_forest(1, -1);
+    let is_edge = at
+        .sides()
+        .iter()
+        .any(|&side| !stage.terrain.is_opaque(side));
+    let name = if has_room && at.y.rem_euclid(2) == 0 && (at.x + at.y / 2).rem_euclid(2) == 0 {
+        format!("tree_{}", (roll(52) * 4.0) as i32)
+    } else if is_forest(0, 0) && (is_edge || !has_room) && roll(53) < 0.85 {
+        format!("bush_{}", (roll(52) * 2.0) as i32)
+    } else {
+        return None;
+    };
+    let (x, y) = stage.foot(at);
+    let foot = (
+        x - 3 + (roll(54) * 7.0) as i32,
+        y - (roll(55) * TILE as f32 / 3.0) as i32,
+    );
+    let style = Style {
+        wash: (Colour::hex(0x18_30_38), roll(56) * 0.3),
+        ..Style::default()
+    };
+    Some(Standing::new(&name, foot, style))
+}
+
+/// Each lamp's place on the map and its radius, in pixels, and its colour.
+pub fn lamps() -> impl Iterator<Item = ((i32, i32), i32, Colour)> {
+    lines("lamp").map(|words| {
+        let colour = Colour::parse(words[3]).expect("the embedded layout is valid");
+        (
+            (number(words[0]), number(words[1])),
+            number(words[2]),
+            colour,
+        )
+    })
+}
+
+pub fn draw_smoke(stage: &Stage<'_>, canvas: &mut Canvas) {
+    for (x, y) in lines("smoke").map(|words| spot(stage, words)) {
+        for puff in 0..PUFFS {
+            let (_, time) = stage.cycle(240, puff as f32 / PUFFS as f32);
+            let sway = time * 12.0 + wave(time + puff as f32 * 0.3) * 2.0;
+            let (size, rise) = (1 + (time * 5.0) as i32, (time * 34.0) as i32);
+            let opacity = 0.4 * (1.0 - time);
+            canvas.ellipse(
+                (x + sway as i32, y - rise),
+                (size, size),
+                Colour::CREAM,
+                opacity,
             );
-            canvas.fill(Rect::new(x + 12, front.y + 17, 1, 2), Colour::GOLD);
-        } else if (bay - bays / 2) % 2 == 0 {
-            let window = Rect::new(x + 4, front.y + 9, 10, 9);
-            canvas.fill(window, TIMBER);
-            canvas.fill(window.inset(1), Colour::GOLD);
-            canvas.fill(Rect::new(window.x + 4, window.y, 2, window.height), TIMBER);
         }
     }
-    canvas.fill(
-        Rect::new(front.x + front.width - 2, front.y, 2, front.height),
-        TIMBER,
-    );
-    canvas.fill(
-        Rect::new(front.x, front.y + front.height - 2, front.width, 2),
-        TIMBER.shade(0.6),
-    );
-    canvas.wash(Rect { height: 6, ..front }, Colour::NIGHT, 0.3);
-}
-
-fn draw_roof(roof: Rect, colour: Colour, canvas: &mut Canvas) {
-    for down in 0..roof.height {
-        for across in 0..roof.width {
-            let (row, along) = (down / 5, across + down / 5 % 2 * 4);
-            let is_gap = down % 5 == 4 || along % 8 == 0;
-            let tone = if is_gap {
-                0.68
-            } else {
-                1.12 - row as f32 * 0.03 - speck(along / 8, row, 50) * 0.12
-            };
-            canvas.put(roof.x + across, roof.y + down, colour.shade(tone));
-        }
-    }
-    canvas.outline(roof.inset(-1), INK);
 }

@@ -1,10 +1,8 @@
-//! The window and its event loop: real time and real keys in, frames out.
+//! The window and its event loop: real time and real buttons in, frames and sound out.
 
 mod clock;
-mod keys;
-mod menu;
-mod overlay;
-pub mod play;
+#[cfg(has_gamepad)]
+mod gamepad;
 mod screen;
 mod trace;
 
@@ -12,54 +10,64 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use sunstone::Canvas;
 use sunstone::mine::place_name;
-use sunstone::{Canvas, Draw};
-use sunstone_core::mine::Mine;
 use winit::application::ApplicationHandler;
 use winit::dpi::PhysicalSize;
-use winit::event::{MouseButton, WindowEvent};
+use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::keyboard::PhysicalKey;
-use winit::window::{Window, WindowId};
+use winit::monitor::MonitorHandle;
+use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
+use winit::window::{Fullscreen, Window, WindowId};
 
 use self::clock::Clock;
-use self::keys::Button;
-use self::play::Play;
 use self::screen::Screen;
 use self::trace::Trace;
+use crate::client::Client;
+use crate::client::controls::Button;
+use crate::sound::{Speaker, Volumes};
 
-/// How often a game that is standing still looks to see whether its last commit is done.
-const SAVE_POLL: Duration = Duration::from_millis(100);
+/// How often a game that is standing still looks to see whether a commit or a reading is done.
+const POLL: Duration = Duration::from_millis(50);
+const SIZE: (u32, u32) = (Canvas::WIDTH.unsigned_abs(), Canvas::HEIGHT.unsigned_abs());
 
 /// Plays until the window is closed. Whatever ends it, what was played is committed.
-pub fn run(event_loop: EventLoop<()>, play: Play, trace: bool) -> Result<()> {
+pub fn run(event_loop: EventLoop<()>, client: Client, trace: bool) -> Result<()> {
     let mut app = App {
-        trace: trace.then(|| Trace::begin(&play.session)),
-        play,
+        trace: trace.then(Trace::default),
+        client,
         clock: Clock::default(),
         shown: None,
         canvas: Canvas::default(),
-        cache: Default::default(),
+        speaker: Speaker::open(),
+        #[cfg(has_gamepad)]
+        gamepads: gamepad::Gamepads::open(),
         has_focus: false,
+        scrolled: 0.0,
         outcome: Ok(()),
     };
+    app.trace.iter_mut().for_each(|it| it.update(&app.client));
     let ran = event_loop.run_app(&mut app).context("the window failed");
     let closed = app
-        .play
-        .session
+        .client
         .close()
         .context("the last moments of play could not be saved");
-    app.outcome.and(ran).and(closed.map(drop))
+    app.outcome.and(ran).and(closed)
 }
 
 struct App {
-    play: Play,
+    client: Client,
     clock: Clock,
     trace: Option<Trace>,
     shown: Option<Shown>,
     canvas: Canvas,
-    cache: <Mine as Draw>::Cache,
+    speaker: Speaker,
+    #[cfg(has_gamepad)]
+    gamepads: gamepad::Gamepads,
     has_focus: bool,
+    /// Parts of a row that a touchpad has scrolled.
+    scrolled: f64,
     outcome: Result<()>,
 }
 
@@ -67,6 +75,23 @@ struct Shown {
     window: Arc<Window>,
     screen: Screen,
     title: String,
+    /// The scale and the fullscreen setting that it has been given.
+    shape: (u32, bool),
+}
+
+/// Without a scale, one step less than fills the monitor, which leaves room for the desktop.
+fn window_size(scale: u32, monitor: Option<MonitorHandle>) -> PhysicalSize<u32> {
+    let most = monitor.map_or(3, |it| {
+        (it.size().width / SIZE.0)
+            .min(it.size().height / SIZE.1)
+            .max(1)
+    });
+    let scale = match (scale, most) {
+        (0, 1 | 2) => most,
+        (0, _) => most - 1,
+        _ => scale.min(most),
+    };
+    PhysicalSize::new(SIZE.0 * scale, SIZE.1 * scale)
 }
 
 impl App {
@@ -74,74 +99,140 @@ impl App {
         if self.outcome.is_ok() {
             self.outcome = outcome;
         }
-        if self.outcome.is_err() || self.play.wants_to_quit() {
+        if self.outcome.is_err() || self.client.wants_to_quit {
             event_loop.exit();
         }
     }
 
     fn open_window(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
-        let (width, height) = (Canvas::WIDTH.unsigned_abs(), Canvas::HEIGHT.unsigned_abs());
-        let monitor = event_loop
-            .primary_monitor()
-            .or_else(|| event_loop.available_monitors().next());
-        let fitting = |size: PhysicalSize<u32>| (size.width / width).min(size.height / height);
-        // One step less than fills the monitor, which leaves room for the desktop around it.
-        let scale = monitor.map_or(2, |monitor| match fitting(monitor.size()) {
-            0 | 1 => 1,
-            most => (most - 1).max(2),
-        });
+        let (scale, fullscreen) = (self.client.settings.scale, self.client.settings.fullscreen);
+        let monitor =
+            (event_loop.primary_monitor()).or_else(|| event_loop.available_monitors().next());
         let attributes = Window::default_attributes()
             .with_title("Sunstone")
-            .with_inner_size(PhysicalSize::new(width * scale, height * scale))
-            .with_min_inner_size(PhysicalSize::new(width, height));
+            .with_inner_size(window_size(scale, monitor))
+            .with_fullscreen(fullscreen.then_some(Fullscreen::Borderless(None)))
+            .with_min_inner_size(PhysicalSize::new(SIZE.0, SIZE.1));
         let window = Arc::new(
             event_loop
                 .create_window(attributes)
                 .context("cannot open a window")?,
         );
         let screen = Screen::new(&window)?;
-        if let Some(trace) = &self.trace {
-            trace.screen(screen.name());
+        if self.trace.is_some() {
+            trace::say(format_args!("screen {}", screen.name()));
         }
         self.shown = Some(Shown {
             window,
             screen,
             title: String::new(),
+            shape: (scale, fullscreen),
         });
         Ok(())
     }
 
     fn handle(&mut self, event_loop: &ActiveEventLoop, event: WindowEvent) -> Result<()> {
+        let client = &mut self.client;
         match event {
             WindowEvent::RedrawRequested => return self.redraw(),
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::CloseRequested => client.ask_to_quit()?,
+            WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::Resized(_) => {}
-            WindowEvent::Focused(has_focus) => {
-                if std::mem::replace(&mut self.has_focus, has_focus) && !has_focus {
-                    self.play.lose_focus()?;
-                }
+            // A window can be told that it lacks the focus before it has ever had it.
+            WindowEvent::Focused(has_focus)
+                if std::mem::replace(&mut self.has_focus, has_focus) != has_focus =>
+            {
+                client.set_focus(has_focus)?;
             }
+            WindowEvent::ModifiersChanged(keys) => client.set_shifted(keys.state().shift_key()),
             WindowEvent::KeyboardInput {
                 event,
                 is_synthetic: false,
                 ..
-            } if !event.repeat => {
-                if let PhysicalKey::Code(code) = event.physical_key {
-                    self.play
-                        .button(Button::Key(code), event.state.is_pressed())?;
-                }
-            }
+            } => self.key(&event)?,
             WindowEvent::MouseInput {
                 state,
-                button: MouseButton::Left,
+                button: button @ (MouseButton::Left | MouseButton::Right),
                 ..
             } => {
-                self.play.button(Button::Mouse, state.is_pressed())?;
+                let button = if button == MouseButton::Left {
+                    Button::LeftMouse
+                } else {
+                    Button::RightMouse
+                };
+                self.button(button, state.is_pressed())?;
             }
+            WindowEvent::CursorMoved { position, .. } => {
+                let size = self.shown.as_ref().map(|it| it.window.inner_size());
+                client.point(size.map(|size| screen::pixel_at(position, size)))?;
+            }
+            WindowEvent::CursorLeft { .. } => client.point(None)?,
+            WindowEvent::MouseWheel { delta, .. } => {
+                self.scrolled -= match delta {
+                    MouseScrollDelta::LineDelta(_, rows) => rows.into(),
+                    MouseScrollDelta::PixelDelta(pixels) => pixels.y / 40.0,
+                };
+                client.scroll(self.scrolled as i32)?;
+                self.scrolled = self.scrolled.fract();
+            }
+            WindowEvent::DroppedFile(path) => client.drop_file(path)?,
             _ => return Ok(()),
         }
-        self.request_redraw();
+        // While ticks run, each brings a frame, and a fast mouse must not bring more.
+        if !self.client.is_running() {
+            self.request_redraw();
+        }
         Ok(())
+    }
+
+    fn button(&mut self, button: Button, is_down: bool) -> Result<()> {
+        match is_down {
+            true => self.client.press(button, "", false),
+            false => self.client.release(button),
+        }
+    }
+
+    fn key(&mut self, event: &KeyEvent) -> Result<()> {
+        let PhysicalKey::Code(code) = event.physical_key else {
+            return Ok(());
+        };
+        if !event.state.is_pressed() {
+            return self.client.release(Button::Key(code));
+        }
+        if let Some(letter) = event.key_without_modifiers().to_text() {
+            self.client.settings.keys.learn(code, letter);
+        }
+        self.client.press(
+            Button::Key(code),
+            event.text.as_deref().unwrap_or_default(),
+            event.repeat,
+        )
+    }
+
+    /// Gamepads cannot wake the event loop, so it says how soon to look again.
+    #[cfg(has_gamepad)]
+    fn poll_gamepads(&mut self) -> Result<Option<Duration>> {
+        for (action, is_down) in self
+            .gamepads
+            .changes()
+            .into_iter()
+            .filter(|_| self.has_focus)
+            .collect::<Vec<_>>()
+        {
+            self.button(Button::Pad(action), is_down)?;
+            self.request_redraw();
+        }
+        let is_awaited = self.has_focus && self.gamepads.is_connected();
+        Ok(Some(Duration::from_millis(if is_awaited {
+            16
+        } else {
+            1000
+        })))
+    }
+
+    #[cfg(not(has_gamepad))]
+    fn poll_gamepads(&mut self) -> Result<Option<Duration>> {
+        Ok(None)
     }
 
     fn request_redraw(&self) {
@@ -154,47 +245,80 @@ impl App {
         let Some(shown) = &mut self.shown else {
             return Ok(());
         };
-        let session = &self.play.session;
-        let place = session.view().state.live().place;
-        let title = format!("Sunstone - {place}, {}", place_name(place));
+        let place = self.client.session().map(|it| it.view().state.live().place);
+        let title = match place.map(|it| (it.depth(), place_name(it))) {
+            Some((Some(depth), name)) => format!("Sunstone - {depth}, {name}"),
+            Some((None, name)) => format!("Sunstone - {name}"),
+            None => "Sunstone - a cozy, endless mine".to_owned(),
+        };
         if title != shown.title {
             shown.window.set_title(&title);
             shown.title = title;
         }
-        Mine::draw(
-            session.view(),
-            session.recent(),
-            &mut self.cache,
-            &mut self.canvas,
-        );
-        overlay::draw(&self.play, &mut self.canvas);
+        let (scale, fullscreen) = (self.client.settings.scale, self.client.settings.fullscreen);
+        if std::mem::replace(&mut shown.shape, (scale, fullscreen)) != (scale, fullscreen) {
+            shown
+                .window
+                .set_fullscreen(fullscreen.then_some(Fullscreen::Borderless(None)));
+            if !fullscreen {
+                _ = shown
+                    .window
+                    .request_inner_size(window_size(scale, shown.window.current_monitor()));
+            }
+        }
+        self.client.draw(&mut self.canvas);
         shown
             .screen
             .present(&self.canvas, shown.window.inner_size())
     }
 
+    fn sound(&mut self) {
+        let settings = &self.client.settings;
+        let [effects, ambience, music] =
+            [settings.effects, settings.ambience, settings.music].map(|it| it as f32 / 100.0);
+        self.speaker.set_volumes(Volumes {
+            effects,
+            ambience,
+            music,
+        });
+        self.speaker.set_scene(self.client.scene());
+        self.client
+            .take_cues()
+            .into_iter()
+            .for_each(|cue| self.speaker.play(cue));
+    }
+
     /// Runs the ticks that are due, and says when to wake next.
     fn keep_time(&mut self) -> Result<ControlFlow> {
-        let now = Instant::now();
-        let mut has_changed = self.play.check_saving();
-        if self.play.is_running() {
+        let (for_gamepads, now) = (self.poll_gamepads()?, Instant::now());
+        let mut has_changed = self.client.poll();
+        if !self.client.is_running() {
+            self.clock.stop();
+        } else {
             for _ in 0..self.clock.ticks_due(now) {
-                self.play.tick()?;
+                if self.client.is_running() {
+                    self.client.tick()?;
+                }
                 has_changed = true;
             }
-        } else {
-            self.clock.stop();
         }
+        self.sound();
         if let Some(trace) = &mut self.trace {
-            trace.update(&self.play.session);
+            trace.update(&self.client);
         }
         if has_changed {
             self.request_redraw();
         }
-        let wake = self
-            .clock
-            .next_tick()
-            .or((!self.play.is_saved()).then(|| now + SAVE_POLL));
+        let pauses = self
+            .client
+            .is_busy()
+            .then_some(POLL)
+            .into_iter()
+            .chain(for_gamepads);
+        let wake = pauses
+            .map(|pause| now + pause)
+            .chain(self.clock.next_tick())
+            .min();
         Ok(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil))
     }
 }

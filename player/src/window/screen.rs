@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 use pixels::{Pixels, SurfaceTexture};
 use sunstone::Canvas;
-use winit::dpi::PhysicalSize;
+use winit::dpi::{PhysicalPosition, PhysicalSize};
 use winit::window::Window;
 
 const WIDTH: usize = Canvas::WIDTH as usize;
@@ -75,12 +75,24 @@ fn cannot_draw(error: impl std::fmt::Display) -> anyhow::Error {
     anyhow!("cannot draw in the window: {error}")
 }
 
-/// Centres the canvas in a buffer of `0x00rrggbb`, at the largest whole scale that fits.
-fn enlarge(canvas: &Canvas, buffer: &mut [u32], width: usize) {
-    let height = buffer.len() / width;
+/// The largest whole scale that fits a window, and the margins that centre the picture in it.
+fn fit(width: usize, height: usize) -> (usize, usize, usize) {
     let scale = (width / WIDTH).min(height / HEIGHT).max(1);
     let left = width.saturating_sub(WIDTH * scale) / 2;
     let top = height.saturating_sub(HEIGHT * scale) / 2;
+    (scale, left, top)
+}
+
+/// The pixel of the canvas that is at a place in the window.
+pub fn pixel_at(place: PhysicalPosition<f64>, size: PhysicalSize<u32>) -> (i32, i32) {
+    let (scale, left, top) = fit(size.width as usize, size.height as usize);
+    let along = |place: f64, margin: usize| ((place - margin as f64) / scale as f64).floor() as i32;
+    (along(place.x, left), along(place.y, top))
+}
+
+/// Puts the canvas in a buffer of `0x00rrggbb`.
+fn enlarge(canvas: &Canvas, buffer: &mut [u32], width: usize) {
+    let (scale, left, top) = fit(width, buffer.len() / width);
     buffer.fill(0);
     let bands = buffer[top * width..].chunks_mut(width * scale);
     for (band, row) in bands.zip(canvas.rgba().chunks_exact(WIDTH * 4)) {
@@ -114,9 +126,10 @@ mod tests {
                 .collect::<Vec<_>>()
         };
         assert_eq!(
-            red_pixels(1900, 730),
+            red_pixels(1580, 550),
             [(310, 5), (311, 5), (310, 6), (311, 6)]
         );
         assert_eq!(red_pixels(100, 50), [(0, 0)]);
+        assert_eq!(pixel_at((313.0, 5.0).into(), (1580, 550).into()), (1, 0));
     }
 }

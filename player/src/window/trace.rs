@@ -1,46 +1,52 @@
-//! `--trace`: lines on standard output that let a script follow the game and its saving.
+//! `--trace`: lines on standard output that let a script follow the game, its menus and its saving.
 
 use std::io::Write;
 
+use sunstone::Rect;
 use sunstone_core::Tick;
-use sunstone_core::mine::Mine;
-use sunstone_store::Session;
 
+use crate::client::Client;
+
+#[derive(Default)]
 pub struct Trace {
-    tick: Tick,
-    acknowledged: (u64, Tick),
+    /// The tick and what is acknowledged, while a game is open.
+    game: Option<(Tick, (u64, Tick))>,
+    page: (&'static str, Vec<(String, Rect)>),
 }
 
 /// A script that has stopped listening is no reason to stop the game.
-fn say(line: std::fmt::Arguments<'_>) {
+pub fn say(line: std::fmt::Arguments<'_>) {
     _ = writeln!(std::io::stdout(), "{line}");
 }
 
 impl Trace {
-    pub fn begin(session: &Session<Mine>) -> Self {
-        let (end, tick) = (session.end(), session.now());
-        say(format_args!(
-            "resume {} {} {}",
-            end.records, tick.0, end.head
-        ));
-        Self {
-            tick,
-            acknowledged: (0, Tick(0)),
-        }
-    }
-
-    pub fn screen(&self, name: &str) {
-        say(format_args!("screen {name}"));
-    }
-
-    pub fn update(&mut self, session: &Session<Mine>) {
-        if std::mem::replace(&mut self.tick, session.now()) != self.tick {
-            say(format_args!("tick {}", self.tick.0));
-        }
-        let status = session.status();
-        let (records, through) = (status.acknowledged.records, status.through);
-        if std::mem::replace(&mut self.acknowledged, (records, through)) != self.acknowledged {
-            say(format_args!("ack {records} {}", through.0));
+    pub fn update(&mut self, client: &Client) {
+        self.game = client.session().map(|session| {
+            let (end, now, status) = (session.end(), session.now(), session.status());
+            let (tick, acknowledged) = self.game.unwrap_or_else(|| {
+                say(format_args!(
+                    "resume {} {} {}",
+                    end.records, now.0, end.head
+                ));
+                (now, (0, Tick(0)))
+            });
+            if tick != now {
+                say(format_args!("tick {}", now.0));
+            }
+            let (records, through) = (status.acknowledged.records, status.through);
+            if acknowledged != (records, through) {
+                say(format_args!("ack {records} {}", through.0));
+            }
+            (now, (records, through))
+        });
+        let (name, targets) = client.page();
+        if (name, targets) != (self.page.0, &self.page.1) {
+            self.page = (name, targets.to_vec());
+            for (label, area) in targets {
+                let (x, y) = area.middle();
+                say(format_args!("target {x} {y} {}", label.escape_debug()));
+            }
+            say(format_args!("page {name}"));
         }
     }
 }

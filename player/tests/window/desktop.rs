@@ -81,6 +81,12 @@ impl Desktop {
             .env("DISPLAY", &self.display);
         command
             .env("XDG_RUNTIME_DIR", self.home.path())
+            .env("XDG_CONFIG_HOME", self.home.path())
+            .env("XDG_DATA_HOME", self.home.path())
+            .env(
+                "PULSE_SERVER",
+                format!("unix:{}", self.path("no-sound").display()),
+            )
             .env_remove("WAYLAND_DISPLAY");
         command
     }
@@ -129,8 +135,29 @@ impl Desktop {
         Game {
             process,
             lines,
+            seen: Trace(Vec::new()),
             window,
         }
+    }
+
+    /// Moves the real pointer to what has that label on that page, and presses a button.
+    pub fn click(&self, game: &mut Game, (page, label): (&str, &str), button: u8) {
+        game.wait_for(page);
+        let is_it = |line: &&String| {
+            line.starts_with("target ") && line.splitn(4, ' ').last() == Some(label)
+        };
+        let line = game
+            .seen
+            .0
+            .iter()
+            .rfind(is_it)
+            .unwrap_or_else(|| panic!("no {label}"));
+        let place: Vec<_> = line.split(' ').skip(1).take(2).collect();
+        self.keys(&format!(
+            "mousemove --window {} {} click {button}",
+            game.window,
+            place.join(" ")
+        ));
     }
 
     /// The window's pixels, as blue, green, red and a spare byte.
@@ -139,14 +166,15 @@ impl Desktop {
             .command("xwd", &format!("-silent -id {}", game.window))
             .output()
             .expect("xwd is installed");
-        dump.stdout[dump.stdout.len().saturating_sub(640 * 360 * 4)..].to_vec()
+        dump.stdout[dump.stdout.len().saturating_sub(480 * 270 * 4)..].to_vec()
     }
 }
 
 pub struct Game {
     process: Process,
     lines: Receiver<String>,
-    window: String,
+    seen: Trace,
+    pub window: String,
 }
 
 /// All that the game printed.
@@ -156,12 +184,33 @@ impl Game {
     /// Ends it with SIGKILL.
     pub fn kill(mut self) -> Trace {
         self.process.0.kill().unwrap();
-        Trace(self.lines.iter().collect())
+        self.rest()
+    }
+
+    fn rest(mut self) -> Trace {
+        self.seen.0.extend(self.lines.iter());
+        self.seen
+    }
+
+    pub fn so_far(&mut self) -> &Trace {
+        self.seen.0.extend(self.lines.try_iter());
+        &self.seen
+    }
+
+    pub fn wait_for(&mut self, page: &str) {
+        eventually(&format!("the page is {page}"), || {
+            let line = self
+                .so_far()
+                .0
+                .iter()
+                .rfind(|line| line.starts_with("page "))?;
+            (line[5..] == *page).then_some(())
+        });
     }
 
     pub fn ends_well(mut self) -> Trace {
         assert!(eventually("the game ends", || self.process.0.try_wait().unwrap()).success());
-        Trace(self.lines.iter().collect())
+        self.rest()
     }
 }
 

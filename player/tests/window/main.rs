@@ -4,6 +4,7 @@
 #![cfg(target_os = "linux")]
 
 mod desktop;
+mod sitting;
 
 use std::path::Path;
 use std::process::Command;
@@ -117,8 +118,9 @@ fn play_kill_and_resume(has_vulkan: bool) {
     );
 
     let on_disk = Archive::open(desktop.path("save")).unwrap();
-    let game = desktop.launch("--save save", has_vulkan);
-    desktop.keys("key Escape q");
+    let mut game = desktop.launch("--save save", has_vulkan);
+    desktop.keys("key Escape");
+    desktop.click(&mut game, ("pause", "Quit"), 1);
     let resumed = game.ends_well();
     let (records, tick) = (resumed.number("resume", 0), resumed.number("resume", 1));
     assert_eq!(
@@ -161,26 +163,15 @@ fn so_does_one_with_no_vulkan() {
 
 #[test]
 #[ignore = "needs Xvfb"]
-fn the_title_screen_holds_the_clock_and_the_save_is_not_shared() {
+fn a_save_is_not_shared() {
     let desktop = Desktop::start();
-    let game = desktop.launch("--data-dir data", false);
-    let second = desktop
-        .command(env!("CARGO_BIN_EXE_sunstone"), "--data-dir data")
-        .output()
-        .unwrap();
+    let _game = desktop.launch("--save save", false);
+    let mut second = desktop.command(env!("CARGO_BIN_EXE_sunstone"), "--save save");
+    let second = second.output().unwrap();
     assert_eq!(second.status.code(), Some(2));
     assert!(
         String::from_utf8_lossy(&second.stderr).contains("in use"),
         "{second:?}"
-    );
-    desktop.keys("key q");
-    game.ends_well();
-    assert_eq!(
-        Archive::open(desktop.path("data/saves/mine"))
-            .unwrap()
-            .through()
-            .0,
-        0
     );
 }
 

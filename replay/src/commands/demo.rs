@@ -75,7 +75,12 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
     let [bundle, frame_png, floor_png] =
         ["demo.sunlog", "frame.png", "floor.png"].map(|name| folder.join(name));
     archive.export(&bundle)?;
-    frame::draw::<Mine>(&archive, dug_at.after(12u32), &frame_png)?;
+    frame::draw::<Mine>(
+        &archive,
+        dug_at.after(12u32),
+        &Default::default(),
+        &frame_png,
+    )?;
     let (then, cache) = (replay.state_at(dug_at)?, Default::default());
     let dug_on = then.live().place;
     let view = View::new(&then, &cache, dug_at);

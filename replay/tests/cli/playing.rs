@@ -11,7 +11,7 @@ fn the_demo_plays_reopens_verifies_and_draws() {
     let report = shell.json("demo --out demo");
     assert_eq!(report["ok"], true);
     assert_eq!(shell.json("info demo/demo.sunlog")["head"], report["head"]);
-    assert_eq!(shell.png("demo/frame.png").0, 640);
+    assert_eq!(shell.png("demo/frame.png").0, 480);
     shell.fails("demo --out demo", 2, "already exists");
 }
 

@@ -76,7 +76,7 @@ fn a_frame_is_the_same_from_a_folder_and_a_bundle_and_changes_with_time() {
     assert!(shell.png("a") == shell.png("b") && shell.png("a") != shell.png("c"));
     assert_eq!(
         (shell.png("a").0, shell.png("a").1.len()),
-        (640, 640 * 360 * 4)
+        (480, 480 * 270 * 4)
     );
 }
 

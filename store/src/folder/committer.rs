@@ -113,9 +113,10 @@ impl<G: Game> Committer<G> {
         }
         bundler.finish(&mut draft)?;
         draft.replace()?;
-        Err(Error::unstorable(
-            "another program has replaced the save's files",
-        ))
+        Err(Error::Io {
+            action: format!("write {:?}", self.save),
+            cause: std::io::Error::other("another program has replaced its files"),
+        })
     }
 
     /// Whether this log goes through `mark`, if that can be told.

@@ -133,13 +133,18 @@ pub fn make_whole<G: Game>(
     };
     let (database, state) = derivation.derive::<G>(copies.database, is_sled_suspect, notices)?;
 
-    if !head.is_whole || head.tip.is_some_and(|it| it.acknowledged() < acknowledged) {
+    let is_behind = head.tip.is_some_and(|it| it.acknowledged() < acknowledged);
+    let is_head_damaged = !head.is_whole || is_behind;
+    if is_head_damaged {
         files::copy_aside(&save, &save.join(head::FILE))?;
+    }
+    let head = HeadFile::reset(&save, &tip)?;
+    if is_head_damaged {
         let words = "The head file was damaged, and was written again.";
         notices.push(Notice::Healed(words.to_owned()));
     }
     let committer = Committer {
-        head: HeadFile::reset(&save, &tip)?,
+        head,
         save,
         tail,
         database,

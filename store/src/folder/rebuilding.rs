@@ -65,7 +65,14 @@ impl Derivation<'_> {
             // Its snapshots are all that is left to go on from.
             (Err(hole), Some(database)) if hole.is_damage() && self.is_ours(&database) => {
                 notices.push(healing::beyond_healing(&hole));
-                return self.catch_up(database);
+                let is_no_help = |error| {
+                    if database::is_damage(&error) {
+                        hole
+                    } else {
+                        error
+                    }
+                };
+                return self.catch_up(database).map_err(is_no_help);
             }
             (mended, _closed) => mended?,
         }

@@ -15,7 +15,7 @@ use crate::{Masks, Misfit, Tick, View};
 
 /// How far the screen reaches from the miner, in tiles. It is fixed, so the size of the window
 /// never changes what is revealed.
-const VIEWPORT_REACH: (i32, i32) = (20, 11);
+const VIEWPORT_REACH: (i32, i32) = (15, 8);
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Survey {

@@ -67,7 +67,7 @@ fn a_beacon_reveals_only_the_tiles_that_are_both_lit_and_on_screen() {
     let mut mine = Scene::drawn_with(TWO_TUNNELS, "", |floor| {
         floor
             .beacons
-            .insert(TilePos::new(21, 4), Beacon::FloorMushrooms);
+            .insert(TilePos::new(16, 4), Beacon::FloorMushrooms);
         floor.props.insert(TilePos::new(36, 4), Prop::LitLamppost);
     });
     let row = |mine: &Scene| {
@@ -75,8 +75,8 @@ fn a_beacon_reveals_only_the_tiles_that_are_both_lit_and_on_screen() {
             .filter(|&x| mine.is_explored(x, 4))
             .collect::<Vec<_>>()
     };
-    assert_eq!(row(&mine), [19, 20, 21]);
-    assert_eq!(row(mine.walk(Direction::East, 60)), [19, 20, 21, 22, 23]);
+    assert_eq!(row(&mine), [14, 15, 16]);
+    assert_eq!(row(mine.walk(Direction::East, 60)), [14, 15, 16, 17, 18]);
 }
 
 #[test]

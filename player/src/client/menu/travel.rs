@@ -36,6 +36,7 @@ pub fn guild(view: View<'_, Mine>, speciality: Hazard) -> Menu {
     let (contact, trouble, parties) = lore(speciality);
     let mut menu = Menu {
         title: contact.to_owned(),
+        keeper: Some(speciality.contact()),
         ..Menu::default()
     };
     match view.state.flags().open_hazard() {
@@ -115,7 +116,7 @@ pub fn layout(view: View<'_, Mine>) -> Menu {
 
     let stop = |place: Place| {
         let label = place.depth().map_or("The town".to_owned(), |depth| {
-            format!("{depth:<5} {}", place_name(place))
+            format!("{depth}  {}", place_name(place))
         });
         let row = Row::new(label, Input::Travel(place));
         match place

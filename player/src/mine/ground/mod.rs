@@ -1,6 +1,8 @@
 //! Paints rock, ground and water. Their outlines are blended from the tiles and roughened, so that
 //! caves look worn and not built, and rock shows a face wherever there is ground south of it.
 
+mod surfaces;
+
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
@@ -8,13 +10,14 @@ use sunstone_core::mine::floor::{Floor, Tile};
 use sunstone_core::mine::geometry::TilePos;
 use sunstone_core::mine::place::Place;
 
-use super::grain::{blend, cloud, speck};
+use self::surfaces::Paint;
+use super::grain::{blend, cloud, stone};
 use super::{Stage, TILE};
-use crate::canvas::opaque;
+use crate::canvas::GLOWING;
 use crate::{Canvas, Colour};
 
 /// How tall a rock face is, in pixels.
-const FACE: i32 = 10;
+const FACE: i32 = 13;
 /// How far the shadow of a face falls on the ground below it.
 const SHADOW: i32 = 4;
 const SIDE: usize = TILE as usize;
@@ -32,7 +35,7 @@ pub struct Ground {
 impl Ground {
     pub(super) fn draw(&mut self, stage: &Stage<'_>, canvas: &mut Canvas) {
         self.forget_what_changed(stage);
-        for at in stage.camera.tiles() {
+        for at in stage.camera.tiles(0) {
             let tile = self
                 .painted
                 .entry((at.x, at.y))
@@ -70,6 +73,13 @@ impl Ground {
     }
 }
 
+fn cover(x: i32, y: i32, wanted: impl Fn(TilePos) -> bool) -> f32 {
+    let smooth = blend(x - TILE / 2, y - TILE / 2, (TILE, TILE), |column, row| {
+        f32::from(u8::from(wanted(TilePos::new(column, row))))
+    });
+    smooth + (cloud(x, y, (5, 5), 1) - 0.5) * 0.4
+}
+
 /// Paints one tile. Coordinates are pixels of the whole floor.
 struct Painter<'a> {
     stage: &'a Stage<'a>,
@@ -84,9 +94,9 @@ impl<'a> Painter<'a> {
     const SPAN: i32 = TILE + 2 * FACE;
 
     fn new(stage: &'a Stage<'a>, at: TilePos) -> Self {
-        // Around the yard there is forest, not void.
+        // Around the town there is forest, which has no faces.
         let tile = |near| match stage.terrain.tile(near) {
-            Tile::Void | Tile::Bedrock if stage.place == Place::Base => Tile::Wall,
+            Tile::Void | Tile::Bedrock if stage.place == Place::Base => Tile::Floor,
             tile => tile,
         };
         let mut painter = Self {
@@ -117,11 +127,8 @@ impl<'a> Painter<'a> {
 
     /// How much the tiles that are `wanted` cover a pixel: from 0 to 1, give or take the roughness.
     fn cover(&self, x: i32, y: i32, wanted: impl Fn(Tile) -> bool) -> f32 {
-        let smooth = blend(x - TILE / 2, y - TILE / 2, (TILE, TILE), |column, row| {
-            let index = (row - self.at.y + 2) * 5 + column - self.at.x + 2;
-            f32::from(u8::from(wanted(self.around[index as usize])))
-        });
-        smooth + (cloud(x, y, (4, 4), 1) - 0.5) * 0.36
+        let index = |at: TilePos| (at.y - self.at.y + 2) * 5 + at.x - self.at.x + 2;
+        cover(x, y, |at| wanted(self.around[index(at) as usize]))
     }
 
     fn is_rock(&self, x: i32, y: i32) -> bool {
@@ -136,11 +143,11 @@ impl<'a> Painter<'a> {
                     self.at.x * TILE + across as i32,
                     self.at.y * TILE + down as i32,
                 );
-                opaque(if self.is_rock(x, y) {
-                    self.rock_colour(x, y)
-                } else {
-                    self.ground_colour(x, y)
-                })
+                let (Colour([red, green, blue]), glows) = match self.is_rock(x, y) {
+                    true => (self.rock_colour(x, y), false),
+                    false => self.ground_paint(x, y),
+                };
+                [red, green, blue, if glows { GLOWING } else { 255 }]
             })
         })
     }
@@ -153,95 +160,113 @@ impl<'a> Painter<'a> {
             false => (biome.rock, biome.face),
         };
         if let Some(height) = (1..=FACE).find(|&drop| !self.is_rock(x, y + drop)) {
-            let slab = (cloud(x, y, (3, 9), 2) * 3.0).floor() * 0.13;
-            let seam = if cloud(x, y, (9, 2), 3) > 0.74 {
-                -0.16
-            } else {
-                0.0
+            let look = biome.look_at(x, y);
+            return match height {
+                1 => face.shade(0.36),
+                FACE => face.shade(1.35),
+                _ => surfaces::rock_face(x, y, height as f32 / FACE as f32, face, look),
             };
-            return face.shade(match height {
-                1 => 0.42,
-                FACE => 1.3,
-                _ => 0.56 + height as f32 * 0.036 + slab + seam,
-            });
         }
         if self.cover(x, y, |tile| tile == Tile::Void) > 0.5 {
             return Colour::NIGHT;
         }
         let open_within = |reach: i32| {
-            [(-reach, 0), (reach, 0), (0, -reach)]
-                .iter()
-                .any(|(dx, dy)| !self.is_rock(x + dx, y + dy))
+            let sides = [(-reach, 0), (reach, 0), (0, -reach)];
+            sides.iter().any(|(dx, dy)| !self.is_rock(x + dx, y + dy))
         };
-        if open_within(1) {
-            return top.shade(0.55);
+        match () {
+            () if open_within(1) => top.shade(0.45),
+            () if open_within(2) => face.shade(1.1),
+            () if open_within(3) || open_within(4) => surfaces::rock_top(x, y, top.mix(face, 0.55)),
+            () => surfaces::rock_top(x, y, top),
         }
-        if open_within(2) || open_within(3) {
-            return top.mix(face, 0.75);
-        }
-        // Lumps that are lit from the north.
-        let lumps = |y| cloud(x, y, (7, 6), 4);
-        top.shade(match (lumps(y) > 0.56, lumps(y - 1) > 0.56) {
-            (true, false) => 1.28,
-            (true, true) => 1.1,
-            (false, true) => 0.76,
-            (false, false) => 0.94,
-        })
     }
 
-    fn ground_colour(&self, x: i32, y: i32) -> Colour {
+    fn ground_paint(&self, x: i32, y: i32) -> Paint {
         let biome = &self.stage.biome;
         let under_face = (1..=SHADOW).find(|&rise| self.is_rock(x, y - rise));
-        let beside_rock = self.is_rock(x - 2, y) || self.is_rock(x + 2, y);
-        let light = under_face.map_or(if beside_rock { 0.84 } else { 1.0 }, |rise| {
-            0.58 + rise as f32 * 0.07
+        let beside_rock = self.is_rock(x - 3, y) || self.is_rock(x + 1, y);
+        let light = under_face.map_or(if beside_rock { 0.78 } else { 1.0 }, |rise| {
+            0.52 + rise as f32 * 0.08
         });
+        if let Some(paint) = self.chasm(x, y).or_else(|| self.magma(x, y)) {
+            return paint;
+        }
 
-        let has = |wanted: Tile| self.around.contains(&wanted);
+        let has_water = self.around.contains(&Tile::Water);
+        let wet = |y| {
+            if has_water {
+                self.cover(x, y, |tile| tile == Tile::Water)
+            } else {
+                0.0
+            }
+        };
+        if wet(y) > 0.45 {
+            let colour = match () {
+                () if wet(y - 2) <= 0.45 => biome.water.shade(0.6),
+                () if wet(y) < 0.53 => biome.water.mix(Colour::CREAM, 0.45),
+                () if wet(y) < 0.75 => biome.water.mix(biome.ground, 0.25).shade(1.12),
+                () if stone(x, y, (14, 7), 5).edge < 0.07 => biome.water.shade(1.08),
+                () => biome.water.shade(0.9),
+            };
+            return (colour.shade(light), false);
+        }
+        let (colour, glows) = self
+            .path(x, y)
+            .map_or_else(|| surfaces::floor(x, y, biome), |it| (it, false));
+        (
+            colour.shade(light * if wet(y) > 0.27 { 0.76 } else { 1.0 }),
+            glows,
+        )
+    }
+
+    /// In town, the cobbles, and the shade under the trees.
+    fn path(&self, x: i32, y: i32) -> Option<Colour> {
+        let (stage, floor) = (self.stage, &self.stage.terrain.floor);
+        if stage.place != Place::Base {
+            return None;
+        }
+        if cover(x, y, |at| stage.terrain.is_opaque(at)) > 0.55 {
+            return Some(
+                surfaces::floor(x, y, &stage.biome)
+                    .0
+                    .mix(stage.biome.face, 0.6),
+            );
+        }
+        let is_paved =
+            |at| floor.dressing.contains_key(&at) || at == floor.entry || at == floor.exit;
+        surfaces::cobbles(x, y, cover(x, y, is_paved))
+    }
+
+    fn chasm(&self, x: i32, y: i32) -> Option<Paint> {
         let is_hole = |tile| matches!(tile, Tile::Chasm | Tile::Plank);
         // Rock counts too, so that a chasm runs right up to the walls.
         let is_sunk = |y| {
             self.cover(x, y, is_hole) > 0.2
                 && self.cover(x, y, |t| is_hole(t) || t.is_opaque()) > 0.5
         };
-        if (has(Tile::Chasm) || has(Tile::Plank)) && is_sunk(y) {
-            let drop = (1..=FACE - 2).find(|&rise| !is_sunk(y - rise));
-            return drop.map_or(Colour::NIGHT, |drop| {
-                biome.face.shade(0.75 - drop as f32 * 0.08)
-            });
-        }
-        let heat = if has(Tile::Magma) {
-            self.cover(x, y, |tile| tile == Tile::Magma)
-        } else {
-            0.0
-        };
-        if heat > 0.45 {
-            let flow = (cloud(x, y, (9, 6), 10) * 2.4 + heat.min(1.0) * 1.6) as usize;
-            return Colour::hex([0x80_20_18, 0xc8_38_18, 0xf8_78_20, 0xff_c0_48][flow.min(3)]);
-        }
-        if heat > 0.25 {
-            return Colour::hex(0x30_18_1c);
-        }
+        (self.around.iter().copied().any(is_hole) && is_sunk(y)).then(|| {
+            let (biome, drop) = (
+                &self.stage.biome,
+                (1..FACE).find(|&rise| !is_sunk(y - rise)),
+            );
+            let side = surfaces::rock_face(x, y, 0.5, biome.face, biome.look_at(x, y));
+            let depth = drop.map_or(1.0, |drop| drop as f32 / FACE as f32);
+            (side.mix(Colour::NIGHT, depth), false)
+        })
+    }
 
-        let wet = |y| self.cover(x, y, |tile| tile == Tile::Water);
-        if wet(y) > 0.45 {
-            let tone = match () {
-                () if wet(y - 2) <= 0.45 => 0.66,
-                () if wet(y) < 0.6 => 1.22,
-                () if cloud(x, y, (8, 2), 5) > 0.8 => 1.14,
-                () => 0.95,
-            };
-            return biome.water.shade(tone * light);
+    fn magma(&self, x: i32, y: i32) -> Option<Paint> {
+        let has_magma = self.around.contains(&Tile::Magma);
+        match has_magma.then(|| self.cover(x, y, |tile| tile == Tile::Magma))? {
+            ..0.25 => None,
+            ..0.45 => Some((Colour::hex(0x30_18_1c), false)),
+            heat => {
+                let crust = stone(x, y, (13, 9), 10).edge.min(0.5) * 3.4;
+                let flow = (heat.min(1.0) * 3.6 + cloud(x, y, (20, 14), 11) - crust) as usize;
+                let ramp = [0x80_20_18, 0xc8_38_18, 0xf8_70_20, 0xff_a8_30, 0xff_e0_70];
+                Some((Colour::hex(ramp[flow.min(4)]), true))
+            }
         }
-        let bank = if wet(y) > 0.27 { 0.8 } else { 1.0 };
-        let patch = cloud(x, y, (22, 15), 6) * 0.75 + cloud(x, y, (5, 4), 7) * 0.25;
-        let is_pebble = |x: i32, y: i32| speck(x.div_euclid(2), y, 8) > 0.992;
-        let tone = match () {
-            () if is_pebble(x, y) => 1.22,
-            () if is_pebble(x, y - 1) => 0.72,
-            () if speck(x, y, 9) > 0.96 => 0.86,
-            () => 0.86 + (patch * 4.0).floor() * 0.055,
-        };
-        biome.ground.shade(tone * light * bank)
     }
 }

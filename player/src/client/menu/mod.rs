@@ -2,7 +2,10 @@
 //! which rows can be used.
 
 mod containers;
+mod describe;
 mod draw;
+mod grids;
+mod section;
 mod shop;
 mod travel;
 mod workshop;
@@ -13,10 +16,11 @@ use sunstone_core::mine::floor::Prop;
 use sunstone_core::mine::goods::Cost;
 use sunstone_core::mine::hazard::Hazard;
 use sunstone_core::mine::input::{Departure, Input};
-use sunstone_core::mine::item::{Item, Pile};
+use sunstone_core::mine::item::Item;
 use sunstone_core::mine::place::Depth;
 
-pub use self::draw::draw;
+pub use self::grids::Stack;
+use super::ui::Ui;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Page {
@@ -46,12 +50,10 @@ impl Page {
     }
 }
 
-/// Where in a menu the player is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Cursor {
-    pub page: Page,
-    pub tab: usize,
-    pub row: usize,
+/// What the player did in a menu.
+pub enum Choice {
+    Send(Input),
+    Close,
 }
 
 #[derive(Default)]
@@ -60,8 +62,8 @@ pub struct Menu {
     pub blurb: String,
     pub tabs: &'static [&'static str],
     pub rows: Vec<Row>,
-    /// Another pile to show beside the rows, under its name.
-    pub beside: Option<(&'static str, Pile)>,
+    /// Whoever is speaking.
+    pub keeper: Option<Prop>,
 }
 
 #[derive(Default)]
@@ -99,45 +101,31 @@ impl Row {
     }
 }
 
-impl Cursor {
-    pub fn at_top(page: Page) -> Self {
-        Self {
-            page,
-            tab: 0,
-            row: 0,
-        }
+impl Page {
+    /// Its rows, unless it is a grid of slots.
+    pub fn menu(self, view: View<'_, Mine>, tab: usize) -> Option<Menu> {
+        Some(match self {
+            Self::Backpack | Self::Dumbwaiter => return None,
+            Self::Shop => shop::menu(view, tab),
+            Self::Workshop => workshop::menu(view, tab),
+            Self::Guild(hazard) => travel::guild(view, hazard),
+            Self::Layout => travel::layout(view),
+            Self::Notice => travel::notice(view),
+            Self::Warning(departure, depth) => travel::warning(departure, depth),
+        })
     }
 
-    pub fn menu(self, view: View<'_, Mine>) -> Menu {
-        match self.page {
-            Page::Backpack => containers::backpack(view),
-            Page::Dumbwaiter => containers::dumbwaiter(view, self.tab),
-            Page::Shop => shop::menu(view, self.tab),
-            Page::Workshop => workshop::menu(view, self.tab),
-            Page::Guild(hazard) => travel::guild(view, hazard),
-            Page::Layout => travel::layout(view),
-            Page::Notice => travel::notice(view),
-            Page::Warning(departure, depth) => travel::warning(departure, depth),
-        }
-    }
-
-    /// Moves by tabs and rows, round the ends. With no move, it stays on a list that has shrunk.
-    #[must_use]
-    pub fn moved(self, view: View<'_, Mine>, (tabs, rows): (i32, i32)) -> Self {
-        let wrap = |at: usize, by: i32, count: usize| {
-            (at as i32 + by).rem_euclid(count.max(1) as i32) as usize
-        };
-        let menu = self.menu(view);
-        let tab = wrap(self.tab, tabs, menu.tabs.len());
-        let row = self.row.min(menu.rows.len().saturating_sub(1));
-        Self {
-            tab,
-            row: if tab == self.tab {
-                wrap(row, rows, menu.rows.len())
-            } else {
-                0
-            },
-            ..self
+    /// `dragged` is the stack that the mouse is carrying.
+    pub fn run(
+        self,
+        view: View<'_, Mine>,
+        dragged: &mut Option<Stack>,
+        ui: &mut Ui<'_>,
+    ) -> Option<Choice> {
+        match self.menu(view, ui.focus.tab) {
+            Some(menu) => draw::run(&menu, view, ui),
+            None if self == Self::Backpack => grids::backpack(view, ui),
+            None => grids::dumbwaiter(view, dragged, ui),
         }
     }
 }

@@ -3,6 +3,7 @@
 use sunstone::mine::item_name;
 use sunstone_core::View;
 use sunstone_core::mine::Mine;
+use sunstone_core::mine::floor::Prop;
 use sunstone_core::mine::goods::{Cost, at_hand};
 use sunstone_core::mine::input::Input;
 use sunstone_core::mine::item::{Item, Supply};
@@ -13,11 +14,11 @@ use super::{Menu, Row};
 pub fn menu(view: View<'_, Mine>, tab: usize) -> Menu {
     let (blurb, rows) = match tab {
         0 => (
-            "Ore and spare blueprints, from your backpack and your storage.",
+            "What have you brought up? I buy ore and spare blueprints, from your storage too.",
             sales(view),
         ),
         1 => (
-            "Torches light a wall, planks bridge a chasm, fuel lights a lamppost. The rest mend elevators.",
+            "Everything a miner needs, and the odd part for an elevator.",
             wares(view),
         ),
         _ => (
@@ -30,7 +31,7 @@ pub fn menu(view: View<'_, Mine>, tab: usize) -> Menu {
         blurb: blurb.to_owned(),
         tabs: &["Sell", "Buy", "Orders"],
         rows,
-        beside: None,
+        keeper: Some(Prop::Shop),
     }
 }
 
@@ -42,7 +43,7 @@ fn sales(view: View<'_, Mine>) -> Vec<Row> {
         );
         (count > 0).then(|| Row {
             note: format!("{count} at {each} each"),
-            bulk: Some(("sells all", Input::Sell { item, count })),
+            bulk: Some(("Sell all", Input::Sell { item, count })),
             ..Row::item(item, Input::Sell { item, count: 1 })
         })
     };

@@ -3,6 +3,7 @@
 use sunstone::mine::item_name;
 use sunstone_core::View;
 use sunstone_core::mine::Mine;
+use sunstone_core::mine::floor::Prop;
 use sunstone_core::mine::goods::{Cost, at_hand};
 use sunstone_core::mine::input::Input;
 use sunstone_core::mine::item::{Item, Tier};
@@ -52,7 +53,7 @@ pub fn menu(view: View<'_, Mine>, tab: usize) -> Menu {
         blurb: blurb.to_owned(),
         tabs: &TABS,
         rows,
-        beside: None,
+        keeper: Some(Prop::Workshop),
     }
 }
 
@@ -146,7 +147,7 @@ fn crafts(view: View<'_, Mine>, is_listed: impl Fn(&Item) -> bool) -> Vec<Row> {
         live.ledger.items.contains_key(&material).then(|| Row {
             note: format!("you have {}", at_hand(live, item)),
             cost: Cost::of(material, each, 0),
-            bulk: Some(("makes all", Input::Craft { item, count })),
+            bulk: Some(("Make all", Input::Craft { item, count })),
             ..Row::item(item, Input::Craft { item, count: 1 })
         })
     };

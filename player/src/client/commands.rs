@@ -1,0 +1,191 @@
+//! Carries out what the screens ask for. What goes wrong with a save is told, and ends nothing.
+
+use std::time::SystemTime;
+
+use anyhow::Result;
+use sunstone_core::Seed;
+use sunstone_core::mine::input::Input;
+use sunstone_store::{Error, Session};
+
+use super::controls::Button;
+use super::screens::dialog::Dialog;
+use super::screens::history::History;
+use super::screens::slots::Slots;
+use super::screens::{Command, Exit, Screen};
+use super::shelf::{Slot, TRASH_DAYS};
+use super::{Client, Presets};
+
+impl Presets {
+    pub fn seed_or_surprise(&self) -> Seed {
+        let clock = || {
+            SystemTime::UNIX_EPOCH
+                .elapsed()
+                .map_or(0, |it| it.as_nanos() % 1_000_000_000)
+        };
+        self.seed.unwrap_or_else(|| Seed(clock() as u64))
+    }
+}
+
+impl Client {
+    /// An error from here is a fault in the game itself.
+    pub(super) fn obey(&mut self, command: Command) -> Result<()> {
+        match command {
+            Command::Close => {
+                self.screens.pop();
+                self.poll();
+            }
+            Command::Send(input) => self.send(input)?,
+            Command::Act(action) => {
+                self.screens.pop();
+                self.play.iter_mut().for_each(|(play, _)| play.ask(Button::RightMouse, action));
+            }
+            Command::ShowNewGame => self.show(Screen::NewGame {
+                name: String::new(),
+                seed: self.presets.seed.map(|it| it.to_string()).unwrap_or_default(),
+            }),
+            Command::ShowSlots => self.show_slots(),
+            Command::ShowSlot(slot) => self.show(Screen::Slot(slot)),
+            Command::ShowRename(slot) => self.show(Screen::Rename { name: slot.name.clone(), slot }),
+            Command::ShowSettings => self.show(Screen::Settings(None)),
+            Command::ShowImport => self.show(Screen::Import {
+                folder: self.shelf.exports.clone(),
+                bundles: self.shelf.bundles(),
+            }),
+            Command::AskToDelete(slot) => self.show(Screen::Dialog(Dialog {
+                title: "Delete this save?".to_owned(),
+                words: format!("\"{}\" will wait in the trash for {TRASH_DAYS} days, and you can bring it back until then.", slot.name),
+                answers: vec![("Keep it", Command::Close), ("Delete it", Command::Delete(slot))],
+            })),
+            Command::Leave(exit) => match self.flush() {
+                Ok(()) => self.leave(exit),
+                Err(error) => self.show(Screen::Dialog(Dialog {
+                    title: "Your last moments are not saved".to_owned(),
+                    words: format!("If you leave now, a few seconds of play are lost. The cause: {error}"),
+                    answers: vec![("Stay", Command::Close), ("Leave anyway", Command::Abandon(exit))],
+                })),
+            },
+            Command::Abandon(exit) => self.leave(exit),
+            other => {
+                if let Err(error) = self.manage(other) {
+                    let is_damage = error.downcast_ref().is_some_and(Error::is_damage);
+                    let advice = if is_damage { " sunstone-replay repair can recover all that is left of it." } else { "" };
+                    self.tell("That did not work", format!("The cause: {error:#}.{advice}"));
+                }
+            }
+        }
+        self.follow_buttons()
+    }
+
+    /// The commands that touch saves.
+    fn manage(&mut self, command: Command) -> Result<()> {
+        match command {
+            Command::Play(slot) => self.open(slot)?,
+            Command::Create { name, seed } => {
+                let mut slot = Slot::at(&self.shelf.new_folder());
+                let seed = seed.unwrap_or_else(|| Presets::default().seed_or_surprise());
+                let session = Session::create(
+                    &slot.folder,
+                    seed,
+                    self.presets.tuning.clone().unwrap_or_default(),
+                )?;
+                slot.rename(&name)?;
+                self.begin(session, slot);
+            }
+            Command::Rename(mut slot, name) => {
+                slot.rename(&name)?;
+                self.show_slots();
+            }
+            Command::Delete(slot) => {
+                self.screens.pop();
+                self.shelf.delete(&slot)?;
+                self.show_slots();
+            }
+            Command::Undelete => {
+                self.shelf
+                    .last_deleted()
+                    .map(|it| self.shelf.restore(&it))
+                    .transpose()?;
+                self.show_slots();
+            }
+            Command::Export(slot) => {
+                let path = self.shelf.export(&slot)?;
+                self.tell("Exported", format!("The whole game is in one file. Drop it on Sunstone's window anywhere to play on.\n{}", path.display()));
+            }
+            Command::Import(bundle) => {
+                // A file that is no save must not put the player out of their game.
+                sunstone_store::Archive::open(&bundle)?;
+                self.flush()?;
+                self.leave(Exit::ToTitle);
+                let words = self.shelf.import(&bundle)?;
+                self.show_slots();
+                self.tell("Imported", words);
+            }
+            Command::ShowHistory(slot) => {
+                self.flush()?;
+                let slot = slot.or(self.play.as_ref().map(|(_, slot)| slot.clone()));
+                slot.into_iter()
+                    .for_each(|it| self.show(Screen::History(History::of(it))));
+                self.is_reading = true;
+            }
+            Command::Branch(slot, tick) => self.open(self.shelf.branch(&slot, tick)?)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn open(&mut self, slot: Slot) -> Result<()> {
+        let mut session = Session::open(&slot.folder)?;
+        self.presets
+            .tuning
+            .clone()
+            .map(|it| session.retune(it))
+            .transpose()?;
+        self.begin(session, slot);
+        Ok(())
+    }
+
+    fn flush(&mut self) -> Result<(), Error> {
+        self.play
+            .as_mut()
+            .map_or(Ok(()), |(play, _)| play.session.flush())
+    }
+
+    fn leave(&mut self, exit: Exit) {
+        match exit {
+            Exit::Quit => self.wants_to_quit = true,
+            Exit::ToTitle => {
+                self.play = None;
+                self.show_title();
+            }
+        }
+    }
+
+    pub(super) fn show_title(&mut self) {
+        self.screens.clear();
+        self.show(Screen::Title(self.shelf.slots().into_iter().next()));
+    }
+
+    /// Read afresh, and with the title behind it read afresh too.
+    fn show_slots(&mut self) {
+        self.show_title();
+        self.show(Screen::Slots(Slots::of(&self.shelf)));
+        self.is_reading = true;
+    }
+
+    /// A menu stays open for more, unless the miner has gone, or what it was about has.
+    fn send(&mut self, input: Input) -> Result<()> {
+        let Some((play, _)) = &mut self.play else {
+            return Ok(());
+        };
+        play.refusal = None;
+        let is_last = input.departure().is_some()
+            || matches!(
+                input,
+                Input::Rest | Input::SendDumbwaiter | Input::RepairElevator | Input::Hire(_)
+            );
+        if (play.send(input)? && is_last) || play.page.is_some() {
+            self.screens.pop();
+        }
+        Ok(())
+    }
+}

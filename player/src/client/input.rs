@@ -1,0 +1,222 @@
+//! Where each press goes: to the screen that is shown, as a gesture, or else to the game.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use sunstone::mine::hud::belt;
+use sunstone::mine::{Camera, prompts};
+use sunstone_core::mine::geometry::Direction;
+use winit::keyboard::KeyCode;
+
+use super::Client;
+use super::controls::{Action, Button};
+use super::menu::Page;
+use super::screens::{Command, Exit, Screen};
+use super::ui::Gesture;
+
+/// Within this many pixels of the miner, the pointer points nowhere.
+const DEAD_ZONE: i32 = 6;
+
+impl Client {
+    /// `typed` is the text that a key gives, and `is_repeat` says that it is only being held.
+    pub fn press(&mut self, button: Button, typed: &str, is_repeat: bool) -> Result<()> {
+        self.is_on_pad = matches!(button, Button::Pad(_));
+        let action = self.settings.keys.action(button);
+        let Some((screen, _)) = self.screens.last_mut() else {
+            return if is_repeat {
+                Ok(())
+            } else {
+                self.press_in_game(button, action)
+            };
+        };
+        if let (Screen::Settings(waiting @ Some(_)), Button::Key(code), false) =
+            (&mut *screen, button, is_repeat)
+        {
+            let action = waiting.take().filter(|_| code != KeyCode::Escape);
+            action
+                .into_iter()
+                .for_each(|it| self.settings.keys.bind(it, code));
+            self.store_settings();
+            return Ok(());
+        }
+        if screen.takes_text() && !typed.is_empty() && !typed.contains(char::is_control) {
+            return typed
+                .chars()
+                .try_for_each(|letter| self.gesture(Gesture::Type(letter)));
+        }
+        let gesture = match (button, action, &*screen) {
+            (Button::LeftMouse, ..) => Gesture::Click,
+            (Button::RightMouse, ..) => Gesture::RightClick {
+                is_shifted: self.is_shifted,
+            },
+            (Button::Key(KeyCode::Backspace), ..) => Gesture::Erase,
+            (_, Some(Action::Pause), _)
+            | (_, Some(Action::Map), Screen::Map)
+            | (_, Some(Action::Freeze), Screen::Frozen)
+            | (_, Some(Action::Backpack), Screen::Menu(Page::Backpack, _)) => Gesture::Back,
+            (Button::Key(KeyCode::Tab), _, screen) if screen.takes_text() => Gesture::Move(0, 1),
+            (Button::Key(KeyCode::Tab), ..) => Gesture::Turn(if self.is_shifted { -1 } else { 1 }),
+            (Button::Pad(Action::Torch), ..) => Gesture::Turn(-1),
+            (Button::Pad(Action::Crystal), ..) => Gesture::Turn(1),
+            // These work in menus whatever they are bound to.
+            (Button::Key(KeyCode::Enter | KeyCode::NumpadEnter), ..)
+            | (_, Some(Action::Use), _) => Gesture::Accept,
+            (_, Some(Action::Swing), Screen::Menu(..)) => Gesture::Alternate,
+            (_, Some(Action::Swing), _) => Gesture::Accept,
+            _ => match arrow(button).or(action.and_then(Action::offset)) {
+                Some((east, south)) => Gesture::Move(east, south),
+                None => return Ok(()),
+            },
+        };
+        if !is_repeat || matches!(gesture, Gesture::Move(..) | Gesture::Erase) {
+            self.gesture(gesture)?;
+        }
+        Ok(())
+    }
+
+    fn press_in_game(&mut self, button: Button, action: Option<Action>) -> Result<()> {
+        let clicked = (button == Button::LeftMouse)
+            .then(|| self.clicked())
+            .flatten();
+        let Some((play, _)) = &mut self.play else {
+            return Ok(());
+        };
+        play.follows_aim |= button == Button::RightMouse;
+        let screen = match clicked.or(action) {
+            Some(Action::Pause) => Some(Screen::Pause),
+            Some(Action::Freeze) => Some(Screen::Frozen),
+            Some(Action::Map) => play.let_go().map(|()| Some(Screen::Map))?,
+            Some(action) => {
+                play.held.press(button, action);
+                if action.offset().is_none() {
+                    play.ask(button, action);
+                }
+                None
+            }
+            None => None,
+        };
+        if let Some(screen) = screen {
+            self.show(screen);
+        }
+        self.follow_buttons()
+    }
+
+    /// The action of the HUD's button or the prompt that the pointer is on.
+    fn clicked(&self) -> Option<Action> {
+        let (session, pointer) = (self.session()?, self.pointer?);
+        let prompt = prompts::area(session.view(), session.recent(), &self.display());
+        let on_belt = belt::buttons().find(|(_, area)| area.contains(pointer));
+        (on_belt.and_then(|(name, _)| Action::named(name))).or(prompt
+            .filter(|area| area.inset(-2).contains(pointer))
+            .map(|_| Action::Use))
+    }
+
+    /// At once and not at the next tick, so that the briefest tap still turns the miner.
+    pub(super) fn follow_buttons(&mut self) -> Result<()> {
+        let is_running = self.is_running();
+        if let Some((play, _)) = self.play.as_mut().filter(|_| is_running) {
+            play.follow_buttons()?;
+        }
+        self.open_asked_page();
+        Ok(())
+    }
+
+    pub fn release(&mut self, button: Button) -> Result<()> {
+        if let Some((play, _)) = &mut self.play {
+            play.held.release(button);
+            play.follows_aim &= button != Button::RightMouse;
+        }
+        if button == Button::LeftMouse {
+            self.gesture(Gesture::Release)?;
+        }
+        self.follow_buttons()
+    }
+
+    /// The pointer is at this pixel of the picture, or has left the window.
+    pub fn point(&mut self, pointer: Option<(i32, i32)>) -> Result<()> {
+        if std::mem::replace(&mut self.pointer, pointer) == pointer {
+            return Ok(());
+        }
+        let display = self.display();
+        if let Some((play, _)) = &mut self.play {
+            let view = play.session.view();
+            let camera = Camera::following(view, play.session.recent(), &display);
+            let (x, y) = camera.show(view.state.live().body.position(view.now));
+            play.aim = pointer.and_then(|(across, down)| toward(across - x, down - y));
+        }
+        self.gesture(Gesture::Point)
+    }
+
+    pub fn scroll(&mut self, rows: i32) -> Result<()> {
+        self.gesture(Gesture::Scroll(rows))
+    }
+
+    pub fn set_shifted(&mut self, is_shifted: bool) {
+        self.is_shifted = is_shifted;
+    }
+
+    /// A window without the focus will not hear of keys that are let go.
+    pub fn set_focus(&mut self, has_focus: bool) -> Result<()> {
+        self.has_focus = has_focus;
+        if let Some((play, _)) = self.play.as_mut().filter(|_| !has_focus) {
+            play.let_go()?;
+            if self.screens.is_empty() {
+                self.show(Screen::Pause);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn drop_file(&mut self, path: PathBuf) -> Result<()> {
+        self.obey(Command::Import(path))
+    }
+
+    /// The window's own button. If the game is already asking whether to quit, this is a yes.
+    pub fn ask_to_quit(&mut self) -> Result<()> {
+        let abandon = Command::Abandon(Exit::Quit);
+        let is_asking = matches!(self.screens.last(), Some((Screen::Dialog(it), _)) if it.answers.iter().any(|it| it.1 == abandon));
+        self.obey(if is_asking {
+            abandon
+        } else {
+            Command::Leave(Exit::Quit)
+        })
+    }
+
+    fn gesture(&mut self, gesture: Gesture) -> Result<()> {
+        if self.screens.is_empty() {
+            return Ok(());
+        }
+        if let Some(command) = self.run_unseen(Some(gesture)) {
+            self.obey(command)?;
+        }
+        self.store_settings();
+        self.lay_out();
+        Ok(())
+    }
+}
+
+fn arrow(button: Button) -> Option<(i32, i32)> {
+    let arrows = [
+        KeyCode::ArrowUp,
+        KeyCode::ArrowDown,
+        KeyCode::ArrowLeft,
+        KeyCode::ArrowRight,
+    ];
+    let index = arrows
+        .iter()
+        .position(|&code| button == Button::Key(code))?;
+    [Action::Up, Action::Down, Action::Left, Action::Right][index].offset()
+}
+
+/// The nearest of the eight directions.
+fn toward(east: i32, south: i32) -> Option<Direction> {
+    let part = |along: i32, other: i32| {
+        if along.abs() * 12 > other.abs() * 5 {
+            along.signum()
+        } else {
+            0
+        }
+    };
+    Direction::of(part(east, south), part(south, east))
+        .filter(|_| east.abs().max(south.abs()) > DEAD_ZONE)
+}

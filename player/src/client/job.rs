@@ -1,0 +1,25 @@
+//! Work that reads whole saves, done off the window's thread.
+
+use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
+
+/// Gives its results one by one. Dropping it tells the work that nobody is listening.
+pub struct Job<T>(Option<Receiver<T>>);
+
+impl<T: Send + 'static> Job<T> {
+    pub fn start(work: impl FnOnce(&Sender<T>) + Send + 'static) -> Self {
+        let (sender, results) = mpsc::channel();
+        std::thread::spawn(move || work(&sender));
+        Self(Some(results))
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.0.is_none()
+    }
+
+    pub fn next_result(&mut self) -> Option<T> {
+        match self.0.as_ref()?.try_recv() {
+            Err(TryRecvError::Disconnected) => self.0.take().and(None),
+            other => other.ok(),
+        }
+    }
+}

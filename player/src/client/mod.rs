@@ -1,0 +1,287 @@
+//! The whole game but its window: buttons and ticks go in, and pictures and sounds come out.
+
+mod commands;
+pub mod controls;
+mod input;
+mod job;
+mod menu;
+mod overlay;
+mod play;
+mod screens;
+pub mod settings;
+pub mod shelf;
+#[cfg(test)]
+mod tests;
+mod ui;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use sunstone::{Canvas, Display, Draw, Rect};
+use sunstone_core::Seed;
+use sunstone_core::mine::Mine;
+use sunstone_core::mine::place::{Depth, Place};
+use sunstone_core::mine::tuning::Tuning;
+use sunstone_store::{Notice, Session};
+
+use self::play::Play;
+use self::screens::Screen;
+use self::screens::dialog::Dialog;
+use self::screens::title::Backdrop;
+use self::settings::Settings;
+use self::shelf::{Shelf, Slot};
+use self::ui::{Focus, Gesture, Ui};
+use crate::sound::{Cue, Scene};
+
+/// What the command line says of new games.
+#[derive(Default)]
+pub struct Presets {
+    pub seed: Option<Seed>,
+    pub tuning: Option<Tuning>,
+}
+
+pub struct Client {
+    pub settings: Settings,
+    /// Where the settings are kept, and what is there now.
+    stored: (PathBuf, Settings),
+    shelf: Shelf,
+    presets: Presets,
+    play: Option<(Play, Slot)>,
+    /// The last is the one that is shown. With none, the game goes on.
+    screens: Vec<(Screen, Focus)>,
+    pointer: Option<(i32, i32)>,
+    is_shifted: bool,
+    is_on_pad: bool,
+    has_focus: bool,
+    is_reading: bool,
+    /// Sounds that have been made, until they are taken.
+    cues: Vec<Cue>,
+    pub wants_to_quit: bool,
+    backdrop: Backdrop,
+    ground: <Mine as Draw>::Cache,
+    /// What a screen is drawn on while it takes a gesture.
+    scratch: Canvas,
+}
+
+impl Client {
+    /// Starts at the title screen.
+    pub fn new(settings_file: PathBuf, shelf: Shelf, presets: Presets) -> Self {
+        let (settings, trouble) = Settings::load(&settings_file);
+        shelf.empty_old_trash();
+        let mut client = Self {
+            stored: (settings_file, settings.clone()),
+            settings,
+            shelf,
+            presets,
+            play: None,
+            screens: Vec::new(),
+            pointer: None,
+            is_shifted: false,
+            is_on_pad: false,
+            has_focus: true,
+            is_reading: false,
+            cues: Vec::new(),
+            wants_to_quit: false,
+            backdrop: Backdrop::default(),
+            ground: Default::default(),
+            scratch: Canvas::default(),
+        };
+        client.show_title();
+        if let Some(words) = trouble {
+            eprintln!("sunstone: {}", words.escape_debug());
+            client.tell("Your settings were damaged", words);
+        }
+        client
+    }
+
+    /// Plays a game that has been opened. What is waiting to be told is still told.
+    pub fn begin(&mut self, session: Session<Mine>, slot: Slot) {
+        self.screens
+            .retain(|(screen, _)| matches!(screen, Screen::Dialog(_)));
+        let mut play = Play::new(session);
+        play.saving.notices.clear();
+        self.play = Some((play, slot));
+        self.poll();
+    }
+
+    pub fn session(&self) -> Option<&Session<Mine>> {
+        self.play.as_ref().map(|(play, _)| &play.session)
+    }
+
+    /// Commits what is left.
+    pub fn close(mut self) -> Result<()> {
+        self.store_settings();
+        self.play
+            .map(|(play, _)| play.session.close())
+            .transpose()?;
+        Ok(())
+    }
+
+    fn show(&mut self, screen: Screen) {
+        self.screens.push((screen, Focus::default()));
+        self.lay_out();
+    }
+
+    fn tell(&mut self, title: &str, words: impl ToString) {
+        self.show(Screen::Dialog(Dialog::message(title, words)));
+    }
+
+    /// The name of what is shown, and all that can be clicked on it.
+    pub fn page(&self) -> (&'static str, &[(String, Rect)]) {
+        (self.screens.last()).map_or(("game", &[]), |(screen, focus)| {
+            (screen.name(), &focus.targets)
+        })
+    }
+
+    fn display(&self) -> Display {
+        self.settings.display(self.is_on_pad)
+    }
+
+    /// Whether ticks are wanted, by the game or by the title's backdrop.
+    pub fn is_running(&self) -> bool {
+        match &self.play {
+            Some((play, _)) => self.screens.is_empty() && !play.is_waiting_for_disk(),
+            None => self.has_focus && self.screens.len() == 1,
+        }
+    }
+
+    /// Whether something is going on that [`poll`](Self::poll) will hear of.
+    pub fn is_busy(&self) -> bool {
+        self.is_reading || self.play.as_ref().is_some_and(|(play, _)| !play.is_saved())
+    }
+
+    pub fn tick(&mut self) -> Result<()> {
+        match &mut self.play {
+            Some((play, _)) => play.tick()?,
+            None => self.backdrop.tick(),
+        }
+        self.open_asked_page();
+        Ok(())
+    }
+
+    fn open_asked_page(&mut self) {
+        if let Some(page) = self.play.as_mut().and_then(|(play, _)| play.page.take()) {
+            self.cues.push(Cue::new("ui_page"));
+            self.show(Screen::Menu(page, None));
+        }
+    }
+
+    /// Hears how saving and reading are going, and tells whether the picture may have changed.
+    pub fn poll(&mut self) -> bool {
+        let was_reading = self.is_reading;
+        self.is_reading = self
+            .screens
+            .last_mut()
+            .is_some_and(|(screen, _)| screen.poll());
+        if was_reading {
+            self.lay_out();
+        }
+        let Some((play, _)) = &mut self.play else {
+            return was_reading;
+        };
+        let before = std::mem::replace(&mut play.saving, play.session.status());
+        let (has_changed, news) = (
+            before != play.saving,
+            play.saving.notices[before.notices.len()..].to_vec(),
+        );
+        if before.failure.is_none() && play.saving.failure.is_some() {
+            self.cues.push(Cue::new("alarm"));
+        }
+        for notice in news.into_iter().rev() {
+            eprintln!("sunstone: {notice}");
+            let title = match notice {
+                Notice::Healed(_) => "Your save has healed itself",
+                Notice::Migrated(_) => "Welcome to a new version",
+                Notice::Damaged(_) => "Your save was damaged",
+                _ => "Your game is saved, but not backed up",
+            };
+            self.tell(title, notice);
+        }
+        has_changed || was_reading
+    }
+
+    pub fn take_cues(&mut self) -> Vec<Cue> {
+        let of_play = self
+            .play
+            .iter_mut()
+            .flat_map(|(play, _)| play.cues.drain(..));
+        self.cues.drain(..).chain(of_play).collect()
+    }
+
+    /// A window that is in the background is silent.
+    pub fn scene(&self) -> Scene {
+        let place = self.session().map_or(Place::Floor(Depth::FIRST), |it| {
+            it.view().state.live().place
+        });
+        if self.has_focus {
+            play::scene(place)
+        } else {
+            Scene::default()
+        }
+    }
+
+    pub fn draw(&mut self, canvas: &mut Canvas) {
+        let display = self.display();
+        match &self.play {
+            Some((play, _)) => {
+                Mine::draw(
+                    play.session.view(),
+                    play.session.recent(),
+                    &display,
+                    &mut self.ground,
+                    canvas,
+                );
+                if self.screens.is_empty() {
+                    overlay::draw_playing(self, play, canvas);
+                }
+            }
+            None => self.backdrop.draw(&display, canvas),
+        }
+        self.run_screen(None, canvas);
+        if let Some((play, _)) = &self.play {
+            overlay::draw_trouble(play, canvas);
+        }
+    }
+
+    fn run_screen(
+        &mut self,
+        gesture: Option<Gesture>,
+        canvas: &mut Canvas,
+    ) -> Option<screens::Command> {
+        let ((screen, focus), keys) = (self.screens.last_mut()?, self.settings.keys.clone());
+        let mut ui = Ui::begin(
+            canvas,
+            focus,
+            (gesture, self.pointer),
+            (&keys, self.is_on_pad),
+        );
+        let command = screen.run(
+            self.play.as_ref().map(|it| &it.0),
+            &mut self.settings,
+            &mut ui,
+        );
+        self.cues.extend(ui.end().map(Cue::new));
+        command
+    }
+
+    fn run_unseen(&mut self, gesture: Option<Gesture>) -> Option<screens::Command> {
+        let mut scratch = std::mem::take(&mut self.scratch);
+        let command = self.run_screen(gesture, &mut scratch);
+        self.scratch = scratch;
+        command
+    }
+
+    /// Finds where the screen's parts are now, for the next gesture.
+    fn lay_out(&mut self) {
+        self.run_unseen(None);
+    }
+
+    fn store_settings(&mut self) {
+        if self.stored.1 != self.settings {
+            self.stored.1.clone_from(&self.settings);
+            if let Err(error) = self.settings.store(&self.stored.0) {
+                self.tell("Your settings could not be kept", format!("{error:#}"));
+            }
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! What the window adds to a frame while the game goes on: hints, refusals and the state of saving.
+//! None of it is in a replay.
+
+use sunstone::mine::draw_icon;
+use sunstone::mine::hud::belt;
+use sunstone::{Canvas, Colour, Font, Rect};
+use sunstone_core::Tick;
+
+use super::Client;
+use super::controls::Action;
+use super::play::Play;
+
+const MIDDLE: i32 = Canvas::WIDTH / 2;
+const REFUSAL_TICKS: u32 = 2 * Tick::PER_SECOND;
+
+pub fn draw_playing(client: &Client, play: &Play, canvas: &mut Canvas) {
+    let now = play.session.now();
+    if let Some(hint) = play.hints.current().filter(|_| client.settings.hints) {
+        let keys: Vec<_> = hint
+            .keys
+            .iter()
+            .map(|&it| client.settings.keys.label(it, client.is_on_pad))
+            .collect();
+        let caps: i32 = keys
+            .iter()
+            .map(|key| (Font::Body.width(key) + 6).max(11) + 2)
+            .sum();
+        let width = caps + Font::Body.width(hint.words) + 16;
+        let area = Rect::new(MIDDLE - width / 2, 200, width, 20);
+        canvas.panel(area);
+        canvas.outline(area, Colour::GOLD.shade(0.8));
+        let x = keys.iter().fold(area.x + 6, |x, key| {
+            x + canvas.key_cap(x, area.y + 4, key) + 2
+        });
+        canvas.text(x + 2, area.y + 4, hint.words, Font::Body, Colour::CREAM);
+    }
+    if let Some((_, refusal)) = play
+        .refusal
+        .filter(|(tick, _)| now.since(*tick) < REFUSAL_TICKS)
+    {
+        canvas.tag(MIDDLE, 180, None, &refusal.to_string(), Colour::AMBER);
+    }
+    for (name, area) in
+        belt::buttons().filter(|(_, area)| client.pointer.is_some_and(|it| area.contains(it)))
+    {
+        canvas.outline(area, Colour::GOLD);
+        canvas.tag(
+            area.middle().0,
+            area.y - 21,
+            None,
+            Action::named(name).map_or("", Action::words),
+            Colour::CREAM,
+        );
+    }
+    // A quiet word for a moment after each arrival, once that is safe on the disk.
+    let arrived = play.session.view().state.live().arrived;
+    if play.saving.through > arrived && now.since(arrived) < 4 * Tick::PER_SECOND {
+        draw_saved("Saved", canvas);
+    }
+}
+
+pub fn draw_saved(words: &str, canvas: &mut Canvas) {
+    let (x, y) = (
+        Canvas::WIDTH - 7 - Font::Body.width(words),
+        Canvas::HEIGHT - 16,
+    );
+    draw_icon(canvas, (x - 8, y + 5), "saved");
+    canvas.text_outlined(x, y, words, Font::Body, Colour::MUTED);
+}
+
+/// It goes over everything, menus too.
+pub fn draw_trouble(play: &Play, canvas: &mut Canvas) {
+    let (headline, detail) = match &play.saving.failure {
+        Some(failure) => (
+            "Saving has failed!",
+            format!("The game keeps trying, and waits if it falls behind. The cause: {failure}"),
+        ),
+        None if play.is_waiting_for_disk() => (
+            "The disk is slow",
+            "The game will go on when your progress is safe.".to_owned(),
+        ),
+        None => return,
+    };
+    let lines = Font::Body.wrap(&detail, Canvas::WIDTH - 16);
+    let area = Rect::new(
+        0,
+        0,
+        Canvas::WIDTH,
+        24 + Font::LINE * lines.len().min(4) as i32,
+    );
+    canvas.fill(area, Colour::hex(0x78_18_20));
+    canvas.fill(Rect::new(0, area.bottom(), area.width, 2), Colour::GOLD);
+    draw_icon(canvas, (14, 11), "warning");
+    canvas.text(26, 6, headline, Font::Heading, Colour::CREAM);
+    for (line, row) in lines.iter().zip(0..4) {
+        canvas.text(8, 20 + row * Font::LINE, line, Font::Body, Colour::CREAM);
+    }
+}

@@ -1,0 +1,186 @@
+//! Short lessons, each shown when it first matters and gone once it has been learnt.
+
+use sunstone::mine::goal::ore_gathered;
+use sunstone_core::mine::floor::terrain::Terrain;
+use sunstone_core::mine::item::Item;
+use sunstone_core::mine::light::sunstone::Glow;
+use sunstone_core::mine::tools::Condition;
+use sunstone_core::mine::{Mine, goods};
+use sunstone_core::{Tick, View};
+
+use crate::client::controls::Action;
+
+/// How long one stays that has no deed to end it, and the quiet before the next.
+const SHOWN_TICKS: u32 = 9 * Tick::PER_SECOND;
+const QUIET_TICKS: u32 = 2 * Tick::PER_SECOND;
+/// After this much play, only a first time is worth a word.
+const EARLY_TICKS: u64 = 20 * 60 * Tick::PER_SECOND as u64;
+
+pub struct Hint {
+    pub keys: &'static [Action],
+    pub words: &'static str,
+    applies: fn(View<'_, Mine>) -> bool,
+    /// It stays for as long as it applies.
+    waits: bool,
+}
+
+fn is_early_below(view: View<'_, Mine>) -> bool {
+    view.now.0 < EARLY_TICKS && view.state.live().place.depth().is_some()
+}
+
+fn is_new_at(view: View<'_, Mine>, depth: u32) -> bool {
+    let is_there = view
+        .state
+        .live()
+        .place
+        .depth()
+        .is_some_and(|it| it.get() == depth);
+    is_early_below(view) && is_there && view.state.flags().deepest == depth
+}
+
+fn is_near(
+    view: View<'_, Mine>,
+    mut tiles: impl Iterator<Item = sunstone_core::mine::geometry::TilePos>,
+) -> bool {
+    let miner = view.state.live().body.position(view.now).tile();
+    tiles.any(|at| at.distance_squared(miner) <= 9)
+}
+
+const fn hint(
+    keys: &'static [Action],
+    words: &'static str,
+    applies: fn(View<'_, Mine>) -> bool,
+) -> Hint {
+    Hint {
+        keys,
+        words,
+        applies,
+        waits: false,
+    }
+}
+
+/// The first that applies is shown.
+const HINTS: [Hint; 13] = [
+    Hint {
+        waits: true,
+        ..hint(
+            &[Action::Up, Action::Left, Action::Down, Action::Right],
+            "to walk",
+            |view| {
+                let body = &view.state.live().body;
+                let has_stayed = body
+                    .position(view.now)
+                    .tile()
+                    .distance_squared(Terrain::here(view).floor.entry)
+                    < 6;
+                is_new_at(view, 1) && has_stayed && ore_gathered(view) == 0
+            },
+        )
+    },
+    Hint {
+        waits: true,
+        ..hint(
+            &[Action::Swing],
+            "Walk up to a glinting rock, and hold this to mine it",
+            |view| is_early_below(view) && ore_gathered(view) == 0,
+        )
+    },
+    hint(
+        &[Action::SwapSunstone],
+        "changes to a fresh sunstone",
+        |view| {
+            let stones = &view.state.live().sunstones;
+            is_early_below(view) && stones.0.len() > 1 && stones.glow() <= Glow::Dim
+        },
+    ),
+    hint(
+        &[Action::Return],
+        "Your sunstone is fading. This takes you home, with all you carry",
+        |view| is_early_below(view) && view.state.live().sunstones.glow() <= Glow::Dim,
+    ),
+    hint(
+        &[],
+        "A cracked pickaxe is weaker. The workshop in town repairs it",
+        |view| is_early_below(view) && view.state.live().pickaxe.condition() != Condition::Intact,
+    ),
+    hint(
+        &[Action::Return],
+        "takes you to town from anywhere, if you keep still",
+        |view| is_new_at(view, 3) && view.state.live().expeditions == 1,
+    ),
+    hint(
+        &[Action::Map],
+        "opens the map of all that you have seen",
+        |view| is_new_at(view, 1) && ore_gathered(view) >= 5,
+    ),
+    hint(
+        &[Action::Swing],
+        "digs through walls too. A cracked one hides something",
+        |view| is_early_below(view) && is_near(view, Terrain::here(view).pockets()),
+    ),
+    hint(
+        &[Action::Crystal],
+        "sets down your crystal, which finds ore within the walls",
+        |view| is_new_at(view, 2),
+    ),
+    hint(
+        &[Action::Marker],
+        "leaves a glowing arrow, to find your way back",
+        |view| is_new_at(view, 4),
+    ),
+    hint(
+        &[Action::Torch],
+        "puts a torch on the wall beside you",
+        |view| {
+            let live = view.state.live();
+            let spent = live
+                .ledger
+                .items
+                .get(&Item::TORCH)
+                .map_or(0, |it: &goods::Account| it.spent);
+            live.place.depth().is_some() && live.backpack.count(Item::TORCH) > 0 && spent == 0
+        },
+    ),
+    hint(
+        &[Action::Use],
+        "Walk up to someone to talk. The arrow shows who can help",
+        |view| view.state.live().place.depth().is_none() && view.state.live().expeditions == 1,
+    ),
+    hint(
+        &[],
+        "The game saves all the time. You can quit whenever you like",
+        |view| is_new_at(view, 1) && view.now.0 > 90 * u64::from(Tick::PER_SECOND),
+    ),
+];
+
+/// Which have had their turn in this sitting.
+#[derive(Default)]
+pub struct Hints {
+    done: [bool; HINTS.len()],
+    current: Option<usize>,
+    since: Tick,
+}
+
+impl Hints {
+    pub fn update(&mut self, view: View<'_, Mine>) {
+        let age = view.now.since(self.since);
+        match self.current {
+            Some(index)
+                if !(HINTS[index].applies)(view) || (!HINTS[index].waits && age > SHOWN_TICKS) =>
+            {
+                (self.done[index], self.current, self.since) = (true, None, view.now);
+            }
+            None if age > QUIET_TICKS || self.since == Tick(0) => {
+                self.current =
+                    (0..HINTS.len()).find(|&it| !self.done[it] && (HINTS[it].applies)(view));
+                self.since = self.current.map_or(self.since, |_| view.now);
+            }
+            _ => {}
+        }
+    }
+
+    pub fn current(&self) -> Option<&'static Hint> {
+        const ALL: &[Hint] = &HINTS;
+        self.current.map(|index| &ALL[index])
+    }
+}

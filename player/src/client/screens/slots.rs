@@ -1,0 +1,258 @@
+//! The list of saves, each with a picture of where it was left, and what can be done with one.
+
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use anyhow::Result;
+use sunstone::mine::{draw_icon, draw_scene, hud, place_name};
+use sunstone::{Canvas, Colour, Font, Rect};
+use sunstone_core::View;
+use sunstone_core::mine::Mine;
+use sunstone_store::Archive;
+
+use super::Command;
+use crate::client::controls::Action;
+use crate::client::job::Job;
+use crate::client::shelf::{Shelf, Slot};
+use crate::client::ui::Ui;
+
+const PICTURE: Rect = Rect::centred(104, 52);
+
+/// What a save shows of itself. It is read from the save each time, so it is never out of date.
+struct Card {
+    picture: Canvas,
+    lines: [String; 2],
+}
+
+impl Card {
+    fn read(folder: &Path) -> Result<Self> {
+        let log = Archive::open(folder)?;
+        let (state, cache) = (
+            log.replay::<Mine>()?.state_at(log.through())?,
+            Default::default(),
+        );
+        let (view, mut picture) = (View::new(&state, &cache, log.through()), Canvas::default());
+        draw_scene(
+            view,
+            &[],
+            (&Default::default(), 0),
+            &mut Default::default(),
+            &mut picture,
+        );
+        let (place, coins) = (state.live().place, hud::coins(state.live().coins));
+        let depth = place
+            .depth()
+            .map_or("In town".to_owned(), |it| format!("On {it}"));
+        let when = match log.is_in_use() {
+            true => "being played now".to_owned(),
+            false => log.saved_at().map_or("not yet played here".to_owned(), ago),
+        };
+        let lines = [
+            format!(
+                "{depth}, {}. Deepest L{}",
+                place_name(place),
+                state.flags().deepest
+            ),
+            format!("{} played · {coins} coins · {when}", log.through()),
+        ];
+        Ok(Self { picture, lines })
+    }
+}
+
+fn ago(time: SystemTime) -> String {
+    match time.elapsed().map_or(0, |it| it.as_secs() / 60) {
+        0..2 => "just now".to_owned(),
+        minutes @ ..120 => format!("{minutes} minutes ago"),
+        minutes @ ..2880 => format!("{} hours ago", minutes / 60),
+        minutes => format!("{} days ago", minutes / 1440),
+    }
+}
+
+pub struct Slots {
+    slots: Vec<Slot>,
+    /// As far as they have been read, in the same order.
+    cards: Vec<Result<Card>>,
+    reading: Job<Result<Card>>,
+    deleted: Option<String>,
+}
+
+impl Slots {
+    pub fn of(shelf: &Shelf) -> Self {
+        let slots = shelf.slots();
+        let to_read = slots.clone();
+        Self {
+            slots,
+            cards: Vec::new(),
+            reading: Job::start(move |to| {
+                _ = to_read
+                    .iter()
+                    .try_for_each(|it| to.send(Card::read(&it.folder)).ok())
+            }),
+            deleted: shelf.last_deleted().map(|it| it.name),
+        }
+    }
+
+    pub fn poll(&mut self) -> bool {
+        self.cards
+            .extend(std::iter::from_fn(|| self.reading.next_result()));
+        !self.reading.is_done()
+    }
+
+    pub fn run(&self, ui: &mut Ui<'_>) -> Option<Command> {
+        let room = ui.board(Rect::centred(420, 258), "Saves");
+        let (labels, mut chosen): (Vec<_>, _) =
+            (self.slots.iter().map(|it| it.name.clone()).collect(), None);
+        let list = Rect {
+            height: 180,
+            ..room
+        };
+        ui.list(list, &labels, 60, |canvas, index, area, response| {
+            canvas.row(area, response.has_focus);
+            self.draw_card(index, area, canvas);
+            if response.is_chosen || response.is_alternate {
+                chosen = Some(Command::ShowSlot(self.slots[index].clone()));
+            }
+        });
+        if labels.is_empty() {
+            let (x, y) = list.middle();
+            ui.canvas.text_centred(
+                x,
+                y - 12,
+                "There are no saves yet.",
+                Font::Body,
+                Colour::CREAM,
+            );
+            ui.canvas.text_centred(
+                x,
+                y,
+                "Start a new game, or drop a .sunlog file on this window.",
+                Font::Body,
+                Colour::MUTED,
+            );
+        }
+        let undo = self
+            .deleted
+            .as_ref()
+            .map(|name| format!("Bring back {name}"));
+        let buttons: Vec<_> = ["New game", "Import"]
+            .into_iter()
+            .chain(undo.as_deref())
+            .collect();
+        let pressed = ui.buttons(
+            &buttons,
+            Rect::new(room.x, list.bottom() + 4, room.width, 20),
+            10_000,
+        );
+        let pressed = pressed.map(|label| match label {
+            "New game" => Command::ShowNewGame,
+            "Import" => Command::ShowImport,
+            _ => Command::Undelete,
+        });
+        chosen.or(pressed).or(ui
+            .footer(room, &[(Action::Use, "Choose")])
+            .then_some(Command::Close))
+    }
+
+    fn draw_card(&self, index: usize, area: Rect, canvas: &mut Canvas) {
+        let frame = Rect::new(area.x + 10, area.y + 4, PICTURE.width, PICTURE.height);
+        let (x, width) = (frame.right() + 9, area.right() - frame.right() - 14);
+        canvas.well(frame.inset(-1));
+        canvas.text(
+            x,
+            area.y + 8,
+            &Font::Heading.fit(&self.slots[index].name, width),
+            Font::Heading,
+            Colour::GOLD,
+        );
+        let (lines, colour) = match self.cards.get(index) {
+            None => (vec!["Reading…".to_owned()], Colour::MUTED),
+            Some(Ok(card)) => {
+                canvas.paste((frame.x, frame.y), &card.picture, PICTURE.moved(0, -5));
+                (card.lines.to_vec(), Colour::CREAM)
+            }
+            Some(Err(error)) => {
+                draw_icon(canvas, frame.middle(), "warning");
+                (Font::Body.wrap(&format!("{error:#}"), width), Colour::AMBER)
+            }
+        };
+        for (line, row) in lines.iter().zip(0..3) {
+            canvas.text(
+                x,
+                area.y + 24 + row * Font::LINE,
+                &Font::Body.fit(line, width),
+                Font::Body,
+                colour,
+            );
+        }
+    }
+}
+
+pub fn actions(slot: &Slot, ui: &mut Ui<'_>) -> Option<Command> {
+    let room = ui.board(Rect::centred(220, 180), &slot.name);
+    let choices: [(_, fn(Slot) -> Command); 5] = [
+        ("Play", Command::Play),
+        ("Go back in time", |slot| Command::ShowHistory(Some(slot))),
+        ("Rename", Command::ShowRename),
+        ("Export", Command::Export),
+        ("Delete", Command::AskToDelete),
+    ];
+    let mut chosen = None;
+    for ((label, command), line) in choices.into_iter().zip(0..) {
+        if ui.button(
+            label,
+            Rect::new(room.x, room.y + 2 + line * 25, room.width, 21),
+            line,
+        ) {
+            chosen = Some(command(slot.clone()));
+        }
+    }
+    chosen.or(ui.footer(room, &[]).then_some(Command::Close))
+}
+
+pub fn import(folder: &Path, bundles: &[PathBuf], ui: &mut Ui<'_>) -> Option<Command> {
+    let room = ui.board(Rect::centred(360, 210), "Import");
+    let place = Font::Body.fit(&folder.display().to_string(), room.width);
+    let words =
+        format!("Drop a .sunlog file on this window at any time, or choose one from\n{place}");
+    let top = ui
+        .canvas
+        .paragraph(room.x, room.y, room.width, &words, Colour::CREAM)
+        + 5;
+    let name = |path: &PathBuf| {
+        path.file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
+    };
+    let (labels, mut chosen): (Vec<_>, _) = (bundles.iter().map(name).collect(), None);
+    let list = Rect::new(room.x, top, room.width, room.bottom() - top);
+    ui.canvas.well(list);
+    ui.list(
+        list.inset(2),
+        &labels,
+        15,
+        |canvas, index, area, response| {
+            canvas.row(area, response.has_focus);
+            canvas.text(
+                area.x + 10,
+                area.y + 2,
+                &Font::Body.fit(&labels[index], area.width - 16),
+                Font::Body,
+                Colour::CREAM,
+            );
+            if response.is_chosen {
+                chosen = Some(Command::Import(bundles[index].clone()));
+            }
+        },
+    );
+    if labels.is_empty() {
+        ui.canvas.text_centred(
+            list.middle().0,
+            top + 20,
+            "There are none there.",
+            Font::Body,
+            Colour::MUTED,
+        );
+    }
+    chosen.or(ui.footer(room, &[]).then_some(Command::Close))
+}

@@ -1,0 +1,110 @@
+//! Words that come and go over the world: what was gathered, what was achieved, and where this is.
+
+use sunstone_core::View;
+use sunstone_core::mine::goods::{self, Holder, Source};
+use sunstone_core::mine::item::Item;
+use sunstone_core::mine::{Event, Mine, flags, tools};
+
+use super::{Stage, art};
+use crate::{Canvas, Colour, Font, Rect};
+
+const TALLY_TICKS: u32 = 110;
+const MIDDLE: i32 = Canvas::WIDTH / 2;
+
+pub fn draw(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
+    tally(
+        stage,
+        stage.camera.show(view.state.live().body.position(view.now)),
+        canvas,
+    );
+    let latest =
+        |(tick, event): &(_, Event)| Some((stage.now.since(*tick), headline(stage, event)?));
+    if let Some((age, (words, detail))) = stage.recent.iter().rev().find_map(latest) {
+        // A ribbon that unrolls, and rolls up again.
+        let open = (age.min(179_u32.saturating_sub(age)) as f32 / 10.0).min(1.0);
+        let reach = ((Font::Heading.width(&words).max(Font::Body.width(detail)) / 2 + 40) as f32
+            * open) as i32;
+        for across in -reach..reach {
+            let fade = ((reach - across.abs()) as f32 / 36.0).min(1.0);
+            canvas.wash(
+                Rect::new(MIDDLE + across, 58, 1, 33),
+                Colour::NIGHT,
+                0.6 * fade,
+            );
+            [57, 91]
+                .into_iter()
+                .for_each(|y| canvas.blend(MIDDLE + across, y, Colour::GOLD, 0.7 * fade));
+        }
+        if open == 1.0 {
+            canvas.text_centred(MIDDLE, 63, &words, Font::Heading, Colour::GOLD);
+            canvas.text_centred(MIDDLE, 77, detail, Font::Body, Colour::CREAM);
+        }
+    }
+}
+
+fn headline(stage: &Stage<'_>, event: &Event) -> Option<(String, &'static str)> {
+    use flags::Event::{BlueprintLearned, DepthReached, ElevatorRepaired, HazardCleared};
+    Some(match *event {
+        Event::Progress(BlueprintLearned { tier }) => (
+            format!("Tier {} blueprint", tier.get()),
+            "The workshop can forge a better pickaxe",
+        ),
+        Event::Progress(ElevatorRepaired { .. }) => (
+            "The elevator runs again".to_owned(),
+            "Ride it to town and back",
+        ),
+        Event::Progress(HazardCleared { depth, .. }) => {
+            (format!("{depth} is open"), "The guild has cleared the way")
+        }
+        Event::Progress(DepthReached { depth }) if depth.get() > 1 => {
+            (depth.to_string(), art::place_name(stage.place))
+        }
+        Event::Tools(tools::Event::PickaxeForged { tier, .. }) => (
+            format!("Tier {} pickaxe", tier.get()),
+            "Fresh from the forge",
+        ),
+        Event::Goods(goods::Event::CoinsGained {
+            coins,
+            source: Source::Find(_),
+        }) => (format!("{coins} coins"), "Somebody left them here long ago"),
+        _ => return None,
+    })
+}
+
+/// What has lately gone into the backpack, added up over the miner's head.
+fn tally(stage: &Stage<'_>, (x, y): (i32, i32), canvas: &mut Canvas) {
+    use goods::Event::{ItemsGained, ItemsMoved};
+    let mut totals: Vec<(Item, u32)> = Vec::new();
+    let (mut spilled, mut youngest) = (false, TALLY_TICKS);
+    for (tick, event) in stage
+        .recent
+        .iter()
+        .filter(|(tick, _)| stage.now.since(*tick) < TALLY_TICKS)
+    {
+        let Event::Goods(
+            ItemsGained {
+                item, count, into, ..
+            }
+            | ItemsMoved {
+                item, count, into, ..
+            },
+        ) = *event
+        else {
+            continue;
+        };
+        match (into, totals.iter_mut().find(|(kind, _)| *kind == item)) {
+            (Holder::Backpack, Some((_, total))) => *total = total.saturating_add(count),
+            (Holder::Backpack, None) => totals.push((item, count)),
+            (Holder::Ground(..), _) => spilled |= matches!(event, Event::Goods(ItemsGained { .. })),
+            _ => {}
+        }
+        youngest = stage.now.since(*tick);
+    }
+    let gains =
+        (totals.iter()).map(|(item, n)| (format!("+{n} {}", art::item_name(*item)), Colour::CREAM));
+    let lines = gains.chain(spilled.then(|| ("Backpack full".to_owned(), Colour::RED)));
+    let top = y - 36 - (youngest / 2).min(5) as i32;
+    for ((line, colour), row) in lines.zip(0..4) {
+        canvas.caption(x, top - row * Font::LINE, &line, Font::Body, colour);
+    }
+}
