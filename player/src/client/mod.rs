@@ -152,7 +152,13 @@ impl Client {
 
     pub fn tick(&mut self) -> Result<()> {
         match &mut self.play {
-            Some((play, _)) => play.tick()?,
+            Some((play, _)) => {
+                let had_hint = play.hints.current().is_some();
+                play.tick()?;
+                if self.settings.hints && !had_hint && play.hints.current().is_some() {
+                    self.cues.push(Cue::new("hint"));
+                }
+            }
             None => self.backdrop.tick(),
         }
         self.open_asked_page();

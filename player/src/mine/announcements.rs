@@ -3,25 +3,25 @@
 use sunstone_core::View;
 use sunstone_core::mine::goods::{self, Holder, Source};
 use sunstone_core::mine::item::Item;
-use sunstone_core::mine::{Event, Mine, flags, tools};
+use sunstone_core::mine::prompt::prompt;
+use sunstone_core::mine::{Event, Mine, flags, tools, travel};
 
 use super::{Stage, art};
 use crate::{Canvas, Colour, Font, Rect};
 
 const TALLY_TICKS: u32 = 110;
+const RIBBON_TICKS: u32 = 160;
 const MIDDLE: i32 = Canvas::WIDTH / 2;
 
 pub fn draw(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
-    tally(
-        stage,
-        stage.camera.show(view.state.live().body.position(view.now)),
-        canvas,
-    );
+    let (x, y) = stage.camera.show(view.state.live().body.position(view.now));
+    let clear_of_prompt = if prompt(view).is_some() { 22 } else { 0 };
+    tally(stage, (x, y - clear_of_prompt), canvas);
     let latest =
         |(tick, event): &(_, Event)| Some((stage.now.since(*tick), headline(stage, event)?));
     if let Some((age, (words, detail))) = stage.recent.iter().rev().find_map(latest) {
         // A ribbon that unrolls, and rolls up again.
-        let open = (age.min(179_u32.saturating_sub(age)) as f32 / 10.0).min(1.0);
+        let open = (age.min(RIBBON_TICKS.saturating_sub(age)) as f32 / 10.0).min(1.0);
         let reach = ((Font::Heading.width(&words).max(Font::Body.width(detail)) / 2 + 40) as f32
             * open) as i32;
         for across in -reach..reach {
@@ -43,7 +43,7 @@ pub fn draw(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
 }
 
 fn headline(stage: &Stage<'_>, event: &Event) -> Option<(String, &'static str)> {
-    use flags::Event::{BlueprintLearned, DepthReached, ElevatorRepaired, HazardCleared};
+    use flags::Event::{BlueprintLearned, ElevatorRepaired, HazardCleared};
     Some(match *event {
         Event::Progress(BlueprintLearned { tier }) => (
             format!("Tier {} blueprint", tier.get()),
@@ -56,7 +56,9 @@ fn headline(stage: &Stage<'_>, event: &Event) -> Option<(String, &'static str)> 
         Event::Progress(HazardCleared { depth, .. }) => {
             (format!("{depth} is open"), "The guild has cleared the way")
         }
-        Event::Progress(DepthReached { depth }) if depth.get() > 1 => {
+        Event::Travel(travel::Event::FloorEntered { depth, .. })
+            if stage.now.0 > RIBBON_TICKS.into() =>
+        {
             (depth.to_string(), art::place_name(stage.place))
         }
         Event::Tools(tools::Event::PickaxeForged { tier, .. }) => (

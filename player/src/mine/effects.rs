@@ -46,7 +46,7 @@ pub fn draw(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
                 ..
             }) if age < FLIGHT_TICKS => {
                 let way = (stage.camera.show(at.centre()), miner);
-                (0..count.min(5)).for_each(|piece| fly(item, way, (*tick, piece), age, canvas));
+                (0..count.min(3)).for_each(|piece| fly(item, way, (*tick, piece), age, canvas));
             }
             _ => {}
         }

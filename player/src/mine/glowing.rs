@@ -211,9 +211,9 @@ fn draw_hazard(stage: &Stage<'_>, canvas: &mut Canvas) {
     let (x, y) = stage.camera.show(exit.centre());
     match stage.hazard {
         Some(Hazard::Gas) => (0..12).for_each(|mote| {
-            let (spot, thickness) = wander(stage, exit, mote, 26.0);
-            canvas.ellipse(spot, (11, 6), GAS, 0.06 + 0.1 * thickness);
-            canvas.ellipse((spot.0 + 2, spot.1 - 3), (6, 4), GAS, 0.1 * thickness);
+            let (spot, thickness) = wander(stage, exit, mote, 32.0);
+            canvas.ellipse(spot, (11, 6), GAS, 0.1 + 0.14 * thickness);
+            canvas.ellipse((spot.0 + 2, spot.1 - 3), (6, 4), GAS, 0.2 * thickness);
         }),
         Some(Hazard::Dermin) => {
             canvas.halo((x, y), 30, DERMIN, 0.5 + 0.15 * wave(stage.turns(120)));

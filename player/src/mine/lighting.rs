@@ -1,7 +1,5 @@
-//! Smooth, coloured light with rock in its way. Ground that was seen before keeps the biome's own
-//! dark, and the rest is fog.
+//! Every source of light in view, and how it burns.
 
-use sunstone_core::mine::floor::terrain::Terrain;
 use sunstone_core::mine::floor::{Beacon, Prop};
 use sunstone_core::mine::geometry::{Point, TilePos};
 use sunstone_core::mine::hazard::Hazard;
@@ -11,31 +9,21 @@ use sunstone_core::mine::light::{sight, survey};
 use sunstone_core::mine::{Event, Mine};
 use sunstone_core::{Hundredths, View};
 
-use super::grain::{blend, cloud, ease, speck, wave};
+use super::grain::{ease, speck, wave};
+use super::light_map::LightMap;
 use super::{Stage, TILE, glowing, town};
-use crate::canvas::GLOWING;
 use crate::{Canvas, Colour};
 
-/// Light is worked out every few pixels, and blended in between.
-const CELL: i32 = 4;
-const COLUMNS: i32 = Canvas::WIDTH / CELL + 2;
-const ROWS: i32 = Canvas::HEIGHT / CELL + 3;
-/// Dust in the air, which shows a light's own colour whatever it falls on.
-const HAZE: f32 = 12.0;
 const SUNSTONE: [f32; 3] = [1.3, 1.14, 0.86];
-/// How far light sinks into rock at full strength, in tiles: enough to show a face.
-const SINK: f32 = 0.95;
-/// How far a glimmer of it goes on through rock, and never out of the other side.
-const GLIMMER: f32 = 2.6;
 const DIMMING_TICKS: f32 = 90.0;
 
-struct Lamp {
-    at: Point,
+pub struct Lamp {
+    pub at: Point,
     /// In tiles.
-    radius: f32,
-    colour: [f32; 3],
+    pub radius: f32,
+    pub colour: [f32; 3],
     /// A torch lights nothing behind the face of its wall. Other lamps face no way.
-    facing: (i32, i32),
+    pub facing: (i32, i32),
 }
 
 impl Lamp {
@@ -166,177 +154,5 @@ fn sunstone_lamp(stage: &Stage<'_>, view: View<'_, Mine>) -> Lamp {
         radius: radius + 1.0 + unsteadiness,
         colour: SUNSTONE.map(|channel| channel * strength),
         facing: (0, 0),
-    }
-}
-
-/// Cells that are fixed to the floor and not to the screen, so shadows do not crawl as it scrolls.
-struct LightMap {
-    /// The pixel of the floor that the first cell is at.
-    left: i32,
-    top: i32,
-    /// Red, green and blue light, and how thick the fog is.
-    cells: Vec<[f32; 4]>,
-}
-
-impl LightMap {
-    fn remembered(stage: &Stage<'_>) -> Self {
-        let snap = |pixel: i32| pixel.div_euclid(CELL) * CELL;
-        let (left, top) = (snap(stage.camera.left), snap(stage.camera.top));
-        let explored = |x, y| f32::from(u8::from(stage.is_explored(TilePos::new(x, y))));
-        let dark = stage.biome.dark.0.map(|channel| f32::from(channel) / 255.0);
-        let wind = (stage.turns(1 << 16) * 8192.0) as i32;
-        let cell = |index: i32| {
-            let (x, y) = (left + index % COLUMNS * CELL, top + index / COLUMNS * CELL);
-            let memory = blend(x - TILE / 2, y - TILE / 2, (TILE, TILE), explored);
-            let mist =
-                cloud(x + wind, y, (90, 44), 33) * 0.6 + cloud(x - wind, y, (38, 22), 34) * 0.4;
-            let [red, green, blue] = dark.map(|channel| channel * memory);
-            [
-                red,
-                green,
-                blue,
-                (1.0 - memory) * (12.0 + 44.0 * mist * mist),
-            ]
-        };
-        Self {
-            left,
-            top,
-            cells: (0..COLUMNS * ROWS).map(cell).collect(),
-        }
-    }
-
-    /// Without a terrain, nothing is in the light's way.
-    fn add(&mut self, terrain: Option<&Terrain<'_>>, lamp: &Lamp) {
-        let from = [lamp.at.x, lamp.at.y].map(|points| points as f32 / Point::PER_TILE as f32);
-        let rays = (lamp.radius * 48.0) as usize;
-        let reach = |ray: usize| {
-            let heading = heading(ray as f32 * 4.0 / rays as f32);
-            terrain.map_or((lamp.radius, lamp.radius), |it| {
-                cast(it, from, heading, lamp.radius)
-            })
-        };
-        let reach: Vec<_> = (0..rays).map(reach).collect();
-
-        let span = |middle: f32, origin: i32, count: i32| {
-            let cell = |tiles: f32| ((tiles * TILE as f32) as i32 - origin) / CELL;
-            cell(middle - lamp.radius).max(0)..(cell(middle + lamp.radius) + 2).min(count)
-        };
-        for row in span(from[1], self.top, ROWS) {
-            for column in span(from[0], self.left, COLUMNS) {
-                let east = (self.left + column * CELL) as f32 / TILE as f32 - from[0];
-                let south = (self.top + row * CELL) as f32 / TILE as f32 - from[1];
-                let distance = (east * east + south * south).sqrt();
-                let (enters, leaves) =
-                    reach[(quarters(east, south) * rays as f32 / 4.0 + 0.5) as usize % rays];
-                let sunk = distance - enters;
-                let glimmer = 0.7 * ease(1.0 - sunk / GLIMMER) * ease((leaves - distance) / 0.3);
-                let unshaded = ease((SINK - sunk) / 0.35).max(glimmer);
-                let ahead = east * lamp.facing.0 as f32 + south * lamp.facing.1 as f32;
-                let near = 1.0 - distance / lamp.radius;
-                let strength =
-                    ease((ahead + 1.3) / 0.6) * ease(near / 0.55) * unshaded * (0.78 + 0.22 * near);
-                let cell = &mut self.cells[(row * COLUMNS + column) as usize];
-                let strongest = lamp.colour.into_iter().fold(0.01, f32::max);
-                for (channel, added) in cell.iter_mut().zip(lamp.colour) {
-                    // A light's own hue deepens toward its edge, as a flame's does.
-                    let hue = 1.0 - (1.0 - added / strongest) * (1.0 - near) * 1.5;
-                    // Lights pool without burning out: each fills part of what the others left.
-                    *channel += added * hue.max(0.0) * strength * (1.0 - *channel / 1.35);
-                }
-                cell[3] *= 1.0 - strength;
-            }
-        }
-    }
-
-    /// Blurs across and then down, which turns the edges of shadows into penumbras.
-    fn soften(&mut self) {
-        for stride in [1, COLUMNS as usize] {
-            let sharp = self.cells.clone();
-            for index in stride..sharp.len() - stride {
-                let column = index % COLUMNS as usize;
-                if stride > 1 || (1..COLUMNS as usize - 1).contains(&column) {
-                    let [before, here, after] =
-                        [index - stride, index, index + stride].map(|i| sharp[i]);
-                    self.cells[index] =
-                        [0, 1, 2, 3].map(|c| (before[c] + here[c] + after[c]) / 3.0);
-                }
-            }
-        }
-    }
-
-    fn apply(&self, stage: &Stage<'_>, canvas: &mut Canvas) {
-        let mix = |a: [f32; 4], b: [f32; 4], step: i32| {
-            [0, 1, 2, 3].map(|c| a[c] + (b[c] - a[c]) * step as f32 / CELL as f32)
-        };
-        let fog = stage.biome.dark.0.map(|channel| f32::from(channel) / 200.0);
-        for (pixels, y) in canvas.rows_mut().zip(stage.camera.top - self.top..) {
-            let above = &self.cells[(y / CELL * COLUMNS) as usize..];
-            let line: Vec<[f32; 4]> = (0..COLUMNS as usize)
-                .map(|column| mix(above[column], above[column + COLUMNS as usize], y % CELL))
-                .collect();
-            for (pixel, x) in pixels.iter_mut().zip(stage.camera.left - self.left..) {
-                let column = (x / CELL) as usize;
-                let light = mix(line[column], line[column + 1], x % CELL);
-                // What shines by itself does so wherever the fog has lifted at all.
-                let own = match std::mem::replace(&mut pixel[3], 255) {
-                    GLOWING => (light[0].max(light[1]).max(light[2]) * 3.0).min(1.0),
-                    _ => 0.0,
-                };
-                for channel in 0..3 {
-                    let lit = (f32::from(pixel[channel]) * 0.95 + HAZE) * light[channel].max(own);
-                    pixel[channel] = (lit + fog[channel] * light[3]) as u8;
-                }
-            }
-        }
-    }
-}
-
-/// A direction as a number from 0 to 4, one for each quarter. It orders directions as an angle does,
-/// in plain arithmetic that is the same on every platform.
-fn quarters(east: f32, south: f32) -> f32 {
-    let along = east / (east.abs() + south.abs()).max(1e-6);
-    if south >= 0.0 {
-        1.0 - along
-    } else {
-        3.0 + along
-    }
-}
-
-/// The unit vector for such a number.
-fn heading(quarters: f32) -> [f32; 2] {
-    let (east, side) = if quarters <= 2.0 {
-        (1.0 - quarters, 1.0)
-    } else {
-        (quarters - 3.0, -1.0)
-    };
-    let south = side * (1.0 - f32::abs(east));
-    [east, south].map(|part| part / (east * east + south * south).sqrt())
-}
-
-/// How far a ray goes before it meets rock, and before it comes out again, in tiles.
-fn cast(terrain: &Terrain<'_>, from: [f32; 2], heading: [f32; 2], limit: f32) -> (f32, f32) {
-    let mut tile = from.map(|coordinate| coordinate.floor() as i32);
-    let mut next = [0, 1].map(|axis| {
-        let within = from[axis] - from[axis].floor();
-        let to_edge = if heading[axis] > 0.0 {
-            1.0 - within
-        } else {
-            within
-        };
-        to_edge / heading[axis].abs().max(1e-6)
-    });
-    let mut enters = None;
-    loop {
-        let axis = usize::from(next[1] < next[0]);
-        let distance = next[axis];
-        tile[axis] += if heading[axis] > 0.0 { 1 } else { -1 };
-        let is_rock = terrain.is_opaque(TilePos::new(tile[0], tile[1]));
-        match enters {
-            _ if distance > limit => return (enters.unwrap_or(distance), distance),
-            Some(enters) if !is_rock || distance > enters + GLIMMER => return (enters, distance),
-            None if is_rock => enters = Some(distance),
-            _ => {}
-        }
-        next[axis] += 1.0 / heading[axis].abs().max(1e-6);
     }
 }

@@ -109,7 +109,9 @@ fn tile_colour(terrain: &Terrain<'_>, at: TilePos, biome: &Biome) -> Colour {
     match terrain.tile(at) {
         Tile::Void | Tile::Chasm => Colour::NIGHT,
         Tile::Bedrock if terrain.mask.is_none() => biome.face,
-        Tile::Floor if terrain.mask.is_none() && terrain.floor.dressing.contains_key(&at) => Colour::hex(0xc4_b4_9c),
+        Tile::Floor if terrain.mask.is_none() && terrain.floor.dressing.contains_key(&at) => {
+            Colour::hex(0xc4_b4_9c)
+        }
         Tile::Bedrock => Colour::hex(0x45_44_58),
         Tile::Wall if is_rim => biome.rock.shade(1.15),
         Tile::Wall => biome.rock.shade(0.7),

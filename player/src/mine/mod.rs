@@ -11,11 +11,13 @@ mod art;
 mod camera;
 mod charts;
 mod effects;
+mod flat;
 mod glowing;
 pub mod goal;
 mod grain;
 mod ground;
 pub mod hud;
+mod light_map;
 mod lighting;
 pub mod map;
 mod miner;
@@ -137,7 +139,7 @@ impl<'a> Stage<'a> {
     fn draw_world(&self, view: View<'_, Mine>, ground: &mut Ground, canvas: &mut Canvas) {
         canvas.awaits_light = true;
         ground.draw(self, canvas);
-        things::draw_flat(self, canvas);
+        flat::draw(self, canvas);
         let mut standing = things::standing(self);
         standing.push(miner::standing(self, view));
         standing.extend(view.state.live().crystal.at.map(|at| {
@@ -194,7 +196,7 @@ pub fn picture(view: View<'_, Mine>, terrain: Terrain<'_>, place: Place) -> Canv
     let mut canvas = Canvas::sized(tiles.width() * TILE, tiles.height() * TILE);
     let stage = Stage::new(view, terrain, place, Camera::over(&canvas), &display);
     Ground::default().draw(&stage, &mut canvas);
-    things::draw_flat(&stage, &mut canvas);
+    flat::draw(&stage, &mut canvas);
     things::draw_standing(things::standing(&stage), &mut canvas);
     glowing::draw_floor(&stage, &mut canvas);
     canvas.rows_mut().flatten().for_each(|pixel| pixel[3] = 255);

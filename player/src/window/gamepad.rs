@@ -1,11 +1,6 @@
 //! Gamepads, through gilrs. On Linux that needs libudev, so there it is the feature `gamepad`.
 
-#[cfg(not(target_os = "linux"))]
-use ::gilrs;
-#[cfg(target_os = "linux")]
-use gilrs_on_linux as gilrs;
-
-use self::gilrs::{Axis, Button, EventType, Gilrs};
+use gilrs::{Axis, Button, EventType, Gilrs};
 
 use crate::client::controls::Action;
 

@@ -47,7 +47,7 @@ pub fn run(event_loop: EventLoop<()>, client: Client, trace: bool) -> Result<()>
         scrolled: 0.0,
         outcome: Ok(()),
     };
-    app.trace.iter_mut().for_each(|it| it.update(&app.client));
+    app.trace();
     let ran = event_loop.run_app(&mut app).context("the window failed");
     let closed = app
         .client
@@ -272,6 +272,12 @@ impl App {
             .present(&self.canvas, shown.window.inner_size())
     }
 
+    fn trace(&mut self) {
+        if let Some(trace) = &mut self.trace {
+            trace.update(&self.client);
+        }
+    }
+
     fn sound(&mut self) {
         let settings = &self.client.settings;
         let [effects, ambience, music] =
@@ -292,6 +298,7 @@ impl App {
     fn keep_time(&mut self) -> Result<ControlFlow> {
         let (for_gamepads, now) = (self.poll_gamepads()?, Instant::now());
         let mut has_changed = self.client.poll();
+        self.trace();
         if !self.client.is_running() {
             self.clock.stop();
         } else {
@@ -303,9 +310,7 @@ impl App {
             }
         }
         self.sound();
-        if let Some(trace) = &mut self.trace {
-            trace.update(&self.client);
-        }
+        self.trace();
         if has_changed {
             self.request_redraw();
         }

@@ -15,7 +15,7 @@ const ROW_HEIGHT: i32 = 15;
 const LIST_WIDTH: i32 = 250;
 
 pub fn run(menu: &Menu, view: View<'_, Mine>, ui: &mut Ui<'_>) -> Option<Choice> {
-    let is_small = menu.tabs.is_empty() && menu.rows.iter().all(|row| is_plain(row));
+    let is_small = menu.tabs.is_empty() && menu.rows.iter().all(is_plain);
     let area = match is_small {
         true => Rect::centred(320, 98 + ROW_HEIGHT * menu.rows.len() as i32),
         false => Rect::centred(440, 246),

@@ -189,12 +189,12 @@ impl Slots {
 
 pub fn actions(slot: &Slot, ui: &mut Ui<'_>) -> Option<Command> {
     let room = ui.board(Rect::centred(220, 180), &slot.name);
-    let choices: [(_, fn(Slot) -> Command); 5] = [
-        ("Play", Command::Play),
-        ("Go back in time", |slot| Command::ShowHistory(Some(slot))),
-        ("Rename", Command::ShowRename),
-        ("Export", Command::Export),
-        ("Delete", Command::AskToDelete),
+    let choices = [
+        ("Play", Command::Play(slot.clone())),
+        ("Go back in time", Command::ShowHistory(Some(slot.clone()))),
+        ("Rename", Command::ShowRename(slot.clone())),
+        ("Export", Command::Export(slot.clone())),
+        ("Delete", Command::AskToDelete(slot.clone())),
     ];
     let mut chosen = None;
     for ((label, command), line) in choices.into_iter().zip(0..) {
@@ -203,7 +203,7 @@ pub fn actions(slot: &Slot, ui: &mut Ui<'_>) -> Option<Command> {
             Rect::new(room.x, room.y + 2 + line * 25, room.width, 21),
             line,
         ) {
-            chosen = Some(command(slot.clone()));
+            chosen = Some(command);
         }
     }
     chosen.or(ui.footer(room, &[]).then_some(Command::Close))

@@ -1,5 +1,6 @@
 //! The counters in town, the backpack and the dumbwaiter, by keys and by mouse.
 
+use sunstone_core::mine::input::Departure;
 use sunstone_core::mine::item::{Item, Pile};
 use winit::keyboard::KeyCode::*;
 
@@ -204,7 +205,7 @@ fn leaving_a_loaded_dumbwaiter_asks_first_and_staying_is_the_default() {
 
 #[test]
 fn the_backpack_drops_one_or_a_stack_and_the_map_opens() {
-    let mut player = Player::about_to(|input| *input == Input::Return);
+    let mut player = Player::about_to(|input| input.departure() == Some(Departure::Return));
     let (item, held) = player.live().backpack.iter().next().unwrap();
     player
         .tap(&[KeyM])
@@ -219,4 +220,74 @@ fn the_backpack_drops_one_or_a_stack_and_the_map_opens() {
         player.live().backpack.count(item),
         (held - 1).saturating_sub(20)
     );
+}
+
+#[test]
+fn each_hazard_has_a_notice_at_its_shaft() {
+    use sunstone_core::mine::floor::terrain::Terrain;
+    use sunstone_core::mine::geometry::Direction;
+    use sunstone_core::mine::hazard;
+
+    let (mut session, mut bot) = (
+        Session::<Mine>::in_memory(Seed(3), Default::default()).unwrap(),
+        Progress::default(),
+    );
+    let mut met = Vec::new();
+    while met.len() < 3 {
+        let turn = bot.turn(session.view());
+        turn.input.map(|input| session.send(input).unwrap());
+        session
+            .advance_to(session.now().after(turn.wait_ticks))
+            .unwrap();
+        let Some(found) = hazard::below(session.view().state).filter(|it| !met.contains(it)) else {
+            continue;
+        };
+        met.push(found);
+
+        // The way to the shaft, from each tile.
+        let terrain = Terrain::here(session.view());
+        let goal = terrain.floor.exit.offset(0, 1);
+        let (mut ways, mut queue) = (
+            std::collections::BTreeMap::new(),
+            std::collections::VecDeque::from([goal]),
+        );
+        while let Some(at) = queue.pop_front() {
+            for way in Direction::CARDINAL {
+                let from = at.offset(-way.offset().0, -way.offset().1);
+                if from != goal && terrain.is_open(from) && !ways.contains_key(&from) {
+                    ways.insert(from, way);
+                    queue.push_back(from);
+                }
+            }
+        }
+        let mut player = Player::with(session);
+        let play = &mut player.client.play.as_mut().unwrap().0;
+        while let Some(&way) = ways.get(
+            &play
+                .session
+                .view()
+                .state
+                .live()
+                .body
+                .position(play.session.now())
+                .tile(),
+        ) {
+            play.send(Input::Walk(way)).unwrap();
+            (0..3).for_each(|_| play.advance().unwrap());
+        }
+        player
+            .wait(200)
+            .look(&format!("hazard-{found}"))
+            .tap(&[KeyE])
+            .look("notice");
+        assert!(matches!(
+            player.client.screens[..],
+            [(
+                super::super::Screen::Menu(super::super::menu::Page::Notice, _),
+                _
+            )]
+        ));
+        session = player.client.play.take().unwrap().0.session;
+        bot = Progress::default();
+    }
 }

@@ -262,8 +262,8 @@ impl<'a> Painter<'a> {
             ..0.25 => None,
             ..0.45 => Some((Colour::hex(0x30_18_1c), false)),
             heat => {
-                let crust = stone(x, y, (13, 9), 10).edge.min(0.5) * 3.4;
-                let flow = (heat.min(1.0) * 3.6 + cloud(x, y, (20, 14), 11) - crust) as usize;
+                let crust = stone(x, y, (21, 14), 10).edge.min(0.34) * 7.5;
+                let flow = (heat.min(1.0) * 2.6 + cloud(x, y, (26, 18), 11) * 2.2 - crust) as usize;
                 let ramp = [0x80_20_18, 0xc8_38_18, 0xf8_70_20, 0xff_a8_30, 0xff_e0_70];
                 Some((Colour::hex(ramp[flow.min(4)]), true))
             }

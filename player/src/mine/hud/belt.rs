@@ -106,7 +106,8 @@ pub fn weight_warning(load: &Load<'_>) -> Option<(String, Colour)> {
             let class = label(weight.name());
             Some((
                 format!("{class} ore: {used} of {free} slots before you slow down"),
-                Colour::CREAM))
+                Colour::CREAM,
+            ))
         }
         _ => None,
     }

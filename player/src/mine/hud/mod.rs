@@ -99,7 +99,10 @@ fn draw_goal(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
     let miner = view.state.live().body.position(view.now).tile();
     let is_far = |at: &_| stage.place.depth().is_none() && miner.distance_squared(*at) > 5;
     if let Some((x, y)) = at.filter(is_far).map(|at| stage.foot(at)) {
-        let (x, y) = (x.clamp(8, Canvas::WIDTH - 8), y.clamp(20, Canvas::HEIGHT - 50));
+        let (x, y) = (
+            x.clamp(8, Canvas::WIDTH - 8),
+            y.clamp(20, Canvas::HEIGHT - 50),
+        );
         // It points up from the path, where the HUD and the roofs never cover it.
         let y = y + 4 + (wave(stage.turns(50)) * 2.0) as i32;
         for (grown, colour) in [(1, Colour::NIGHT), (0, Colour::GOLD)] {
