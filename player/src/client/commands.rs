@@ -127,7 +127,15 @@ impl Client {
                     .for_each(|it| self.show(Screen::History(History::of(it))));
                 self.is_reading = true;
             }
-            Command::Branch(slot, tick) => self.open(self.shelf.branch(&slot, tick)?)?,
+            Command::Branch(slot, tick) => {
+                let branch = self.shelf.branch(&slot, tick)?;
+                let words = format!(
+                    "You are playing \"{}\". \"{}\" is still under Saves, as it was.",
+                    branch.name, slot.name
+                );
+                self.open(branch)?;
+                self.tell("Back in time", words);
+            }
             _ => {}
         }
         Ok(())

@@ -85,7 +85,7 @@ pub const ACTIONS: [Binding; 15] = {
         (
             Action::SwapSunstone,
             "swap_sunstone",
-            "Fresh sunstone",
+            "Change sunstone",
             &[KeyF],
             "RT",
         ),

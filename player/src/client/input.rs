@@ -105,9 +105,11 @@ impl Client {
     fn clicked(&self) -> Option<Action> {
         let (session, pointer) = (self.session()?, self.pointer?);
         let prompt = prompts::area(session.view(), session.recent(), &self.display());
+        // There is nothing to dig in town, so a click anywhere talks to whoever is near.
+        let is_in_town = session.view().state.live().place.depth().is_none();
         let on_belt = belt::buttons().find(|(_, area)| area.contains(pointer));
         (on_belt.and_then(|(name, _)| Action::named(name))).or(prompt
-            .filter(|area| area.inset(-2).contains(pointer))
+            .filter(|area| is_in_town || area.inset(-2).contains(pointer))
             .map(|_| Action::Use))
     }
 

@@ -34,16 +34,15 @@ pub fn draw_playing(client: &Client, play: &Play, canvas: &mut Canvas) {
         });
         canvas.text(x + 2, area.y + 4, hint.words, Font::Body, Colour::CREAM);
     }
-    if let Some((_, refusal)) = play
-        .refusal
-        .filter(|(tick, _)| now.since(*tick) < REFUSAL_TICKS)
+    if let Some((_, refusal)) =
+        (play.refusal.as_ref()).filter(|(tick, _)| now.since(*tick) < REFUSAL_TICKS)
     {
-        canvas.tag(MIDDLE, 180, None, &refusal.to_string(), Colour::AMBER);
+        canvas.tag(MIDDLE, 180, None, refusal, Colour::AMBER);
     }
     for (name, area) in
         belt::buttons().filter(|(_, area)| client.pointer.is_some_and(|it| area.contains(it)))
     {
-        canvas.outline(area, Colour::GOLD);
+        canvas.wash(area.inset(1), Colour::GOLD, 0.2);
         canvas.tag(
             area.middle().0,
             area.y - 21,

@@ -109,8 +109,8 @@ fn draw_beacon(stage: &Stage<'_>, at: TilePos, beacon: Beacon, canvas: &mut Canv
     match beacon {
         Beacon::Sunbeam => {
             canvas.halo((x, y), 18, colour, 0.3);
-            for rise in -4..96 {
-                let fade = 1.0 - rise as f32 / 96.0;
+            for rise in -7..96 {
+                let fade = (1.0 - rise as f32 / 96.0).min((rise + 8) as f32 / 10.0);
                 for across in -10..=10 {
                     let streak = 0.75 + 0.25 * wave(across as f32 / 7.0 + time);
                     let middle = 1.0 - (across * across) as f32 / 121.0;
@@ -210,7 +210,7 @@ fn draw_hazard(stage: &Stage<'_>, canvas: &mut Canvas) {
     let exit = stage.terrain.floor.exit;
     let (x, y) = stage.camera.show(exit.centre());
     match stage.hazard {
-        Some(Hazard::Gas) => (0..12).for_each(|mote| {
+        Some(Hazard::Gas) => (0..26).for_each(|mote| {
             let (spot, thickness) = wander(stage, exit, mote, 32.0);
             canvas.ellipse(spot, (11, 6), GAS, 0.1 + 0.14 * thickness);
             canvas.ellipse((spot.0 + 2, spot.1 - 3), (6, 4), GAS, 0.2 * thickness);

@@ -14,7 +14,7 @@ use super::light_map::LightMap;
 use super::{Stage, TILE, glowing, town};
 use crate::{Canvas, Colour};
 
-const SUNSTONE: [f32; 3] = [1.3, 1.14, 0.86];
+const SUNSTONE: [f32; 3] = [1.22, 1.07, 0.82];
 const DIMMING_TICKS: f32 = 90.0;
 
 pub struct Lamp {

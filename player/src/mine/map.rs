@@ -25,12 +25,13 @@ pub fn draw(view: View<'_, Mine>, pointer: Option<(i32, i32)>, canvas: &mut Canv
     let is_known = |at: &TilePos| terrain.mask.is_none_or(|mask| mask.explored.contains(*at));
     let known: Vec<_> = terrain.floor.tiles.positions().filter(is_known).collect();
     let span = |axis: fn(&TilePos) -> i32| {
-        let all = || known.iter().map(axis);
+        let scanned = || terrain.mask.into_iter().flat_map(|mask| &mask.scanned);
+        let all = || known.iter().chain(scanned()).map(axis);
         (all().min().unwrap_or(0), all().max().unwrap_or(0) + 1)
     };
     let ((west, east), (north, south)) = (span(|at| at.x), span(|at| at.y));
-    let scale = ((CHART.width - 8) / (east - west))
-        .min((CHART.height - 8) / (south - north))
+    let scale = ((CHART.width - 12) / (east - west))
+        .min((CHART.height - 12) / (south - north))
         .clamp(1, 8);
     let left = CHART.middle().0 - (west + east) * scale / 2;
     let top = CHART.middle().1 - (north + south) * scale / 2;
@@ -175,7 +176,7 @@ fn landmarks(
         ("Workbench", "W", Colour::CREAM, props(&[Prop::Workbench])),
         ("Dumbwaiter", "D", Colour::CREAM, props(&[Prop::Dumbwaiter])),
         (
-            "Not searched",
+            "Cart or chest",
             "$",
             Colour::CREAM,
             props(&[Prop::Cart, Prop::RelicChest]),
@@ -206,14 +207,22 @@ fn landmarks(
         ),
         (
             "You",
-            "×",
-            Colour::GOLD,
+            "",
+            Colour::CREAM,
             vec![live.body.position(view.now).tile()],
         ),
     ]
 }
 
 fn pin((x, y): (i32, i32), symbol: &str, colour: Colour, canvas: &mut Canvas) {
+    // The miner has no symbol, and is shown by their helmet.
+    if symbol.is_empty() {
+        canvas.ellipse((x, y), (5, 5), Colour::NIGHT, 1.0);
+        canvas.ellipse((x, y), (4, 4), Colour::GOLD, 1.0);
+        canvas.fill(Rect::new(x - 6, y + 1, 13, 2), Colour::AMBER);
+        canvas.fill(Rect::new(x - 3, y + 3, 7, 2), colour);
+        return canvas.fill(Rect::new(x - 1, y - 2, 3, 2), colour);
+    }
     canvas.ellipse((x, y), (6, 6), colour, 1.0);
     canvas.ellipse((x, y), (5, 5), Colour::NIGHT, 1.0);
     canvas.ink(

@@ -80,9 +80,9 @@ pub fn run(menu: &Menu, view: View<'_, Mine>, ui: &mut Ui<'_>) -> Option<Choice>
         ui.canvas.text(
             room.x + 170,
             room.bottom() + 5,
-            "(or click, and right click)",
+            "or a left and a right click",
             Font::Body,
-            Colour::MUTED.shade(0.7),
+            Colour::MUTED,
         );
     }
     let is_closed = ui.footer(room, &keys.into_iter().flatten().collect::<Vec<_>>());
@@ -119,7 +119,16 @@ fn draw_row(view: View<'_, Mine>, row: &Row, area: Rect, has_focus: bool, canvas
     row.icon
         .into_iter()
         .for_each(|item| draw_item(canvas, (area.x + 15, area.y + 7), item));
-    let x = area.x + if row.icon.is_some() { 24 } else { 10 };
+    let is_stone = row.input == Some(Input::BuySunstone);
+    if is_stone {
+        draw_icon(canvas, (area.x + 15, area.y + 7), "sunstone");
+    }
+    let x = area.x
+        + if row.icon.is_some() || is_stone {
+            24
+        } else {
+            10
+        };
     canvas.text(x, area.y + 2, &row.label, Font::Body, colour);
     canvas.text_right(
         area.right() - 5,

@@ -12,11 +12,12 @@ use sunstone_core::mine::town::shop;
 use super::{Menu, Row};
 
 pub fn menu(view: View<'_, Mine>, tab: usize) -> Menu {
+    let metal = view.state.live().pickaxe.facts(view.state.tuning()).ore;
+    let selling = format!(
+        "What have you brought up? I buy from your storage too. Keep some {metal} to repair your pickaxe!"
+    );
     let (blurb, rows) = match tab {
-        0 => (
-            "What have you brought up? I buy ore and spare blueprints, from your storage too.",
-            sales(view),
-        ),
+        0 => (selling.as_str(), sales(view)),
         1 => (
             "Everything a miner needs, and the odd part for an elevator.",
             wares(view),
@@ -57,16 +58,20 @@ fn wares(view: View<'_, Mine>) -> Vec<Row> {
         ..Cost::default()
     };
     let supplies = Supply::ALL.iter().filter_map(|&supply| {
+        let coins = shop::price(supply, view.state.tuning())?;
         Some(Row {
-            note: format!("you have {}", at_hand(live, supply.into())),
-            cost: priced(shop::price(supply, view.state.tuning())?),
+            note: format!("{coins} coins, you have {}", at_hand(live, supply.into())),
+            cost: priced(coins),
             ..Row::item(supply.into(), Input::Buy { supply, count: 1 })
         })
     });
     let stone = shop::sunstone_price(view.state).map(|coins| Row {
-        note: format!("you have {}", live.sunstones.0.len()),
+        note: format!(
+            "{coins} coins, you have {}",
+            live.sunstones.0.len().saturating_sub(1)
+        ),
         cost: priced(coins),
-        ..Row::new("Reserve sunstone", Input::BuySunstone)
+        ..Row::new("Spare sunstone", Input::BuySunstone)
     });
     stone.into_iter().chain(supplies).collect()
 }

@@ -140,6 +140,9 @@ pub fn layout(view: View<'_, Mine>) -> Menu {
         .into_iter()
         .chain(flags.milestones.iter().map(|&depth| Place::Floor(depth)));
     let mut blurb = format!("You have been down to L{}.", flags.deepest);
+    if flags.elevators.is_empty() {
+        blurb += " Each trip starts on L1 with a blank map, until you repair the elevator on L10.";
+    }
     if let Some((depth, hazard)) = flags.open_hazard() {
         blurb += &format!(" {depth} is {}.", lore(hazard).1);
     }

@@ -63,6 +63,7 @@ fn tools(view: View<'_, Mine>) -> Vec<Row> {
         cost: tools::repair_cost(state),
         ..Row::new("Repair the pickaxe", Input::Repair)
     }];
+    rows.push(Row::new("Rest, and charge your sunstones", Input::Rest));
     for &upgrade in Upgrade::ALL {
         let (steps, level) = (&tuning.upgrades, live.upgrades.level(upgrade));
         let label = match upgrade {
@@ -91,7 +92,7 @@ fn tools(view: View<'_, Mine>) -> Vec<Row> {
             .max(1);
         let note = match state.flags().knows(tier) {
             true => format!("{} damage", facts.damage.get()),
-            false => format!("blueprint: L{found_from} on"),
+            false => format!("blueprint is below L{}", found_from - 1),
         };
         let label = format!("Forge tier {}: {}", tier.get(), item_name(facts.ore.into()));
         rows.push(Row {

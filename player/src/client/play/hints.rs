@@ -87,7 +87,7 @@ const HINTS: [Hint; 13] = [
     },
     hint(
         &[Action::SwapSunstone],
-        "changes to a fresh sunstone",
+        "changes to your spare sunstone",
         |view| {
             let stones = &view.state.live().sunstones;
             is_early_below(view) && stones.0.len() > 1 && stones.glow() <= Glow::Dim
@@ -121,7 +121,7 @@ const HINTS: [Hint; 13] = [
     hint(
         &[Action::Crystal],
         "sets down your crystal, which finds ore within the walls",
-        |view| is_new_at(view, 2),
+        |view| is_new_at(view, 2) && view.state.live().crystal.ready == Tick(0),
     ),
     hint(
         &[Action::Marker],
@@ -144,7 +144,10 @@ const HINTS: [Hint; 13] = [
     hint(
         &[Action::Use],
         "Walk up to someone to talk. The arrow shows who can help",
-        |view| view.state.live().place.depth().is_none() && view.state.live().expeditions == 1,
+        |view| {
+            let live = view.state.live();
+            live.place.depth().is_none() && live.ledger.coins.gained == 0
+        },
     ),
     hint(
         &[],

@@ -5,6 +5,7 @@ pub mod hints;
 
 use anyhow::Result;
 use sunstone_core::mine::Mine;
+use sunstone_core::mine::floor::terrain::Terrain;
 use sunstone_core::mine::geometry::Direction;
 use sunstone_core::mine::input::{Input, Refusal};
 use sunstone_core::mine::prompt::{Offer, prompt};
@@ -26,8 +27,8 @@ const RESTING_TICKS: u32 = 200;
 pub struct Play {
     pub session: Session<Mine>,
     pub saving: SaveStatus,
-    /// The last refusal, and when it came.
-    pub refusal: Option<(Tick, Refusal)>,
+    /// Why the last input was refused, and when it came.
+    pub refusal: Option<(Tick, String)>,
     /// A menu that the game has asked for, and sounds that it has made, until they are taken.
     pub page: Option<Page>,
     pub cues: Vec<Cue>,
@@ -123,15 +124,28 @@ impl Play {
         Ok(())
     }
 
+    /// Whether there is rock or ore beside the miner that way.
+    fn has_target(&self, way: Direction) -> bool {
+        let view = self.session.view();
+        let (terrain, (east, south)) = (Terrain::here(view), way.offset());
+        let here = view.state.live().body.position(view.now).tile();
+        let beside = [(east, south), (east, 0), (0, south)].map(|(x, y)| here.offset(x, y));
+        (beside.iter()).any(|&at| terrain.is_opaque(at) || terrain.node(at).is_some())
+    }
+
     /// Sends whatever it takes for the game to agree with the buttons.
     pub fn follow_buttons(&mut self) -> Result<()> {
         if self.page.is_some() {
             return Ok(());
         }
-        let heading = self
-            .held
-            .heading()
-            .or(self.aim.filter(|_| self.follows_aim));
+        // Holding to dig walks on to the next thing to strike, so that a tunnel is made in one go.
+        let is_below = self.session.view().state.live().place.depth().is_some();
+        let is_digging = is_below && self.held.is_swinging();
+        let digs_by_mouse = is_digging && self.held.has(Button::LeftMouse);
+        let is_clear = |way: &Direction| !self.has_target(*way);
+        let aim = (self.aim).filter(|way| self.follows_aim || (digs_by_mouse && is_clear(way)));
+        let heading = self.held.heading().or(aim);
+        let keeps_digging = is_digging && !heading.as_ref().is_some_and(is_clear);
         self.steer(heading)?;
         let (view, queued) = (self.session.view(), self.queued);
         let live = view.state.live();
@@ -139,7 +153,6 @@ impl Play {
             return Ok(());
         }
         self.queued = None;
-        let keeps_digging = self.held.is_swinging() && live.place.depth().is_some();
         let input = match queued
             .map(|it| it.1)
             .or(keeps_digging.then_some(Action::Swing))
@@ -191,11 +204,23 @@ impl Play {
                 self.open(Page::Warning(departure, depth))?;
             }
             (Some(refusal), _) => {
-                self.refusal = Some((self.session.now(), refusal));
+                self.refusal = Some((self.session.now(), explain(input, refusal)));
                 self.cues.push(Cue::new("refuse"));
             }
             (None, _) => {}
         }
         Ok(refusal.is_none())
+    }
+}
+
+fn explain(input: Input, refusal: Refusal) -> String {
+    match (input, refusal) {
+        (Input::PlaceTorch, Refusal::NotCarried) => {
+            "You have no torches. The shop sells them".to_owned()
+        }
+        (Input::SwapSunstone, Refusal::NotCarried) => {
+            "You have no charged spare. The shop sells sunstones".to_owned()
+        }
+        _ => refusal.to_string(),
     }
 }

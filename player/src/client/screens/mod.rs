@@ -155,15 +155,10 @@ impl Screen {
                 let choice = page.run(play?.session.view(), dragged, ui);
                 // A list says beside each row why it would be refused, and a grid has no such place.
                 if let (Page::Backpack | Page::Dumbwaiter, Some((_, refusal))) =
-                    (*page, play?.refusal)
+                    (*page, &play?.refusal)
                 {
-                    ui.canvas.tag(
-                        Canvas::WIDTH / 2,
-                        6,
-                        None,
-                        &refusal.to_string(),
-                        Colour::AMBER,
-                    );
+                    ui.canvas
+                        .tag(Canvas::WIDTH / 2, 6, None, refusal, Colour::AMBER);
                 }
                 Some(match choice? {
                     Choice::Send(input) => Command::Send(input),

@@ -33,7 +33,11 @@ pub fn run(
         0 => general(settings, room, ui),
         _ => keys(settings, waiting, room, ui),
     }
-    ui.footer(room, &[]).then_some(Command::Close)
+    let keys = [(
+        Action::Use,
+        if turns { "Choose a new key" } else { "Change" },
+    )];
+    ui.footer(room, &keys).then_some(Command::Close)
 }
 
 fn general(settings: &mut Settings, room: Rect, ui: &mut Ui<'_>) {

@@ -45,7 +45,7 @@ pub fn run(latest: Option<&Slot>, ui: &mut Ui<'_>) -> Option<Command> {
         ui.canvas.text_outlined(
             MIDDLE + 64,
             117,
-            &Font::Body.fit(&slot.name, 90),
+            &Font::Body.fit(&slot.name, 220),
             Font::Body,
             Colour::GOLD,
         );

@@ -199,3 +199,15 @@ fn every_sound_that_play_makes_has_a_recipe() {
         assert!(heard.contains(name), "{name} is not among {heard:?}");
     }
 }
+
+#[test]
+fn holding_to_dig_makes_a_tunnel_by_keys_and_by_mouse() {
+    let [mut by_keys, mut by_mouse] = [(); 2].map(|()| Player::in_a_new_game());
+    by_keys.hold(KeyD).hold(Space);
+    by_mouse.client.point(Some((400, 135))).unwrap();
+    by_mouse.client.press(Button::LeftMouse, "", false).unwrap();
+    for mut player in [by_keys, by_mouse] {
+        let state = player.wait(1500).client.session().unwrap().view().state;
+        assert!(state.masks().get(&state.live().place).unwrap().dug.len() >= 4);
+    }
+}

@@ -172,7 +172,7 @@ fn going_back_in_time_lists_the_expeditions_and_branches_from_any() {
             .count(),
         expeditions as usize
     );
-    player.look("history").click("Expedition 2");
+    player.look("history").click("Expedition 2").click("OK");
     assert_eq!((player.page(), player.live().expeditions), ("game", 2));
     assert_eq!(
         (player.live().arrived, Archive::open(&folder).unwrap().end()),

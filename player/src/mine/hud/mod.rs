@@ -79,8 +79,9 @@ fn draw_place(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
     canvas.text_right(area.right() - 6, 22, biome, Font::Body, Colour::MUTED);
     sprite("coin").centre(canvas, (area.x + 10, 14), Style::default());
     canvas.text(area.x + 18, 9, &purse, Font::Body, Colour::CREAM);
-    if (stage.terrain.mask).is_some_and(|mask| !mask.picked_over.is_empty()) {
-        let words = "Dull ore is picked over";
+    let is_picked_over = (stage.terrain.mask).is_some_and(|mask| !mask.picked_over.is_empty());
+    if is_picked_over && view.now.since(view.state.live().arrived) < 12 * Tick::PER_SECOND {
+        let words = "Dull ore was mined lately: it gives less";
         let x = area.right() - 2 - Font::Body.width(words);
         canvas.text_outlined(x, 41, words, Font::Body, Colour::AMBER);
     }
@@ -99,16 +100,33 @@ fn draw_goal(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
     let miner = view.state.live().body.position(view.now).tile();
     let is_far = |at: &_| stage.place.depth().is_none() && miner.distance_squared(*at) > 5;
     if let Some((x, y)) = at.filter(is_far).map(|at| stage.foot(at)) {
-        let (x, y) = (
-            x.clamp(8, Canvas::WIDTH - 8),
-            y.clamp(20, Canvas::HEIGHT - 50),
+        // From the path below it, or from the edge of the screen that it is beyond.
+        let tip = (
+            x.clamp(6, Canvas::WIDTH - 6),
+            (y + 4).clamp(60, Canvas::HEIGHT - 36),
         );
-        // It points up from the path, where the HUD and the roofs never cover it.
-        let y = y + 4 + (wave(stage.turns(50)) * 2.0) as i32;
-        for (grown, colour) in [(1, Colour::NIGHT), (0, Colour::GOLD)] {
-            for row in -grown..6 + grown {
-                let half = row.min(5) + grown;
-                canvas.fill(Rect::new(x - half, y + row, 2 * half + 1, 1), colour);
+        let way = match ((x - tip.0).signum(), y + 4 > tip.1) {
+            (0, is_below) => (0, if is_below { 1 } else { -1 }),
+            (east, _) => (east, 0),
+        };
+        draw_arrow(tip, way, 2 + (wave(stage.turns(50)) * 2.5) as i32, canvas);
+    }
+}
+
+/// A fat arrow that points one of four ways, with its tip so many pixels short of a point.
+fn draw_arrow((x, y): (i32, i32), (east, south): (i32, i32), short: i32, canvas: &mut Canvas) {
+    for (grown, colour) in [(1, Colour::NIGHT), (0, Colour::GOLD)] {
+        for back in 0..13 {
+            let half = if back < 7 { back } else { 2 };
+            for side in -half..=half {
+                let along = back + short;
+                let dot = Rect::new(
+                    x - east * along + south * side,
+                    y - south * along + east * side,
+                    1,
+                    1,
+                );
+                canvas.fill(dot.inset(-grown), colour);
             }
         }
     }
