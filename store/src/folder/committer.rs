@@ -35,6 +35,13 @@ impl<G: Game> Committer<G> {
     /// Makes `steps` durable, with time having run through `through`. Those that are in the log
     /// already, from a commit that failed half way, are passed over.
     pub fn commit(&mut self, steps: &[EncodedStep], through: Tick) -> Result<()> {
+        // Before, since a write to files that have been replaced may fail, and after, since it may not.
+        self.check_in_place()?;
+        self.append(steps, through)?;
+        self.check_in_place()
+    }
+
+    fn append(&mut self, steps: &[EncodedStep], through: Tick) -> Result<()> {
         let done = steps.partition_point(|step| step.end.records <= self.tip.mark.records);
         let mut pending = Run::after(self.tip.mark);
         for step in &steps[done..] {
@@ -79,18 +86,29 @@ impl<G: Game> Committer<G> {
         self.database.sync()?;
         self.head.write(&tip)?;
         self.tip = tip;
-        self.check_in_place()
+        Ok(())
     }
 
     /// If another program has replaced the save's files, this may be all that is left of what was
     /// acknowledged. It is put in a backup, which opening will bring the save up to.
-    fn check_in_place(&self) -> Result<()> {
+    pub fn check_in_place(&self) -> Result<()> {
         let look = || Ok(self.tail.is_in_place()? && self.head.is_in_place()?);
         if look().doing(|| format!("look at {:?}", self.save))? {
             return Ok(());
         }
-        let mut draft = backups::draft(&self.save, &self.tip.mark)?;
-        let mut bundler = Bundler::begin(&mut draft, &self.tip)?;
+        let (mark, through) = (
+            self.unsealed.end,
+            self.tip.through.max(self.unsealed.end.tick),
+        );
+        let mut draft = backups::draft(&self.save, &mark)?;
+        let mut bundler = Bundler::begin(
+            &mut draft,
+            &Tip {
+                mark,
+                through,
+                ..self.tip
+            },
+        )?;
         let mut next = Mark::default();
         while next != self.unsealed.start {
             let in_sled = self

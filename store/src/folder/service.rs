@@ -144,6 +144,8 @@ impl<G: Game> Service<G> {
         match self.upkeep.work(committer, &mut notices) {
             Err(error) if database::is_damage(&error) && !self.has_asked_to_rebuild => {
                 (self.is_sled_suspect, self.has_asked_to_rebuild) = (true, true);
+                // What it alone has, if its files have been replaced, is rescued first.
+                _ = committer.check_in_place();
                 self.committer = None;
             }
             Err(error) if error.is_damage() => notices.push(healing::beyond_healing(&error)),
