@@ -58,8 +58,14 @@ impl Settings {
             Ok(()) => format!("It is kept as {}.", aside.display()),
             Err(error) => format!("It could not be set aside: {error}."),
         };
+        // The list of every key's name would bury the rest.
+        let problem = format!("{problem:#}");
+        let problem = problem
+            .split(", expected one of")
+            .next()
+            .unwrap_or_default();
         let words = format!(
-            "The settings file could not be used, so the usual ones apply: {problem:#}. {kept}"
+            "The settings file could not be used, so the usual ones apply: {problem}. {kept}"
         );
         (Self::default(), Some(words))
     }

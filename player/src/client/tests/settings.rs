@@ -80,7 +80,10 @@ fn a_damaged_file_is_reported_and_set_aside_and_the_game_starts() {
         (b"music = 20\nmusci = 3", "line 2: unknown field `musci`"),
         (b"effects = 900", "from 0 to 100"),
         (b"\xff\xfe\0", "not UTF-8"),
-        (b"[keys.bound]\nswing = [\"Spaec\"]", "line 2"),
+        (
+            b"[keys.bound]\nswing = [\"Spaec\"]",
+            "line 2: unknown variant `Spaec`. It is kept as",
+        ),
     ];
     for ((bytes, words), number) in damages.into_iter().zip(1..) {
         fs::write(player.home.path().join("settings.toml"), bytes).unwrap();
