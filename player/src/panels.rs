@@ -108,7 +108,7 @@ impl Canvas {
 
     /// A key, beside a line of body text at `y`. Gives its width.
     pub fn key_cap(&mut self, x: i32, y: i32, key: &str) -> i32 {
-        let cap = Rect::new(x, y, key_width(key), 12);
+        let cap = Rect::new(x, y, Canvas::key_width(key), 12);
         self.fill(cap.inset(1), Colour::CREAM);
         self.outline(cap, Colour::CREAM.shade(0.8));
         self.fill(
@@ -134,15 +134,16 @@ impl Canvas {
         });
         self.text(x, y + 2, words, Font::Body, colour);
     }
-}
 
-fn key_width(key: &str) -> i32 {
-    (Font::Body.width(key) + 6).max(11)
+    /// How wide [`Canvas::key_cap`] draws a key.
+    pub fn key_width(key: &str) -> i32 {
+        (Font::Body.width(key) + 6).max(11)
+    }
 }
 
 /// Where [`Canvas::tag`] draws, which is never off the side of the screen.
 pub fn tag_area(middle: i32, y: i32, key: Option<&str>, words: &str) -> Rect {
-    let width = key.map_or(0, |key| key_width(key) + 1) + Font::Body.width(words) + 10;
+    let width = key.map_or(0, |key| Canvas::key_width(key) + 1) + Font::Body.width(words) + 10;
     Rect::new(
         (middle - width / 2).min(Canvas::WIDTH - width).max(0),
         y,

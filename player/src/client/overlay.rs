@@ -21,10 +21,7 @@ pub fn draw_playing(client: &Client, play: &Play, canvas: &mut Canvas) {
             .iter()
             .map(|&it| client.settings.keys.label(it, client.is_on_pad))
             .collect();
-        let caps: i32 = keys
-            .iter()
-            .map(|key| (Font::Body.width(key) + 6).max(11) + 2)
-            .sum();
+        let caps: i32 = keys.iter().map(|key| Canvas::key_width(key) + 2).sum();
         let width = caps + Font::Body.width(hint.words) + 16;
         let area = Rect::new(MIDDLE - width / 2, 200, width, 20);
         canvas.panel(area);

@@ -34,16 +34,8 @@ pub fn run(play: &Play, ui: &mut Ui<'_>) -> Option<Command> {
         Some(("Title screen", Command::Leave(Exit::ToTitle))),
         Some(("Quit", Command::Leave(Exit::Quit))),
     ];
-    let mut chosen = None;
-    for ((label, command), line) in choices.into_iter().flatten().zip(0..) {
-        if ui.button(
-            label,
-            Rect::new(room.x, room.y + 2 + line * 25, 126, 21),
-            line,
-        ) {
-            chosen = Some(command);
-        }
-    }
+    let first = Rect::new(room.x, room.y + 2, 126, 21);
+    let chosen = ui.column(choices.into_iter().flatten(), first);
 
     let x = room.x + 142;
     let steering = [Action::Up, Action::Left, Action::Down, Action::Right];

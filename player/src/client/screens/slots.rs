@@ -196,16 +196,7 @@ pub fn actions(slot: &Slot, ui: &mut Ui<'_>) -> Option<Command> {
         ("Export", Command::Export(slot.clone())),
         ("Delete", Command::AskToDelete(slot.clone())),
     ];
-    let mut chosen = None;
-    for ((label, command), line) in choices.into_iter().zip(0..) {
-        if ui.button(
-            label,
-            Rect::new(room.x, room.y + 2 + line * 25, room.width, 21),
-            line,
-        ) {
-            chosen = Some(command);
-        }
-    }
+    let chosen = ui.column(choices, Rect::new(room.x, room.y + 2, room.width, 21));
     chosen.or(ui.footer(room, &[]).then_some(Command::Close))
 }
 

@@ -31,16 +31,8 @@ pub fn run(latest: Option<&Slot>, ui: &mut Ui<'_>) -> Option<Command> {
         Some(("Settings", Command::ShowSettings)),
         Some(("Quit", Command::Leave(Exit::Quit))),
     ];
-    let mut chosen = None;
-    for ((label, command), line) in choices.into_iter().flatten().zip(0..) {
-        if ui.button(
-            label,
-            Rect::new(MIDDLE - 58, 112 + line * 25, 116, 21),
-            line,
-        ) {
-            chosen = Some(command);
-        }
-    }
+    let first = Rect::new(MIDDLE - 58, 112, 116, 21);
+    let chosen = ui.column(choices.into_iter().flatten(), first);
     if let Some(slot) = latest.filter(|_| ui.focus.index == 0) {
         ui.canvas.text_outlined(
             MIDDLE + 64,

@@ -33,6 +33,26 @@ impl Ui<'_> {
         response.is_chosen
     }
 
+    /// Buttons one under another, each the size of the first. Gives what the chosen one stands for.
+    pub fn column<'l, T>(
+        &mut self,
+        choices: impl IntoIterator<Item = (&'l str, T)>,
+        first: Rect,
+    ) -> Option<T> {
+        let mut chosen = None;
+        for ((label, choice), line) in choices.into_iter().zip(0..) {
+            let y = first.y + line * (first.height + 4);
+            if self.button(
+                label,
+                Rect::new(first.x, y, first.width, first.height),
+                line,
+            ) {
+                chosen = Some(choice);
+            }
+        }
+        chosen
+    }
+
     /// Buttons side by side that share an area. Gives the label of the one that was chosen.
     pub fn buttons<'l>(&mut self, labels: &[&'l str], area: Rect, line: i32) -> Option<&'l str> {
         let width = (area.width + 4) / labels.len() as i32;
