@@ -26,5 +26,5 @@ pub use engine::{
     bot::{Bot, Turn},
     editable::{TextError, parse_toml, read_text},
     fixed::Hundredths,
-    simulation::Simulation,
+    simulation::{Simulation, panic_words},
 };

@@ -7,9 +7,10 @@ use sunstone_core::{Game, Seed, Tick};
 
 use crate::bundle::{self, Bundle};
 use crate::error::Result;
+use crate::extras::Extras;
 use crate::log::block::Block;
+use crate::log::genesis::{Genesis, Origin};
 use crate::log::mark::{Mark, Tip};
-use crate::log::record::Genesis;
 use crate::snapshot::Snapshot;
 use crate::{Error, Replay};
 
@@ -25,6 +26,22 @@ pub(crate) trait Source: Send {
 
     fn snapshot(&self, _mark: &Mark) -> Option<Snapshot> {
         None
+    }
+}
+
+struct Observed<F>(Box<dyn Source>, F);
+
+impl<F: Fn(u64) + Send> Source for Observed<F> {
+    fn block_after(&self, mark: &Mark) -> Result<Block> {
+        (self.0.block_after(mark)).inspect(|block| self.1(block.end.records))
+    }
+
+    fn snapshot_marks(&self) -> Vec<Mark> {
+        self.0.snapshot_marks()
+    }
+
+    fn snapshot(&self, mark: &Mark) -> Option<Snapshot> {
+        self.0.snapshot(mark)
     }
 }
 
@@ -59,18 +76,28 @@ pub struct Archive {
     /// Where the genesis ends and the steps start.
     pub(crate) start: Mark,
     pub(crate) tip: Tip,
+    pub(crate) extras: Extras,
     in_use: bool,
 }
 
 impl Archive {
-    pub(crate) fn new(source: impl Source + 'static, tip: Tip, in_use: bool) -> Result<Self> {
+    pub(crate) fn new(
+        source: impl Source + 'static,
+        tip: Tip,
+        extras: Extras,
+        in_use: bool,
+    ) -> Result<Self> {
         let first = source.block_after(&Mark::default())?;
         let genesis = first.genesis()?;
+        if genesis.origin().tick > tip.through {
+            return Err(Error::damaged(0, "the log ends before its base"));
+        }
         Ok(Self {
             source: Box::new(source),
             genesis,
             start: first.end,
             tip,
+            extras,
             in_use,
         })
     }
@@ -80,8 +107,7 @@ impl Archive {
     /// # Errors
     /// If the bytes are not a bundle, are damaged, or are of a newer format.
     pub fn from_bundle(bytes: Vec<u8>) -> Result<Self> {
-        let (bundle, tip) = Bundle::open(Cursor::new(bytes))?;
-        Self::new(bundle, tip, false)
+        Bundle::open(Cursor::new(bytes))
     }
 
     /// The name of the game, as in [`Game::NAME`].
@@ -92,6 +118,11 @@ impl Archive {
     /// The game's seed.
     pub fn seed(&self) -> Seed {
         self.genesis.seed
+    }
+
+    /// Where the log's history begins: at the genesis, or at a base.
+    pub fn origin(&self) -> Origin {
+        self.genesis.origin()
     }
 
     /// The end of the log: how many records it has, its head, and the versions in force.
@@ -128,7 +159,15 @@ impl Archive {
     /// # Errors
     /// If the log is damaged, or `out` fails.
     pub fn write_bundle(&self, out: impl Write) -> Result<()> {
-        bundle::write(out, &self.tip, self.blocks())
+        bundle::write(out, (&self.tip, &self.extras), self.blocks())
+    }
+
+    /// Has `progress` told the count of records at the end of each block that is read from now on.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn observed(self, progress: impl Fn(u64) + Send + 'static) -> Self {
+        let source = Box::new(Observed(self.source, progress));
+        Self { source, ..self }
     }
 
     pub(crate) fn blocks(&self) -> impl Iterator<Item = Result<Block>> {

@@ -1,4 +1,4 @@
-//! The `.sunlog` bundle: a manifest frame, then the log's segments, and nothing after.
+//! The `.sunlog` bundle: a manifest frame, any extras, then the log's segments, and nothing after.
 
 use std::collections::BTreeMap;
 use std::io::{Read, Seek, SeekFrom, Write};
@@ -8,11 +8,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::archive::Source;
 use crate::error::{Doing, Result};
+use crate::extras::Extras;
 use crate::log::block::{Block, Run};
 use crate::log::encode;
 use crate::log::frame::{self, Flaw, Kind};
 use crate::log::mark::{Mark, Tip};
-use crate::{Error, limits};
+use crate::{Archive, Error, limits};
 
 #[derive(Serialize, Deserialize)]
 struct Manifest {
@@ -22,10 +23,10 @@ struct Manifest {
 /// Writes the blocks of a whole log.
 pub fn write(
     mut out: impl Write,
-    tip: &Tip,
+    (tip, extras): (&Tip, &Extras),
     blocks: impl IntoIterator<Item = Result<Block>>,
 ) -> Result<()> {
-    let mut bundler = Bundler::begin(&mut out, tip)?;
+    let mut bundler = Bundler::begin(&mut out, tip, extras)?;
     for block in blocks {
         bundler.add(&mut out, &block?)?;
     }
@@ -41,10 +42,13 @@ pub struct Bundler {
 }
 
 impl Bundler {
-    pub fn begin(out: &mut impl Write, tip: &Tip) -> Result<Self> {
+    pub fn begin(out: &mut impl Write, tip: &Tip, extras: &Extras) -> Result<Self> {
         let mut bundler = Self::default();
         let manifest = encode(&Manifest { tip: *tip })?;
         bundler.put(out, &frame::wrap(Kind::Manifest, &manifest)?)?;
+        if *extras != Extras::default() {
+            bundler.put(out, &frame::wrap(Kind::Extras, &encode(extras)?)?)?;
+        }
         Ok(bundler)
     }
 
@@ -112,6 +116,20 @@ pub fn read_manifest(file: &mut (impl Read + Seek)) -> Result<(Tip, u64)> {
     Ok((manifest?.tip, first.len() as u64))
 }
 
+/// Reads the extras that may follow a manifest which ends at `offset`, and moves that past them.
+pub fn read_extras(file: &mut (impl Read + Seek), offset: &mut u64) -> Result<Extras> {
+    let bytes = read_frame(file, Kind::Extras)?;
+    if !bytes.starts_with(b"SUNX") {
+        let back = file.seek(SeekFrom::Start(*offset));
+        return back
+            .map(|_| Extras::default())
+            .doing(|| "read the bundle".to_owned());
+    }
+    let place = format!("the frame of bookmarks and attachments at byte {offset}");
+    *offset += bytes.len() as u64;
+    frame::read_value(Kind::Extras, &bytes).map_err(|flaw| flaw.at(0, place))
+}
+
 /// A bundle whose every frame has been checked. Segments are read again when they are wanted, so
 /// its size does not matter.
 pub struct Bundle<R> {
@@ -120,9 +138,10 @@ pub struct Bundle<R> {
     offsets: BTreeMap<u64, u64>,
 }
 
-impl<R: Read + Seek> Bundle<R> {
-    pub fn open(mut file: R) -> Result<(Self, Tip)> {
+impl<R: Read + Seek + Send + 'static> Bundle<R> {
+    pub fn open(mut file: R) -> Result<Archive> {
         let (tip, mut offset) = read_manifest(&mut file)?;
+        let extras = read_extras(&mut file, &mut offset)?;
         let (mut offsets, mut mark) = (BTreeMap::new(), Mark::default());
         while mark.records < tip.mark.records {
             let block = read_block(&mut file, &mark, offset)?;
@@ -140,13 +159,8 @@ impl<R: Read + Seek> Bundle<R> {
             let problem = format!("the bundle should end at byte {offset}, and goes on");
             return Err(Error::damaged(mark.records, problem));
         }
-        Ok((
-            Self {
-                file: Mutex::new(file),
-                offsets,
-            },
-            tip,
-        ))
+        let file = Mutex::new(file);
+        Archive::new(Self { file, offsets }, tip, extras, false)
     }
 }
 

@@ -69,6 +69,17 @@ pub enum Error {
         /// The last moment there is.
         end: Tick,
     },
+    /// A moment before the base of the log was asked for.
+    #[error(
+        "tick {} ({asked}) is before the start: this log begins at a base, at tick {} ({start})",
+        asked.0, start.0
+    )]
+    BeforeTheStart {
+        /// The moment asked for.
+        asked: Tick,
+        /// The first moment there is.
+        start: Tick,
+    },
     /// A step or a state cannot be stored, so it was not acknowledged.
     #[error("this cannot be saved: {0}")]
     Unstorable(String),

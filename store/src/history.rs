@@ -1,12 +1,13 @@
-//! Branches: a log cut at a moment, and the place where two logs part.
+//! Branches: a log cut at a moment, one trimmed to a base, and the place where two logs part.
 
-use sunstone_core::Tick;
+use sunstone_core::{Game, Tick};
 
 use crate::error::Result;
 #[cfg(feature = "disk")]
 use crate::log::block::Block;
 use crate::log::record::EncodedStep;
-use crate::{Archive, Error, Mark, Recording};
+use crate::replay::is_recent;
+use crate::{Archive, Error, Mark, Recording, Replay};
 
 impl Archive {
     /// The log as it was after every step of `tick`. It is the same bytes, so its head is the one
@@ -16,17 +17,22 @@ impl Archive {
     /// If `tick` is past the end, or the log is damaged on the way there.
     pub fn until(&self, tick: Tick) -> Result<Self> {
         self.check_reaches(tick)?;
-        self.recording(tick)?.finish(tick)
+        Ok(self.recording(tick)?.finish(tick)?.inherit(self))
     }
 
     /// The last place that two logs have in common. It is the end of one if the other continues it,
-    /// and has no records before it if they are different games from the start.
+    /// and has no records before it if they are different games from the start, or if one is trimmed
+    /// to a base that the other does not pass through.
     ///
     /// # Errors
     /// If either is damaged before they part.
     pub fn last_shared(&self, other: &Self) -> Result<Mark> {
         let mut shared = Mark::default();
-        for (ours, theirs) in self.encoded_steps().zip(other.encoded_steps()) {
+        let start = self.start.records.max(other.start.records);
+        let is_early =
+            |step: &Result<EncodedStep>| step.as_ref().is_ok_and(|step| step.end.records < start);
+        let [ours, theirs] = [self, other].map(|log| log.encoded_steps().skip_while(is_early));
+        for (ours, theirs) in ours.zip(theirs) {
             let end = ours?.end;
             if end != theirs?.end {
                 break;
@@ -34,6 +40,15 @@ impl Archive {
             shared = end;
         }
         Ok(shared)
+    }
+
+    /// Whether this log has every record of `other`'s, given the last place that they share.
+    #[doc(hidden)]
+    pub fn contains(&self, other: &Self, shared: &Mark) -> bool {
+        let reach = |log: &Self| (log.end().records, log.through());
+        *shared == other.end()
+            && reach(self) >= reach(other)
+            && self.start.records <= other.start.records
     }
 
     /// Whether the log goes through `mark`.
@@ -45,12 +60,18 @@ impl Archive {
         around.map_or(Ok(false), |block| block?.passes(mark))
     }
 
-    pub(crate) fn check_reaches(&self, tick: Tick) -> Result<()> {
+    /// Refuses a tick that is outside the log.
+    #[doc(hidden)]
+    pub fn check_reaches(&self, tick: Tick) -> Result<()> {
         if tick > self.through() {
             return Err(Error::PastTheEnd {
                 asked: tick,
                 end: self.through(),
             });
+        }
+        let start = self.origin().tick;
+        if tick < start {
+            return Err(Error::BeforeTheStart { asked: tick, start });
         }
         Ok(())
     }
@@ -75,5 +96,36 @@ impl Archive {
                 Ok(steps) => steps.into_iter().map(Ok).collect(),
                 Err(error) => vec![Err(error)],
             })
+    }
+}
+
+impl<G: Game> Replay<'_, G> {
+    /// The log from `tick` on, with a base in place of all that came before. It keeps its heads and
+    /// the numbers of its records, and enough steps before `tick` to draw it as it was.
+    ///
+    /// # Errors
+    /// If `tick` is outside the log, the log is damaged, or the state is past the limit of a step.
+    pub fn trim(&self, tick: Tick) -> Result<Archive> {
+        let whole = self.archive;
+        whole.check_reaches(tick)?;
+        let (mut state, mut parent) = self.start_from(|mark| !is_recent(mark.tick, tick));
+        for entry in self.steps_after(parent) {
+            let entry = entry?;
+            if is_recent(entry.step.tick, tick) {
+                break;
+            }
+            entry.fold(&mut state)?;
+            parent = entry.end;
+        }
+        let mut rest = Recording::opening_with(&whole.genesis.trimmed(&state, parent, tick)?)?;
+        for block in whole.blocks() {
+            let block = block?;
+            if block.end.records > parent.records {
+                rest.copy(&block, |_| true)?;
+            }
+        }
+        let mut trimmed = rest.finish(whole.through())?;
+        trimmed.tip.saved_at = whole.tip.saved_at;
+        Ok(trimmed.inherit(whole))
     }
 }

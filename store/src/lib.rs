@@ -15,6 +15,7 @@ extern crate self as sunstone_store;
 mod archive;
 mod bundle;
 mod error;
+mod extras;
 #[cfg(feature = "disk")]
 mod folder;
 mod history;
@@ -25,6 +26,7 @@ mod log;
 mod migration;
 mod notice;
 mod recording;
+mod reel;
 mod replay;
 mod schema;
 mod session;
@@ -33,6 +35,7 @@ mod verify;
 
 pub use archive::Archive;
 pub use error::Error;
+pub use extras::{Bookmark, Crash};
 #[cfg(feature = "disk")]
 pub use folder::{
     importing::{Arrival, Import},
@@ -44,15 +47,19 @@ pub use inspection::{
     Inspection,
     report::{Audit, Finding, FindingKind, Recovery, Remedy},
 };
-pub use log::mark::Mark;
+pub use log::{genesis::Origin, mark::Mark};
 pub use migration::Receipt;
 pub use notice::Notice;
-#[doc(hidden)]
-pub use recording::Recording;
 pub use replay::{Entry, Moment, Replay};
 pub use schema::schema_listing;
 pub use session::{SaveStatus, Session};
 pub use verify::{Divergence, Reason, Rules};
+#[doc(hidden)]
+pub use {
+    recording::Recording,
+    reel::{Cursor, Reel},
+    verify::unpanicking,
+};
 
 /// How many ticks of events a [`Moment`] and a [`Session`] keep at hand, for drawing.
 pub const RECENT_TICKS: u32 = 180;

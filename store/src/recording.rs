@@ -4,12 +4,13 @@ use sunstone_core::{Edition, Game, Seed, Step, Tick};
 
 use crate::error::Result;
 use crate::log::block::{Block, Run};
+use crate::log::genesis::Genesis;
 use crate::log::mark::{Mark, Tip};
-use crate::log::record::{EncodedStep, Genesis};
+use crate::log::record::EncodedStep;
 use crate::{Archive, bundle};
 
 /// Takes steps on trust, without running any rule. Tests use that to forge a log.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Recording {
     pub(crate) segments: Vec<Block>,
     pub(crate) run: Run,
@@ -18,8 +19,12 @@ pub struct Recording {
 impl Recording {
     /// A log of just the genesis.
     pub fn new<G: Game>(seed: Seed, edition: &Edition<G>) -> Result<Self> {
+        Self::opening_with(&Genesis::new(seed, edition)?)
+    }
+
+    pub(crate) fn opening_with(genesis: &Genesis) -> Result<Self> {
         let mut recording = Self::default();
-        recording.push_encoded(&Genesis::new(seed, edition)?.to_step()?)?;
+        recording.push_encoded(&genesis.to_step()?)?;
         Ok(recording)
     }
 
@@ -72,7 +77,7 @@ impl Recording {
         let mut bytes = Vec::new();
         bundle::write(
             &mut bytes,
-            &tip,
+            (&tip, &Default::default()),
             self.segments.into_iter().map(Ok).chain(last),
         )?;
         Archive::from_bundle(bytes)

@@ -106,7 +106,7 @@ pub struct Replay<'a, G: Game> {
 
 impl<'a, G: Game> Replay<'a, G> {
     pub(crate) fn new(archive: &'a Archive) -> Result<Self> {
-        let genesis_state = State::new(archive.seed(), archive.genesis.edition()?);
+        let genesis_state = archive.genesis.state()?;
         check_readable::<G>(archive.end().schema)?;
         Ok(Self {
             archive,
@@ -114,7 +114,8 @@ impl<'a, G: Game> Replay<'a, G> {
         })
     }
 
-    /// The state before any step, which folding [`steps`](Self::steps) starts from.
+    /// The state before any step, which folding [`steps`](Self::steps) starts from. In a log with
+    /// a base, it is that.
     pub fn genesis_state(&self) -> &State<G> {
         &self.genesis_state
     }
@@ -158,7 +159,7 @@ impl<'a, G: Game> Replay<'a, G> {
         (state, self.steps_after(mark))
     }
 
-    fn start_from(&self, is_early_enough: impl Fn(&Mark) -> bool) -> (State<G>, Mark) {
+    pub(crate) fn start_from(&self, is_early_enough: impl Fn(&Mark) -> bool) -> (State<G>, Mark) {
         latest_snapshot(
             self.archive.source.as_ref(),
             self.archive.tip.mark,

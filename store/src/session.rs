@@ -7,11 +7,13 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use sunstone_core::{Cause, Edition, Game, Seed, Simulation, State, Step, Tick, View};
 
 use crate::error::Result;
+use crate::extras;
 #[cfg(feature = "disk")]
 use crate::folder::{self, writer::Writer};
+use crate::log::genesis::Genesis;
 use crate::log::record::EncodedStep;
 use crate::replay::is_recent;
-use crate::{Archive, Entry, Error, Mark, Notice, Recording};
+use crate::{Archive, Bookmark, Crash, Entry, Error, Mark, Notice, Recording};
 
 /// How far saving has got.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -39,9 +41,14 @@ impl SaveStatus {
     }
 }
 
+struct Memory<G: Game> {
+    recording: Recording,
+    bookmarks: Vec<Bookmark>,
+    subscribers: Vec<Sender<Entry<G>>>,
+}
+
 enum Sink<G: Game> {
-    /// With its subscribers.
-    Memory(Recording, Vec<Sender<Entry<G>>>),
+    Memory(Box<Memory<G>>),
     #[cfg(feature = "disk")]
     Folder(Writer<G>),
 }
@@ -56,6 +63,8 @@ pub struct Session<G: Game> {
     recent: Vec<(Tick, G::Event)>,
     /// Set when a step was played and could not be logged. Nothing may be logged after it.
     broken: Option<String>,
+    /// The step that the rules have just failed on.
+    crash: Option<Crash>,
     sink: Sink<G>,
 }
 
@@ -66,9 +75,32 @@ impl<G: Game> Session<G> {
     /// If the tuning does not encode, or the game's opening has a bug.
     pub fn in_memory(seed: Seed, tuning: G::Tuning) -> Result<Self> {
         let edition = Edition::new(G::RULES, tuning);
-        let recording = Recording::new(seed, &edition)?;
-        let game = Simulation::new(State::new(seed, edition), Tick(0));
-        Self::new(game, recording.end(), Sink::Memory(recording, Vec::new())).settled()
+        let genesis = Genesis::new(seed, &edition)?;
+        let mut session = Self::remembering(&genesis, State::new(seed, edition))?;
+        session.advance_to(Tick(0))?;
+        Ok(session)
+    }
+
+    /// Starts a log in memory at a base, which is marked synthetic. No timer has run yet.
+    ///
+    /// # Errors
+    /// If the state does not encode, or is past the limit of a step.
+    #[doc(hidden)]
+    pub fn from_state(state: State<G>, now: Tick) -> Result<Self> {
+        Self::remembering(&Genesis::synthetic(&state, now)?, state)
+    }
+
+    fn remembering(genesis: &Genesis, state: State<G>) -> Result<Self> {
+        let memory = Memory {
+            recording: Recording::opening_with(genesis)?,
+            bookmarks: Vec::new(),
+            subscribers: Vec::new(),
+        };
+        let (game, end) = (
+            Simulation::new(state, genesis.tick()),
+            memory.recording.end(),
+        );
+        Ok(Self::new(game, end, Sink::Memory(Box::new(memory))))
     }
 
     /// Starts a game in a new save folder.
@@ -111,11 +143,15 @@ impl<G: Game> Session<G> {
             status.acknowledged,
         );
         let writer = Writer::spawn(folder.to_owned(), opened.service, opened.lock)?;
-        Self {
+        let mut session = Self {
             recent: opened.recent,
             ..Self::new(game, end, Sink::Folder(writer))
+        };
+        match session.advance_to(session.now()) {
+            // A save that stopped at a timer which fails still opens. Playing on meets it again.
+            Ok(_) | Err(Error::Fault(_)) => Ok(session),
+            Err(error) => Err(error),
         }
-        .settled()
     }
 
     fn new(game: Simulation<G>, end: Mark, sink: Sink<G>) -> Self {
@@ -124,13 +160,9 @@ impl<G: Game> Session<G> {
             end,
             recent: Vec::new(),
             broken: None,
+            crash: None,
             sink,
         }
-    }
-
-    fn settled(mut self) -> Result<Self> {
-        self.advance_to(self.now())?;
-        Ok(self)
     }
 
     /// The game as it stands.
@@ -158,7 +190,7 @@ impl<G: Game> Session<G> {
     pub fn subscribe(&mut self) -> Receiver<Entry<G>> {
         let (sender, receiver) = mpsc::channel();
         match &mut self.sink {
-            Sink::Memory(_, subscribers) => subscribers.push(sender),
+            Sink::Memory(memory) => memory.subscribers.push(sender),
             #[cfg(feature = "disk")]
             Sink::Folder(writer) => writer.subscribe(sender),
         }
@@ -179,6 +211,10 @@ impl<G: Game> Session<G> {
     /// # Errors
     /// [`Error::Fault`] if the rules panic, which leaves the game as it was.
     pub fn send(&mut self, input: G::Input) -> Result<Vec<Step<G>>> {
+        // Timers come first in a tick, even one that has failed.
+        if self.crash.as_ref().is_some_and(Crash::is_of_a_timer) {
+            self.advance_to(self.now())?;
+        }
         self.play(Some(Cause::Input(input)), self.now())
     }
 
@@ -189,19 +225,51 @@ impl<G: Game> Session<G> {
     /// If the tuning does not encode.
     pub fn retune(&mut self, tuning: G::Tuning) -> Result<()> {
         if **self.view().state.tuning() != tuning {
-            self.play(
-                Some(Cause::Upgrade(Edition::new(G::RULES, tuning))),
-                self.now(),
-            )?;
+            self.upgrade(tuning)?;
         }
         Ok(())
+    }
+
+    /// Appends an upgrade to this build's rules and `tuning`, whatever is in force.
+    ///
+    /// # Errors
+    /// As for [`retune`](Self::retune).
+    #[doc(hidden)]
+    pub fn upgrade(&mut self, tuning: G::Tuning) -> Result<Vec<Step<G>>> {
+        let edition = Edition::new(G::RULES, tuning);
+        self.play(Some(Cause::Upgrade(edition)), self.now())
+    }
+
+    /// Marks this moment. A bookmark is saved with the next commit, and does not change the head.
+    ///
+    /// # Errors
+    /// If the writer thread has stopped.
+    pub fn bookmark(&mut self, label: &str) -> Result<()> {
+        let bookmark = Bookmark::new(self.now(), label);
+        match &mut self.sink {
+            Sink::Memory(memory) => extras::merge(&mut memory.bookmarks, [bookmark]),
+            #[cfg(feature = "disk")]
+            Sink::Folder(writer) => writer.bookmark(bookmark)?,
+        }
+        Ok(())
+    }
+
+    /// The step that the rules failed on, if that is the last thing that was tried.
+    pub fn crash(&self) -> Option<&Crash> {
+        self.crash.as_ref()
     }
 
     fn play(&mut self, first: Option<Cause<G>>, until: Tick) -> Result<Vec<Step<G>>> {
         if let Some(problem) = &self.broken {
             return Err(Error::unstorable(problem));
         }
-        let mut steps = Vec::from_iter(first.map(|cause| self.game.run(cause)).transpose()?);
+        let input = match &first {
+            Some(Cause::Input(input)) => Some(input.clone()),
+            _ => None,
+        };
+        let first = first.map(|cause| self.game.run(cause)).transpose();
+        self.crash = (first.as_ref().err()).map(|fault| Crash::new::<G>(fault, input.as_ref()));
+        let mut steps = Vec::from_iter(first?);
         let outcome = loop {
             match self.game.advance(until) {
                 Ok(Some(step)) => steps.push(step),
@@ -210,7 +278,7 @@ impl<G: Game> Session<G> {
         };
         self.log(&steps)
             .inspect_err(|error| self.broken = Some(error.to_string()))?;
-        outcome?;
+        outcome.inspect_err(|fault| self.crash = Some(Crash::new::<G>(fault, None)))?;
         Ok(steps)
     }
 
@@ -229,10 +297,11 @@ impl<G: Game> Session<G> {
             .partition_point(|&(tick, _)| !is_recent(tick, now));
         self.recent.drain(..stale);
         match &mut self.sink {
-            Sink::Memory(recording, subscribers) => {
+            Sink::Memory(memory) => {
                 for (stored, step) in encoded.iter().zip(steps) {
-                    recording.push_encoded(stored)?;
-                    subscribers.retain(|to| to.send(Entry::new(step.clone(), stored)).is_ok());
+                    memory.recording.push_encoded(stored)?;
+                    (memory.subscribers)
+                        .retain(|to| to.send(Entry::new(step.clone(), stored)).is_ok());
                 }
                 Ok(())
             }
@@ -285,21 +354,40 @@ impl<G: Game> Session<G> {
         }
     }
 
+    /// All that has been played so far, to read or to export, while the game goes on. It waits for
+    /// a commit. If the rules have just failed, it has the [`Crash`].
+    ///
+    /// # Errors
+    /// As for [`flush`](Self::flush).
+    pub fn archive(&mut self) -> Result<Archive> {
+        self.flush()?;
+        let mut log = self.sink.open(self.now())?;
+        log.extras.crash.clone_from(&self.crash);
+        Ok(log)
+    }
+
     /// Closes the session and opens its log to read.
     ///
     /// # Errors
     /// As for [`close`](Self::close).
     pub fn into_archive(mut self) -> Result<Archive> {
         self.stop()?;
-        let now = self.now();
-        match self.sink {
-            Sink::Memory(recording, _) => recording.finish(now),
-            #[cfg(feature = "disk")]
-            Sink::Folder(writer) => {
-                let save = writer.save.clone();
-                drop(writer);
-                Archive::open(save)
+        let mut log = self.sink.open(self.now())?;
+        log.extras.crash = self.crash;
+        Ok(log)
+    }
+}
+
+impl<G: Game> Sink<G> {
+    fn open(&self, through: Tick) -> Result<Archive> {
+        match self {
+            Self::Memory(memory) => {
+                let mut log = memory.recording.clone().finish(through)?;
+                log.extras.bookmarks.clone_from(&memory.bookmarks);
+                Ok(log)
             }
+            #[cfg(feature = "disk")]
+            Self::Folder(writer) => Archive::open(&writer.save),
         }
     }
 }

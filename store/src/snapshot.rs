@@ -79,6 +79,63 @@ impl Parts {
         };
         Ok((contents, parts))
     }
+
+    fn state<G: Game>(&self, contents: &Contents, schema: u32) -> Option<State<G>> {
+        if schema > G::SCHEMA {
+            return None;
+        }
+        let edition = |&(rules, hash): &(u32, Digest)| {
+            Some(Edition::new(
+                rules,
+                self.part::<G, _>(Part::Tuning, schema, hash)?,
+            ))
+        };
+        let mask = |(place, mask): &(Vec<u8>, Digest)| {
+            let place = decode_as::<G, _>(Part::Place, schema, place).ok()?;
+            Some((place, self.part::<G, _>(Part::Mask, schema, *mask)?))
+        };
+        State::from_parts(
+            contents.seed,
+            contents
+                .editions
+                .iter()
+                .map(edition)
+                .collect::<Option<_>>()?,
+            self.part::<G, _>(Part::Live, schema, contents.live)?,
+            self.part::<G, _>(Part::Flags, schema, contents.flags)?,
+            contents.masks.iter().map(mask).collect::<Option<_>>()?,
+        )
+    }
+
+    fn part<G: Game, T: DeserializeOwned>(
+        &self,
+        part: Part,
+        schema: u32,
+        hash: Digest,
+    ) -> Option<T> {
+        decode_as::<G, T>(part, schema, self.get(hash)?).ok()
+    }
+}
+
+/// A whole state in one value, as a base holds it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Packed {
+    contents: Contents,
+    /// In the order of their hashes.
+    parts: Vec<Vec<u8>>,
+}
+
+impl Packed {
+    pub fn of<G: Game>(state: &State<G>) -> Result<Self> {
+        let (contents, parts) = Parts::of(state)?;
+        let parts = parts.0.into_values().collect();
+        Ok(Self { contents, parts })
+    }
+
+    pub fn unpack<G: Game>(&self, schema: u32) -> Option<State<G>> {
+        let named = |bytes: &Vec<u8>| (Digest::of(&[bytes]), bytes.clone());
+        Parts(self.parts.iter().map(named).collect()).state(&self.contents, schema)
+    }
 }
 
 /// One hash for a whole state.
@@ -108,28 +165,7 @@ impl Snapshot {
 
     /// The state, even if it is of an older schema.
     pub fn upcast<G: Game>(&self) -> Option<State<G>> {
-        let (contents, schema) = (&self.root.contents, self.root.schema);
-        if schema > G::SCHEMA {
-            return None;
-        }
-        let editions = (contents.editions.iter())
-            .map(|&(rules, hash)| Some(Edition::new(rules, self.part::<G, _>(Part::Tuning, hash)?)))
-            .collect::<Option<_>>()?;
-        let mask = |(place, mask): &(Vec<u8>, Digest)| {
-            let place = decode_as::<G, _>(Part::Place, schema, place).ok()?;
-            Some((place, self.part::<G, _>(Part::Mask, *mask)?))
-        };
-        State::from_parts(
-            contents.seed,
-            editions,
-            self.part::<G, _>(Part::Live, contents.live)?,
-            self.part::<G, _>(Part::Flags, contents.flags)?,
-            contents.masks.iter().map(mask).collect::<Option<_>>()?,
-        )
-    }
-
-    fn part<G: Game, T: DeserializeOwned>(&self, part: Part, hash: Digest) -> Option<T> {
-        decode_as::<G, T>(part, self.root.schema, self.parts.get(hash)?).ok()
+        self.parts.state(&self.root.contents, self.root.schema)
     }
 
     /// Whether every part has the bytes that the root names.

@@ -1,12 +1,17 @@
 //! Runs the rules again on the recorded inputs, and compares every record by value.
 
+use std::collections::VecDeque;
 use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use sunstone_core::{Cause, Edition, Fault, Game, Record, Simulation, State, Step, Tick};
+use sunstone_core::{Cause, Fault, Game, Misfit, Record, Simulation, State, Step, Tick, View};
 
 use crate::error::Result;
 use crate::migration::check_rules;
 use crate::{Entry, Error, Mark, Replay};
+
+/// How many of the inputs before a difference are kept to show.
+const INPUTS_SHOWN: usize = 8;
 
 /// Which version of the rules to verify against.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -25,6 +30,8 @@ pub enum Rules {
 pub enum Reason {
     /// The rules do not produce what was recorded.
     Rules,
+    /// The generator no longer gives the place that was played on. The text says which.
+    DriftedGenerator(String),
     /// The rules panicked.
     Fault(Fault),
     /// A stored snapshot is not what the log folds to.
@@ -39,7 +46,7 @@ impl fmt::Display for Reason {
             Self::Rules => f.write_str("the rules do not produce what was recorded"),
             Self::Fault(fault) => fault.fmt(f),
             Self::StaleSnapshot => f.write_str("a stored snapshot is not what the log folds to"),
-            Self::DamagedBytes(problem) => f.write_str(problem),
+            Self::DamagedBytes(problem) | Self::DriftedGenerator(problem) => f.write_str(problem),
         }
     }
 }
@@ -58,6 +65,10 @@ pub struct Divergence<G: Game> {
     pub recorded: Option<Record<G>>,
     /// What the rules give there, if anything.
     pub replayed: Option<Record<G>>,
+    /// The last few inputs up to there, oldest first, each with what came of it in the log.
+    pub inputs: Vec<Entry<G>>,
+    /// For a stale snapshot: the state that is stored, and the one that the log folds to.
+    pub states: Option<Box<[State<G>; 2]>>,
 }
 
 impl<G: Game> Divergence<G> {
@@ -68,6 +79,8 @@ impl<G: Game> Divergence<G> {
             reason,
             recorded: None,
             replayed: None,
+            inputs: Vec::new(),
+            states: None,
         }
     }
 
@@ -100,7 +113,8 @@ impl<G: Game> Divergence<G> {
 
 impl<G: Game> Replay<'_, G> {
     /// Plays the inputs again, and gives the first difference, or nothing if the log is just what
-    /// the rules produce. Damage and stale snapshots count as differences.
+    /// the rules produce. Damage and stale snapshots count as differences, and so does a
+    /// [`Crash`](crate::Crash) that happens again.
     ///
     /// # Errors
     /// If the log cannot be looked at: the disk fails, or it needs a newer build.
@@ -115,11 +129,30 @@ impl<G: Game> Replay<'_, G> {
     pub fn verify_with(
         &self,
         rules: Rules,
-        mut progress: impl FnMut(&Mark),
+        progress: impl FnMut(&Mark),
     ) -> Result<Option<Divergence<G>>> {
-        let mut first = self.genesis_state.editions()[0].clone();
-        choose_rules(&mut first, rules)?;
-        let mut game = Simulation::new(State::new(self.archive.seed(), first), Tick(0));
+        let mut inputs = VecDeque::new();
+        let Some(mut divergence) = self.first_difference(rules, progress, &mut inputs)? else {
+            return Ok(None);
+        };
+        divergence.inputs = inputs.into();
+        if divergence.reason == Reason::Rules
+            && let Some(drift) = self.drift_at(divergence.seq)
+        {
+            divergence.reason = Reason::DriftedGenerator(drift.to_string());
+        }
+        Ok(Some(divergence))
+    }
+
+    fn first_difference(
+        &self,
+        rules: Rules,
+        mut progress: impl FnMut(&Mark),
+        inputs: &mut VecDeque<Entry<G>>,
+    ) -> Result<Option<Divergence<G>>> {
+        let first = self.genesis_state.clone();
+        let version = rules.version::<G>(first.rules())?;
+        let mut game = Simulation::new(first.under_rules(version), self.archive.start.tick);
         let snapshots = match rules {
             Rules::Recorded => self.archive.source.snapshot_marks(),
             // Other rules give another state, which says nothing against a snapshot.
@@ -136,35 +169,74 @@ impl<G: Game> Replay<'_, G> {
                 other => other?,
             };
             if let Cause::Upgrade(edition) = &mut entry.step.cause {
-                choose_rules(edition, rules)?;
+                edition.rules = rules.version::<G>(edition.rules)?;
             }
             let divergence = compare(&mut game, &entry);
+            agreed = entry.end;
+            let is_in_time = divergence.as_ref().is_none_or(|it| it.tick == agreed.tick);
+            if is_in_time && matches!(entry.step.cause, Cause::Input(_)) {
+                inputs.drain(..inputs.len().saturating_sub(INPUTS_SHOWN - 1));
+                inputs.push_back(entry);
+            }
             if divergence.is_some() {
                 return Ok(divergence);
             }
-            agreed = entry.end;
             let has_snapshot = snapshots
                 .binary_search_by_key(&agreed.records, |m| m.records)
                 .is_ok();
-            if has_snapshot && self.is_stale(&agreed, game.view().state) {
-                return Ok(Some(Divergence::new(
-                    agreed.tick,
-                    agreed.records,
-                    Reason::StaleSnapshot,
-                )));
+            if has_snapshot && let Some(stale) = self.stale(&agreed, game.view().state) {
+                return Ok(Some(stale));
             }
             progress(&agreed);
         }
-        Ok(self.missed_timer(&mut game))
+        match self.missed_timer(&mut game) {
+            None => self.crash_again(&mut game),
+            missed => Ok(missed),
+        }
     }
 
-    fn is_stale(&self, mark: &Mark, folded: &State<G>) -> bool {
-        let stored = self
-            .archive
-            .source
-            .snapshot(mark)
-            .and_then(|snapshot| snapshot.restore());
-        stored.is_some_and(|stored: State<G>| stored != *folded)
+    fn stale(&self, mark: &Mark, folded: &State<G>) -> Option<Divergence<G>> {
+        let stored: State<G> = self.archive.source.snapshot(mark)?.restore()?;
+        (stored != *folded).then(|| Divergence {
+            states: Some(Box::new([stored, folded.clone()])),
+            ..Divergence::new(mark.tick, mark.records, Reason::StaleSnapshot)
+        })
+    }
+
+    /// What the generator has to answer for, in the log as it is after the step with record `seq`.
+    fn drift_at(&self, seq: u64) -> Option<Misfit> {
+        let (mut state, start) = self.start_from(|mark| mark.records <= seq);
+        let steps = self.steps_after(start).map_while(Result::ok);
+        for entry in steps.take_while(|entry| entry.seq <= seq) {
+            entry.fold(&mut state).ok()?;
+        }
+        let (cache, here) = (G::Cache::default(), G::place(state.live(), None)?);
+        let view = View::new(&state, &cache, Tick(0));
+        unpanicking(|| G::check_pristine(view, &here)).err()
+    }
+
+    /// Tries the step that was discarded after the end of the log.
+    fn crash_again(&self, game: &mut Simulation<G>) -> Result<Option<Divergence<G>>> {
+        let Some(crash) = self.archive.crash() else {
+            return Ok(None);
+        };
+        let (input, tick) = (crash.input::<G>()?, crash.tick.min(self.archive.through()));
+        let failure = |fault: Fault, record| Divergence {
+            recorded: record,
+            ..Divergence::new(fault.tick, self.archive.end().records, Reason::Fault(fault))
+        };
+        loop {
+            let timer = G::next_timer(game.view().state).map(|(_, timer)| Record::Timer(timer));
+            match game.advance(tick) {
+                Ok(Some(_)) => {}
+                Ok(None) => break,
+                Err(fault) => return Ok(Some(failure(fault, timer))),
+            }
+        }
+        Ok(input.and_then(|input| {
+            let fault = game.run(Cause::Input(input.clone())).err()?;
+            Some(failure(fault, Some(Record::Input(input))))
+        }))
     }
 
     /// A timer that was due before the log's last tick and is not in it. One due in that very tick
@@ -182,12 +254,22 @@ impl<G: Game> Replay<'_, G> {
     }
 }
 
-fn choose_rules<G: Game>(edition: &mut Edition<G>, rules: Rules) -> Result<()> {
-    match rules {
-        Rules::Latest => edition.rules = G::RULES,
-        Rules::Recorded => check_rules::<G>(edition.rules)?,
+impl Rules {
+    /// The version to run, for a stretch that was played under `recorded`.
+    fn version<G: Game>(self, recorded: u32) -> Result<u32> {
+        match self {
+            Self::Latest => Ok(G::RULES),
+            Self::Recorded => check_rules::<G>(recorded).map(|()| recorded),
+        }
     }
-    Ok(())
+}
+
+/// Runs one of the game's own checks. A forged log can reach states that it was never written for.
+pub fn unpanicking(
+    check: impl FnOnce() -> std::result::Result<(), Misfit>,
+) -> std::result::Result<(), Misfit> {
+    catch_unwind(AssertUnwindSafe(check))
+        .unwrap_or_else(|_| Err(Misfit::new("the game's own check panicked")))
 }
 
 /// Runs the step that the rules would take next, and compares it with the recorded one.

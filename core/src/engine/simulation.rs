@@ -92,7 +92,7 @@ impl<G: Game> Simulation<G> {
 
         let mut step = Step::new(self.now, cause);
         match outcome {
-            Err(panic) => return Err(self.fault(&step.cause, describe(panic.as_ref()))),
+            Err(panic) => return Err(self.fault(&step.cause, panic_words(panic.as_ref()))),
             Ok(Err(refusal)) => step.refusal = Some(refusal),
             Ok(Ok(())) if matches!(step.cause, Cause::Timer(_)) && state == self.state => {
                 let problem = "the timer changed nothing, so it would be due for ever";
@@ -106,6 +106,11 @@ impl<G: Game> Simulation<G> {
         Ok(step)
     }
 
+    /// Carries on from another state, and keeps what has been cached.
+    pub fn restart(&mut self, state: State<G>, now: Tick) {
+        (self.state, self.now) = (state, now);
+    }
+
     fn fault(&self, cause: &Cause<G>, problem: String) -> Fault {
         Fault {
             tick: self.now,
@@ -115,7 +120,8 @@ impl<G: Game> Simulation<G> {
     }
 }
 
-fn describe(panic: &(dyn Any + Send)) -> String {
+/// What a panic that has been caught says.
+pub fn panic_words(panic: &(dyn Any + Send)) -> String {
     if let Some(Rejected(problem)) = panic.downcast_ref() {
         problem.clone()
     } else if let Some(message) = panic.downcast_ref::<String>() {

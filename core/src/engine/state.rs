@@ -70,6 +70,15 @@ impl<G: Game> State<G> {
         self.edition().rules
     }
 
+    /// The same state, as if the stretch that it is in were played under another version.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn under_rules(mut self, rules: u32) -> Self {
+        let last = self.editions.len() - 1;
+        self.editions[last].rules = rules;
+        self
+    }
+
     /// The tuning in force.
     pub fn tuning(&self) -> &Arc<G::Tuning> {
         &self.edition().tuning
@@ -141,6 +150,13 @@ impl<G: Game> Masks<G> {
     /// Forgets a place, and tells whether it was in memory.
     pub fn remove(&mut self, place: &G::Place) -> bool {
         self.0.remove(place).is_some()
+    }
+
+    /// Every place with its mask as it is shared. While a clone of that is kept, a mask that is
+    /// written to gets another address.
+    #[doc(hidden)]
+    pub fn shared(&self) -> impl Iterator<Item = (&G::Place, &Arc<G::Mask>)> {
+        self.0.iter()
     }
 
     /// Every place with its mask.

@@ -108,6 +108,7 @@ impl<G: Game> Committer<G> {
                 through,
                 ..self.tip
             },
+            &Default::default(),
         )?;
         let mut next = Mark::default();
         while next != self.unsealed.start {

@@ -121,7 +121,10 @@ impl Copies {
         let Ok(genesis) = self.block_after(&Mark::default()) else {
             return Ok(());
         };
-        if self.block_after(&genesis.end).is_err() && self.journal.segment(1).is_ok() {
+        let second = self.journal.segments.iter().find(|&&first| first > 0);
+        let is_next =
+            |&first: &u64| first <= genesis.end.records && self.journal.segment(first).is_ok();
+        if self.block_after(&genesis.end).is_err() && second.is_some_and(is_next) {
             return Err(Error::damaged(
                 0,
                 "the first two segments are of different logs",

@@ -53,7 +53,7 @@ impl Survey {
                 find(&mut copies)?
             }
         };
-        genesis.genesis()?.edition::<G>()?;
+        genesis.genesis()?.state::<G>()?;
         check_playable::<G>(&tip.mark)?;
         Ok(Self {
             save: save.to_owned(),

@@ -6,10 +6,10 @@ use sunstone_core::Game;
 
 use super::healing::{self, Survey};
 use super::lock::Lock;
-use super::{continuing, disk, files, journal, read_folder};
+use super::{bookmarks, continuing, disk, files, journal, read_folder};
 use crate::error::{Doing, Result};
 use crate::migration::check_playable;
-use crate::{Archive, Error, Mark, Notice, Replay};
+use crate::{Error, Mark, Notice, Replay};
 
 /// What an import found, and so what it did.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -74,6 +74,7 @@ impl<G: Game> Replay<'_, G> {
         }
         let commit = (!log.run.is_empty()).then(|| log.run.cut()).transpose()?;
         journal::Journal::read(save)?.reset_tail(commit.as_slice())?;
+        bookmarks::add(save, self.archive.bookmarks())?;
         let survey = Survey::of_new(save, self.archive.tip)?;
         healing::make_whole::<G>(survey, false, &mut Vec::new()).map(drop)
     }
@@ -99,19 +100,21 @@ impl<G: Game> Replay<'_, G> {
         let lock = Lock::to_write(folder)?;
         let there = read_folder(folder, Some(Lock::already_held()))?;
         import.shared = self.archive.last_shared(&there)?;
-        let reach = |log: &Archive| (log.end().records, log.through());
-        let continues = |log: &Archive, other: &Archive| {
-            import.shared == other.end() && reach(log) >= reach(other)
-        };
-        if continues(&there, self.archive) {
+        // A save with a base cannot take in what came before that.
+        let continues = import.shared == there.end()
+            && self.archive.start.records >= there.start.records
+            && (self.archive.end().records, self.archive.through())
+                > (there.end().records, there.through());
+        if there.contains(self.archive, &import.shared) {
             import.arrival = Arrival::AlreadyThere;
-        } else if continues(self.archive, &there) {
+        } else if continues {
             drop(there);
             continuing::fast_forward::<G>(
                 Survey::of::<G>(folder)?,
                 self.archive,
                 &mut import.notices,
             )?;
+            bookmarks::add(folder, self.archive.bookmarks())?;
             import.arrival = Arrival::FastForwarded;
         } else {
             drop((there, lock));

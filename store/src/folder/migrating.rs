@@ -8,7 +8,7 @@ use sunstone_core::Game;
 use super::files::Draft;
 use super::healing::{self, Survey, Whole};
 use super::lock::Lock;
-use super::{backups, check_is_save, continuing, is_file, open_bundle, read_folder};
+use super::{backups, continuing, is_file, open_bundle, read_folder};
 use crate::error::Result;
 use crate::migration::{self, is_old};
 use crate::{Archive, Error, Notice, Receipt};
@@ -31,7 +31,6 @@ pub fn migrate<G: Game>(save: impl AsRef<Path>) -> Result<Receipt<G>> {
     if is_file(save)? {
         return migrate_bundle(save);
     }
-    check_is_save(save)?;
     let _lock = Lock::to_write(save)?;
     match open_upgraded::<G>(save, &mut Vec::new())? {
         (_, Some(receipt)) => Ok(receipt),
@@ -99,6 +98,7 @@ fn migrate_bundle<G: Game>(path: &Path) -> Result<Receipt<G>> {
     upgraded.push_encoded(&migration::upgrade(state, &end, through)?.0)?;
     let mut upgraded = upgraded.finish(through)?;
     upgraded.tip.saved_at = log.tip.saved_at;
+    upgraded.extras.clone_from(&log.extras);
     drop(log);
     let mut draft = Draft::beside(path)?;
     upgraded.write_bundle(&mut draft)?;

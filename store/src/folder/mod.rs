@@ -5,11 +5,13 @@
 //! head        how much of the log has been acknowledged
 //! journal/    the log: sealed segments, and a tail of commits
 //! sled/       the log again, with the current masks and flags and the snapshots
+//! bookmarks   the moments that were marked, with a second copy in journal/
 //! backups/    the log as bundles, from some while ago
 //! damaged/    whatever healing has replaced
 //! ```
 
 pub mod backups;
+pub mod bookmarks;
 mod committer;
 mod continuing;
 mod copies;
@@ -45,8 +47,8 @@ use self::service::Service;
 use crate::bundle::Bundle;
 use crate::error::{Doing, Result};
 use crate::log::block::Block;
+use crate::log::genesis::Genesis;
 use crate::log::mark::Tip;
-use crate::log::record::Genesis;
 use crate::{Archive, Error};
 
 /// A save folder, ready to play on.
@@ -155,8 +157,7 @@ pub fn is_file(path: &Path) -> Result<bool> {
 
 pub fn open_bundle(path: &Path) -> Result<Archive> {
     let file = disk::open(path).doing(|| format!("open {path:?}"))?;
-    let (bundle, tip) = Bundle::open(BufReader::new(file))?;
-    Archive::new(bundle, tip, false)
+    Bundle::open(BufReader::new(file))
 }
 
 /// Without the lock, a game is at work on the save, and sled cannot be copied.
@@ -182,7 +183,9 @@ fn read_folder(save: &Path, lock: Option<Lock>) -> Result<Archive> {
             found: tip.mark.records,
         });
     }
-    Archive::new(copies, tip, in_use)
+    let mut extras = bookmarks::read(save)?.extras;
+    extras.bookmarks.retain(|it| it.tick <= tip.through);
+    Archive::new(copies, tip, extras, in_use)
 }
 
 impl Archive {

@@ -173,8 +173,7 @@ impl Derivation<'_> {
         let (mut state, start) = match latest {
             Some(found) => found,
             None => {
-                let (genesis, end) = (self.genesis.genesis()?, self.genesis.end);
-                let state = State::new(genesis.seed, genesis.edition()?);
+                let (state, end) = (self.genesis.genesis()?.state()?, self.genesis.end);
                 database.seal(self.genesis, &Snapshot::of(&state, Tip::after(end))?)?;
                 (state, end)
             }

@@ -8,10 +8,10 @@ use sunstone_core::{Game, Tick};
 
 use super::committer::Committer;
 use super::upkeep::{self, Upkeep};
-use super::{continuing, database, healing};
+use super::{bookmarks, continuing, database, healing};
 use crate::error::Result;
 use crate::log::record::EncodedStep;
-use crate::{Entry, Error, Notice, SaveStatus};
+use crate::{Bookmark, Entry, Error, Notice, SaveStatus};
 
 /// How many more pieces of upkeep closing waits for: enough for some hours of play, and no more
 /// however long the history.
@@ -24,6 +24,7 @@ pub struct Service<G: Game> {
     pub status: SaveStatus,
     unsaved: Vec<EncodedStep>,
     through: Tick,
+    bookmarks: Vec<Bookmark>,
     /// Each with the first record that it wants.
     subscribers: Vec<(u64, Sender<Entry<G>>)>,
     upkeep: Upkeep,
@@ -44,6 +45,7 @@ impl<G: Game> Service<G> {
             },
             unsaved: Vec::new(),
             through: tip.through,
+            bookmarks: Vec::new(),
             subscribers: Vec::new(),
             upkeep: Upkeep::default(),
             is_sled_suspect: false,
@@ -56,6 +58,10 @@ impl<G: Game> Service<G> {
         self.through = through;
     }
 
+    pub fn bookmark(&mut self, bookmark: Bookmark) {
+        self.bookmarks.push(bookmark);
+    }
+
     pub fn subscribe(&mut self, subscriber: Sender<Entry<G>>) {
         let end = self
             .unsaved
@@ -65,7 +71,10 @@ impl<G: Game> Service<G> {
     }
 
     pub fn is_behind(&self) -> bool {
-        !self.unsaved.is_empty() || self.through > self.status.through || self.committer.is_none()
+        !self.unsaved.is_empty()
+            || self.through > self.status.through
+            || !self.bookmarks.is_empty()
+            || self.committer.is_none()
     }
 
     /// After a failure the steps are kept, and the first cause stands until a commit succeeds, so
@@ -89,6 +98,10 @@ impl<G: Game> Service<G> {
             None => self.reopen()?,
         };
         committer.commit(&self.unsaved, self.through)?;
+        if !self.bookmarks.is_empty() {
+            bookmarks::add(&self.save, &self.bookmarks)?;
+            self.bookmarks.clear();
+        }
         let tip = self.committer.insert(committer).tip;
         (self.status.acknowledged, self.status.through) = (tip.mark, tip.through);
         Ok(())

@@ -7,7 +7,7 @@ use sunstone_core::{Game, Tick};
 
 use super::committer::Committer;
 use super::files::{self, Draft};
-use super::{backups, database, mending};
+use super::{backups, bookmarks, database, mending};
 use crate::bundle::Bundler;
 use crate::error::Result;
 use crate::log::block::Run;
@@ -76,7 +76,20 @@ impl Upkeep {
     /// Does one piece of work. An error ends the task that it was part of, and never the saving.
     pub fn work<G: Game>(&mut self, save: &Committer<G>, notices: &mut Vec<Notice>) -> Result<()> {
         self.task = match std::mem::replace(&mut self.task, Task::Rest) {
-            Task::Begin => Task::CheckBackups(backups::all(&save.save)?),
+            Task::Begin => {
+                // They matter less than all that comes after, which their failure must not stop.
+                let damaged = bookmarks::add(&save.save, &[]).unwrap_or_default();
+                notices.extend(match damaged[..] {
+                    [] => None,
+                    [file] => Some(Notice::Healed(format!(
+                        "The file {file:?} was damaged, and was restored from its other copy."
+                    ))),
+                    _ => Some(Notice::Damaged(
+                        "Both copies of the bookmarks were damaged. No play is lost.".to_owned(),
+                    )),
+                });
+                Task::CheckBackups(backups::all(&save.save)?)
+            }
             Task::CheckBackups(mut left) => match left.pop() {
                 Some(file) => {
                     notices.extend(check_backup(save, &file)?);
@@ -172,7 +185,7 @@ impl Backup {
     fn begin<G: Game>(save: &Committer<G>) -> Result<Self> {
         let mut draft = backups::draft(&save.save, &save.tip.mark)?;
         Ok(Self {
-            bundler: Bundler::begin(&mut draft, &save.tip)?,
+            bundler: Bundler::begin(&mut draft, &save.tip, &bookmarks::read(&save.save)?.extras)?,
             draft,
             unsealed: save.unsealed.clone(),
         })

@@ -12,7 +12,7 @@ use super::lock::Lock;
 use super::service::Service;
 use crate::error::{Doing, Result};
 use crate::log::record::EncodedStep;
-use crate::{Entry, Error, SaveStatus};
+use crate::{Bookmark, Entry, Error, SaveStatus};
 
 const COMMIT_INTERVAL: Duration = Duration::from_millis(500);
 
@@ -23,6 +23,7 @@ enum Message<G: Game> {
         is_urgent: bool,
     },
     Subscribe(Sender<Entry<G>>),
+    Bookmark(Bookmark),
     Flush(Sender<Result<()>>),
     Stop,
 }
@@ -33,7 +34,7 @@ pub struct Writer<G: Game> {
     messages: Sender<Message<G>>,
     status: Arc<Mutex<SaveStatus>>,
     thread: Option<JoinHandle<Result<()>>>,
-    _lock: Lock,
+    lock: Option<Lock>,
 }
 
 impl<G: Game> Writer<G> {
@@ -48,7 +49,7 @@ impl<G: Game> Writer<G> {
             messages,
             status,
             thread: Some(thread.doing(|| "start the writer thread".to_owned())?),
-            _lock: lock,
+            lock: Some(lock),
         })
     }
 
@@ -69,6 +70,10 @@ impl<G: Game> Writer<G> {
         _ = self.send(Message::Subscribe(subscriber));
     }
 
+    pub fn bookmark(&self, bookmark: Bookmark) -> Result<()> {
+        self.send(Message::Bookmark(bookmark))
+    }
+
     pub fn flush(&self) -> Result<()> {
         let (reply, answer) = mpsc::channel();
         self.send(Message::Flush(reply))?;
@@ -83,6 +88,7 @@ impl<G: Game> Writer<G> {
     pub fn stop(&mut self) -> Result<()> {
         _ = self.send(Message::Stop);
         let outcome = self.thread.take().map(JoinHandle::join);
+        self.lock = None;
         outcome.map_or(Ok(()), |joined| joined.map_err(|_| stopped())?)
     }
 }
@@ -128,6 +134,7 @@ fn run<G: Game>(
                     hurries |= is_urgent;
                 }
                 Message::Subscribe(subscriber) => service.subscribe(subscriber),
+                Message::Bookmark(bookmark) => service.bookmark(bookmark),
                 Message::Flush(reply) => waiting = Some(reply),
                 Message::Stop => stops = true,
             }

@@ -2,17 +2,18 @@
 //! game's invariants, its generator, and each state that sled has stored.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use sunstone_core::{Game, Misfit, State, View};
+use sunstone_core::{Game, State, View};
 
 use super::report::{Finding, FindingKind, Remedy};
 use crate::Error;
 use crate::error::Result;
 use crate::folder::database::{self, Database};
+use crate::log::genesis::{Genesis, Origin};
 use crate::log::mark::Mark;
-use crate::log::record::{EncodedStep, Genesis};
+use crate::log::record::EncodedStep;
 use crate::snapshot::Snapshot;
+use crate::verify::unpanicking;
 
 /// One cause can break every step after it. Past this many, more findings tell nothing more.
 const MOST_FINDINGS: usize = 100;
@@ -30,6 +31,7 @@ pub struct Folding<'a, G: Game> {
     drifted: BTreeSet<G::Place>,
     /// The finding that an invariant's break is in, while it stays broken.
     broken: Option<usize>,
+    pub origin: Origin,
     pub end: Mark,
     has_stopped: bool,
     pub snapshots: u64,
@@ -50,6 +52,7 @@ impl<'a, G: Game> Folding<'a, G> {
             here: None,
             drifted: BTreeSet::new(),
             broken: None,
+            origin: Origin::default(),
             end: Mark::default(),
             has_stopped: false,
             snapshots: 0,
@@ -93,7 +96,8 @@ impl<'a, G: Game> Folding<'a, G> {
     fn fold(&mut self, stored: &EncodedStep) -> Result<State<G>> {
         let Some(mut state) = self.state.take() else {
             let genesis = Genesis::from_bytes(&stored.bytes)?;
-            return Ok(State::new(genesis.seed, genesis.edition()?));
+            self.origin = genesis.origin();
+            return genesis.state();
         };
         crate::Entry::new(stored.decode()?, stored).fold(&mut state)?;
         Ok(state)
@@ -185,12 +189,4 @@ fn differences<G: Game>(stored: &Snapshot, folded: &State<G>) -> Vec<(FindingKin
     let name = |place| (FindingKind::Mask, format!("the mask of {place:?}"));
     found.extend(masks.into_keys().filter(differs).map(name));
     found
-}
-
-/// A forged log can reach states that the game's checks were never written for.
-fn unpanicking(
-    check: impl FnOnce() -> std::result::Result<(), Misfit>,
-) -> std::result::Result<(), Misfit> {
-    catch_unwind(AssertUnwindSafe(check))
-        .unwrap_or_else(|_| Err(Misfit::new("the game's own check panicked")))
 }

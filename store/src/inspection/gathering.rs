@@ -11,7 +11,7 @@ use crate::error::{Doing, Result};
 use crate::folder::database::{self, Database};
 use crate::folder::journal::{self, Journal};
 use crate::folder::lock::Lock;
-use crate::folder::{self, backups, disk, head};
+use crate::folder::{self, backups, bookmarks, disk, head};
 use crate::log::mark::Mark;
 use crate::{Archive, Error, bundle};
 
@@ -41,8 +41,11 @@ impl Inspection {
             other => other.err().map(flaw).transpose()?,
         };
         let file = disk::open(path).doing(|| format!("open {path:?}"))?;
-        let manifest = bundle::read_manifest(&mut BufReader::new(file));
-        self.goal = manifest.ok().map(|(tip, _)| tip);
+        let mut file = BufReader::new(file);
+        if let Ok((tip, mut offset)) = bundle::read_manifest(&mut file) {
+            self.goal = Some(tip);
+            self.extras = bundle::read_extras(&mut file, &mut offset).unwrap_or_default();
+        }
         self.flaws.extend(problem.map(|it| (name.to_string(), it)));
         self.bundle = Some(name.into_owned());
         Ok(())
@@ -58,6 +61,8 @@ impl Inspection {
             self.read_sled(save)?;
         }
         self.goal = head.tip.or(self.root);
+        let bookmarks = bookmarks::read(save)?;
+        (self.extras, self.damaged_bookmarks) = (bookmarks.extras, bookmarks.damaged);
         let branches = self.read_backups(save)?;
 
         let kept = self
@@ -66,7 +71,12 @@ impl Inspection {
             .map(|it| it.start.records..it.end.records);
         let kept = Cover::of(kept);
         if (self.goal).is_none_or(|goal| !kept.gaps(0..goal.mark.records).is_empty()) {
-            self.pieces.extend(pieces::spares(save, &branches));
+            // A trimmed copy's base must not pass for the records that it stands in for.
+            let starts = self.pieces.iter().map(|it| it.start.records);
+            let second = starts.filter(|&it| it > 0).min().unwrap_or(u64::MAX);
+            let spares = pieces::spares(save, &branches).into_iter();
+            (self.pieces)
+                .extend(spares.filter(|it| it.start.records > 0 || it.end.records <= second));
         }
         Ok(())
     }

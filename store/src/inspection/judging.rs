@@ -329,6 +329,10 @@ impl<'a> Judge<'a> {
             };
             self.report(kind, &file, self.whole_log(), &flaw, remedy);
         }
+        for file in &self.save.damaged_bookmarks {
+            let (kind, span) = (FindingKind::Bookmarks, self.whole_log());
+            self.report(kind, file, span, "it is damaged", Remedy::Play);
+        }
         for (file, backup) in &self.save.backups {
             let (span, problem, remedy) = match backup {
                 Backup::Damaged(flaw) => (self.whole_log(), flaw.as_str(), Remedy::Play),

@@ -19,6 +19,7 @@ use self::pieces::Piece;
 use self::report::{Audit, Recovery, Remedy};
 use self::walk::Route;
 use crate::error::Result;
+use crate::extras::Extras;
 use crate::folder::database::Database;
 use crate::folder::{self, head::Head};
 use crate::log::mark::{Mark, Tip};
@@ -43,6 +44,8 @@ pub struct Inspection {
     /// Where sled's current state is.
     root: Option<Tip>,
     backups: Vec<(String, Backup)>,
+    extras: Extras,
+    damaged_bookmarks: Vec<&'static str>,
     /// What is wrong with each file that could not be read as it should be.
     flaws: BTreeMap<String, String>,
 }
@@ -124,6 +127,9 @@ impl Inspection {
         let healed = Cover::of(damaged.0.iter().map(|it| it.start..it.end.min(kept)));
         let mut archive = recording.finish(audit.through)?;
         archive.tip.saved_at = self.goal.and_then(|goal| goal.saved_at);
+        archive.extras.clone_from(&self.extras);
+        (archive.extras.bookmarks).retain(|it| it.tick <= audit.through);
+        archive.extras.crash.take_if(|_| kept < last.records);
         Ok(Recovery {
             archive,
             verified: healed.gaps(0..kept),
@@ -189,8 +195,9 @@ impl Inspection {
         let reached = tips.filter(|tip| tip.mark == end).map(|tip| tip.through);
         let audit = Audit {
             findings,
+            origin: folding.origin,
             end,
-            through: reached.fold(end.tick, Ord::max),
+            through: reached.fold(end.tick.max(folding.origin.tick), Ord::max),
             snapshots: folding.snapshots,
             backups: self.backups.len() as u64,
             is_in_use: self.is_in_use,

@@ -6,7 +6,7 @@ use std::ops::{Range, RangeInclusive};
 use serde::Serialize;
 use sunstone_core::Tick;
 
-use crate::{Archive, Mark};
+use crate::{Archive, Mark, Origin};
 
 /// What is wrong. It serialises as its name in snake case.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -37,6 +37,8 @@ pub enum FindingKind {
     DriftedGenerator,
     /// One of the game's invariants is broken, such as its item ledger.
     Invariant,
+    /// A copy of the bookmarks is damaged.
+    Bookmarks,
 }
 
 /// What to do about a finding. It serialises as its name in snake case, and displays as advice.
@@ -114,6 +116,8 @@ impl Finding {
 pub struct Audit {
     /// In the order of the log. A whole save has none, and neither has one that was only killed.
     pub findings: Vec<Finding>,
+    /// Where the log begins. Nothing before a base can be checked, nor that the base follows from it.
+    pub origin: Origin,
     /// How far the log could be folded from its start.
     pub end: Mark,
     /// The last tick that was played up to there.

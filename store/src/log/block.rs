@@ -5,8 +5,9 @@ use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 use serde::{Deserialize, Serialize};
 
 use super::frame::{self, Flaw, Kind};
+use super::genesis::Genesis;
 use super::mark::Mark;
-use super::record::{self, EncodedStep, Genesis, Span};
+use super::record::{self, EncodedStep, Span};
 use crate::error::{Error, Result};
 use crate::limits::{EXPANSION, SEGMENT_BYTES, STEP_BYTES};
 

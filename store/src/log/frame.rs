@@ -19,6 +19,7 @@ pub const LARGEST_BYTES: usize = PREFIX_BYTES + limits::FRAME_BODY_BYTES + CHECK
 pub enum Kind {
     Block = b'B',
     Manifest = b'M',
+    Extras = b'X',
     #[cfg(feature = "disk")]
     Head = b'H',
     #[cfg(feature = "disk")]

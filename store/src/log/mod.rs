@@ -4,6 +4,7 @@
 pub mod block;
 mod explain;
 pub mod frame;
+pub mod genesis;
 pub mod mark;
 pub mod record;
 

@@ -6,20 +6,22 @@
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use sunstone_core::{Cause, Edition, Game, Part, Seed, Step, Tick};
+use sunstone_core::{Cause, Edition, Game, Part, Step, Tick};
 
+use super::genesis::Genesis;
 use super::mark::Mark;
 use super::{decode, decode_as, encode};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::migration::check_readable;
 
-const GENESIS: u64 = 0;
+pub(super) const GENESIS: u64 = 0;
 const UPGRADE: u64 = 1;
 const INPUT: u64 = 2;
 const TIMER: u64 = 3;
 const EVENT: u64 = 4;
 const REFUSAL: u64 = 5;
+pub(super) const BASE: u64 = 6;
 
 fn opens_a_step(kind: u64) -> bool {
     !matches!(kind, EVENT | REFUSAL)
@@ -34,7 +36,7 @@ pub struct Versions {
 }
 
 impl Versions {
-    fn of<G: Game>(edition: &Edition<G>) -> Result<Self> {
+    pub(super) fn of<G: Game>(edition: &Edition<G>) -> Result<Self> {
         let tuning = encode(&edition.tuning)?;
         decode::<G::Tuning>(&tuning).map_err(Error::unstorable)?;
         Ok(Self {
@@ -44,65 +46,11 @@ impl Versions {
         })
     }
 
-    fn edition<G: Game>(&self, record: u64) -> Result<Edition<G>> {
+    pub(super) fn edition<G: Game>(&self, record: u64) -> Result<Edition<G>> {
         check_readable::<G>(self.schema)?;
         let tuning = decode_as::<G, _>(Part::Tuning, self.schema, &self.tuning)
             .map_err(|problem| Error::damaged(record, format!("in the tuning, {problem}")))?;
         Ok(Edition::new(self.rules, tuning))
-    }
-}
-
-/// Record 0 of every log.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Genesis {
-    pub game: String,
-    pub seed: Seed,
-    pub versions: Versions,
-}
-
-impl Genesis {
-    pub fn new<G: Game>(seed: Seed, edition: &Edition<G>) -> Result<Self> {
-        Ok(Self {
-            game: G::NAME.to_owned(),
-            seed,
-            versions: Versions::of(edition)?,
-        })
-    }
-
-    pub fn to_step(&self) -> Result<EncodedStep> {
-        let mut bytes = Vec::new();
-        put(&mut bytes, GENESIS, 0, self)?;
-        EncodedStep::after(&Mark::default(), bytes)
-    }
-
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        match take(bytes) {
-            Some((
-                Envelope {
-                    kind: GENESIS,
-                    payload,
-                    ..
-                },
-                [],
-            )) => decode(payload).map_err(|problem| Error::damaged(0, problem)),
-            _ => Err(Error::damaged(0, "the log does not start with a genesis")),
-        }
-    }
-
-    /// The first edition, if this is a log of `G` that this build can read.
-    pub fn edition<G: Game>(&self) -> Result<Edition<G>> {
-        self.check_game::<G>()?;
-        self.versions.edition(0)
-    }
-
-    pub fn check_game<G: Game>(&self) -> Result<()> {
-        if self.game != G::NAME {
-            return Err(Error::WrongGame {
-                found: self.game.clone(),
-                expected: G::NAME,
-            });
-        }
-        Ok(())
     }
 }
 
@@ -135,7 +83,7 @@ impl EncodedStep {
     }
 
     /// The end is found as a reader will find it, so a step that is past a limit stops here.
-    fn after(start: &Mark, bytes: Vec<u8>) -> Result<Self> {
+    pub(super) fn after(start: &Mark, bytes: Vec<u8>) -> Result<Self> {
         let (end, _) = follow(start, &bytes)?;
         let start = *start;
         Ok(Self { bytes, start, end })
@@ -147,7 +95,12 @@ impl EncodedStep {
     }
 }
 
-fn put(bytes: &mut Vec<u8>, kind: u64, gap_ticks: u64, value: &impl Serialize) -> Result<()> {
+pub(super) fn put(
+    bytes: &mut Vec<u8>,
+    kind: u64,
+    gap_ticks: u64,
+    value: &impl Serialize,
+) -> Result<()> {
     let payload = encode(value)?;
     let mut varint = |number: u64| postcard::to_io(&number, &mut *bytes).map(drop);
     varint((payload.len() as u64) << 3 | kind).map_err(Error::unstorable)?;
@@ -158,13 +111,13 @@ fn put(bytes: &mut Vec<u8>, kind: u64, gap_ticks: u64, value: &impl Serialize) -
     Ok(())
 }
 
-struct Envelope<'a> {
-    kind: u64,
+pub(super) struct Envelope<'a> {
+    pub kind: u64,
     gap_ticks: u64,
-    payload: &'a [u8],
+    pub payload: &'a [u8],
 }
 
-fn take(bytes: &[u8]) -> Option<(Envelope<'_>, &[u8])> {
+pub(super) fn take(bytes: &[u8]) -> Option<(Envelope<'_>, &[u8])> {
     let (tag, rest) = postcard::take_from_bytes::<u64>(bytes).ok()?;
     let kind = tag & 7;
     let (gap_ticks, rest) = if opens_a_step(kind) {
@@ -195,9 +148,15 @@ pub struct Span {
 fn follow(start: &Mark, bytes: &[u8]) -> Result<(Mark, usize)> {
     let broken = || Error::damaged(start.records, "a step's records are malformed");
     let (opener, mut rest) = take(bytes).ok_or_else(broken)?;
+    let mut parent = None;
     let versions = match (opener.kind, start.records) {
-        (GENESIS, 0) if opener.gap_ticks == 0 => {
-            Some(decode(opener.payload).map(|genesis: Genesis| genesis.versions))
+        (GENESIS | BASE, 0) => {
+            let first = Genesis::read(&opener).map_err(|_| broken())?;
+            if first.tick() != Tick(opener.gap_ticks) {
+                return Err(broken());
+            }
+            parent = first.base.and_then(|base| base.parent);
+            Some(Ok(first.versions))
         }
         (UPGRADE, 1..) => Some(decode::<Versions>(opener.payload)),
         (INPUT | TIMER, 1..) => None,
@@ -218,7 +177,8 @@ fn follow(start: &Mark, bytes: &[u8]) -> Result<(Mark, usize)> {
         let versions = versions.ok_or_else(broken)?;
         (end.schema, end.rules) = (versions.schema, versions.rules);
     }
-    Ok((end, length))
+    // A trimmed log takes up its parent's chain, so its later heads and numbers are the parent's.
+    Ok((parent.unwrap_or(end), length))
 }
 
 /// Cuts a block's records into steps and follows the chain along them. It needs no game.

@@ -1,0 +1,59 @@
+//! A save's bookmarks. They are not in the log, so they are kept twice by themselves.
+
+use std::path::Path;
+
+use super::files::{self, Draft};
+use crate::Bookmark;
+use crate::error::Result;
+use crate::extras::{self, Extras};
+use crate::log::encode;
+use crate::log::frame::{self, Kind};
+
+const FILES: [&str; 2] = ["bookmarks", "journal/bookmarks"];
+
+#[derive(Default)]
+pub struct Found {
+    /// All that either copy has.
+    pub extras: Extras,
+    /// The copies that are there and cannot be read. One that is missing or old is what a kill
+    /// between the two writes leaves.
+    pub damaged: Vec<&'static str>,
+    sound: Vec<Extras>,
+}
+
+pub fn read(save: &Path) -> Result<Found> {
+    let mut found = Found::default();
+    for file in FILES {
+        let Some(bytes) = files::read(&save.join(file), frame::LARGEST_BYTES)? else {
+            continue;
+        };
+        let is_all = frame::length(Kind::Extras, &bytes) == Ok(bytes.len());
+        match frame::read_value::<Extras>(Kind::Extras, &bytes) {
+            Ok(copy) if is_all => {
+                extras::merge(&mut found.extras.bookmarks, copy.bookmarks.clone());
+                found.sound.push(copy);
+            }
+            _ => found.damaged.push(file),
+        }
+    }
+    Ok(found)
+}
+
+/// Leaves both copies with all that either had, and `more`. Gives those that were damaged.
+pub fn add(save: &Path, more: &[Bookmark]) -> Result<Vec<&'static str>> {
+    let mut found = read(save)?;
+    extras::merge(&mut found.extras.bookmarks, more.iter().cloned());
+    for file in &found.damaged {
+        files::set_aside(save, &save.join(file))?;
+    }
+    let whole = found.sound.iter().filter(|copy| **copy == found.extras);
+    if !found.extras.bookmarks.is_empty() && whole.count() < FILES.len() {
+        let bytes = frame::wrap(Kind::Extras, &encode(&found.extras)?)?;
+        for file in FILES {
+            Draft::within(&save.join(file))?
+                .holding(&bytes)?
+                .replace()?;
+        }
+    }
+    Ok(found.damaged)
+}

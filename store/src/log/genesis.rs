@@ -1,0 +1,160 @@
+//! The first record of a log: a genesis, or a base for a log that starts from a state.
+
+use serde::{Deserialize, Serialize};
+use sunstone_core::{Edition, Game, Seed, State, Tick};
+
+use super::decode;
+use super::mark::Mark;
+use super::record::{self, BASE, EncodedStep, Envelope, GENESIS, Versions};
+use crate::error::{Error, Result};
+use crate::migration::check_readable;
+use crate::snapshot::Packed;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Genesis {
+    pub game: String,
+    pub seed: Seed,
+    pub versions: Versions,
+    /// It follows the rest, in a record of its own kind.
+    #[serde(skip)]
+    pub base: Option<Base>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Base {
+    /// The place in the log that this one was trimmed from. Without it the chain is new.
+    pub parent: Option<Mark>,
+    pub is_synthetic: bool,
+    /// The tick of the state, and the first tick that may be looked at. The steps between the two
+    /// are there for drawing.
+    pub tick: Tick,
+    pub shown_from: Tick,
+    /// It is in the schema of the genesis's versions, and unlike a snapshot it is upcast.
+    pub state: Packed,
+}
+
+/// Where a log's history begins.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Origin {
+    /// The first tick that can be looked at.
+    pub tick: Tick,
+    /// Whether it starts at a base: a state that is taken on trust, in place of what led to it.
+    pub has_base: bool,
+    /// Whether a scenario or a shrinking has had a hand in that state, so that the log is no
+    /// record of real play.
+    pub is_synthetic: bool,
+    /// For a trimmed log, the place in the whole log that it takes up from.
+    pub parent: Option<Mark>,
+}
+
+impl Genesis {
+    pub fn new<G: Game>(seed: Seed, edition: &Edition<G>) -> Result<Self> {
+        Ok(Self {
+            game: G::NAME.to_owned(),
+            seed,
+            versions: Versions::of(edition)?,
+            base: None,
+        })
+    }
+
+    /// The start of a new chain, from a state that need never have been played to.
+    pub fn synthetic<G: Game>(state: &State<G>, tick: Tick) -> Result<Self> {
+        let base = Base {
+            parent: None,
+            is_synthetic: true,
+            tick,
+            shown_from: tick,
+            state: Packed::of(state)?,
+        };
+        Self::based(state, base)
+    }
+
+    /// The start of what is left of this log when all up to `parent` is cut off.
+    pub fn trimmed<G: Game>(&self, state: &State<G>, parent: Mark, from: Tick) -> Result<Self> {
+        let base = Base {
+            parent: Some(parent),
+            is_synthetic: self.origin().is_synthetic,
+            tick: parent.tick,
+            shown_from: from,
+            state: Packed::of(state)?,
+        };
+        Self::based(state, base)
+    }
+
+    fn based<G: Game>(state: &State<G>, base: Base) -> Result<Self> {
+        let edition = Edition::<G>::new(state.rules(), G::Tuning::clone(state.tuning()));
+        Ok(Self {
+            base: Some(base),
+            ..Self::new(state.seed(), &edition)?
+        })
+    }
+
+    pub fn tick(&self) -> Tick {
+        self.base.as_ref().map_or(Tick(0), |base| base.tick)
+    }
+
+    pub fn origin(&self) -> Origin {
+        self.base.as_ref().map_or(Origin::default(), |base| Origin {
+            tick: base.shown_from,
+            has_base: true,
+            is_synthetic: base.is_synthetic,
+            parent: base.parent,
+        })
+    }
+
+    pub fn to_step(&self) -> Result<EncodedStep> {
+        let mut bytes = Vec::new();
+        match &self.base {
+            None => record::put(&mut bytes, GENESIS, 0, self)?,
+            Some(base) => record::put(&mut bytes, BASE, base.tick.0, &(self, base))?,
+        }
+        EncodedStep::after(&Mark::default(), bytes)
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        match record::take(bytes) {
+            Some((envelope, [])) if matches!(envelope.kind, GENESIS | BASE) => {
+                Self::read(&envelope).map_err(|problem| Error::damaged(0, problem))
+            }
+            _ => Err(Error::damaged(0, "the log does not start with a genesis")),
+        }
+    }
+
+    pub(super) fn read(envelope: &Envelope<'_>) -> std::result::Result<Self, String> {
+        if envelope.kind == GENESIS {
+            return decode(envelope.payload);
+        }
+        let (genesis, base): (Self, Base) = decode(envelope.payload)?;
+        let fits = |parent: Mark| parent.records > 0 && parent.tick == base.tick;
+        if base.shown_from < base.tick || !base.parent.is_none_or(fits) {
+            return Err("the base's ticks or its parent make no sense".to_owned());
+        }
+        Ok(Self {
+            base: Some(base),
+            ..genesis
+        })
+    }
+
+    /// The state before any step, if this is a log of `G` that this build can read.
+    pub fn state<G: Game>(&self) -> Result<State<G>> {
+        self.check_game::<G>()?;
+        let Some(base) = &self.base else {
+            return Ok(State::new(self.seed, self.versions.edition(0)?));
+        };
+        check_readable::<G>(self.versions.schema)?;
+        let state = base.state.unpack(self.versions.schema);
+        (state.filter(|state: &State<G>| state.seed() == self.seed))
+            .ok_or_else(|| Error::damaged(0, "the base does not hold a state of this game"))
+    }
+
+    pub fn check_game<G: Game>(&self) -> Result<()> {
+        if self.game != G::NAME {
+            return Err(Error::WrongGame {
+                found: self.game.clone(),
+                expected: G::NAME,
+            });
+        }
+        Ok(())
+    }
+}
