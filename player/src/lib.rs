@@ -6,6 +6,8 @@ mod colour;
 #[doc(hidden)]
 pub mod mine;
 mod panels;
+#[doc(hidden)]
+pub mod qa;
 mod sprite;
 mod text;
 

@@ -5,16 +5,19 @@ mod sound;
 mod window;
 
 use std::fs::File;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, anyhow};
-use clap::{Parser, ValueEnum};
+use anyhow::{Context, Result, anyhow, ensure};
+use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
+use clap_complete::Shell;
 use directories::{ProjectDirs, UserDirs};
+use sunstone::qa::readable::harmless;
 use sunstone_core::mine::Mine;
 use sunstone_core::mine::tuning::Tuning;
-use sunstone_core::{Seed, read_text};
-use sunstone_store::Session;
+use sunstone_core::{Seed, Tick, read_text};
+use sunstone_store::{Archive, Session};
 use winit::event_loop::EventLoop;
 
 use self::client::shelf::{Shelf, Slot};
@@ -22,10 +25,16 @@ use self::client::{Client, Presets};
 
 /// A cozy, endless mine. It saves all the time, and resumes where it stopped.
 #[derive(Parser)]
-#[command(name = "sunstone", version)]
+#[command(
+    name = "sunstone",
+    version,
+    after_help = "Example: sunstone --save my-save --seed 7"
+)]
 struct Options {
+    #[command(subcommand)]
+    command: Option<Command>,
     /// Where saves, exports and settings are kept [default: the platform's usual folders]
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", global = true)]
     data_dir: Option<PathBuf>,
     /// Go straight into this save folder, which is created if it is absent
     #[arg(long, value_name = "DIR")]
@@ -40,8 +49,28 @@ struct Options {
     #[arg(long, value_name = "FILE")]
     tuning: Option<PathBuf>,
     /// Print each page, tick and acknowledgement, for tests and scripts
-    #[arg(long)]
+    #[arg(long, global = true)]
     trace: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Open a save or a bug report in the replay viewer, which changes nothing
+    #[command(after_help = "Example: sunstone watch sunstone-report-1.sunlog --at 0:12:30")]
+    Watch {
+        /// A save folder or a .sunlog bundle
+        #[arg(value_name = "SAVE")]
+        log: PathBuf,
+        /// A tick number or h:mm:ss [default: the start, or for a bug report the end]
+        #[arg(long, value_name = "TIME")]
+        at: Option<Tick>,
+    },
+    /// Print a script that lets a shell complete this command
+    #[command(after_help = "Example: source <(sunstone completions bash)")]
+    Completions {
+        /// The shell
+        shell: Shell,
+    },
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -53,7 +82,7 @@ fn main() -> ExitCode {
     let Err(error) = run(&Options::parse()) else {
         return ExitCode::SUCCESS;
     };
-    eprintln!("sunstone: {error:#}");
+    eprintln!("sunstone: {}", harmless(&format!("{error:#}")));
     let is_damage = error
         .downcast_ref()
         .is_some_and(sunstone_store::Error::is_damage);
@@ -64,6 +93,24 @@ fn main() -> ExitCode {
 }
 
 fn run(options: &Options) -> Result<()> {
+    let watched = match &options.command {
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Options::command(), "sunstone", &mut script);
+            // A reader that has gone away is no failure.
+            _ = std::io::stdout().write_all(&script);
+            return Ok(());
+        }
+        Some(Command::Watch { log, at }) => {
+            ensure!(
+                options.save.is_none(),
+                "give either --save or watch, and not both"
+            );
+            let archive = Archive::open(log).with_context(|| format!("cannot watch {log:?}"))?;
+            Some((log, archive, *at))
+        }
+        None => None,
+    };
     let tuning = options.tuning.as_ref().map(read_tuning).transpose()?;
     // Before any save is made, so that a run that cannot play leaves nothing behind.
     let event_loop = EventLoop::new().map_err(|_| {
@@ -87,6 +134,9 @@ fn run(options: &Options) -> Result<()> {
     let mut client = Client::new(settings, shelf, presets);
     if let Some((session, folder)) = session.zip(options.save.as_deref()) {
         client.begin(session, Slot::at(folder));
+    }
+    if let Some((path, log, at)) = watched {
+        client.watch(path, log, at)?;
     }
     window::run(event_loop, client, options.trace)
 }

@@ -5,9 +5,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
-use sunstone::Draw;
+use serde::de::DeserializeOwned;
+use sunstone::qa::Inspect;
 use sunstone_core::mine::{self, Mine};
-use sunstone_core::{Bot, TextError, read_text};
+use sunstone_core::{Bot, Misfit, Seed, State, TextError, read_text};
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Style {
@@ -18,12 +19,30 @@ pub enum Style {
 }
 
 /// What the commands need of a game besides its rules and its look.
-pub trait Playable: Draw {
+pub trait Playable: Inspect {
+    /// A scenario's `[setup]`.
+    type Setup: DeserializeOwned;
+
+    fn arrange(
+        setup: &Self::Setup,
+        seed: Seed,
+        tuning: Self::Tuning,
+    ) -> Result<State<Self>, Misfit>;
     fn bot(style: Style) -> Box<dyn Bot<Self>>;
     fn parse_tuning(text: &str) -> Result<Self::Tuning, TextError>;
 }
 
 impl Playable for Mine {
+    type Setup = mine::setup::Setup;
+
+    fn arrange(
+        setup: &Self::Setup,
+        seed: Seed,
+        tuning: Self::Tuning,
+    ) -> Result<State<Self>, Misfit> {
+        setup.arrange(seed, tuning)
+    }
+
     fn bot(style: Style) -> Box<dyn Bot<Self>> {
         match style {
             Style::Progress => Box::new(mine::bot::Progress::default()),
@@ -56,4 +75,9 @@ pub fn read_tuning<G: Playable>(path: Option<&Path>) -> Result<Option<G::Tuning>
     read()
         .map(Some)
         .with_context(|| format!("the tuning file {path:?}"))
+}
+
+/// A place as `--place` names it.
+pub fn read_place<G: sunstone_core::Game>(name: &str) -> Result<G::Place> {
+    serde_json::from_value(name.into()).map_err(|problem| anyhow::anyhow!("{problem}"))
 }

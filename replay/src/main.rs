@@ -1,20 +1,29 @@
 //! `sunstone-replay`: reads, replays, draws and verifies saves, with no display.
 
 mod commands;
+mod condition;
+mod differences;
+mod faults;
 mod games;
 mod output;
-mod readable;
+mod panics;
+mod records;
+mod shrinking;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 
 use self::commands::{
-    audit, bot, demo, events, export, floor, fork, frame, import, info, migrate, repair, scenario,
-    state, tuning, verify,
+    audit, blame, bot, clip, demo, diff, events, export, find, floor, fork, frame, import, info,
+    migrate, repair, report, scenario, shrink, state, tuning, verify,
 };
 use self::output::{Output, Verdict};
+
+/// What `git bisect run` takes for a commit that cannot be tested.
+const BISECT_SKIP: u8 = 125;
 
 /// Reads, replays, draws and verifies Sunstone saves.
 #[derive(Parser)]
@@ -46,8 +55,10 @@ enum Command {
     /// List what happened
     Events(events::Args),
     /// Print the folded state
+    #[command(after_help = "Example: sunstone-replay state my-save --at 0:10:00 --json")]
     State(commands::At),
     /// Print the global flags
+    #[command(after_help = "Example: sunstone-replay flags my-save --at 1:00:00")]
     Flags(commands::At),
     /// Rebuild any floor from its seed plus deltas
     Floor(floor::Args),
@@ -55,6 +66,18 @@ enum Command {
     Catalog(floor::CatalogArgs),
     /// Draw what the player saw
     Frame(frame::Args),
+    /// The same, moving, as a GIF
+    Clip(clip::Args),
+    /// Find the first moment at which a condition holds
+    Find(find::Args),
+    /// List the events and inputs behind a value or a tile
+    Blame(blame::Args),
+    /// Show where two saves part, and what differs
+    Diff(diff::Args),
+    /// Cut a recording down to a base and the few inputs that still show its fault
+    Shrink(shrink::Args),
+    /// Make one offline HTML page about a save or a bug report
+    Report(report::Args),
     /// Run the rules again, and compare every event
     Verify(verify::Args),
     /// Check every byte, both copies, the stored states and the game's invariants
@@ -71,6 +94,12 @@ enum Command {
     Fork(fork::Args),
     /// Check a tuning file, and plot its curves
     Tuning(tuning::Args),
+    /// Print a script that lets a shell complete these commands
+    #[command(after_help = "Example: source <(sunstone-replay completions bash)")]
+    Completions {
+        /// The shell
+        shell: Shell,
+    },
 }
 
 fn run(command: &Command, out: &mut Output) -> Result<Verdict> {
@@ -85,6 +114,12 @@ fn run(command: &Command, out: &mut Output) -> Result<Verdict> {
         Command::Floor(args) => floor::run(args, out),
         Command::Catalog(args) => floor::catalog(args, out),
         Command::Frame(args) => frame::run(args, out),
+        Command::Clip(args) => clip::run(args, out),
+        Command::Find(args) => find::run(args, out),
+        Command::Blame(args) => blame::run(args, out),
+        Command::Diff(args) => diff::run(args, out),
+        Command::Shrink(args) => shrink::run(args, out),
+        Command::Report(args) => report::run(args, out),
         Command::Verify(args) => verify::run(args, out),
         Command::Audit(args) => audit::run(args, out),
         Command::Repair(args) => repair::run(args, out),
@@ -93,14 +128,26 @@ fn run(command: &Command, out: &mut Output) -> Result<Verdict> {
         Command::Import(args) => import::run(args, out),
         Command::Fork(args) => fork::run(args, out),
         Command::Tuning(args) => tuning::run(args, out),
+        Command::Completions { shell } => {
+            let (mut command, mut script) = (Options::command(), Vec::new());
+            clap_complete::generate(*shell, &mut command, "sunstone-replay", &mut script);
+            out.verbatim(&script).map(|()| Verdict::Well)
+        }
     }
 }
 
 fn main() -> ExitCode {
     let options = Options::parse();
     let mut out = Output::new(options.json);
-    let verdict = run(&options.command, &mut out);
+    panics::hush();
+    let verdict = panics::guard(|| run(&options.command, &mut out));
     let flushed = out.flush();
     let verdict = verdict.and_then(|verdict| flushed.map(|()| verdict));
-    ExitCode::from(verdict.unwrap_or_else(|error| Verdict::report(&error)) as u8)
+    match (
+        verdict.unwrap_or_else(|error| Verdict::report(&error)),
+        options.command,
+    ) {
+        (Verdict::CouldNotRun, Command::Run(args)) if args.bisect => BISECT_SKIP.into(),
+        (verdict, _) => (verdict as u8).into(),
+    }
 }

@@ -1,14 +1,22 @@
 //! Results to standard output, messages and progress to standard error, and the exit status.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, Stdout, Write};
+use std::fs::File;
+use std::io::{self, Read, Write};
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, bail};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle, WeakProgressBar};
 use serde_json::Value;
 use sunstone::Canvas;
+use sunstone::qa::readable::harmless;
 use sunstone_store::Error;
+
+const PENDING_BYTES: usize = 8 << 10;
+
+/// The bar that is on the terminal. There is one at a time, and lines are written round it.
+static BAR: Mutex<Option<WeakProgressBar>> = Mutex::new(None);
 
 /// The exit status. Of several, the greatest counts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,14 +55,15 @@ impl Verdict {
 
 pub struct Output {
     is_json: bool,
-    stdout: BufWriter<Stdout>,
+    /// Whole lines.
+    pending: Vec<u8>,
 }
 
 impl Output {
     pub fn new(is_json: bool) -> Self {
         Self {
             is_json,
-            stdout: BufWriter::new(io::stdout()),
+            pending: Vec::new(),
         }
     }
 
@@ -65,7 +74,15 @@ impl Output {
     /// Prints one result: the value itself with `--json`, and otherwise the words for it.
     pub fn result(&mut self, value: &Value, words: impl FnOnce() -> String) -> Result<()> {
         if self.is_json {
-            Ok(writeln!(self.stdout, "{value}")?)
+            // JSON leaves the second range of control characters as it is, and terminals obey it.
+            let mut line = String::new();
+            for character in value.to_string().chars() {
+                match character.is_control() {
+                    true => line += &format!("\\u{:04x}", u32::from(character)),
+                    false => line.push(character),
+                }
+            }
+            self.verbatim((line + "\n").as_bytes())
         } else {
             self.line(words())
         }
@@ -80,52 +97,103 @@ impl Output {
     }
 
     pub fn line(&mut self, words: impl Display) -> Result<()> {
-        Ok(writeln!(self.stdout, "{}", harmless(&words.to_string()))?)
+        self.verbatim((harmless(&words.to_string()) + "\n").as_bytes())
+    }
+
+    pub fn verbatim(&mut self, lines: &[u8]) -> Result<()> {
+        self.pending.extend(lines);
+        if self.pending.len() >= PENDING_BYTES {
+            self.flush()?;
+        }
+        Ok(())
     }
 
     pub fn flush(&mut self) -> Result<()> {
-        Ok(self.stdout.flush()?)
+        let (lines, mut stdout) = (std::mem::take(&mut self.pending), io::stdout());
+        Ok(round_the_bar(|| {
+            stdout.write_all(&lines).and_then(|()| stdout.flush())
+        })?)
     }
 }
 
 /// A message that is no part of the result.
 pub fn note(words: impl Display) {
-    _ = writeln!(
-        io::stderr(),
-        "sunstone-replay: {}",
-        harmless(&words.to_string())
-    );
+    let words = harmless(&words.to_string());
+    _ = round_the_bar(|| writeln!(io::stderr(), "sunstone-replay: {words}"));
 }
 
-/// Text from a file or a name can hold escapes that a terminal would obey. They are spelt out.
-fn harmless(text: &str) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for character in text.chars() {
-        if character.is_control() && character != '\n' {
-            safe.extend(character.escape_default());
-        } else {
-            safe.push(character);
-        }
+fn shown_bar() -> Option<ProgressBar> {
+    BAR.lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .as_ref()?
+        .upgrade()
+}
+
+fn round_the_bar<T>(write: impl FnOnce() -> T) -> T {
+    match shown_bar() {
+        Some(bar) => bar.suspend(write),
+        None => write(),
     }
-    safe
 }
 
-/// A bar that shows only on a terminal, and goes when it is dropped.
+pub fn end_progress() {
+    shown_bar().iter().for_each(ProgressBar::finish_and_clear);
+}
+
+/// A bar that shows only on a terminal, and goes when it is dropped or the next one comes.
 pub fn progress(doing: &'static str, length: u64) -> ProgressBar {
+    end_progress();
     let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}% {eta}");
-    ProgressBar::new(length)
+    let bar = ProgressBar::new(length)
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
         .with_message(doing)
-        .with_finish(ProgressFinish::AndClear)
+        .with_finish(ProgressFinish::AndClear);
+    *BAR.lock().unwrap_or_else(PoisonError::into_inner) = Some(bar.downgrade());
+    bar
 }
 
-/// Writes a picture. It replaces an earlier picture, but never anything else, such as a save.
-pub fn write_png(path: &Path, canvas: &Canvas) -> Result<()> {
-    let png = canvas.to_png()?;
-    if path.is_file()
-        && std::fs::read(path).is_ok_and(|old| !old.is_empty() && !old.starts_with(&png[..8]))
-    {
-        bail!("{path:?} exists and is not a PNG, so it is left alone; choose another name");
+/// A sort of file that is made to be looked at, and that can be made again.
+pub struct Disposable {
+    name: &'static str,
+    starts: &'static [u8],
+}
+
+pub const PNG: Disposable = Disposable {
+    name: "a PNG",
+    starts: b"\x89PNG\r\n\x1a\n",
+};
+pub const GIF: Disposable = Disposable {
+    name: "a GIF",
+    starts: b"GIF8",
+};
+pub const PAGE: Disposable = Disposable {
+    name: "a page that `report` made",
+    starts: b"<!DOCTYPE html><html lang=\"en\" class=\"sunstone-report\">",
+};
+
+impl Disposable {
+    /// An earlier one is replaced, but never anything else, such as a save.
+    pub fn check(&self, path: &Path) -> Result<()> {
+        let mut old = Vec::new();
+        if path.is_file() {
+            let read = File::open(path).and_then(|it| it.take(64).read_to_end(&mut old));
+            read.with_context(|| format!("could not look at {path:?}"))?;
+        }
+        if !old.is_empty() && !old.starts_with(self.starts) {
+            bail!(
+                "{path:?} exists and is not {}, so it is left alone; choose another name",
+                self.name
+            );
+        }
+        Ok(())
     }
-    std::fs::write(path, png).with_context(|| format!("could not write {path:?}"))
+
+    pub fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        self.check(path)?;
+        std::fs::write(path, bytes).with_context(|| format!("could not write {path:?}"))
+    }
+}
+
+pub fn write_png(path: &Path, canvas: &Canvas) -> Result<()> {
+    PNG.write(path, &canvas.to_png()?)
 }

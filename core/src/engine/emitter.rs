@@ -24,6 +24,18 @@ pub struct Emitter<'a, G: Game> {
 pub(super) struct Rejected(pub String);
 
 impl<G: Game> Emitter<'_, G> {
+    /// What `rule` makes of a state at tick 0, outside any log. It is for building a base.
+    pub(crate) fn arrange(state: State<G>, rule: impl FnOnce(&mut Emitter<'_, G>)) -> State<G> {
+        let mut game = Emitter {
+            state,
+            cache: &G::Cache::default(),
+            now: Tick(0),
+            events: Vec::new(),
+        };
+        rule(&mut game);
+        game.state
+    }
+
     /// The state, with every event emitted so far applied.
     pub fn state(&self) -> &State<G> {
         &self.state

@@ -1,6 +1,7 @@
 //! The state of a game, in the parts that the store keeps separately.
 
 use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use crate::{Cause, Edition, Emitter, Game, Misfit, Seed, Step, Tick};
@@ -184,20 +185,19 @@ impl<'a, G: Game> View<'a, G> {
 }
 
 impl<G: Game> View<'_, G> {
-    /// Whether the rules would refuse an input now. Nothing is changed or logged.
+    /// Whether the rules would refuse an input now. Nothing is changed or logged. One that they
+    /// would panic on is not refused, so that the panic is met when it is sent, and is recorded.
     #[doc(hidden)]
     pub fn would_refuse(self, input: &G::Input) -> Option<G::Refusal> {
-        let (state, events) = (self.state.clone(), Vec::new());
-        G::on_input(
-            &mut Emitter {
-                state,
-                cache: self.cache,
-                now: self.now,
-                events,
-            },
-            input,
-        )
-        .err()
+        let mut game = Emitter {
+            state: self.state.clone(),
+            cache: self.cache,
+            now: self.now,
+            events: Vec::new(),
+        };
+        catch_unwind(AssertUnwindSafe(|| G::on_input(&mut game, input)))
+            .ok()?
+            .err()
     }
 }
 

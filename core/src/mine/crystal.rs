@@ -43,7 +43,8 @@ pub enum Event {
     CrystalStowed,
 }
 
-/// It goes on the ground in front of the miner, or at their feet if that is blocked.
+/// It goes on the ground in front of the miner, or else at their feet, or else beside them, so as
+/// not to lie on a marker or a pile.
 pub(super) fn place(game: &mut Play<'_>) -> Result<(), Refusal> {
     let view = game.view();
     let live = view.state.live();
@@ -51,9 +52,19 @@ pub(super) fn place(game: &mut Play<'_>) -> Result<(), Refusal> {
     require(live.crystal.at.is_none(), Refusal::NotCarried)?;
     require(view.now >= live.crystal.ready, Refusal::CoolingDown)?;
     let terrain = Terrain::here(view);
-    let at = reach::ahead(view)
-        .find(|&at| terrain.is_open(at))
-        .unwrap_or(reach::underfoot(view));
+    let underfoot = reach::underfoot(view);
+    let has_something = |at: &TilePos| {
+        (terrain.mask)
+            .is_some_and(|mask| mask.markers.contains_key(at) || mask.loot.contains_key(at))
+    };
+    // The first rules did not look at what lay there.
+    let is_taken = |at: &TilePos| view.state.rules() >= 2 && has_something(at);
+    let mut choices = reach::ahead(view)
+        .chain([underfoot])
+        .chain(underfoot.sides());
+    let at = choices
+        .find(|at| terrain.is_open(*at) && !is_taken(at))
+        .unwrap_or(underfoot);
     let ticks = view.state.tuning().crystal.place_seconds.ticks();
     task::begin(game, Chore::PlacingCrystal, ticks);
     game.emit(Event::CrystalPlaced { at });

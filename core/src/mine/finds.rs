@@ -10,6 +10,7 @@ use super::input::Refusal;
 use super::item::{Item, Ore, Supply};
 use super::live::Live;
 use super::place::Depth;
+use super::planted::Bug;
 use super::{Mine, Play, backpack, elevator, flags, generator, reach, tools};
 use crate::{Dice, Masks, Misfit, Tick};
 
@@ -70,9 +71,11 @@ pub(super) fn open(game: &mut Play<'_>, cache: Cache, at: TilePos) {
         return;
     };
     let finds = &state.live().finds;
+    let is_wrong = Bug::WrongStream.strikes_at(state.live().place);
+    let purpose = if is_wrong { "hazard" } else { "find" };
     let mut dice = state
         .seed()
-        .dice("find", &[depth.get().into(), at.key(), finds.opened]);
+        .dice(purpose, &[depth.get().into(), at.key(), finds.opened]);
     let is_picked_over = finds.is_picked_over(depth, at, game.now());
     let restock_ticks = if is_picked_over {
         0

@@ -10,6 +10,7 @@ use super::input::{Refusal, require};
 use super::item::Supply;
 use super::light::survey;
 use super::live::Live;
+use super::planted::Bug;
 use super::{Mine, Play, backpack, reach};
 use crate::{Masks, Misfit, Tick, View};
 
@@ -69,6 +70,7 @@ pub(super) fn place_marker(game: &mut Play<'_>, pointing: Direction) -> Result<(
         terrain.tile(at) != Tile::Water && !is_occupied,
         Refusal::Occupied,
     )?;
+    assert!(!Bug::PanicOnInput.strikes_at(live.place), "a planted bug");
     let cooldown_ticks = view.state.tuning().marker.cooldown_seconds.ticks();
     game.emit(Event::MarkerPlaced {
         at,

@@ -10,6 +10,7 @@ use super::input::{Refusal, require};
 use super::item::{Item, Pile};
 use super::live::Live;
 use super::place::{Depth, Place};
+use super::planted::Bug;
 use super::{Mine, Play};
 use crate::{Masks, Misfit, State};
 
@@ -274,7 +275,8 @@ pub(super) fn apply(live: &mut Live, masks: &mut Masks<Mine>, event: &Event) -> 
                 .entry(item)
                 .or_default()
                 .post(count.into(), 0)?;
-            change(live, masks, into, |pile| pile.add(item, count))
+            let copies = 1 + u32::from(Bug::DuplicatedItem.strikes_at(live.place));
+            (0..copies).try_for_each(|_| change(live, masks, into, |pile| pile.add(item, count)))
         }
         Event::ItemsMoved {
             item,

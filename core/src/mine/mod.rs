@@ -32,8 +32,10 @@ pub mod live;
 pub mod movement;
 pub mod pickaxe;
 pub mod place;
+pub mod planted;
 pub mod prompt;
 pub mod reach;
+pub mod setup;
 pub mod task;
 #[cfg(test)]
 mod tests;
@@ -53,7 +55,7 @@ use self::input::{Departure, Input, Refusal};
 use self::light::sunstone::{self, Spot};
 use self::light::{charging, survey, torch};
 use self::live::Live;
-use self::place::Place;
+use self::place::{Depth, Place};
 use self::town::{guild, shop, workshop};
 use self::tuning::Tuning;
 use crate::{Emitter, Game, Masks, Misfit, State, Tick, View};
@@ -104,6 +106,7 @@ pub enum Timer {
 
 impl Game for Mine {
     const NAME: &'static str = "mine";
+    const RULES: u32 = 2;
 
     type Tuning = Tuning;
     type Input = Input;
@@ -155,7 +158,8 @@ impl Game for Mine {
 
     fn on_timer(game: &mut Play<'_>, timer: &Timer) {
         match timer {
-            Timer::Opening => travel::open_game(game),
+            // A new game opens underground, so that the first thing a player does is mine.
+            Timer::Opening => travel::drop_in(game, Depth::FIRST),
             Timer::LegEnds => movement::carry_on(game),
             Timer::SwingLands => pickaxe::land(game),
             Timer::SwingEnds => pickaxe::recover(game),

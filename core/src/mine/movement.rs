@@ -2,11 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::floor::Tile;
 use super::floor::terrain::Terrain;
 use super::geometry::{Direction, Point, TilePos};
 use super::input::{Refusal, require};
 use super::light::survey;
 use super::live::Live;
+use super::planted::Bug;
 use super::{Mine, Play, Timer, backpack};
 use crate::{Misfit, Tick, View};
 
@@ -132,15 +134,11 @@ pub(super) fn carry_on(game: &mut Play<'_>) {
 /// Begins a new leg if an input has changed the miner's speed, or the way ahead.
 pub(super) fn adjust(game: &mut Play<'_>) {
     let view = game.view();
-    let (live, terrain) = (view.state.live(), Terrain::here(view));
+    let live = view.state.live();
     let Some(direction) = live.body.heading.filter(|_| !live.is_locked()) else {
         return;
     };
-    let walker = Walker {
-        terrain,
-        direction,
-        speed: speed(view),
-    };
+    let walker = Walker::new(view, direction);
     let (leg, (velocity, ticks)) = (live.body.leg, walker.plan(live.body.position(view.now)));
     if velocity != leg.velocity
         || (leg.is_moving() && view.now.after(ticks) < leg.since.after(leg.ticks))
@@ -168,12 +166,7 @@ fn set_off(game: &mut Play<'_>, heading: Option<Direction>, going: Option<Direct
     let view = game.view();
     let from = view.state.live().body.position(view.now);
     let (velocity, ticks) = going.map_or((Velocity::REST, 0), |direction| {
-        Walker {
-            terrain: Terrain::here(view),
-            direction,
-            speed: speed(view),
-        }
-        .plan(from)
+        Walker::new(view, direction).plan(from)
     });
     game.emit(Event::Moved {
         from,
@@ -217,9 +210,19 @@ struct Walker<'a> {
     terrain: Terrain<'a>,
     direction: Direction,
     speed: i32,
+    is_ghost: bool,
 }
 
-impl Walker<'_> {
+impl<'a> Walker<'a> {
+    fn new(view: View<'a, Mine>, direction: Direction) -> Self {
+        Self {
+            terrain: Terrain::here(view),
+            direction,
+            speed: speed(view),
+            is_ghost: Bug::GhostWall.strikes_at(view.state.live().place),
+        }
+    }
+
     /// The velocity from here, and for how many ticks it stays the same.
     fn plan(&self, from: Point) -> (Velocity, u8) {
         let velocity = self.velocity_at(from);
@@ -267,7 +270,11 @@ impl Walker<'_> {
     fn step(&self, at: Point, direction: Direction) -> Option<Velocity> {
         let velocity = Velocity::toward(direction, self.speed);
         let (standing_on, next) = (footprint(at), footprint(velocity.carry(at, 1)));
-        let is_free = |tile: &TilePos| standing_on.contains(tile) || self.terrain.is_open(*tile);
+        let is_free = |tile: &TilePos| {
+            standing_on.contains(tile)
+                || self.terrain.is_open(*tile)
+                || (self.is_ghost && self.terrain.tile(*tile) == Tile::Wall)
+        };
         next.iter().all(is_free).then_some(velocity)
     }
 }

@@ -10,8 +10,10 @@ use super::floor::{Node, Tile};
 use super::geometry::TilePos;
 use super::goods::Source;
 use super::input::Refusal;
+use super::item::Ore;
 use super::light::{survey, torch};
 use super::live::Live;
+use super::planted::Bug;
 use super::tools::{self, wear};
 use super::tuning::Tuning;
 use super::{Mine, Play, Timer, backpack, fixtures, movement};
@@ -127,6 +129,8 @@ pub(super) fn land(game: &mut Play<'_>) {
 }
 
 pub(super) fn recover(game: &mut Play<'_>) {
+    let place = game.state().live().place;
+    assert!(!Bug::PanicOnTimer.strikes_at(place), "a planted bug");
     game.emit(Event::SwingEnded);
     movement::carry_on(game);
 }
@@ -158,7 +162,9 @@ fn strike_node(game: &mut Play<'_>, at: TilePos, node: Node) {
     let count = stage_drops(abundance(game.state(), at, node), &tuning)[crossed]
         .iter()
         .sum();
-    backpack::gain(game, node.ore.into(), count, Source::Node(at));
+    let is_wrong = Bug::WrongDrop.strikes_at(game.state().live().place);
+    let ore = if is_wrong { Ore::Starmetal } else { node.ore };
+    backpack::gain(game, ore.into(), count, Source::Node(at));
 }
 
 /// All that a node gives this miner.

@@ -252,7 +252,7 @@ pub(super) fn upgrade(game: &mut Play<'_>, upgrade: Upgrade) -> Result<(), Refus
     Ok(())
 }
 
-fn fit_head(game: &mut Play<'_>, tier: Tier) {
+pub(super) fn fit_head(game: &mut Play<'_>, tier: Tier) {
     let (upgrades, tuning) = (&game.state().live().upgrades, game.state().tuning());
     let base = tuning.pickaxe.tiers[tier.index()].durability.get();
     let durability = upgrades.boost(

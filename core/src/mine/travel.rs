@@ -176,9 +176,9 @@ fn purge(game: &mut Play<'_>, going_to: Place) {
     }
 }
 
-/// A new game opens underground, so that the first thing a player does is mine.
-pub(super) fn open_game(game: &mut Play<'_>) {
-    enter(game, Depth::FIRST, Landing::Ladder);
+/// Puts the miner at the foot of a floor's ladder, from wherever they are.
+pub(super) fn drop_in(game: &mut Play<'_>, depth: Depth) {
+    enter(game, depth, Landing::Ladder);
 }
 
 fn enter(game: &mut Play<'_>, depth: Depth, landing: Landing) {

@@ -1,18 +1,23 @@
 //! Carries out what the screens ask for. What goes wrong with a save is told, and ends nothing.
 
+use std::path::Path;
 use std::time::SystemTime;
 
 use anyhow::Result;
-use sunstone_core::Seed;
+use sunstone::qa::report;
+use sunstone_core::mine::Mine;
 use sunstone_core::mine::input::Input;
-use sunstone_store::{Error, Session};
+use sunstone_core::{Seed, Tick};
+use sunstone_store::{Archive, Error, Session};
 
 use super::controls::Button;
+use super::screens::bundles::Bundles;
 use super::screens::dialog::Dialog;
 use super::screens::history::History;
 use super::screens::slots::Slots;
 use super::screens::{Command, Exit, Screen};
 use super::shelf::{Slot, TRASH_DAYS};
+use super::viewer::Viewer;
 use super::{Client, Presets};
 
 impl Presets {
@@ -47,10 +52,13 @@ impl Client {
             Command::ShowSlot(slot) => self.show(Screen::Slot(slot)),
             Command::ShowRename(slot) => self.show(Screen::Rename { name: slot.name.clone(), slot }),
             Command::ShowSettings => self.show(Screen::Settings(None)),
-            Command::ShowImport => self.show(Screen::Import {
-                folder: self.shelf.exports.clone(),
-                bundles: self.shelf.bundles(),
-            }),
+            Command::ShowImport => self.show(Screen::Import(Bundles::of(&self.shelf, Vec::new()))),
+            Command::ShowReplays => self.show(Screen::Replays(Bundles::of(&self.shelf, self.shelf.slots()))),
+            Command::ShowReport => {
+                // The screenshot is of the game, and not of the pause screen.
+                self.screens.pop();
+                self.ask_for_note();
+            }
             Command::AskToDelete(slot) => self.show(Screen::Dialog(Dialog {
                 title: "Delete this save?".to_owned(),
                 words: format!("\"{}\" will wait in the trash for {TRASH_DAYS} days, and you can bring it back until then.", slot.name),
@@ -113,13 +121,30 @@ impl Client {
             }
             Command::Import(bundle) => {
                 // A file that is no save must not put the player out of their game.
-                sunstone_store::Archive::open(&bundle)?;
+                Archive::open(&bundle)?;
                 self.flush()?;
                 self.leave(Exit::ToTitle);
                 let words = self.shelf.import(&bundle)?;
                 self.show_slots();
                 self.tell("Imported", words);
             }
+            Command::Watch(path) => {
+                self.flush()?;
+                self.watch(&path, Archive::open(&path)?, None)?;
+            }
+            Command::Dropped(path) => {
+                let log = Archive::open(&path)?;
+                if log.attachment(report::DETAILS).is_some() || log.origin().is_synthetic {
+                    return self.watch(&path, log, None);
+                }
+                let name = Slot::at(&path).name;
+                self.show(Screen::Dialog(Dialog {
+                    title: "Watch it, or import it?".to_owned(),
+                    words: format!("\"{name}\" runs through {}. Watching changes nothing. Importing puts it with your saves.", log.through()),
+                    answers: vec![("Watch", Command::Watch(path.clone())), ("Import", Command::Import(path)), ("Cancel", Command::Close)],
+                }));
+            }
+            Command::Report(note, sight) => self.report(&note, sight)?,
             Command::ShowHistory(slot) => {
                 self.flush()?;
                 let slot = slot.or(self.play.as_ref().map(|(_, slot)| slot.clone()));
@@ -128,16 +153,33 @@ impl Client {
                 self.is_reading = true;
             }
             Command::Branch(slot, tick) => {
+                self.flush()?;
                 let branch = self.shelf.branch(&slot, tick)?;
                 let words = format!(
-                    "You are playing \"{}\". \"{}\" is still under Saves, as it was.",
+                    "You are playing the new save \"{}\". \"{}\" is just as it was.",
                     branch.name, slot.name
                 );
+                self.screens.pop_if(|it| matches!(it.0, Screen::Dialog(_)));
                 self.open(branch)?;
                 self.tell("Back in time", words);
             }
             _ => {}
         }
+        Ok(())
+    }
+
+    /// Opens the viewer, in place of any dialog that offered it, and of any other viewer.
+    pub fn watch(&mut self, path: &Path, log: Archive, at: Option<Tick>) -> Result<()> {
+        log.replay::<Mine>()?;
+        at.map(|it| log.check_reaches(it)).transpose()?;
+        let is_replaced = |it: &mut (Screen, _)| match &it.0 {
+            Screen::Dialog(dialog) => dialog.answers.len() > 1,
+            other => matches!(other, Screen::Viewer(_)),
+        };
+        while self.screens.pop_if(is_replaced).is_some() {}
+        let viewer = Viewer::open(Slot::at(path), log, at, self.display());
+        self.show(Screen::Viewer(Box::new(viewer)));
+        self.is_reading = true;
         Ok(())
     }
 

@@ -8,11 +8,11 @@ use sunstone::mine::{Camera, prompts};
 use sunstone_core::mine::geometry::Direction;
 use winit::keyboard::KeyCode;
 
-use super::Client;
 use super::controls::{Action, Button};
 use super::menu::Page;
 use super::screens::{Command, Exit, Screen};
 use super::ui::Gesture;
+use super::{Client, viewer};
 
 /// Within this many pixels of the miner, the pointer points nowhere.
 const DEAD_ZONE: i32 = 6;
@@ -22,6 +22,11 @@ impl Client {
     pub fn press(&mut self, button: Button, typed: &str, is_repeat: bool) -> Result<()> {
         self.is_on_pad = matches!(button, Button::Pad(_));
         let action = self.settings.keys.action(button);
+        let is_rebinding = matches!(self.screens.last(), Some((Screen::Settings(Some(_)), _)));
+        if button == Button::Key(KeyCode::F8) && action.is_none() && !is_rebinding && !is_repeat {
+            self.ask_for_note();
+            return Ok(());
+        }
         let Some((screen, _)) = self.screens.last_mut() else {
             return if is_repeat {
                 Ok(())
@@ -38,6 +43,17 @@ impl Client {
                 .for_each(|it| self.settings.keys.bind(it, code));
             self.store_settings();
             return Ok(());
+        }
+        if let (Screen::Viewer(_), Button::Key(code)) = (&*screen, button)
+            && code != KeyCode::Escape
+        {
+            let is_shifted = self.is_shifted;
+            let counts = !is_repeat || viewer::repeats(code);
+            return if counts {
+                self.gesture(Gesture::Key { code, is_shifted })
+            } else {
+                Ok(())
+            };
         }
         if screen.takes_text() && !typed.is_empty() && !typed.contains(char::is_control) {
             return typed
@@ -93,6 +109,7 @@ impl Client {
                 }
                 None
             }
+            None if button == Button::Key(KeyCode::F7) => play.bookmark().map(|()| None)?,
             None => None,
         };
         if let Some(screen) = screen {
@@ -115,7 +132,7 @@ impl Client {
 
     /// At once and not at the next tick, so that the briefest tap still turns the miner.
     pub(super) fn follow_buttons(&mut self) -> Result<()> {
-        let is_running = self.is_running();
+        let is_running = self.screens.is_empty() && self.is_running();
         if let Some((play, _)) = self.play.as_mut().filter(|_| is_running) {
             play.follow_buttons()?;
         }
@@ -160,6 +177,9 @@ impl Client {
     /// A window without the focus will not hear of keys that are let go.
     pub fn set_focus(&mut self, has_focus: bool) -> Result<()> {
         self.has_focus = has_focus;
+        if let Some((Screen::Viewer(viewer), _)) = self.screens.last_mut().filter(|_| !has_focus) {
+            viewer.pause();
+        }
         if let Some((play, _)) = self.play.as_mut().filter(|_| !has_focus) {
             play.let_go()?;
             if self.screens.is_empty() {
@@ -170,7 +190,7 @@ impl Client {
     }
 
     pub fn drop_file(&mut self, path: PathBuf) -> Result<()> {
-        self.obey(Command::Import(path))
+        self.obey(Command::Dropped(path))
     }
 
     /// The window's own button. If the game is already asking whether to quit, this is a yes.
@@ -191,7 +211,11 @@ impl Client {
         if let Some(command) = self.run_unseen(Some(gesture)) {
             self.obey(command)?;
         }
-        self.store_settings();
+        if self.viewer().is_some() {
+            self.is_reading = true;
+        } else {
+            self.store_settings();
+        }
         self.lay_out();
         Ok(())
     }

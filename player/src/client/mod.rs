@@ -7,12 +7,14 @@ mod job;
 mod menu;
 mod overlay;
 mod play;
+mod reporting;
 mod screens;
 pub mod settings;
 pub mod shelf;
 #[cfg(test)]
 mod tests;
 mod ui;
+mod viewer;
 
 use std::path::PathBuf;
 
@@ -31,6 +33,7 @@ use self::screens::title::Backdrop;
 use self::settings::Settings;
 use self::shelf::{Shelf, Slot};
 use self::ui::{Focus, Gesture, Ui};
+use self::viewer::Viewer;
 use crate::sound::{Cue, Scene};
 
 /// What the command line says of new games.
@@ -57,6 +60,10 @@ pub struct Client {
     /// Sounds that have been made, until they are taken.
     cues: Vec<Cue>,
     pub wants_to_quit: bool,
+    /// How many games have been opened.
+    pub sittings: u32,
+    /// What puts the picture in the window, for a bug report.
+    pub backend: &'static str,
     backdrop: Backdrop,
     ground: <Mine as Draw>::Cache,
     /// What a screen is drawn on while it takes a gesture.
@@ -67,7 +74,6 @@ impl Client {
     /// Starts at the title screen.
     pub fn new(settings_file: PathBuf, shelf: Shelf, presets: Presets) -> Self {
         let (settings, trouble) = Settings::load(&settings_file);
-        shelf.empty_old_trash();
         let mut client = Self {
             stored: (settings_file, settings.clone()),
             settings,
@@ -82,6 +88,8 @@ impl Client {
             is_reading: false,
             cues: Vec::new(),
             wants_to_quit: false,
+            sittings: 0,
+            backend: "none",
             backdrop: Backdrop::default(),
             ground: Default::default(),
             scratch: Canvas::default(),
@@ -98,6 +106,8 @@ impl Client {
     pub fn begin(&mut self, session: Session<Mine>, slot: Slot) {
         self.screens
             .retain(|(screen, _)| matches!(screen, Screen::Dialog(_)));
+        self.shelf.empty_old_trash();
+        self.sittings += 1;
         let mut play = Play::new(session);
         play.saving.notices.clear();
         self.play = Some((play, slot));
@@ -108,9 +118,18 @@ impl Client {
         self.play.as_ref().map(|(play, _)| &play.session)
     }
 
+    pub fn viewer(&self) -> Option<&Viewer<Mine>> {
+        match self.screens.last() {
+            Some((Screen::Viewer(viewer), _)) => Some(viewer),
+            _ => None,
+        }
+    }
+
     /// Commits what is left.
     pub fn close(mut self) -> Result<()> {
-        self.store_settings();
+        if self.viewer().is_none() {
+            self.store_settings();
+        }
         self.play
             .map(|(play, _)| play.session.close())
             .transpose()?;
@@ -137,8 +156,11 @@ impl Client {
         self.settings.display(self.is_on_pad)
     }
 
-    /// Whether ticks are wanted, by the game or by the title's backdrop.
+    /// Whether ticks are wanted, by the game, the viewer or the title's backdrop.
     pub fn is_running(&self) -> bool {
+        if let Some(viewer) = self.viewer() {
+            return viewer.is_playing();
+        }
         match &self.play {
             Some((play, _)) => self.screens.is_empty() && !play.is_waiting_for_disk(),
             None => self.has_focus && self.screens.len() == 1,
@@ -151,6 +173,10 @@ impl Client {
     }
 
     pub fn tick(&mut self) -> Result<()> {
+        if let Some((Screen::Viewer(viewer), _)) = self.screens.last_mut() {
+            viewer.tick();
+            return Ok(());
+        }
         match &mut self.play {
             Some((play, _)) => {
                 let had_hint = play.hints.current().is_some();
@@ -214,12 +240,12 @@ impl Client {
         self.cues.drain(..).chain(of_play).collect()
     }
 
-    /// A window that is in the background is silent.
+    /// The viewer is silent, and so is a window that is in the background.
     pub fn scene(&self) -> Scene {
         let place = self.session().map_or(Place::Floor(Depth::FIRST), |it| {
             it.view().state.live().place
         });
-        if self.has_focus {
+        if self.has_focus && self.viewer().is_none() {
             play::scene(place)
         } else {
             Scene::default()
@@ -228,8 +254,17 @@ impl Client {
 
     pub fn draw(&mut self, canvas: &mut Canvas) {
         let display = self.display();
-        match &self.play {
-            Some((play, _)) => {
+        let viewer = self
+            .screens
+            .iter_mut()
+            .rev()
+            .find_map(|it| match &mut it.0 {
+                Screen::Viewer(viewer) => Some(viewer),
+                _ => None,
+            });
+        match (viewer, &self.play) {
+            (Some(viewer), _) => viewer.draw_world(canvas),
+            (None, Some((play, _))) => {
                 Mine::draw(
                     play.session.view(),
                     play.session.recent(),
@@ -241,7 +276,7 @@ impl Client {
                     overlay::draw_playing(self, play, canvas);
                 }
             }
-            None => self.backdrop.draw(&display, canvas),
+            (None, None) => self.backdrop.draw(&display, canvas),
         }
         self.run_screen(None, canvas);
         if let Some((play, _)) = &self.play {

@@ -26,11 +26,8 @@ impl Slot {
     pub fn at(folder: &Path) -> Self {
         let written = fs::File::open(folder.join(NAME_FILE)).and_then(sunstone_core::read_text);
         let own = || {
-            folder
-                .file_name()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into_owned()
+            let name = folder.file_name().unwrap_or_default().to_string_lossy();
+            name.strip_suffix(".sunlog").unwrap_or(&name).to_owned()
         };
         Self {
             name: tidy(&written.unwrap_or_else(|_| own())),
@@ -120,10 +117,9 @@ impl Shelf {
 
     pub fn branch(&self, slot: &Slot, tick: Tick) -> Result<Slot> {
         let stem: String = slot.name.chars().take(LONGEST_NAME - 14).collect();
-        self.add(
-            &Archive::open(&slot.folder)?.until(tick)?,
-            &format!("{stem} from {tick}"),
-        )
+        let log = Archive::open(&slot.folder)?;
+        let tick = tick.clamp(log.origin().tick, log.through());
+        self.add(&log.until(tick)?, &format!("{stem} from {tick}"))
     }
 
     pub fn delete(&self, slot: &Slot) -> Result<Deleted> {
@@ -175,10 +171,15 @@ impl Shelf {
             .filter(|it| !it.is_empty())
             .map(|it| format!("{it}-"))
             .collect();
+        self.put_out(&stem, &Archive::open(&slot.folder)?)
+    }
+
+    /// Writes a bundle among the exports, under a name that is free.
+    pub fn put_out(&self, stem: &str, log: &Archive) -> Result<PathBuf> {
         let path = unused(|number| self.exports.join(format!("sunstone-{stem}{number}.sunlog")));
         fs::create_dir_all(&self.exports)?;
-        Archive::open(&slot.folder)?.export(&path)?;
-        Ok(path)
+        log.export(&path)?;
+        Ok(std::path::absolute(path)?)
     }
 
     /// The bundles that could be imported, the newest first.
@@ -201,12 +202,12 @@ impl Shelf {
             if let Some((there, shared)) =
                 there.zip(shared).filter(|(_, shared)| shared.records > 0)
             {
-                if shared == log.end()
-                    && (there.end().records, there.through()) >= (shared.records, log.through())
-                {
+                if there.contains(&log, &shared) {
                     return Ok(format!("\"{}\" already has all of that game.", slot.name));
                 }
-                relatives.push((shared == there.end(), shared.records, shared.tick, slot));
+                // A save that starts at a base cannot take in what came before that.
+                let continues = shared == there.end() && log.origin().tick >= there.origin().tick;
+                relatives.push((continues, shared.records, shared.tick, slot));
             }
         }
         let stem = bundle.file_stem().unwrap_or_default().to_string_lossy();

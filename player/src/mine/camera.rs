@@ -98,6 +98,14 @@ impl Camera {
         (at.x * TILE - self.left, at.y * TILE - self.top)
     }
 
+    /// The tile that a pixel of the canvas is on.
+    pub(super) fn tile_at(self, (x, y): (i32, i32)) -> TilePos {
+        TilePos::new(
+            (x + self.left).div_euclid(TILE),
+            (y + self.top).div_euclid(TILE),
+        )
+    }
+
     /// Whether a tile is on the canvas, or within `margin` tiles of it.
     pub fn sees(self, at: TilePos, margin: i32) -> bool {
         let ((x, y), slack) = (self.corner(at), margin * TILE);

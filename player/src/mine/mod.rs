@@ -17,6 +17,7 @@ pub mod goal;
 mod grain;
 mod ground;
 pub mod hud;
+mod inspect;
 mod light_map;
 mod lighting;
 pub mod map;
@@ -58,6 +59,8 @@ struct Stage<'a> {
     has_working_elevator: bool,
     /// What has closed the floor below.
     hazard: Option<Hazard>,
+    /// Everything is in plain light, for QA.
+    is_fog_off: bool,
 }
 
 impl<'a> Stage<'a> {
@@ -94,6 +97,7 @@ impl<'a> Stage<'a> {
             display,
             has_working_elevator: place.depth().is_some_and(|it| elevators.contains(&it)),
             hazard: None,
+            is_fog_off: false,
         }
     }
 
@@ -104,7 +108,7 @@ impl<'a> Stage<'a> {
     }
 
     fn is_explored(&self, at: TilePos) -> bool {
-        (self.terrain.mask).is_none_or(|mask| mask.explored.contains(at))
+        self.is_fog_off || (self.terrain.mask).is_none_or(|mask| mask.explored.contains(at))
     }
 
     /// Which round of something that repeats this is, and how far through it, from 0 to 1.
@@ -137,7 +141,7 @@ impl<'a> Stage<'a> {
     }
 
     fn draw_world(&self, view: View<'_, Mine>, ground: &mut Ground, canvas: &mut Canvas) {
-        canvas.awaits_light = true;
+        canvas.awaits_light = !self.is_fog_off;
         ground.draw(self, canvas);
         flat::draw(self, canvas);
         let mut standing = things::standing(self);
@@ -151,11 +155,21 @@ impl<'a> Stage<'a> {
             )
         }));
         things::draw_standing(standing, canvas);
-        lighting::shine(self, view, canvas);
+        if self.is_fog_off {
+            canvas.rows_mut().flatten().for_each(|pixel| pixel[3] = 255);
+        } else {
+            lighting::shine(self, view, canvas);
+        }
         glowing::draw_floor(self, canvas);
         glowing::draw_live(self, view, canvas);
         air::draw(self, canvas);
         effects::draw(self, view, canvas);
+    }
+
+    fn draw_words(&self, view: View<'_, Mine>, canvas: &mut Canvas) {
+        announcements::draw(self, view, canvas);
+        prompts::draw(self, view, canvas);
+        hud::draw(self, view, canvas);
     }
 }
 
@@ -171,9 +185,7 @@ impl Draw for Mine {
     ) {
         let stage = Stage::here(view, recent, display);
         stage.draw_world(view, ground, canvas);
-        announcements::draw(&stage, view, canvas);
-        prompts::draw(&stage, view, canvas);
-        hud::draw(&stage, view, canvas);
+        stage.draw_words(view, canvas);
     }
 }
 

@@ -1,8 +1,7 @@
 //! Any game's values, as JSON for scripts and as text for people.
 
-use anyhow::Result;
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::{Result, Value, json};
 use sunstone_core::{Game, Record, State};
 
 /// A value that is longer than this on one line is laid out over several.
@@ -29,27 +28,28 @@ pub fn record_json<G: Game>(record: &Record<G>) -> Result<Value> {
 
 /// What [`record_json`] gives, on one line.
 pub fn record_words(record: &Value) -> String {
-    let details = match &record["data"] {
-        Value::Null => String::new(),
-        Value::Object(fields) => fields
-            .iter()
-            .map(|(name, value)| format!(" {name}={}", inline(value)))
-            .collect(),
-        other => format!(" {}", inline(other)),
-    };
+    let details = details(&record["data"]);
     match record["record"].as_str() {
         Some("event" | "upgrade") | None => format!("{}{details}", inline(&record["kind"])),
         Some(sort) => format!("[{sort}] {}{details}", inline(&record["kind"])),
     }
 }
 
+fn details(data: &Value) -> String {
+    match data {
+        Value::Null => String::new(),
+        Value::Object(fields) => fields
+            .iter()
+            .map(|(name, value)| format!(" {name}={}", inline(value)))
+            .collect(),
+        other => format!(" {}", inline(other)),
+    }
+}
+
 pub fn state_json<G: Game>(state: &State<G>) -> Result<Value> {
     let mut masks = serde_json::Map::new();
     for (place, mask) in state.masks().iter() {
-        masks.insert(
-            inline(&serde_json::to_value(place)?),
-            serde_json::to_value(mask)?,
-        );
+        masks.insert(words(place), serde_json::to_value(mask)?);
     }
     Ok(json!({
         "seed": state.seed(),
@@ -58,6 +58,24 @@ pub fn state_json<G: Game>(state: &State<G>) -> Result<Value> {
         "flags": serde_json::to_value(state.flags())?,
         "masks": masks,
     }))
+}
+
+/// Any of a game's values, on one line.
+pub fn words(value: &impl Serialize) -> String {
+    serde_json::to_value(value).map_or_else(|error| error.to_string(), |value| inline(&value))
+}
+
+/// A record's kind and what it holds, each on one line.
+pub fn kind_and_details<G: Game>(record: &Record<G>) -> (String, String) {
+    record_json(record).map_or_else(
+        |error| ("?".to_owned(), error.to_string()),
+        |json| {
+            (
+                inline(&json["kind"]),
+                details(&json["data"]).trim_start().to_owned(),
+            )
+        },
+    )
 }
 
 /// A value on one line, without JSON's quotes.
@@ -97,4 +115,19 @@ pub fn outline(value: &Value) -> String {
 /// A number with its noun, such as "1 record" or "2 records".
 pub fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Text from a file or a name can hold escapes that a terminal would obey, or marks that turn the
+/// rest of a line round. They are spelt out.
+pub fn harmless(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for character in text.chars() {
+        let turns = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if turns || (character.is_control() && character != '\n') {
+            safe.extend(character.escape_default());
+        } else {
+            safe.push(character);
+        }
+    }
+    safe
 }

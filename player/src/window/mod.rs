@@ -6,12 +6,15 @@ mod gamepad;
 mod screen;
 mod trace;
 
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use sunstone::Canvas;
 use sunstone::mine::place_name;
+use sunstone_core::panic_words;
 use winit::application::ApplicationHandler;
 use winit::dpi::PhysicalSize;
 use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
@@ -95,9 +98,26 @@ fn window_size(scale: u32, monitor: Option<MonitorHandle>) -> PhysicalSize<u32> 
 }
 
 impl App {
-    fn finish_on_error(&mut self, event_loop: &ActiveEventLoop, outcome: Result<()>) {
+    /// A failure of the rules is told in the window. Any other error or panic closes it.
+    fn attempt(
+        &mut self,
+        event_loop: &ActiveEventLoop,
+        work: impl FnOnce(&mut Self) -> Result<()>,
+    ) {
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            let outcome = work(self);
+            if outcome.is_err() {
+                self.request_redraw();
+            }
+            self.client.survive(outcome)
+        }));
+        let last_words = |panic: Box<dyn Any + Send>| {
+            Err(anyhow!(
+                self.client.last_words(&panic_words(panic.as_ref()))
+            ))
+        };
         if self.outcome.is_ok() {
-            self.outcome = outcome;
+            self.outcome = outcome.unwrap_or_else(last_words);
         }
         if self.outcome.is_err() || self.client.wants_to_quit {
             event_loop.exit();
@@ -119,6 +139,7 @@ impl App {
                 .context("cannot open a window")?,
         );
         let screen = Screen::new(&window)?;
+        self.client.backend = screen.name();
         if self.trace.is_some() {
             trace::say(format_args!("screen {}", screen.name()));
         }
@@ -251,6 +272,11 @@ impl App {
             Some((None, name)) => format!("Sunstone - {name}"),
             None => "Sunstone - a cozy, endless mine".to_owned(),
         };
+        let watched = self
+            .client
+            .viewer()
+            .map(|it| format!("Sunstone - watching {}", it.name()));
+        let title = watched.unwrap_or(title);
         if title != shown.title {
             shown.window.set_title(&title);
             shown.title = title;
@@ -331,22 +357,20 @@ impl App {
 impl ApplicationHandler for App {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.shown.is_none() {
-            let outcome = self.open_window(event_loop);
-            self.finish_on_error(event_loop, outcome);
+            self.attempt(event_loop, |app| app.open_window(event_loop));
         }
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let outcome = self.handle(event_loop, event);
-        self.finish_on_error(event_loop, outcome);
+        self.attempt(event_loop, |app| app.handle(event_loop, event));
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         if !event_loop.exiting() {
-            let outcome = self
-                .keep_time()
-                .map(|flow| event_loop.set_control_flow(flow));
-            self.finish_on_error(event_loop, outcome);
+            self.attempt(event_loop, |app| {
+                app.keep_time()
+                    .map(|flow| event_loop.set_control_flow(flow))
+            });
         }
     }
 

@@ -4,6 +4,7 @@ use std::io::Write;
 
 use sunstone::Rect;
 use sunstone_core::Tick;
+use sunstone_store::Cursor;
 
 use crate::client::Client;
 
@@ -11,6 +12,9 @@ use crate::client::Client;
 pub struct Trace {
     /// The tick and what is acknowledged, while a game is open.
     game: Option<(Tick, (u64, Tick))>,
+    /// How many games have been opened.
+    sittings: u32,
+    watched: Option<Cursor>,
     page: (&'static str, Vec<(String, Rect)>),
 }
 
@@ -21,6 +25,9 @@ pub fn say(line: std::fmt::Arguments<'_>) {
 
 impl Trace {
     pub fn update(&mut self, client: &Client) {
+        if std::mem::replace(&mut self.sittings, client.sittings) != client.sittings {
+            self.game = None;
+        }
         self.game = client.session().map(|session| {
             let (end, now, status) = (session.end(), session.now(), session.status());
             let (tick, acknowledged) = self.game.unwrap_or_else(|| {
@@ -39,6 +46,11 @@ impl Trace {
             }
             (now, (records, through))
         });
+        let watched = client.viewer().and_then(|it| it.cursor());
+        if let Some(cursor) = watched.filter(|it| Some(*it) != self.watched) {
+            say(format_args!("watch {} {}", cursor.tick.0, cursor.records));
+        }
+        self.watched = watched;
         let (name, targets) = client.page();
         if (name, targets) != (self.page.0, &self.page.1) {
             self.page = (name, targets.to_vec());

@@ -108,10 +108,16 @@ impl Desktop {
 
     /// Starts the game, and waits until it is drawing and has the keyboard.
     pub fn launch(&self, arguments: &str, has_vulkan: bool) -> Game {
+        self.launch_with(arguments, has_vulkan, "")
+    }
+
+    /// The same, with a planted bug.
+    pub fn launch_with(&self, arguments: &str, has_vulkan: bool, bug: &str) -> Game {
         let mut command = self.command(
             env!("CARGO_BIN_EXE_sunstone"),
             &format!("{arguments} --trace"),
         );
+        command.env("SUNSTONE_PLANT", bug);
         if !has_vulkan {
             command
                 .env("VK_ICD_FILENAMES", "none")
@@ -223,6 +229,10 @@ impl Trace {
             .rfind(|line| line.starts_with(name))
             .unwrap_or_else(|| panic!("no {name}"));
         line.split(' ').skip(1).collect()
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.0.iter().any(|line| line.starts_with(name))
     }
 
     pub fn number(&self, name: &str, index: usize) -> u64 {

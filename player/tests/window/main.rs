@@ -4,6 +4,7 @@
 #![cfg(target_os = "linux")]
 
 mod desktop;
+mod reporting;
 mod sitting;
 
 use std::path::Path;

@@ -12,7 +12,7 @@ use sunstone_core::mine::place::Place;
 use crate::desktop::{Desktop, Game, eventually};
 use crate::{easy_seed, has_stopped_west_of, replay, saved};
 
-fn once(save: &Path, what: &str, is_so: impl Fn(&State<Mine>) -> bool) -> State<Mine> {
+pub fn once(save: &Path, what: &str, is_so: impl Fn(&State<Mine>) -> bool) -> State<Mine> {
     eventually(what, || Some(saved(save)).filter(&is_so))
 }
 

@@ -13,7 +13,7 @@ use sunstone_store::{Audit, Finding, Inspection};
 use super::batch::{self, Report};
 use crate::games::for_game;
 use crate::output::{Output, Verdict};
-use crate::readable::{counted, inline};
+use sunstone::qa::readable::{counted, inline};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example: sunstone-replay audit my-save all-saves/ --json")]
@@ -39,7 +39,10 @@ fn report(save: &Path, bar: &ProgressBar) -> Result<Report> {
     let mut words = match findings.len() {
         0 => format!(
             "ok: {} through {}, {}, {}",
-            counted(end.records, "record"),
+            counted(
+                end.records - audit.origin.parent.map_or(0, |it| it.records),
+                "record"
+            ),
             audit.through,
             counted(audit.snapshots, "stored state"),
             counted(audit.backups, "backup")
@@ -49,6 +52,7 @@ fn report(save: &Path, bar: &ProgressBar) -> Result<Report> {
     if audit.is_in_use {
         words += " (it is being played, so sled was not checked)";
     }
+    words.extend(super::base_words(audit.origin).map(|it| format!("\n  {it}")));
     words.extend(findings.iter().map(finding_words));
     Ok(Report {
         verdict: Verdict::well_if(findings.is_empty()),
@@ -57,7 +61,8 @@ fn report(save: &Path, bar: &ProgressBar) -> Result<Report> {
             "findings": findings.iter().map(finding_json).collect::<Value>(),
             "game": inspection.game(), "ticks": audit.through, "records": end.records,
             "head": end.head, "snapshots": audit.snapshots, "backups": audit.backups,
-            "in_use": audit.is_in_use,
+            "in_use": audit.is_in_use, "base": super::base_json(audit.origin),
+            "synthetic": audit.origin.is_synthetic,
         }),
         words,
     })

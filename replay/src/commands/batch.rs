@@ -1,11 +1,10 @@
 //! Commands that take many saves: finding them in folders, and working on them in parallel.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 use serde_json::{Value, json};
@@ -87,9 +86,7 @@ pub fn run(
         _ => ProgressBar::hidden(),
     };
     let attempt = |save: &Path| {
-        catch_unwind(AssertUnwindSafe(|| work(save, &within)))
-            .unwrap_or_else(|_| Err(anyhow!("this tool has a bug; please report it")))
-            .unwrap_or_else(|error| failure(&error))
+        crate::panics::guard(|| work(save, &within)).unwrap_or_else(|error| failure(&error))
     };
 
     let mut counts = BTreeMap::<Verdict, usize>::new();
@@ -108,7 +105,7 @@ pub fn run(
             early.insert(index, report);
             while let Some(report) = early.remove(&next) {
                 // A reader that has gone away does not turn a finding into a pass.
-                if bar.suspend(|| print(&saves[next], report, out)).is_err() {
+                if print(&saves[next], report, out).is_err() {
                     return;
                 }
                 next += 1;

@@ -20,6 +20,7 @@ pub struct Args {
     /// A new .sunlog bundle, or a save folder, which is continued if it exists
     #[arg(long, value_name = "SAVE")]
     out: PathBuf,
+    /// For a new save: the game to play
     #[arg(long, default_value = "mine")]
     game: String,
     /// For a new save: a number, 0x hex, or any text [default: 1]
@@ -28,6 +29,7 @@ pub struct Args {
     /// Game minutes to play, such as 90 or 0.5
     #[arg(long, default_value = "10")]
     minutes: Hundredths,
+    /// How the bot plays
     #[arg(long, value_enum, default_value_t = Style::Progress)]
     style: Style,
     /// Commit every game second, and print `ack RECORDS` when each commit is durable
@@ -65,7 +67,11 @@ fn run_game<G: Playable>(args: &Args, out: &mut Output) -> Result<Verdict> {
     });
     let (end, now) = (session.end(), session.now());
     // What was played before a fault is just what is needed to find it.
-    destination::finish(Some(&args.out), session)?;
+    if destination::is_bundle(&args.out) {
+        session.into_archive()?.export(&args.out)?;
+    } else {
+        session.close()?.notices.iter().for_each(output::note);
+    }
     played?;
 
     if !args.acks || out.is_json() {
@@ -91,7 +97,8 @@ fn begin<G: Playable>(args: &Args) -> Result<Session<G>> {
             !args.acks,
             "--acks needs a save folder: a bundle is written once, at the end"
         );
-        return destination::begin(Some(&args.out), seed, first_tuning);
+        destination::check_free(&args.out)?;
+        return Ok(Session::in_memory(seed, first_tuning)?);
     }
     let mut session = Session::<G>::open_or_create(&args.out, seed, first_tuning)
         .with_context(|| format!("cannot play {:?}", args.out))?;

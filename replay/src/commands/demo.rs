@@ -17,6 +17,7 @@ const SEED: Seed = Seed(7);
 const PLAYED: Tick = Tick(20 * 60 * Tick::PER_SECOND as u64);
 
 #[derive(clap::Args)]
+#[command(after_help = "Example: sunstone-replay demo --out demo")]
 pub struct Args {
     /// A new folder for the save, its bundle and two pictures [default: a temporary one]
     #[arg(long, value_name = "DIR")]

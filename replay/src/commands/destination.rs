@@ -3,10 +3,8 @@
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use sunstone_core::{Game, Seed};
-use sunstone_store::{Archive, Error, Session};
-
-use crate::output;
+use sunstone_core::Game;
+use sunstone_store::{Archive, Error};
 
 pub fn is_bundle(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().as_encoded_bytes();
@@ -46,22 +44,4 @@ pub fn write<G: Game>(log: &Archive, out: &Path) -> Result<()> {
         true => Ok(log.export(out)?),
         false => Ok(log.replay::<G>()?.save_as(out)?),
     }
-}
-
-/// Starts a game for `out`.
-pub fn begin<G: Game>(out: Option<&Path>, seed: Seed, tuning: G::Tuning) -> Result<Session<G>> {
-    if let Some(folder) = out.filter(|out| !is_bundle(out)) {
-        return Ok(Session::create(folder, seed, tuning)?);
-    }
-    out.map(check_free).transpose()?;
-    Ok(Session::in_memory(seed, tuning)?)
-}
-
-/// Ends it, and passes on what the store had to say.
-pub fn finish<G: Game>(out: Option<&Path>, session: Session<G>) -> Result<()> {
-    match out {
-        Some(bundle) if is_bundle(bundle) => session.into_archive()?.export(bundle)?,
-        _ => session.close()?.notices.iter().for_each(output::note),
-    }
-    Ok(())
 }

@@ -1,22 +1,27 @@
 //! `events`: what happened, a record a line.
 
 use std::collections::BTreeSet;
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, ensure};
-use serde_json::{Value, json};
-use sunstone_core::{Game, Record, State, Tick};
+use anyhow::Result;
+use sunstone::qa::readable::inline;
+use sunstone_core::{Game, Record, State};
 use sunstone_store::{Archive, Entry, Error};
 
-use crate::games::for_game;
+use super::Span;
+use crate::condition::{self, Condition};
+use crate::games::{for_game, read_place};
 use crate::output::{self, Output, Verdict};
-use crate::readable::{inline, record_json, record_words};
+use crate::records::{self, Seen, line_words};
 
 const FOLLOW_INTERVAL: Duration = Duration::from_millis(250);
 
 #[derive(clap::Args)]
-#[command(after_help = "Example: sunstone-replay events my-save --kind wall_dug --depth 3")]
+#[command(after_help = format!("{}\n\nExamples:
+  sunstone-replay events my-save --kind wall_dug --depth 3
+  sunstone-replay events my-save --when '.kind == \"items_gained\" and .data.count > 9'", condition::HELP))]
 pub struct Args {
     /// A save folder or a .sunlog bundle
     save: PathBuf,
@@ -26,12 +31,11 @@ pub struct Args {
     /// Only at this place: a depth such as 3 or L3, or base
     #[arg(long, visible_alias = "depth")]
     place: Option<String>,
-    /// Only from this tick or h:mm:ss on
-    #[arg(long, value_name = "TIME")]
-    from: Option<Tick>,
-    /// Only up to and including this tick or h:mm:ss
-    #[arg(long, value_name = "TIME")]
-    to: Option<Tick>,
+    #[command(flatten)]
+    span: Span,
+    /// Only where this holds
+    #[arg(long, visible_alias = "where", value_name = "CONDITION")]
+    when: Option<String>,
     /// List the inputs too, with their refusals, and changes of tuning
     #[arg(long)]
     inputs: bool,
@@ -41,45 +45,31 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
-    let is_in_order = args.from.zip(args.to).is_none_or(|(from, to)| from <= to);
-    ensure!(is_in_order, "--from is later than --to");
+    args.span.check()?;
     let archive = super::open(&args.save)?;
     for_game!(archive.game(), list(&archive, args, out))
 }
 
 fn list<G: Game>(archive: &Archive, args: &Args, out: &mut Output) -> Result<Verdict> {
-    let place = args
-        .place
-        .as_deref()
-        .map(|name| serde_json::from_value(json!(name)));
-    let place = place.transpose().map_err(|problem| anyhow!("{problem}"))?;
-    let replay = archive.replay::<G>()?;
-    let (state, steps) = match args.from.and_then(|from| from.0.checked_sub(1)) {
-        Some(before) => {
-            let (state, steps) = replay.resume_by(Tick(before));
-            (state, Box::new(steps) as Box<dyn Iterator<Item = _>>)
-        }
-        None => (
-            replay.genesis_state().clone(),
-            Box::new(replay.steps()) as _,
-        ),
-    };
+    let (mut state, steps) = records::before(&archive.replay::<G>()?, args.span.from);
     let mut listing = Listing {
         args,
         out,
-        state,
-        place,
+        place: args.place.as_deref().map(read_place::<G>).transpose()?,
+        condition: (args.when.as_deref().map(|it| Condition::new(it, &state))).transpose()?,
         kinds_met: BTreeSet::new(),
+        has_printed: false,
     };
-    let mut goes_on = listing.print_all(steps)? && args.follow && archive.is_in_use();
+    let mut goes_on = listing.print_all(&mut state, steps)? && args.follow && archive.is_in_use();
 
+    output::end_progress();
     let mut printed = archive.end();
     while goes_on {
         listing.out.flush()?;
         std::thread::sleep(FOLLOW_INTERVAL);
-        let later = super::open(&args.save)?;
+        let later = Archive::open(&args.save)?;
         if later.end().records > printed.records {
-            goes_on = listing.print_all(later.replay::<G>()?.steps_after(printed))?;
+            goes_on = listing.print_all(&mut state, later.replay::<G>()?.steps_after(printed))?;
             printed = later.end();
         }
         goes_on &= later.is_in_use();
@@ -101,76 +91,60 @@ fn list<G: Game>(archive: &Archive, args: &Args, out: &mut Output) -> Result<Ver
             met.join(", ")
         ));
     }
+    if let Some(condition) = listing.condition.filter(|_| !listing.has_printed) {
+        condition.check_meaningful()?;
+    }
     Ok(Verdict::Well)
 }
 
 struct Listing<'a, G: Game> {
     args: &'a Args,
     out: &'a mut Output,
-    /// Folded as the listing goes, to know where each record happened.
-    state: State<G>,
     place: Option<G::Place>,
+    condition: Option<Condition<G>>,
     kinds_met: BTreeSet<String>,
+    has_printed: bool,
 }
 
 impl<G: Game> Listing<'_, G> {
     /// Tells whether later steps could still be wanted.
-    fn print_all(&mut self, steps: impl Iterator<Item = Result<Entry<G>, Error>>) -> Result<bool> {
+    fn print_all(
+        &mut self,
+        state: &mut State<G>,
+        steps: impl Iterator<Item = Result<Entry<G>, Error>>,
+    ) -> Result<bool> {
         for entry in steps {
-            let entry = entry?;
-            let tick = entry.step.tick;
-            if self.args.to.is_some_and(|to| tick > to) {
+            let Entry { seq, step, .. } = entry?;
+            if self.args.span.has_ended(step.tick) {
                 return Ok(false);
             }
-            self.state.begin(&entry.step.cause);
-            for (record, seq) in entry.step.records().zip(entry.seq..) {
-                let event = if let Record::Event(event) = &record {
-                    Some(event)
-                } else {
-                    None
-                };
-                if let Some(event) = event {
-                    let damaged = |misfit| Error::Damaged {
-                        record: seq,
-                        problem: format!("{misfit}"),
-                    };
-                    self.state.apply(tick, event).map_err(damaged)?;
-                }
-                let place = G::place(self.state.live(), event);
-                let is_wanted = (event.is_some()
-                    || (self.args.inputs && !matches!(record, Record::Timer(_))))
-                    && self.args.from.is_none_or(|from| tick >= from)
-                    && (self.place.is_none() || self.place == place);
-                if is_wanted {
-                    self.print(
-                        json!({ "seq": seq, "tick": tick, "place": place }),
-                        &record,
-                        tick,
-                    )?;
-                }
-            }
+            records::unfold(state, (seq, &step), |seen| {
+                self.print(seen).map(ControlFlow::<()>::Continue)
+            })?;
         }
         Ok(true)
     }
 
-    fn print(&mut self, mut line: Value, record: &Record<G>, tick: Tick) -> Result<()> {
-        let record = record_json(record)?;
-        let kind = inline(&record["kind"]);
-        let is_wanted = self.args.kind.is_empty() || self.args.kind.contains(&kind);
-        self.kinds_met.insert(kind);
-        if !is_wanted {
+    fn print(&mut self, seen: &Seen<'_, G>) -> Result<()> {
+        let is_listed = seen.event().is_some()
+            || (self.args.inputs && !matches!(seen.record, Some(Record::Timer(_))));
+        let is_here = self.place.is_none() || self.place == seen.place();
+        if !(is_listed && is_here && self.args.span.has_begun(seen.tick)) {
             return Ok(());
         }
-        for field in ["record", "kind", "data"] {
-            line[field] = record[field].clone();
+        let line = seen.json()?;
+        let kind = inline(&line["kind"]);
+        let is_of_kind = self.args.kind.is_empty() || self.args.kind.contains(&kind);
+        self.kinds_met.insert(kind);
+        if is_of_kind
+            && self
+                .condition
+                .as_mut()
+                .map_or(Ok(true), |it| it.holds(seen))?
+        {
+            self.has_printed = true;
+            self.out.result(&line, || line_words(&line))?;
         }
-        self.out.result(&line, || {
-            let (seq, place) = (inline(&line["seq"]), inline(&line["place"]));
-            format!(
-                "#{seq:<7} {tick:>8}  tick {:<8} {place:<5} {}",
-                tick.0,
-                record_words(&line)
-            )
-        })
+        Ok(())
     }
 }

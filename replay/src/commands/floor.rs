@@ -15,7 +15,7 @@ use sunstone_store::Replay;
 
 use crate::games::read_tuning;
 use crate::output::{self, Output, Verdict};
-use crate::readable::{inline, record_words};
+use sunstone::qa::readable::{inline, record_words};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -153,6 +153,8 @@ fn explain_absence(replay: &Replay<'_, Mine>, place: Place, tick: Tick) -> Resul
 
 pub fn catalog(args: &CatalogArgs, out: &mut Output) -> Result<Verdict> {
     let edition = edition(args.tuning.as_deref())?;
+    let depths = u64::from(args.depths.end() - args.depths.start()) + 1;
+    let bar = output::progress("generating", args.seeds.saturating_mul(depths));
     for seed in (0..args.seeds).map(|index| Seed(args.seed.0.wrapping_add(index))) {
         let (state, cache) = (State::new(seed, edition.clone()), Default::default());
         for place in args.depths.clone().filter_map(Depth::new).map(Place::Floor) {
@@ -162,6 +164,7 @@ pub fn catalog(args: &CatalogArgs, out: &mut Output) -> Result<Verdict> {
                 &Terrain::at(View::new(&state, &cache, Tick(0)), place),
             );
             out.result(&floor, || summary(&floor))?;
+            bar.inc(1);
         }
     }
     Ok(Verdict::Well)

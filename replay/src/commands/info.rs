@@ -10,9 +10,10 @@ use sunstone_store::Archive;
 
 use crate::games::for_game;
 use crate::output::{Output, Verdict};
-use crate::readable::inline;
+use sunstone::qa::readable::inline;
 
 #[derive(clap::Args)]
+#[command(after_help = "Example: sunstone-replay info my-save")]
 pub struct Args {
     /// A save folder or a .sunlog bundle
     save: PathBuf,
@@ -44,6 +45,11 @@ fn summarise<G: Game>(archive: &Archive, out: &mut Output) -> Result<Verdict> {
         "state_hash": moment.state_hash()?,
         "saved_at": saved_at.map(|time| time.as_secs()),
         "in_use": archive.is_in_use(),
+        "base": super::base_json(archive.origin()),
+        "synthetic": archive.origin().is_synthetic,
+        "bookmarks": archive.bookmarks(),
+        "crash": archive.crash().map(|it| json!({ "tick": it.tick, "problem": it.problem })),
+        "report": super::bug_report(archive),
     });
     out.result(&summary, || {
         let field = |name: &str| inline(&summary[name]);
@@ -67,8 +73,33 @@ fn summarise<G: Game>(archive: &Archive, out: &mut Output) -> Result<Verdict> {
             ("head", field("head")),
             ("state hash", field("state_hash")),
         ];
-        rows.map(|(name, value)| format!("{name:<12}{value}"))
-            .join("\n")
+        let line = |(name, value): (&str, String)| {
+            format!("{name:<12}{}", value.replace('\n', "\n            "))
+        };
+        let lines: Vec<_> = rows.into_iter().chain(extras(archive)).map(line).collect();
+        lines.join("\n")
     })?;
     Ok(Verdict::Well)
+}
+
+fn extras(archive: &Archive) -> Vec<(&'static str, String)> {
+    let mut rows = Vec::from_iter(super::base_words(archive.origin()).map(|it| ("history", it)));
+    let marked = archive.bookmarks().iter();
+    rows.extend(marked.map(|it| {
+        (
+            "bookmark",
+            format!("{} (tick {}) {}", it.tick, it.tick.0, it.label),
+        )
+    }));
+    let mut panic = archive.crash().map(|it| it.problem.clone());
+    if let Some(report) = super::bug_report(archive) {
+        rows.push((
+            "reported",
+            format!("from {} on {}", report.build, report.platform),
+        ));
+        rows.extend((!report.note.is_empty()).then_some(("note", report.note)));
+        panic = panic.or(report.panic);
+    }
+    rows.extend(panic.map(|it| ("panic", it)));
+    rows
 }

@@ -11,7 +11,7 @@ use sunstone_store::{Archive, Receipt};
 use super::batch::{self, Report};
 use crate::games::for_game;
 use crate::output::{Output, Verdict};
-use crate::readable::inline;
+use sunstone::qa::readable::inline;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example: sunstone-replay migrate all-saves/ --dry-run")]

@@ -7,7 +7,7 @@ use sunstone_store::Archive;
 use super::At;
 use crate::games::for_game;
 use crate::output::{Output, Verdict};
-use crate::readable::{outline, state_json};
+use sunstone::qa::readable::{outline, state_json};
 
 #[derive(Clone, Copy)]
 pub enum Part {

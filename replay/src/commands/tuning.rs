@@ -11,7 +11,7 @@ use sunstone_core::mine::{Mine, balance, generator};
 
 use crate::games::read_tuning;
 use crate::output::{self, Output, Verdict};
-use crate::readable::inline;
+use sunstone::qa::readable::inline;
 
 const DEPTHS: [u32; 14] = [1, 10, 16, 31, 40, 60, 79, 100, 120, 142, 170, 200, 220, 250];
 

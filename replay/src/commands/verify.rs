@@ -3,19 +3,27 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use clap::ValueEnum;
 use indicatif::ProgressBar;
 use serde_json::{Value, json};
-use sunstone_core::Game;
+use sunstone::qa::readable::{inline, record_json, record_words, state_json, words};
+use sunstone_core::{Game, Record};
 use sunstone_store::{Archive, Divergence, Error, Reason, Rules};
 
+use super::RulesVersion;
 use super::batch::{self, Report};
+use crate::differences::{self, Difference};
 use crate::games::for_game;
 use crate::output::{Output, Verdict};
-use crate::readable::{inline, record_json, record_words};
+use crate::panics;
+use crate::records::{dated, line_words};
+
+const SIDES: [&str; 2] = ["recorded", "replayed"];
+const FIELDS_SHOWN: usize = 20;
 
 #[derive(clap::Args)]
-#[command(after_help = "Example: sunstone-replay verify my-save report.sunlog")]
+#[command(after_help = "Examples:
+  sunstone-replay verify my-save report.sunlog
+  sunstone-replay verify old-report.sunlog --rules latest")]
 pub struct Args {
     /// Save folders, .sunlog bundles, or folders with any number of them in
     #[arg(required = true, value_name = "SAVE")]
@@ -25,101 +33,159 @@ pub struct Args {
     rules: RulesVersion,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum RulesVersion {
-    /// The one that each stretch was played under
-    Recorded,
-    /// This build's
-    Latest,
-}
-
 pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
     let rules = match args.rules {
         RulesVersion::Recorded => Rules::Recorded,
         RulesVersion::Latest => Rules::Latest,
     };
     batch::run(&args.saves, "verifying", out, |save, bar| {
-        let json = verify(save, rules, bar).or_else(damage)?;
-        Ok(Report {
-            verdict: Verdict::well_if(json["ok"] == true),
-            words: words(&json),
-            json,
-        })
+        verify(save, rules, bar)
     })
 }
 
-fn verify(save: &Path, rules: Rules, bar: &ProgressBar) -> Result<Value> {
-    let archive = Archive::open(save)?;
-    for_game!(archive.game(), report(&archive, rules, bar))
-}
-
 /// Damage that keeps a save from opening is a difference too.
-fn damage(error: anyhow::Error) -> Result<Value> {
-    let seq = match error.downcast_ref() {
-        Some(&Error::Damaged { record, .. } | &Error::Lost { found: record, .. }) => record,
-        _ => return Err(error),
+pub fn verify(save: &Path, rules: Rules, bar: &ProgressBar) -> Result<Report> {
+    let error = match Archive::open(save) {
+        Ok(archive) => return for_game!(archive.game(), report(&archive, rules, bar)),
+        Err(error) => error,
     };
-    Ok(json!({
-        "ok": false, "tick": null, "seq": seq, "cause": "damaged_bytes",
-        "detail": error.root_cause().to_string(), "recorded": null, "replayed": null,
-    }))
+    let (Error::Damaged { record: seq, .. } | Error::Lost { found: seq, .. }) = error else {
+        return Err(error.into());
+    };
+    Ok(Report {
+        verdict: Verdict::Finding,
+        json: json!({
+            "ok": false, "tick": null, "seq": seq, "cause": "damaged_bytes", "detail": error.to_string(),
+            "recorded": null, "replayed": null, "fields": [], "inputs": [],
+        }),
+        words: format!(
+            "FAILED\n  cause: {error}\n  {}",
+            advice("damaged_bytes", rules)
+        ),
+    })
 }
 
-fn report<G: Game>(archive: &Archive, rules: Rules, bar: &ProgressBar) -> Result<Value> {
+fn report<G: Game>(archive: &Archive, rules: Rules, bar: &ProgressBar) -> Result<Report> {
     let end = archive.end();
     bar.set_length(end.records);
-    let divergence = archive
-        .replay::<G>()?
-        .verify_with(rules, |mark| bar.set_position(mark.records))?;
-    let Some(Divergence {
-        tick,
-        seq,
-        reason,
-        recorded,
-        replayed,
-        ..
-    }) = divergence
-    else {
-        return Ok(
-            json!({ "ok": true, "ticks": archive.through(), "records": end.records, "head": end.head }),
+    let replay = archive.replay::<G>()?;
+    if let Some(divergence) = replay.verify_with(rules, |mark| bar.set_position(mark.records))? {
+        return failure(&divergence, rules);
+    }
+    let mut words = match archive.origin() {
+        origin if origin.has_base => format!(
+            "ok, the rules give every record after the base at {}",
+            origin.tick
+        ),
+        _ => format!("ok, the rules give all {} records", end.records),
+    };
+    if let Some(crash) = archive.crash() {
+        words += &format!(
+            "\n  The panic that it ends with does not happen in this build: {}",
+            crash.problem
         );
-    };
-    let cause = match reason {
-        Reason::DamagedBytes(_) => "damaged_bytes",
-        Reason::StaleSnapshot => "stale_snapshot",
-        Reason::Fault(_) => "panic",
-        _ => "rules",
-    };
-    Ok(json!({
-        "ok": false, "tick": tick, "time": tick.to_string(), "seq": seq,
-        "cause": cause, "detail": reason.to_string(),
-        "recorded": recorded.as_ref().map(record_json).transpose()?,
-        "replayed": replayed.as_ref().map(record_json).transpose()?,
-    }))
+    }
+    Ok(Report {
+        verdict: Verdict::Well,
+        json: json!({ "ok": true, "ticks": archive.through(), "records": end.records, "head": end.head }),
+        words,
+    })
 }
 
-fn words(report: &Value) -> String {
-    let field = |name: &str| inline(&report[name]);
-    if report["ok"] == true {
-        return format!("ok, the rules give all {} records", field("records"));
-    }
-    if report["tick"].is_null() {
-        return format!("FAILED\n  {}", field("detail"));
-    }
-    let (tick, time, seq) = (field("tick"), field("time"), field("seq"));
-    let mut words = format!(
-        "FAILED at tick {tick} ({time}), record {seq}\n  {}",
-        field("detail")
-    );
-    if !report["recorded"].is_null() || !report["replayed"].is_null() {
-        for side in ["recorded", "replayed"] {
-            let record = if report[side].is_null() {
-                "nothing".to_owned()
-            } else {
-                record_words(&report[side])
-            };
-            words += &format!("\n  {side}: {record}");
+fn failure<G: Game>(divergence: &Divergence<G>, rules: Rules) -> Result<Report> {
+    let Divergence {
+        tick, seq, reason, ..
+    } = divergence;
+    let (cause, detail, location) = match reason {
+        Reason::DamagedBytes(_) => ("damaged_bytes", reason.to_string(), None),
+        Reason::StaleSnapshot => ("stale_snapshot", reason.to_string(), None),
+        Reason::DriftedGenerator(_) => ("drifted_generator", reason.to_string(), None),
+        Reason::Fault(fault) => {
+            let detail = format!("the rules panic: {}", panics::located(&fault.problem));
+            ("panic", detail, panics::location(&fault.problem))
+        }
+        _ => ("rules", reason.to_string(), None),
+    };
+    let side = |record: &Option<Record<G>>| record.as_ref().map(record_json).transpose();
+    let (recorded, replayed) = (side(&divergence.recorded)?, side(&divergence.replayed)?);
+    let fields = match (&divergence.states, &recorded, &replayed) {
+        (Some(states), ..) => {
+            differences::between(&state_json(&states[0])?, &state_json(&states[1])?)
+        }
+        (_, Some(ours), Some(theirs)) if ours["kind"] == theirs["kind"] => {
+            differences::between(ours, theirs)
+        }
+        _ => Vec::new(),
+    };
+    let mut inputs = Vec::new();
+    for entry in &divergence.inputs {
+        for record in entry.step.records().take(1) {
+            let mut line = dated(entry.step.tick, entry.seq, &record)?;
+            line["refused"] = json!(entry.step.refusal.as_ref().map(words));
+            inputs.push(line);
         }
     }
+    let json = json!({
+        "ok": false, "tick": tick, "time": tick.to_string(), "seq": seq, "cause": cause,
+        "detail": detail, "location": location, "recorded": recorded, "replayed": replayed,
+        "fields": fields.iter().map(|it| it.json(SIDES)).collect::<Value>(), "inputs": inputs,
+    });
+    Ok(Report {
+        verdict: Verdict::Finding,
+        words: format!(
+            "{}\n  {}",
+            failure_words(&json, &fields),
+            advice(cause, rules)
+        ),
+        json,
+    })
+}
+
+fn failure_words(report: &Value, fields: &[Difference]) -> String {
+    let field = |name: &str| inline(&report[name]);
+    let (tick, time, seq, detail) = (field("tick"), field("time"), field("seq"), field("detail"));
+    let mut words = format!("FAILED at tick {tick} ({time}), record {seq}\n  cause: {detail}");
+    let inputs = report["inputs"].as_array().map_or(&[][..], Vec::as_slice);
+    words.extend((!inputs.is_empty()).then_some("\n  the inputs up to there:"));
+    for input in inputs {
+        words += &format!("\n    {}", line_words(input));
+        words.extend(
+            input["refused"]
+                .as_str()
+                .map(|why| format!(" (refused: {why})")),
+        );
+    }
+    let record = |side: &str| match &report[side] {
+        Value::Null => "nothing".to_owned(),
+        record => record_words(record),
+    };
+    if report["cause"] == "panic" {
+        words.extend(
+            (!report["recorded"].is_null())
+                .then(|| format!("\n  set off by: {}", record("recorded"))),
+        );
+    } else if SIDES.iter().any(|side| !report[side].is_null()) {
+        words.extend(SIDES.map(|side| format!("\n  {side}: {}", record(side))));
+    }
+    words.extend((!fields.is_empty()).then(|| differences::table(fields, SIDES, FIELDS_SHOWN)));
     words
+}
+
+fn advice(cause: &str, rules: Rules) -> &'static str {
+    match cause {
+        "damaged_bytes" => {
+            "This is damage, and no bug in the rules. `audit` places it, and `repair` recovers the rest."
+        }
+        "stale_snapshot" => {
+            "The log is right. `repair` makes a save whose stored states agree with it."
+        }
+        "panic" => "`shrink` cuts this down to a regression test.",
+        _ if rules == Rules::Latest => {
+            "This is where today's rules first part from the log. What comes after is not checked."
+        }
+        "drifted_generator" => {
+            "The generator's output has changed without a new version beside it."
+        }
+        _ => "Either the rules have changed without a new version, or the log was forged.",
+    }
 }

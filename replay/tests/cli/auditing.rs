@@ -140,6 +140,12 @@ fn read_in_every_way(shell: &Shell) {
         "fork --at 0:20:00 --out out/forked",
         "repair --out out/repaired",
         "import --out out/imported",
+        "export --from 0:20:00 --out out/trimmed.sunlog",
+        "find --when .flags.deepest>1",
+        "blame --tile 20,12 --at 0:01:00",
+        "diff log.sunlog --at 0:01:00",
+        "shrink --when .flags.deepest>1 --out out/shrunk",
+        "clip --to 30 --gif out/clip.gif",
     ] {
         shell.ok(&format!("{command} save"));
     }

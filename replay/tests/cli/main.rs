@@ -1,12 +1,19 @@
 //! The command line, run as its users run it.
 
+mod asking;
 mod auditing;
+mod faults;
 mod floors;
+mod help;
 mod migrating;
 mod moving;
+mod planted;
 mod playing;
 mod reading;
 mod scenarios;
 mod shell;
+mod shrinking;
+mod tickets;
 mod tuning;
 mod verifying;
+mod walkthrough;

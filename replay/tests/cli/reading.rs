@@ -94,6 +94,11 @@ fn what_cannot_be_read_gets_its_own_message() {
         "verify",
         "floor --depth 1",
         "export --out x.sunlog",
+        "find --when true",
+        "blame --tile 1,1",
+        "shrink --out x",
+        "clip --gif x.gif",
+        "report --html x.html",
     ] {
         shell.fails(&format!("{command} missing"), 2, "there is no save");
         shell.fails(&format!("{command} empty.sunlog"), 2, "the file is empty");

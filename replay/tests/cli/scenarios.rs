@@ -5,9 +5,13 @@ use crate::shell::{Shell, fixture};
 #[test]
 fn every_shipped_scenario_passes_even_as_saved_on_windows() {
     let shell = Shell::new();
+    for (name, bytes) in crate::shell::files(&fixture("scenarios")) {
+        std::fs::write(shell.path("").join(name), bytes).unwrap();
+    }
     let scripts: Vec<_> = std::fs::read_dir(fixture("scenarios"))
         .unwrap()
         .map(Result::unwrap)
+        .filter(|it| it.path().extension().is_some_and(|it| it == "toml"))
         .collect();
     assert!(!scripts.is_empty());
     for script in scripts {

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 
 use serde_json::Value;
 use tempfile::TempDir;
 
-pub struct Shell(TempDir);
+pub struct Shell(Arc<TempDir>, &'static str);
 
 #[derive(Debug)]
 pub struct Ran {
@@ -24,7 +25,7 @@ pub fn fixture(name: &str) -> PathBuf {
 
 impl Shell {
     pub fn new() -> Self {
-        Self(TempDir::new().unwrap())
+        Self(Arc::new(TempDir::new().unwrap()), "")
     }
 
     /// With the first-dig scenario played into the save `dig`.
@@ -61,11 +62,26 @@ impl Shell {
         std::fs::write(self.path(name), text).unwrap();
     }
 
+    /// The same folder, for a build that has this bug.
+    pub fn planted(&self, bug: &'static str) -> Self {
+        Self(Arc::clone(&self.0), bug)
+    }
+
+    /// Single quotes keep an argument whole.
     pub fn command(&self, arguments: &str) -> Command {
+        let arguments =
+            arguments
+                .split('\'')
+                .enumerate()
+                .flat_map(|(index, part)| match index % 2 {
+                    0 => part.split_whitespace().collect(),
+                    _ => vec![part],
+                });
         let mut command = Command::new(env!("CARGO_BIN_EXE_sunstone-replay"));
         command
-            .args(arguments.split_whitespace())
-            .current_dir(&self.0);
+            .args(arguments)
+            .env("SUNSTONE_PLANT", self.1)
+            .current_dir(self.0.path());
         command
     }
 
@@ -102,6 +118,18 @@ impl Shell {
     #[track_caller]
     pub fn json(&self, arguments: &str) -> Value {
         serde_json::from_str(&self.ok(&format!("{arguments} --json")).stdout).unwrap()
+    }
+
+    /// The JSON of a command that must end in a finding.
+    #[track_caller]
+    pub fn finding(&self, arguments: &str) -> Value {
+        let ran = self.run(&format!("{arguments} --json"));
+        assert_eq!(ran.status, 1, "{arguments}: {ran:?}");
+        serde_json::from_str(&ran.stdout).unwrap()
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
     }
 
     /// A picture's width, and its pixels.

@@ -55,6 +55,10 @@ fn a_floor_that_the_generator_no_longer_gives_is_a_finding() {
         "the generator has drifted",
     );
     shell.fails("verify forged.sunlog", 1, "recorded: floor_generated");
+    assert_eq!(
+        shell.finding("verify forged.sunlog")["cause"],
+        "drifted_generator"
+    );
 }
 
 #[test]

@@ -49,7 +49,11 @@ pub fn take_frame<'a>(kind: u8, bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
 }
 
 pub fn record(kind: u64, gap: u64, payload: &[u8]) -> Vec<u8> {
-    let gap = if kind < 4 { varint(gap) } else { Vec::new() };
+    let gap = if !matches!(kind, 4 | 5) {
+        varint(gap)
+    } else {
+        Vec::new()
+    };
     [
         varint(payload.len() as u64 * 8 + kind),
         gap,
@@ -61,7 +65,11 @@ pub fn record(kind: u64, gap: u64, payload: &[u8]) -> Vec<u8> {
 /// Its kind, its gap and its payload.
 fn take_record<'a>(bytes: &mut &'a [u8]) -> Option<(u64, u64, &'a [u8])> {
     let tag = take_varint(bytes)?;
-    let gap = if tag % 8 < 4 { take_varint(bytes)? } else { 0 };
+    let gap = if !matches!(tag % 8, 4 | 5) {
+        take_varint(bytes)?
+    } else {
+        0
+    };
     Some((
         tag % 8,
         gap,
@@ -98,13 +106,21 @@ impl Mark {
         let mut rest = *records;
         let (kind, gap, mut payload) = take_record(&mut rest)?;
         (self.records, self.tick) = (self.records + 1, self.tick.checked_add(gap)?);
-        if kind == 0 {
+        if kind == 0 || kind == 6 {
             let name = usize::try_from(take_varint(&mut payload)?).ok()?;
             payload.split_off(..name)?;
             take_varint(&mut payload)?;
         }
-        if kind <= 1 {
+        if kind <= 1 || kind == 6 {
             (self.schema, self.rules) = (take_varint(&mut payload)?, take_varint(&mut payload)?);
+        }
+        let mut parent = None;
+        if kind == 6 {
+            let tuning = usize::try_from(take_varint(&mut payload)?).ok()?;
+            payload.split_off(..tuning)?;
+            if *payload.split_off_first()? == 1 {
+                parent = Some(Self::take(&mut payload)?);
+            }
         }
         let mut ahead = rest;
         while let Some((4 | 5, ..)) = take_record(&mut ahead) {
@@ -112,7 +128,7 @@ impl Mark {
         }
         let step = records.split_off(..records.len() - rest.len())?;
         self.head = blake3::hash(&[&self.head, step].concat()).into();
-        Some(self)
+        Some(parent.unwrap_or(self))
     }
 
     pub fn tip(&self, through: u64) -> Vec<u8> {
@@ -149,6 +165,9 @@ pub fn take_block(bytes: &mut &[u8]) -> Option<(Mark, Vec<u8>, Mark)> {
 /// The records of each of a bundle's segments.
 pub fn segments(mut bundle: &[u8]) -> Vec<Vec<u8>> {
     take_frame(b'M', &mut bundle).expect("a manifest");
+    if bundle.starts_with(b"SUNX") {
+        take_frame(b'X', &mut bundle).expect("whole extras");
+    }
     std::iter::from_fn(|| Some(take_block(&mut bundle)?.1)).collect()
 }
 

@@ -4,9 +4,11 @@
 
 mod auditing;
 mod backups;
+mod bases;
 mod branching;
 mod bundles;
 mod by_the_book;
+mod extras;
 mod format;
 mod fuzzing;
 mod healing;

@@ -29,7 +29,8 @@ pub use self::nodes::{node_at_depth, ore_weights};
 use super::floor::{Floor, Tile};
 use super::geometry::TilePos;
 use super::grid::Grid;
-use super::place::Depth;
+use super::place::{Depth, Place};
+use super::planted::Bug;
 use super::tuning::Tuning;
 use crate::{Dice, Hundredths, Seed};
 
@@ -97,7 +98,8 @@ pub fn generate(seed: Seed, depth: Depth, tuning: &Tuning) -> Floor {
 }
 
 fn first_sound(passes: &[Pass], seed: Seed, depth: Depth, tuning: &Tuning) -> Floor {
-    (0..ATTEMPTS)
+    let first = Bug::ChangedGenerator.strikes_at(Place::Floor(depth)).into();
+    (first..ATTEMPTS)
         .map(|attempt| run(passes, seed, depth, tuning, attempt))
         .find(|floor| validation::check(floor).is_ok())
         .unwrap_or_else(|| run(PLAIN_PASSES, seed, depth, tuning, ATTEMPTS))

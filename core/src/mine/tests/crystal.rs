@@ -66,3 +66,31 @@ fn it_is_taken_only_from_beside_it_and_a_mark_goes_with_its_wall() {
     assert_eq!(mine.send(Input::TakeCrystal), Err(Refusal::OutOfReach));
     assert_eq!(marks(mine.swing().swing().swing()), [9]);
 }
+
+#[test]
+fn it_is_not_put_on_a_marker_or_a_pile() {
+    let placed = |marker: bool, pile: bool| {
+        let mut mine = Scene::drawn(TWO_TUNNELS);
+        if marker {
+            mine.put_at(TilePos::new(10, 2))
+                .does(Input::PlaceMarker(Direction::East));
+        }
+        mine.put_at(TilePos::new(9, 2)).give(Ore::Iron, 1);
+        if pile {
+            mine.does(Input::Drop {
+                item: Ore::Iron.into(),
+                count: 1,
+            });
+        }
+        mine.walk(Direction::East, 0)
+            .does(Input::PlaceCrystal)
+            .live()
+            .crystal
+            .at
+            .map(|at| at.x)
+    };
+    assert_eq!(
+        [placed(false, true), placed(true, false), placed(true, true)],
+        [Some(10), Some(9), Some(8)]
+    );
+}

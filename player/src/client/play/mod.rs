@@ -3,6 +3,9 @@
 mod cues;
 pub mod hints;
 
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
 use anyhow::Result;
 use sunstone_core::mine::Mine;
 use sunstone_core::mine::floor::terrain::Terrain;
@@ -27,7 +30,7 @@ const RESTING_TICKS: u32 = 200;
 pub struct Play {
     pub session: Session<Mine>,
     pub saving: SaveStatus,
-    /// Why the last input was refused, and when it came.
+    /// Why the last input was refused, or some other word for the player, and when it came.
     pub refusal: Option<(Tick, String)>,
     /// A menu that the game has asked for, and sounds that it has made, until they are taken.
     pub page: Option<Page>,
@@ -37,6 +40,8 @@ pub struct Play {
     pub aim: Option<Direction>,
     pub follows_aim: bool,
     pub held: Held,
+    /// The report that each panic has written, so that meeting one again writes no other.
+    pub reported: BTreeMap<String, PathBuf>,
     /// Where the last rest got to. Time that was skipped is not play waiting to be saved.
     rested_until: Tick,
     /// An action that was asked for during a swing, and waits for it to end.
@@ -54,6 +59,7 @@ impl Play {
             aim: None,
             follows_aim: false,
             held: Held::default(),
+            reported: BTreeMap::new(),
             rested_until: Tick(0),
             queued: None,
             session,
@@ -108,8 +114,19 @@ impl Play {
 
     /// Lets go of every button, and stops the miner, which also brings the map up to date.
     pub fn let_go(&mut self) -> Result<()> {
-        (self.held, self.queued, self.follows_aim) = (Held::default(), None, false);
+        self.forget_buttons();
         self.steer(None)
+    }
+
+    pub fn forget_buttons(&mut self) {
+        (self.held, self.queued, self.follows_aim) = (Held::default(), None, false);
+    }
+
+    pub fn bookmark(&mut self) -> Result<()> {
+        self.session.bookmark("Bookmark")?;
+        self.refusal = Some((self.session.now(), "Bookmarked for the replay".to_owned()));
+        self.cues.push(Cue::new("ui_accept"));
+        Ok(())
     }
 
     /// The action waits for any swing to end.

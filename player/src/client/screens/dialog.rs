@@ -31,7 +31,7 @@ impl Dialog {
         ui.canvas
             .paragraph(room.x, room.y, room.width, &lines.join("\n"), Colour::CREAM);
         let labels: Vec<_> = self.answers.iter().map(|it| it.0).collect();
-        let width = 110 * labels.len() as i32;
+        let width = (110 * labels.len() as i32).min(room.width);
         let chosen = ui.buttons(
             &labels,
             Rect::new(room.right() - width, area.bottom() - 31, width, 20),

@@ -1,5 +1,7 @@
 //! Everything that holds the game's clock: the title, the saves, the settings, and the menus.
 
+mod bug_report;
+pub mod bundles;
 pub mod dialog;
 pub mod history;
 mod naming;
@@ -11,18 +13,22 @@ pub mod title;
 use std::path::PathBuf;
 
 use sunstone::{Canvas, Colour, Rect};
+use sunstone_core::mine::Mine;
 use sunstone_core::mine::input::Input;
 use sunstone_core::{Seed, Tick};
 
+use self::bundles::Bundles;
 use self::dialog::Dialog;
 use self::history::History;
 use self::slots::Slots;
 use super::controls::Action;
 use super::menu::{Choice, Page, Stack};
 use super::play::Play;
+use super::reporting::Sight;
 use super::settings::Settings;
 use super::shelf::Slot;
 use super::ui::{Gesture, Ui};
+use super::viewer::Viewer;
 
 pub enum Screen {
     /// With the save that was played last.
@@ -38,9 +44,12 @@ pub enum Screen {
         slot: Slot,
         name: String,
     },
-    Import {
-        folder: PathBuf,
-        bundles: Vec<PathBuf>,
+    Import(Bundles),
+    Replays(Bundles),
+    Viewer(Box<Viewer<Mine>>),
+    Report {
+        note: String,
+        sight: Sight,
     },
     History(History),
     /// With the action that is waiting for a key.
@@ -73,6 +82,12 @@ pub enum Command {
     Export(Slot),
     ShowImport,
     Import(PathBuf),
+    Dropped(PathBuf),
+    ShowReplays,
+    /// A save folder or a bundle.
+    Watch(PathBuf),
+    ShowReport,
+    Report(String, Sight),
     /// Of the game that is being played, if none is given.
     ShowHistory(Option<Slot>),
     Branch(Slot, Tick),
@@ -99,7 +114,10 @@ impl Screen {
             Self::Slot(_) => "save",
             Self::NewGame { .. } => "new_game",
             Self::Rename { .. } => "rename",
-            Self::Import { .. } => "import",
+            Self::Import(_) => "import",
+            Self::Replays(_) => "replays",
+            Self::Viewer(_) => "viewer",
+            Self::Report { .. } => "report",
             Self::History(_) => "history",
             Self::Settings(_) => "settings",
             Self::Dialog(_) => "dialog",
@@ -112,7 +130,10 @@ impl Screen {
 
     /// Whether letters are typed here, and so do not steer.
     pub fn takes_text(&self) -> bool {
-        matches!(self, Self::NewGame { .. } | Self::Rename { .. })
+        matches!(
+            self,
+            Self::NewGame { .. } | Self::Rename { .. } | Self::Report { .. }
+        )
     }
 
     /// Takes in whatever has been read in the background, and tells whether more is to come.
@@ -120,6 +141,7 @@ impl Screen {
         match self {
             Self::Slots(slots) => slots.poll(),
             Self::History(history) => history.poll(),
+            Self::Viewer(viewer) => viewer.poll(),
             _ => false,
         }
     }
@@ -136,7 +158,10 @@ impl Screen {
             Self::Slot(slot) => slots::actions(slot, ui),
             Self::NewGame { name, seed } => naming::new_game(name, seed, ui),
             Self::Rename { slot, name } => naming::rename(slot, name, ui),
-            Self::Import { folder, bundles } => slots::import(folder, bundles, ui),
+            Self::Import(bundles) => bundles.run("Import", Command::Import, ui),
+            Self::Replays(bundles) => bundles.run("Replays", Command::Watch, ui),
+            Self::Viewer(viewer) => viewer.run(ui),
+            Self::Report { note, sight } => bug_report::run(note, sight, ui),
             Self::History(history) => history.run(ui),
             Self::Settings(waiting) => options::run(settings, waiting, ui),
             Self::Dialog(dialog) => dialog.run(ui),

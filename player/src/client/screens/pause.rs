@@ -10,7 +10,7 @@ use crate::client::ui::Ui;
 
 pub fn run(play: &Play, ui: &mut Ui<'_>) -> Option<Command> {
     let (room, state) = (
-        ui.board(Rect::centred(340, 226), "Paused"),
+        ui.board(Rect::centred(340, 252), "Paused"),
         play.session.view().state,
     );
     let standing = format!(
@@ -31,6 +31,7 @@ pub fn run(play: &Play, ui: &mut Ui<'_>) -> Option<Command> {
         is_below.then_some(("Return to town", Command::Act(Action::Return))),
         Some(("Go back in time", Command::ShowHistory(None))),
         Some(("Settings", Command::ShowSettings)),
+        Some(("Report a bug", Command::ShowReport)),
         Some(("Title screen", Command::Leave(Exit::ToTitle))),
         Some(("Quit", Command::Leave(Exit::Quit))),
     ];
@@ -49,9 +50,14 @@ pub fn run(play: &Play, ui: &mut Ui<'_>) -> Option<Command> {
         Font::Body,
         Colour::CREAM,
     );
-    for (&(action, _, words, ..), row) in ACTIONS[4..14].iter().zip(1..) {
+    let bound = ACTIONS[4..14].iter().map(|it| (ui.key(it.0), it.2));
+    let fixed = [("F7", "Bookmark this moment"), ("F8", "Report a bug")];
+    let keys: Vec<_> = bound
+        .chain(fixed.map(|(key, words)| (key.to_owned(), words)))
+        .collect();
+    for ((key, words), row) in keys.into_iter().zip(1..) {
         let y = room.y + 2 + row * 15;
-        let width = ui.canvas.key_cap(x, y, &ui.key(action));
+        let width = ui.canvas.key_cap(x, y, &key);
         ui.canvas
             .text(x + (width + 3).max(54), y, words, Font::Body, Colour::CREAM);
     }

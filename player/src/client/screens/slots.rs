@@ -1,6 +1,6 @@
 //! The list of saves, each with a picture of where it was left, and what can be done with one.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::SystemTime;
 
 use anyhow::Result;
@@ -188,62 +188,15 @@ impl Slots {
 }
 
 pub fn actions(slot: &Slot, ui: &mut Ui<'_>) -> Option<Command> {
-    let room = ui.board(Rect::centred(220, 180), &slot.name);
+    let room = ui.board(Rect::centred(220, 205), &slot.name);
     let choices = [
         ("Play", Command::Play(slot.clone())),
+        ("Watch", Command::Watch(slot.folder.clone())),
         ("Go back in time", Command::ShowHistory(Some(slot.clone()))),
         ("Rename", Command::ShowRename(slot.clone())),
         ("Export", Command::Export(slot.clone())),
         ("Delete", Command::AskToDelete(slot.clone())),
     ];
     let chosen = ui.column(choices, Rect::new(room.x, room.y + 2, room.width, 21));
-    chosen.or(ui.footer(room, &[]).then_some(Command::Close))
-}
-
-pub fn import(folder: &Path, bundles: &[PathBuf], ui: &mut Ui<'_>) -> Option<Command> {
-    let room = ui.board(Rect::centred(360, 210), "Import");
-    let place = Font::Body.fit(&folder.display().to_string(), room.width);
-    let words =
-        format!("Drop a .sunlog file on this window at any time, or choose one from\n{place}");
-    let top = ui
-        .canvas
-        .paragraph(room.x, room.y, room.width, &words, Colour::CREAM)
-        + 5;
-    let name = |path: &PathBuf| {
-        path.file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned()
-    };
-    let (labels, mut chosen): (Vec<_>, _) = (bundles.iter().map(name).collect(), None);
-    let list = Rect::new(room.x, top, room.width, room.bottom() - top);
-    ui.canvas.well(list);
-    ui.list(
-        list.inset(2),
-        &labels,
-        15,
-        |canvas, index, area, response| {
-            canvas.row(area, response.has_focus);
-            canvas.text(
-                area.x + 10,
-                area.y + 2,
-                &Font::Body.fit(&labels[index], area.width - 16),
-                Font::Body,
-                Colour::CREAM,
-            );
-            if response.is_chosen {
-                chosen = Some(Command::Import(bundles[index].clone()));
-            }
-        },
-    );
-    if labels.is_empty() {
-        ui.canvas.text_centred(
-            list.middle().0,
-            top + 20,
-            "There are none there.",
-            Font::Body,
-            Colour::MUTED,
-        );
-    }
     chosen.or(ui.footer(room, &[]).then_some(Command::Close))
 }

@@ -28,15 +28,16 @@ pub fn run(latest: Option<&Slot>, ui: &mut Ui<'_>) -> Option<Command> {
         latest.map(|slot| ("Continue", Command::Play(slot.clone()))),
         Some(("New game", Command::ShowNewGame)),
         Some(("Saves", Command::ShowSlots)),
+        Some(("Replays", Command::ShowReplays)),
         Some(("Settings", Command::ShowSettings)),
         Some(("Quit", Command::Leave(Exit::Quit))),
     ];
-    let first = Rect::new(MIDDLE - 58, 112, 116, 21);
+    let first = Rect::new(MIDDLE - 58, 104, 116, 21);
     let chosen = ui.column(choices.into_iter().flatten(), first);
     if let Some(slot) = latest.filter(|_| ui.focus.index == 0) {
         ui.canvas.text_outlined(
             MIDDLE + 64,
-            117,
+            109,
             &Font::Body.fit(&slot.name, 220),
             Font::Body,
             Colour::GOLD,

@@ -3,8 +3,11 @@
 
 mod menus;
 mod playing;
+mod replays;
+mod reports;
 mod saves;
 mod settings;
+mod viewer;
 
 use std::time::Duration;
 
@@ -126,6 +129,22 @@ impl Player {
         self
     }
 
+    /// The same, with time for the disk to keep up.
+    fn play_for(&mut self, ticks: u32) -> &mut Self {
+        for chunk in (0..ticks).step_by(200) {
+            self.wait((ticks - chunk).min(200));
+            self.client
+                .play
+                .as_mut()
+                .unwrap()
+                .0
+                .session
+                .flush()
+                .unwrap();
+        }
+        self
+    }
+
     /// Until saving and reading are done.
     fn settle(&mut self) -> &mut Self {
         while (self.client.poll(), self.client.is_busy()).1 {
@@ -184,6 +203,25 @@ impl Player {
             Some((super::Screen::Dialog(dialog), _)) => &dialog.words,
             _ => panic!("there is no dialog on {}", self.page()),
         }
+    }
+
+    /// All that has been played so far.
+    fn log(&mut self) -> sunstone_store::Archive {
+        self.client
+            .play
+            .as_mut()
+            .unwrap()
+            .0
+            .session
+            .archive()
+            .unwrap()
+    }
+
+    /// The files among the exports, by name.
+    fn exports(&self) -> Vec<std::path::PathBuf> {
+        let mut found = self.client.shelf.bundles();
+        found.sort();
+        found
     }
 
     /// Ends the game, and lists its inputs with their ticks.

@@ -8,22 +8,26 @@ use winit::keyboard::KeyCode::*;
 use super::*;
 
 impl Player {
-    /// From the title screen, plays a new game for a second, and comes back.
-    fn new_game(&mut self, name: &str, seed: &str) -> &mut Self {
+    /// From the title screen.
+    pub(super) fn start_game(&mut self, name: &str, seed: &str) -> &mut Self {
         self.click("New game")
             .type_in(name)
             .tap(&[Tab])
             .type_in(seed)
             .look("new-game")
-            .tap(&[Enter]);
-        self.hold(KeyD).wait(60).leave()
+            .tap(&[Enter])
     }
 
-    fn leave(&mut self) -> &mut Self {
+    /// Plays a new game for a second, and comes back.
+    fn new_game(&mut self, name: &str, seed: &str) -> &mut Self {
+        self.start_game(name, seed).hold(KeyD).wait(60).leave()
+    }
+
+    pub(super) fn leave(&mut self) -> &mut Self {
         self.tap(&[Escape]).click("Title screen")
     }
 
-    fn names(&self) -> Vec<String> {
+    pub(super) fn names(&self) -> Vec<String> {
         self.client
             .shelf
             .slots()
@@ -123,19 +127,27 @@ fn a_dropped_bundle_is_added_then_continued_and_kept_apart_once_the_two_have_par
         .client
         .drop_file(export(desk.new_game("Home", "1")))
         .unwrap();
-    assert!(laptop.told().contains("is here as \"Home\""));
+    assert!(
+        laptop
+            .look("dropped")
+            .click("Import")
+            .told()
+            .contains("is here as \"Home\"")
+    );
     play_on(&mut laptop, KeyW);
     desk.click("Continue")
         .client
         .drop_file(export(&mut laptop))
         .unwrap();
+    desk.click("Import");
     assert!(desk.told().contains("brought up to"), "{}", desk.told());
 
     play_on(&mut laptop, KeyA);
     play_on(&mut desk, KeyS);
     desk.client.drop_file(export(&mut laptop)).unwrap();
     assert!(
-        desk.look("imported")
+        desk.click("Import")
+            .look("imported")
             .told()
             .contains("played apart after 0:00:01")
     );

@@ -4,6 +4,7 @@
 mod widgets;
 
 use sunstone::{Canvas, Rect};
+use winit::keyboard::KeyCode;
 
 use super::controls::{Action, Keys};
 
@@ -24,6 +25,11 @@ pub enum Gesture {
     Scroll(i32),
     Type(char),
     Erase,
+    /// For a screen that has keys of its own.
+    Key {
+        code: KeyCode,
+        is_shifted: bool,
+    },
 }
 
 /// Something that can have the focus.
@@ -141,6 +147,13 @@ impl<'a> Ui<'a> {
     pub fn is_clicked(&mut self, label: &str, area: Rect) -> bool {
         self.focus.targets.push((label.to_owned(), area));
         self.points_at(area) && self.takes(Gesture::Click)
+    }
+
+    /// Keeps a click on something that does nothing from reaching what is behind it.
+    pub fn swallow_click(&mut self, area: Rect) {
+        if self.points_at(area) {
+            self.takes(Gesture::Click);
+        }
     }
 
     pub fn spot(&mut self, label: &str, area: Rect, line: i32) -> Response {

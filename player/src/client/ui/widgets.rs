@@ -150,7 +150,7 @@ impl Ui<'_> {
         steps
     }
 
-    /// A line to type in. Tells whether it was accepted by a key.
+    /// A place to type in. Tells whether it was accepted by a key.
     pub fn field(
         &mut self,
         (label, hint): (&str, &str),
@@ -169,21 +169,33 @@ impl Ui<'_> {
         self.canvas
             .text(area.x, area.y - 13, label, Font::Body, Colour::MUTED);
         self.canvas.well(area);
-        let mut shown = text.as_str();
-        while Font::Body.width(shown) > area.width - 14 {
-            shown = &shown[shown.chars().next().map_or(0, char::len_utf8)..];
+        // The end of the text, on as many lines as fit.
+        let (rows, width) = ((area.height - 8) / Font::LINE, area.width - 14);
+        let mut lines = Font::Body.wrap(text, width);
+        if rows == 1 {
+            let mut shown = text.as_str();
+            while Font::Body.width(shown) > width {
+                shown = &shown[shown.chars().next().map_or(0, char::len_utf8)..];
+            }
+            lines = vec![shown.trim_end().to_owned()];
         }
-        let (x, y) = (area.x + 5, area.middle().1 - 6);
-        match shown {
-            "" => self
-                .canvas
-                .text(x + 3, y, hint, Font::Body, Colour::MUTED.shade(0.6)),
-            _ => self.canvas.text(x, y, shown, Font::Body, Colour::CREAM),
+        let lines = &lines[lines.len().saturating_sub(rows as usize)..];
+        let (x, top) = (area.x + 5, area.y + 3);
+        if text.is_empty() {
+            self.canvas
+                .text(x + 3, top, hint, Font::Body, Colour::MUTED.shade(0.6));
+        }
+        let mut caret = (x, top);
+        for (line, row) in lines.iter().zip(0..) {
+            caret = (x + Font::Body.width(line), top + row * Font::LINE);
+            self.canvas
+                .text(x, caret.1, line, Font::Body, Colour::CREAM);
         }
         if response.has_focus {
+            let space = if text.ends_with(' ') { 4 } else { 0 };
             self.canvas.outline(area, Colour::GOLD);
             self.canvas.fill(
-                Rect::new(x + Font::Body.width(shown) + 1, y + 1, 1, 10),
+                Rect::new(caret.0 + space + 1, caret.1 + 1, 1, 10),
                 Colour::GOLD,
             );
         }

@@ -1,22 +1,32 @@
 //! `run`: plays a TOML scenario, and checks what it expects.
 
+mod beat;
+mod stage;
+
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use sunstone_core::{Game, Seed, Step, Tick, parse_toml};
-use sunstone_store::Session;
+use sunstone::qa::readable::inline;
+use sunstone_core::{Seed, parse_toml};
+use sunstone_store::{Archive, Session};
 use toml::Spanned;
 
-use super::destination;
+use self::beat::Beat;
+use self::stage::Stage;
+use super::{RulesVersion, destination};
 use crate::games::{Playable, for_game, read_tuning};
-use crate::output::{Output, Verdict};
-use crate::readable::{inline, kind_and_data, state_json};
+use crate::output::{self, Output, Verdict};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example: sunstone-replay run fixtures/scenarios/first-dig.toml --out dig.sunlog"
+    after_help = "A scenario fails on a panic, a broken invariant or an unmet expectation.
+
+Examples:
+  sunstone-replay run fixtures/scenarios/first-dig.toml --out dig.sunlog
+  git bisect run sh -c 'cargo build -p sunstone-replay || exit 125
+                        target/debug/sunstone-replay run /tmp/bug.toml --bisect'"
 )]
 pub struct Args {
     /// The scenario
@@ -24,6 +34,12 @@ pub struct Args {
     /// Keep what was played, in a new save folder or .sunlog bundle
     #[arg(long, value_name = "SAVE")]
     out: Option<PathBuf>,
+    /// For a scenario with a base: which version of the rules to run
+    #[arg(long, value_enum, default_value_t = RulesVersion::Latest)]
+    rules: RulesVersion,
+    /// Exit with 125 in place of 2, so that `git bisect run` skips a build that cannot run it
+    #[arg(long)]
+    pub bisect: bool,
 }
 
 /// Read first, to learn what the inputs in the rest of the file are inputs of.
@@ -32,46 +48,23 @@ struct Header {
     game: Option<String>,
 }
 
+/// Files are found from the scenario's own folder.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, bound = "")]
-struct Script<G: Game> {
+struct Script<G: Playable> {
     #[serde(rename = "game")]
     _game: Option<String>,
-    seed: Seed,
-    /// A tuning file, found from the scenario's own folder.
+    seed: Option<Seed>,
     tuning: Option<PathBuf>,
-    #[serde(rename = "step")]
+    setup: Option<Spanned<G::Setup>>,
+    /// A log to start where it starts.
+    base: Option<PathBuf>,
+    /// A condition.
+    never: Option<String>,
+    #[serde(default)]
+    allow_refusals: bool,
+    #[serde(rename = "step", default)]
     steps: Vec<Spanned<Beat<G>>>,
-}
-
-/// An input and a wait, `repeat` times over, and then what must be so.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, bound = "")]
-struct Beat<G: Game> {
-    input: Option<G::Input>,
-    wait: Option<Wait>,
-    repeat: Option<std::num::NonZeroU16>,
-    refused: Option<G::Refusal>,
-    #[serde(default)]
-    events: Vec<String>,
-    expect: Option<toml::Table>,
-    #[serde(default)]
-    absent: Vec<String>,
-}
-
-#[derive(Deserialize, Clone, Copy)]
-#[serde(try_from = "toml::Value")]
-struct Wait(Tick);
-
-impl TryFrom<toml::Value> for Wait {
-    type Error = sunstone_core::InvalidTime;
-
-    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
-        value
-            .as_str()
-            .map_or_else(|| value.to_string().parse(), str::parse)
-            .map(Self)
-    }
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
@@ -80,6 +73,10 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
         .with_context(|| about(&args.script))?;
     let text = text.trim_start_matches('\u{feff}');
     let header: Header = parse_toml(text, "").with_context(|| about(&args.script))?;
+    args.out
+        .as_deref()
+        .map(destination::check_free)
+        .transpose()?;
     for_game!(
         header.game.as_deref().unwrap_or("mine"),
         run_game(text, args, out)
@@ -90,47 +87,130 @@ fn about(script: &Path) -> String {
     format!("the scenario {script:?}")
 }
 
-fn run_game<G: Playable>(text: &str, args: &Args, out: &mut Output) -> Result<Verdict> {
-    let script: Script<G> = parse_toml(text, "").with_context(|| about(&args.script))?;
-    let tuning = script
-        .tuning
-        .map(|name| args.script.parent().unwrap_or(Path::new("")).join(name));
-    let tuning = read_tuning::<G>(tuning.as_deref())?.unwrap_or_default();
-    let line_of = |beat: &Spanned<Beat<G>>| 1 + text[..beat.span().start].matches('\n').count();
-    let has_nothing_to_refuse = |beat: &&Spanned<Beat<G>>| {
-        beat.get_ref().refused.is_some() && beat.get_ref().input.is_none()
-    };
-    if let Some(beat) = script.steps.iter().find(has_nothing_to_refuse) {
-        bail!(
-            "{}: line {}: the step has `refused` but no `input`",
-            about(&args.script),
-            line_of(beat)
-        );
+fn line_of<T>(part: &Spanned<T>, text: &str) -> usize {
+    1 + text[..part.span().start].matches('\n').count()
+}
+
+impl<G: Playable> Script<G> {
+    fn read(text: &str) -> Result<Self> {
+        let script: Self = parse_toml(text, "")?;
+        let has_nothing_to_refuse = |beat: &Beat<G>| beat.refused.is_some() && beat.input.is_none();
+        if let Some(beat) = script
+            .steps
+            .iter()
+            .find(|it| has_nothing_to_refuse(it.get_ref()))
+        {
+            bail!(
+                "line {}: the step has `refused` but no `input`",
+                line_of(beat, text)
+            );
+        }
+        if script.steps.is_empty() && script.setup.is_none() {
+            bail!("it has no [[step]] and no [setup], so there is nothing to play");
+        }
+        Ok(script)
     }
-    let mut session = destination::begin::<G>(args.out.as_deref(), script.seed, tuning)?;
 
-    let mut failures = Vec::new();
-    let played = script.steps.iter().try_for_each(|beat| {
-        let line = line_of(beat);
-        let problems = beat.get_ref().play(&mut session)?;
-        let tick = session.now();
-        failures.extend(
-            problems
-                .into_iter()
-                .map(|problem| json!({ "line": line, "tick": tick, "problem": problem })),
-        );
-        Ok::<_, anyhow::Error>(())
+    /// Gives too whether the game is behind this build, and is to be brought up to it.
+    fn begin(&self, text: &str, args: &Args) -> Result<(Session<G>, bool)> {
+        let beside = |name: &PathBuf| args.script.parent().unwrap_or(Path::new("")).join(name);
+        let seed = match (&self.base, self.seed, &self.tuning, &self.setup) {
+            (Some(base), None, None, None) => {
+                // Whatever is wrong with it, that is no verdict on the rules.
+                let opened = Self::at_base(&beside(base), args.rules);
+                return opened.map_err(|error| anyhow!("its base {base:?}: {error:#}"));
+            }
+            (Some(_), ..) => {
+                bail!("a `base` has its own seed, tuning and state, so leave those out")
+            }
+            (None, None, ..) => bail!("it needs a `seed`, or a `base`"),
+            (None, Some(seed), ..) => seed,
+        };
+        let tuning =
+            read_tuning::<G>(self.tuning.as_ref().map(beside).as_deref())?.unwrap_or_default();
+        let Some(setup) = &self.setup else {
+            return Ok((Session::in_memory(seed, tuning)?, false));
+        };
+        let state = G::arrange(setup.get_ref(), seed, tuning)
+            .with_context(|| format!("line {}: the setup cannot be", line_of(setup, text)))?;
+        Ok((Session::from_state(state, Default::default())?, false))
+    }
+
+    fn at_base(path: &Path, rules: RulesVersion) -> Result<(Session<G>, bool)> {
+        let log = Archive::open(path)?;
+        let (replay, origin) = (log.replay::<G>()?, log.origin());
+        let state = match origin.parent {
+            Some(_) => replay.state_at(origin.tick)?,
+            None => replay.genesis_state().clone(),
+        };
+        let is_old = state.rules() != G::RULES || log.end().schema < G::SCHEMA;
+        if rules == RulesVersion::Recorded && state.rules() > G::RULES {
+            bail!(
+                "it has rules version {}, and this build has {}",
+                state.rules(),
+                G::RULES
+            );
+        }
+        Ok((
+            Session::from_state(state, origin.tick)?,
+            is_old && rules == RulesVersion::Latest,
+        ))
+    }
+}
+
+fn run_game<G: Playable>(text: &str, args: &Args, out: &mut Output) -> Result<Verdict> {
+    let prepare = || {
+        let script = Script::<G>::read(text)?;
+        let (session, is_old) = script.begin(text, args)?;
+        let stage = Stage::new(session, script.never.as_deref(), script.allow_refusals)?;
+        Ok::<_, anyhow::Error>((script, stage, is_old))
+    };
+    let (script, mut stage, is_old) = prepare().with_context(|| about(&args.script))?;
+    if is_old {
+        stage.play(|game| game.upgrade(G::Tuning::clone(game.view().state.tuning())))?;
+    }
+    stage.play(|game| game.advance_to(game.now()))?;
+
+    let (mut failures, mut line) = (Vec::new(), 1);
+    let bar = output::progress("playing", script.steps.len() as u64);
+    for beat in bar.wrap_iter(script.steps.iter()) {
+        if stage.fault.is_some() {
+            break;
+        }
+        line = line_of(beat, text);
+        for problem in beat.get_ref().play(&mut stage)? {
+            let tick = stage.session.now();
+            failures.push(
+                json!({ "line": line, "tick": tick, "kind": "expectation", "problem": problem }),
+            );
+        }
+    }
+    match (&stage.fault, &stage.lookout.condition) {
+        (Some(fault), _) => failures.push(json!({
+            "line": line, "tick": fault.tick, "kind": fault.kind, "problem": fault.to_string(),
+        })),
+        (None, Some(never)) => never.check_meaningful()?,
+        (None, None) => {}
+    }
+    let log = stage.session.into_archive()?;
+    (args
+        .out
+        .as_deref()
+        .map(|out| destination::write::<G>(&log, out)))
+    .transpose()?;
+    report(&log, &failures, args, out)
+}
+
+fn report(log: &Archive, failures: &[Value], args: &Args, out: &mut Output) -> Result<Verdict> {
+    let (ok, end, now) = (failures.is_empty(), log.end(), log.through());
+    let report = json!({
+        "ok": ok, "ticks": now, "records": end.records, "head": end.head, "failures": failures,
+        "synthetic": log.origin().is_synthetic,
     });
-    let (end, now) = (session.end(), session.now());
-    destination::finish(args.out.as_deref(), session)?;
-    played?;
-
-    let ok = failures.is_empty();
-    let report = json!({ "ok": ok, "ticks": now, "records": end.records, "head": end.head, "failures": failures });
     out.result(&report, || {
         let verdict = if ok { "ok" } else { "FAILED" };
         let mut words = format!("{:?}: {verdict}, played through {now}", args.script);
-        for failure in &failures {
+        for failure in failures {
             words += &format!(
                 "\n  the step at line {}: {}",
                 failure["line"],
@@ -140,119 +220,4 @@ fn run_game<G: Playable>(text: &str, args: &Args, out: &mut Output) -> Result<Ve
         words
     })?;
     Ok(Verdict::well_if(ok))
-}
-
-impl<G: Game> Beat<G> {
-    /// Plays the beat, and lists what was not as expected.
-    fn play(&self, session: &mut Session<G>) -> Result<Vec<String>> {
-        let mut steps = Vec::new();
-        for _ in 0..self.repeat.map_or(1, std::num::NonZeroU16::get) {
-            if let Some(input) = &self.input {
-                steps.extend(session.send(input.clone())?);
-            }
-            steps.extend(
-                session.advance_to(session.now().after(self.wait.map_or(0, |wait| wait.0.0)))?,
-            );
-        }
-        let mut problems = self.check_steps(&steps)?;
-        let state = state_json(session.view().state)?;
-        if let Some(expected) = &self.expect {
-            compare("", &serde_json::to_value(expected)?, &state, &mut problems);
-        }
-        for path in &self.absent {
-            let parent = path
-                .rsplit_once('.')
-                .map_or(Some(&state), |(parent, _)| look_up(&state, parent));
-            // A name in the wrong case is absent from any state, and would check nothing.
-            let name = path.rsplit('.').next().unwrap_or(path);
-            let in_any_case = parent.and_then(Value::as_object).and_then(|fields| {
-                fields
-                    .iter()
-                    .find(|(key, value)| key.eq_ignore_ascii_case(name) && !value.is_null())
-            });
-            match (
-                parent,
-                look_up(&state, path).or(in_any_case.map(|(_, value)| value)),
-            ) {
-                (None, _) => {
-                    problems.push(format!("there is nothing for {path} to be absent from"))
-                }
-                (_, Some(found)) => {
-                    problems.push(format!("{path} should be absent, and is {}", inline(found)))
-                }
-                (Some(_), None) => {}
-            }
-        }
-        Ok(problems)
-    }
-
-    fn check_steps(&self, steps: &[Step<G>]) -> Result<Vec<String>> {
-        let mut problems = Vec::new();
-        let refusal = steps.iter().find_map(|step| step.refusal.as_ref());
-        if refusal != self.refused.as_ref() {
-            let words = |refusal: Option<&G::Refusal>| match refusal {
-                Some(reason) => {
-                    serde_json::to_value(reason).map(|why| format!("refused as {}", inline(&why)))
-                }
-                None => Ok("accepted".to_owned()),
-            };
-            problems.push(format!(
-                "the input should be {}, and was {}",
-                words(self.refused.as_ref())?,
-                words(refusal)?
-            ));
-        }
-        let events = steps.iter().flat_map(|step| &step.events);
-        let kinds = events
-            .map(|event| Ok(kind_and_data(event, "event")?.0))
-            .collect::<Result<Vec<_>>>();
-        let mut happened = kinds
-            .map_err(|error| anyhow!("an event has no JSON form: {error}"))?
-            .into_iter();
-        if let Some(missing) = self
-            .events
-            .iter()
-            .find(|wanted| !happened.any(|kind| kind == **wanted))
-        {
-            problems.push(format!(
-                "{missing} should have happened, in the order listed, and did not"
-            ));
-        }
-        Ok(problems)
-    }
-}
-
-/// Follows a path such as `live.backpack.iron` or `masks.L1.dug.0`.
-fn look_up<'a>(state: &'a Value, path: &str) -> Option<&'a Value> {
-    let found = path.split('.').try_fold(state, |value, key| match value {
-        Value::Array(items) => items.get(key.parse::<usize>().ok()?),
-        other => other.get(key),
-    });
-    found.filter(|value| !value.is_null())
-}
-
-/// A table names only the fields that it cares about. Anything else must be equal.
-fn compare(path: &str, expected: &Value, state: &Value, problems: &mut Vec<String>) {
-    match (expected, look_up(state, path)) {
-        (Value::Object(fields), _) if !fields.is_empty() || path.is_empty() => {
-            for (key, value) in fields {
-                compare(
-                    format!("{path}.{key}").trim_start_matches('.'),
-                    value,
-                    state,
-                    problems,
-                );
-            }
-        }
-        (_, Some(found)) if found == expected => {}
-        // 600 and 600.0 are the same amount.
-        (_, Some(found))
-            if found.is_f64() != expected.is_f64()
-                && found.is_number()
-                && found.as_f64() == expected.as_f64() => {}
-        (_, found) => {
-            let found = found.map_or("absent".to_owned(), Value::to_string);
-            problems.push(format!("{path} should be {expected}, and is {found}"));
-        }
-    }
 }

@@ -37,6 +37,7 @@ pub struct Drive {
     fault: Option<Fault>,
     suited: usize,
     pub failures: usize,
+    pub reads: usize,
     pub acknowledged: Mark,
     /// How many ways to cut the power after each call that changes anything.
     pub cuts_a_call: usize,
@@ -102,6 +103,7 @@ impl FaultyDisk {
             fault: None,
             suited: 0,
             failures: 0,
+            reads: 0,
             acknowledged: Mark::default(),
             cuts_a_call: 0,
             cuts: Vec::new(),
@@ -153,7 +155,9 @@ pub fn perform<T>(
     }
     let value = real()?;
     drive.platter.apply(path, call);
-    if !matches!(call, Call::Read) {
+    if matches!(call, Call::Read) {
+        drive.reads += 1;
+    } else {
         let (call, ways) = (format!("{call:?}"), drive.cuts_a_call);
         let after = format!("{call:.24} on {:?}", path.strip_prefix(root).unwrap());
         drive.cut_power(&after, ways);

@@ -5,6 +5,7 @@ mod failures;
 pub mod faulty_disk;
 mod platter;
 mod power_cuts;
+mod resuming;
 #[path = "../../../tests/store/saves.rs"]
 #[allow(unused, reason = "it is shared with the tests of the public API")]
 mod saves;

@@ -38,7 +38,7 @@ fn parts(mut input: &[u8]) -> impl Iterator<Item = &[u8]> {
 /// A part is a kind and a body to be framed, or after any other first byte it is left as it is.
 fn framed(part: &[u8]) -> Vec<u8> {
     match part.split_first() {
-        Some((&kind @ (b'B' | b'H' | b'M'), body)) => book::frame(kind, body),
+        Some((&kind @ (b'B' | b'H' | b'M' | b'X'), body)) => book::frame(kind, body),
         _ => part.get(1..).unwrap_or_default().to_vec(),
     }
 }

@@ -1,0 +1,202 @@
+//! The mine as the QA tools see it: its deltas over the picture, and what is on each tile.
+
+use serde_json::{Map, Value, json};
+use sunstone_core::mine::floor::mask::Mask;
+use sunstone_core::mine::floor::terrain::Terrain;
+use sunstone_core::mine::geometry::TilePos;
+use sunstone_core::mine::input::{Departure, Input};
+use sunstone_core::mine::place::Place;
+use sunstone_core::mine::{Event, Mine, Timer, flags};
+use sunstone_core::{State, View};
+
+use super::{Camera, Ground, Stage, TILE};
+use crate::qa::readable::words;
+use crate::qa::{Inspect, Lens, Shot, Tile};
+use crate::{Canvas, Colour, Font, Rect};
+
+/// Each change that a tile can have, with the letter and the colour that the overlay gives it.
+const CHANGES: [(&str, &str, Colour); 10] = [
+    ("mined", "M", Colour::GOLD),
+    ("dug", "D", Colour::AMBER),
+    ("hp_left", "H", Colour::RED),
+    ("loot", "I", Colour::GREEN),
+    ("plank", "P", Colour::hex(0xd8_b0_80)),
+    ("torch", "T", Colour::hex(0xff_f0_a0)),
+    ("marker", "G", Colour::hex(0x70_d8_ff)),
+    ("used", "U", Colour::hex(0xe0_90_ff)),
+    ("scanned", "S", Colour::hex(0xa0_a8_ff)),
+    ("picked_over", "O", Colour::MUTED),
+];
+
+/// In the order of [`CHANGES`].
+fn changes(mask: &Mask, at: TilePos) -> [Option<Value>; 10] {
+    let flag = |is_set: bool| is_set.then_some(Value::Bool(true));
+    [
+        flag(mask.mined.contains_key(&at)),
+        flag(mask.dug.contains(&at)),
+        mask.hp_left.get(&at).map(|it| json!(it)),
+        mask.loot.get(&at).map(|it| json!(it)),
+        flag(mask.planks.contains(&at)),
+        mask.torches.get(&at).map(|it| json!(it.flame)),
+        mask.markers.get(&at).map(|it| json!(it)),
+        flag(mask.used.contains(&at)),
+        flag(mask.scanned.contains(&at)),
+        flag(mask.picked_over.contains(&at)),
+    ]
+}
+
+fn square(camera: Camera, at: TilePos) -> Rect {
+    let (x, y) = camera.corner(at);
+    Rect::new(x, y, TILE, TILE)
+}
+
+/// A letter on each changed tile, a line round what is explored, and a key to the letters in view.
+fn draw_deltas(camera: Camera, mask: &Mask, canvas: &mut Canvas) {
+    let (edge, mut is_in_view) = (Colour::hex(0x70_d8_ff), [false; CHANGES.len()]);
+    for at in camera.tiles(0) {
+        let area = square(camera, at);
+        let is_explored = |east, south| mask.explored.contains(at.offset(east, south));
+        if is_explored(0, 0) != is_explored(0, -1) {
+            canvas.wash(Rect { height: 1, ..area }, edge, 0.6);
+        }
+        if is_explored(0, 0) != is_explored(-1, 0) {
+            canvas.wash(Rect { width: 1, ..area }, edge, 0.6);
+        }
+        let found = changes(mask, at).into_iter().enumerate();
+        for ((index, _), count) in found.filter(|it| it.1.is_some()).zip(0..) {
+            let (_, letter, colour) = CHANGES[index];
+            is_in_view[index] = true;
+            canvas.wash(area, colour, 0.25);
+            canvas.outline(area, colour);
+            let (x, y) = (area.x + 2 + count % 3 * 4, area.y + 2 + count / 3 * 6);
+            canvas.text_outlined(x, y, letter, Font::Tiny, colour);
+        }
+    }
+    let key = CHANGES.iter().zip(is_in_view).filter(|it| it.1);
+    let key = key.map(|((name, letter, colour), _)| (format!("{letter} {name}"), *colour));
+    for ((line, colour), row) in key.chain([("- explored".to_owned(), edge)]).zip(0..) {
+        let line = line.replace('_', " ").to_uppercase();
+        canvas.text_outlined(6, 60 + row * 8, &line, Font::Tiny, colour);
+    }
+}
+
+impl Inspect for Mine {
+    fn draw_through(shot: &Shot<'_, Self>, lens: Lens, ground: &mut Ground, canvas: &mut Canvas) {
+        let mut stage = Stage::here(shot.view, shot.recent, shot.display);
+        stage.is_fog_off = lens.is_fog_off;
+        stage.draw_world(shot.view, ground, canvas);
+        if let Some(mask) = stage.terrain.mask.filter(|_| lens.shows_deltas) {
+            draw_deltas(stage.camera, mask, canvas);
+        }
+        if let Some((x, y)) = lens.chosen {
+            let area = square(stage.camera, TilePos::new(x, y));
+            canvas.outline(area.inset(-2), Colour::NIGHT);
+            canvas.outline(area.inset(-1), Colour::CREAM);
+        }
+        stage.draw_words(shot.view, canvas);
+    }
+
+    fn tile_at(shot: &Shot<'_, Self>, pixel: (i32, i32)) -> Option<Tile> {
+        let at = Camera::following(shot.view, shot.recent, shot.display).tile_at(pixel);
+        Some((at.x, at.y))
+    }
+
+    fn tile_changes(state: &State<Self>, place: &Place, (x, y): Tile) -> Value {
+        let (at, mut fields) = (TilePos::new(x, y), Map::new());
+        if let Some(mask) = state.masks().get(place) {
+            fields.extend(
+                mask.explored
+                    .contains(at)
+                    .then(|| ("explored".to_owned(), true.into())),
+            );
+            let named = CHANGES.iter().zip(changes(mask, at));
+            fields.extend(named.filter_map(|(change, value)| Some((change.0.to_owned(), value?))));
+        }
+        if (state.live().place, state.live().crystal.at) == (*place, Some(at)) {
+            fields.insert("crystal".to_owned(), true.into());
+        }
+        fields.into()
+    }
+
+    fn tile_words(view: View<'_, Self>, place: &Place, (x, y): Tile) -> Option<String> {
+        let (floor, at) = (Terrain::at(view, *place).floor, TilePos::new(x, y));
+        let is_on = (0..floor.tiles.width()).contains(&x) && (0..floor.tiles.height()).contains(&y);
+        let things = [
+            floor
+                .nodes
+                .get(&at)
+                .map(|node| format!("{} node", node.ore)),
+            floor.veins.get(&at).map(|(ore, _)| format!("{ore} vein")),
+            floor.pockets.contains(&at).then(|| "pocket".to_owned()),
+            floor.props.get(&at).map(words),
+            (at == floor.entry).then(|| "entry".to_owned()),
+            (at == floor.exit).then(|| "exit".to_owned()),
+        ];
+        let ground = words(&floor.tile(at)).to_lowercase();
+        is_on.then(|| {
+            things
+                .into_iter()
+                .flatten()
+                .fold(ground, |all, thing| format!("{all}, {thing}"))
+        })
+    }
+
+    fn picture(view: View<'_, Self>, place: &Place, earlier: &State<Self>) -> Canvas {
+        let mut canvas = super::picture(view, Terrain::at(view, *place), *place);
+        let camera = Camera::over(&canvas);
+        let look = |state: &State<Self>, at| {
+            let mask = state.masks().get(place);
+            mask.map(|mask| changes(mask, at)).unwrap_or_default()
+        };
+        let mut ring = |at, colour| {
+            for (inset, colour) in [(-3, Colour::NIGHT), (-2, colour), (-1, colour)] {
+                canvas.outline(square(camera, at).inset(inset), colour);
+            }
+        };
+        let changed = camera
+            .tiles(0)
+            .filter(|&at| look(view.state, at) != look(earlier, at));
+        changed.for_each(|at| ring(at, Colour::GOLD));
+        if view.state.live().place == *place {
+            ring(
+                view.state.live().body.position(view.now).tile(),
+                Colour::CREAM,
+            );
+        }
+        canvas
+    }
+
+    fn held(state: &State<Self>) -> Vec<&'static str> {
+        let live = state.live();
+        let (east, south) = live.body.heading.map_or((0, 0), |it| it.offset());
+        let all = [
+            (east < 0, "←"),
+            (south < 0, "↑"),
+            (south > 0, "↓"),
+            (east > 0, "→"),
+            (live.swing.is_some(), "swing"),
+            (live.channel.is_open(), "return"),
+        ];
+        all.into_iter().filter(|it| it.0).map(|it| it.1).collect()
+    }
+
+    fn sets(input: &Input, timer: &Timer) -> bool {
+        match timer {
+            Timer::LegEnds | Timer::Survey => matches!(input, Input::Walk(_) | Input::Stop),
+            Timer::SwingLands | Timer::SwingEnds => *input == Input::Swing,
+            Timer::TaskEnds => matches!(input, Input::PlaceCrystal | Input::Repair | Input::Rest),
+            Timer::ScanCompletes => *input == Input::PlaceCrystal,
+            Timer::VentBursts | Timer::ChannelCompletes => {
+                input.departure() == Some(Departure::Return)
+            }
+            // Time alone does these.
+            Timer::Opening | Timer::SunstoneDims | Timer::TorchFades => false,
+        }
+    }
+
+    /// A new depth is plain from the places, and a safe floor is no news.
+    fn is_landmark(event: &Event) -> bool {
+        use flags::Event::{DepthReached, FloorFoundSafe};
+        matches!(event, Event::Progress(it) if !matches!(it, DepthReached { .. } | FloorFoundSafe { .. }))
+    }
+}

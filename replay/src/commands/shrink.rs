@@ -1,0 +1,199 @@
+//! `shrink`: a long recording becomes a base and a few inputs, as a bundle and as a scenario.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::json;
+use sunstone::qa::readable::{counted, harmless, record_words, words};
+use sunstone_core::{Game, Record, Tick};
+use sunstone_store::{Archive, Error, Session};
+
+use super::destination;
+use crate::condition;
+use crate::faults::Kind;
+use crate::games::for_game;
+use crate::output::{self, Output, Verdict};
+use crate::records::dated;
+use crate::shrinking::{Shrinker, Shrunk};
+
+const INPUTS_SHOWN: usize = 20;
+
+#[derive(clap::Args)]
+#[command(after_help = format!("{}
+The inputs are played again by this build. The exit status is 1 if they show no fault.
+
+Examples:
+  sunstone-replay shrink crash.sunlog --out bug
+  sunstone-replay shrink my-save --when '.live.backpack.starmetal' --out bug", condition::HELP))]
+pub struct Args {
+    /// A save folder or a .sunlog bundle
+    save: PathBuf,
+    /// The fault [default: the first panic or broken invariant]
+    #[arg(long, value_name = "CONDITION")]
+    when: Option<String>,
+    /// The name for the two files that are made, FILE.sunlog and FILE.toml
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Put the base here, for a fault whose cause is long before it shows [default: as late as it can be]
+    #[arg(long, value_name = "TIME")]
+    from: Option<Tick>,
+}
+
+/// The bundle and the scenario.
+fn files(out: &Path) -> Result<[PathBuf; 2]> {
+    let is_ours = |it: &std::ffi::OsStr| {
+        ["sunlog", "toml"]
+            .iter()
+            .any(|ours| it.eq_ignore_ascii_case(ours))
+    };
+    let stem = if out.extension().is_some_and(is_ours) {
+        out.file_stem()
+    } else {
+        out.file_name()
+    };
+    let stem = stem
+        .and_then(|it| it.to_str())
+        .context("--out needs a name, in UTF-8")?;
+    let files =
+        ["sunlog", "toml"].map(|extension| out.with_file_name(format!("{stem}.{extension}")));
+    destination::check_free(&files[0])?;
+    for file in &files {
+        ensure!(
+            file.symlink_metadata().is_err(),
+            Error::AlreadyExists(file.clone())
+        );
+    }
+    Ok(files)
+}
+
+pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
+    let files = files(&args.out)?;
+    let archive = super::open(&args.save)?;
+    for_game!(archive.game(), shrink(&archive, args, &files, out))
+}
+
+fn shrink<G: Game>(
+    log: &Archive,
+    args: &Args,
+    [bundle, scenario]: &[PathBuf; 2],
+    out: &mut Output,
+) -> Result<Verdict> {
+    let mut shrinker = Shrinker::new(log.replay::<G>()?.genesis_state(), args.when.as_deref())?;
+    let Some(shrunk) = shrinker.shrink(log, args.from)? else {
+        shrinker
+            .lookout
+            .condition
+            .iter()
+            .try_for_each(|it| it.check_meaningful())?;
+        if let Some(parting) = log.replay::<G>()?.verify()? {
+            output::note(format_args!(
+                "this build parts from the recording at tick {}, so it may not have the bug; see `verify`",
+                parting.tick.0
+            ));
+        }
+        out.result(&json!({ "found": false }), || match args.when {
+            Some(_) => "Played by this build, the inputs never make the condition hold.".to_owned(),
+            None => "Played by this build, the inputs meet no panic and break no invariant. Name the fault with --when.".to_owned(),
+        })?;
+        return Ok(Verdict::Finding);
+    };
+    let text = scenario_text(&shrunk, bundle)?;
+    record(&shrunk)?.export(bundle)?;
+    let written =
+        std::fs::File::create_new(scenario).and_then(|mut it| it.write_all(text.as_bytes()));
+    written.with_context(|| format!("could not write {scenario:?}"))?;
+
+    let Shrunk {
+        base,
+        fault,
+        original: (original, played),
+        ..
+    } = &shrunk;
+    let inputs = shrunk.inputs.iter().map(|(tick, input)| {
+        let mut line = dated(*tick, 0, &Record::<G>::Input(input.clone()))?;
+        line.as_object_mut().map(|it| it.shift_remove("seq"));
+        Ok(line)
+    });
+    let inputs = inputs.collect::<Result<Vec<_>>>()?;
+    let result = json!({
+        "found": true, "fault": fault.kind, "problem": fault.problem, "tick": fault.tick,
+        "original": { "tick": original.tick, "inputs": played }, "base": base.tick,
+        "count": inputs.len(), "inputs": inputs, "minimal": shrunk.is_minimal,
+        "bundle": bundle.to_string_lossy(), "scenario": scenario.to_string_lossy(),
+    });
+    out.result(&result, || {
+        let mut words = format!(
+            "After {}, {original}\nFrom a base at tick {}, it takes {}:",
+            counted(*played as u64, "input"),
+            base.tick.0,
+            counted(inputs.len() as u64, "input"),
+        );
+        for input in inputs.iter().take(INPUTS_SHOWN) {
+            words += &format!(
+                "\n  tick {:<8} {}",
+                input["tick"].to_string(),
+                record_words(input)
+            );
+        }
+        words.extend((inputs.len() > INPUTS_SHOWN).then_some("\n  and so on"));
+        words += &format!("\n  tick {:<8} the fault", fault.tick.0);
+        words.extend(
+            (!shrunk.is_minimal)
+                .then_some("\nThe work ran out, and fewer may do. A later --from helps."),
+        );
+        words + &format!("\nWrote {bundle:?} to watch, and {scenario:?} to run.")
+    })?;
+    Ok(Verdict::Well)
+}
+
+fn record<G: Game>(shrunk: &Shrunk<G>) -> Result<Archive> {
+    let mut game = Session::from_state(shrunk.base.state.clone(), shrunk.base.tick)?;
+    let mut play = || {
+        for (tick, input) in &shrunk.inputs {
+            game.advance_to(*tick)?;
+            game.send(input.clone())?;
+        }
+        game.advance_to(shrunk.fault.tick)
+    };
+    match play() {
+        // The log ends with it, for `verify` to meet again.
+        Ok(_) | Err(Error::Fault(_)) => {}
+        Err(error) => return Err(error.into()),
+    }
+    game.bookmark(&shrunk.fault.problem)?;
+    Ok(game.into_archive()?)
+}
+
+fn scenario_text<G: Game>(shrunk: &Shrunk<G>, bundle: &Path) -> Result<String> {
+    let Shrunk {
+        base,
+        inputs,
+        fault,
+        ..
+    } = shrunk;
+    let quoted = |text: &str| toml::Value::from(text).to_string();
+    let place =
+        G::place(base.state.live(), None).map_or(String::new(), |it| format!(" on {}", words(&it)));
+    let mut text = format!(
+        "# When this was made, {}\ngame = {}\n# The state{place} at {}, in a game with the seed {}.\nbase = {}\n",
+        harmless(&fault.to_string()).replace('\n', "\n# "),
+        quoted(G::NAME),
+        base.tick,
+        base.state.seed(),
+        quoted(&bundle.file_name().unwrap_or_default().to_string_lossy()),
+    );
+    if fault.kind == Kind::Condition {
+        text += &format!("never = {}\n", quoted(&fault.problem));
+    }
+    text += "# To refuse an input is a fair way to fix a bug.\nallow_refusals = true\n";
+    let ticks: Vec<_> = inputs.iter().map(|it| it.0).chain([fault.tick]).collect();
+    if ticks[0] > base.tick || inputs.is_empty() {
+        text += &format!("\n[[step]]\nwait = {}\n", ticks[0].0 - base.tick.0);
+    }
+    for ((tick, input), next) in inputs.iter().zip(&ticks[1..]) {
+        text += &format!("\n[[step]]\ninput = {}\n", toml::Value::try_from(input)?);
+        text.extend((next > tick).then(|| format!("wait = {}\n", next.0 - tick.0)));
+    }
+    Ok(text)
+}

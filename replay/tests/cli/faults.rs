@@ -1,0 +1,104 @@
+//! Ways in which other games' replays have broken, tried on the mine.
+
+use std::collections::BTreeSet;
+
+use sunstone::qa::readable::kind_and_data;
+use sunstone_core::mine::Mine;
+use sunstone_core::mine::geometry::Direction;
+use sunstone_core::mine::input::Input;
+use sunstone_core::{Bot, Cause, Seed, Tick};
+use sunstone_store::{Archive, Session};
+
+use crate::shell::{Shell, fixture};
+
+fn kind(input: &Input) -> String {
+    kind_and_data(input, "input").unwrap().0
+}
+
+/// Quits, and gives the game as it is found again.
+fn quit_and_resume(game: Session<Mine>, shell: &Shell) -> Session<Mine> {
+    let (state, now, end) = (game.view().state.clone(), game.now(), game.end());
+    drop(game);
+    let resumed = Session::<Mine>::open(shell.path("save")).unwrap();
+    assert!(*resumed.view().state == state && (resumed.now(), resumed.end()) == (now, end));
+    resumed
+}
+
+#[test]
+fn quitting_right_after_each_kind_of_input_loses_nothing() {
+    let shell = Shell::new();
+    let mut game =
+        Session::<Mine>::create(shell.path("save"), Seed(2), Default::default()).unwrap();
+    let (mut bot, mut tried) = (sunstone_core::mine::bot::Chaos::default(), BTreeSet::new());
+    // serde names them all when it is given one that is not among them.
+    let all = serde_json::from_str::<Input>("\"?\"")
+        .unwrap_err()
+        .to_string()
+        .matches('`')
+        .count()
+        / 2
+        - 1;
+    while tried.iter().filter(|it: &&(String, bool)| it.1).count() < all {
+        let turn = bot.turn(game.view());
+        if let Some(input) = turn.input {
+            let is_accepted = game.send(input).unwrap()[0].refusal.is_none();
+            if tried.insert((kind(&input), is_accepted)) {
+                game = quit_and_resume(game, &shell);
+            }
+        }
+        game.advance_to(game.now().after(turn.wait_ticks)).unwrap();
+        assert!(
+            game.now() < Tick(30 * 216_000),
+            "only these were tried: {tried:?}"
+        );
+    }
+    drop(game);
+    shell.ok("verify save");
+}
+
+#[test]
+fn twenty_thousand_inputs_in_one_tick_reload_equal_and_verify() {
+    let shell = Shell::new();
+    let mut game =
+        Session::<Mine>::create(shell.path("save"), Seed(1), Default::default()).unwrap();
+    for direction in Direction::ALL.into_iter().cycle().take(20_000) {
+        game.send(Input::Walk(direction)).unwrap();
+    }
+    drop(quit_and_resume(game, &shell));
+    assert_eq!(shell.json("verify save")["ticks"], 0);
+    shell.ok("audit save");
+}
+
+#[test]
+fn a_bots_inputs_played_as_a_scenario_give_its_head() {
+    let (shell, log) = (
+        Shell::new(),
+        Archive::open(fixture("recordings/chaos.sunlog")).unwrap(),
+    );
+    let (mut script, mut now) = (
+        format!("seed = {}\nallow_refusals = true\n[[step]]\n", log.seed()),
+        0,
+    );
+    for step in log
+        .replay::<Mine>()
+        .unwrap()
+        .steps()
+        .map(|it| it.unwrap().step)
+    {
+        if let Cause::Input(input) = step.cause {
+            let wait = step.tick.0 - std::mem::replace(&mut now, step.tick.0);
+            script += &format!(
+                "wait = {wait}\n[[step]]\ninput = {}\n",
+                toml::Value::try_from(input).unwrap()
+            );
+        }
+    }
+    shell.write(
+        "same.toml",
+        &format!("{script}wait = {}", log.through().0 - now),
+    );
+    assert_eq!(
+        shell.json("run same.toml")["head"],
+        log.end().head.to_string()
+    );
+}

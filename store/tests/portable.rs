@@ -1,0 +1,47 @@
+//! The fixtures give the same records, heads and floors on every target and in every profile.
+//!
+//! It has no harness and reads no file, so that it runs on bare wasm too, where all that it can do
+//! is to return or to trap. `.ci/cross` runs it there.
+
+use sunstone_core::mine::place::Depth;
+use sunstone_core::mine::{Mine, generator};
+use sunstone_core::{Cause, Seed, Simulation};
+use sunstone_store::{Archive, Recording};
+
+const BUNDLES: [&[u8]; 3] = [
+    include_bytes!("../../fixtures/recordings/progress.sunlog"),
+    include_bytes!("../../fixtures/recordings/chaos.sunlog"),
+    include_bytes!("../../fixtures/reports/crystal.sunlog"),
+];
+
+/// Plays the inputs again and encodes what comes of them, since verifying compares values only.
+fn check_bundle(bytes: &[u8]) {
+    let log = Archive::from_bundle(bytes.to_vec()).unwrap();
+    let replay = log.replay::<Mine>().unwrap();
+    assert_eq!(replay.verify().unwrap(), None);
+
+    let start = replay.genesis_state();
+    let mut again = Recording::new(log.seed(), &start.editions()[0]).unwrap();
+    let mut game = Simulation::new(start.clone(), Default::default());
+    for step in replay.steps().map(|entry| entry.unwrap().step) {
+        let played = match game.advance(step.tick).unwrap() {
+            None if matches!(step.cause, Cause::Input(_)) => game.run(step.cause).unwrap(),
+            timer => timer.unwrap(),
+        };
+        again.push(&played).unwrap();
+    }
+    assert_eq!(again.finish(log.through()).unwrap().end(), log.end());
+}
+
+fn main() {
+    BUNDLES.into_iter().for_each(check_bundle);
+    for line in include_str!("../../fixtures/catalog.txt").lines() {
+        let words: Vec<_> = line.split_whitespace().collect();
+        let (seed, depth): (Seed, Depth) = (words[1].parse().unwrap(), words[2].parse().unwrap());
+        let floor = generator::generate(seed, depth, &Default::default());
+        assert!(
+            line.ends_with(&format!("hash {:.16}", floor.hash())),
+            "{line}"
+        );
+    }
+}
