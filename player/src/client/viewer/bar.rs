@@ -209,7 +209,7 @@ pub fn run<G: Inspect>(viewer: &Viewer<G>, tape: &Tape<G>, ui: &mut Ui<'_>) -> O
         "Take control",
         ("Take control", &t),
         false,
-        Control::TakeControl,
+        Control::TakeOver,
     );
     row.words("×", ("Close", "Esc"), false, Control::Close);
     row.pressed

@@ -47,7 +47,7 @@ enum Control {
     Deltas,
     Panel,
     Hide,
-    TakeControl,
+    TakeOver,
     Close,
 }
 
@@ -81,7 +81,7 @@ impl Control {
             KeyM => Self::Deltas,
             Tab => Self::Panel,
             KeyH => Self::Hide,
-            KeyT => Self::TakeControl,
+            KeyT => Self::TakeOver,
             _ => return None,
         })
     }
@@ -320,7 +320,7 @@ impl<G: Inspect> Viewer<G> {
         let tape = self.tape.as_mut()?;
         if matches!(
             control,
-            Control::Tick(_) | Control::Event(_) | Control::GoTo(_) | Control::TakeControl
+            Control::Tick(_) | Control::Event(_) | Control::GoTo(_) | Control::TakeOver
         ) {
             self.direction = 0;
         }
@@ -346,7 +346,7 @@ impl<G: Inspect> Viewer<G> {
             Control::Deltas => self.lens.shows_deltas ^= true,
             Control::Panel => self.shows_panel ^= self.chosen.take().is_none(),
             Control::Hide => self.is_hidden ^= true,
-            Control::TakeControl => {
+            Control::TakeOver => {
                 return Some(Command::Branch(self.source.clone(), tape.cursor.tick));
             }
             Control::Close if self.chosen.is_some() => self.chosen = None,
