@@ -7,7 +7,11 @@
 
 #![deny(clippy::float_arithmetic, clippy::disallowed_types)]
 
+#[macro_use]
 mod engine;
+
+#[doc(hidden)]
+pub mod cube;
 #[doc(hidden)]
 pub mod mine;
 

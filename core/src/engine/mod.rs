@@ -1,5 +1,8 @@
 //! What every game shares: the trait, state, steps, time, dice and fixed point.
 
+#[macro_use]
+mod encoding;
+
 pub mod bot;
 pub mod dice;
 pub mod digest;
@@ -12,3 +15,4 @@ pub mod state;
 pub mod step;
 pub mod stored;
 pub mod time;
+pub mod whole;

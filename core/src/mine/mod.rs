@@ -6,9 +6,6 @@
     reason = "this module is for the sibling crates, not a public API"
 )]
 
-#[macro_use]
-mod encoding;
-
 pub mod backpack;
 pub mod balance;
 pub mod bot;

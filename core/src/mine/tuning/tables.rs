@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::bounded::{Amount, Curve, Decimal, Factor, Percent, Radius, Seconds, Strength, Whole};
+use super::bounded::{Amount, Curve, Decimal, Factor, Percent, Radius, Seconds, Strength};
+use crate::engine::whole::Whole;
 use crate::mine::floor::{Beacon, Dressing};
 use crate::mine::item::{Ore, Supply, Weight};
 use crate::mine::place::Depth;

@@ -1,0 +1,85 @@
+//! The notches tell the truth, and the illusion is revealed.
+
+use super::*;
+use crate::cube::geometry::Section;
+use crate::cube::notches;
+use crate::cube::rolling::Sight;
+use crate::cube::works::Works;
+use crate::cube::world::Material;
+
+#[test]
+fn a_notched_edge_kills_and_a_bare_edge_of_ice_or_carved_stone_does_not() {
+    let mut notched = Vec::new();
+    for square in Section::ALL.into_iter().flat_map(|it| it.zone().squares()) {
+        for span in world().column(square) {
+            for way in Way::ALL {
+                let (at, is_always_marked) = (
+                    square.at(span.top),
+                    matches!(span.material, Material::Ice | Material::Carved),
+                );
+                let warns = notches::warns(&Works::default(), at, way);
+                if warns || is_always_marked {
+                    let mut scene = Scene::carrying(0, at);
+                    assert_eq!(
+                        scene.roll(&[way]).death().is_some(),
+                        warns,
+                        "{at:?} {way:?}"
+                    );
+                    notched.extend(warns.then_some(span.material));
+                }
+            }
+        }
+    }
+    assert!(
+        [Material::Ice, Material::Carved, Material::Illusion]
+            .iter()
+            .all(|it| notched.contains(it))
+    );
+}
+
+#[test]
+fn a_rung_is_notched_where_a_walkway_only_seems_to_go_on() {
+    let warned = |at| Way::ALL.map(|way| notches::warns(&Works::default(), at, way));
+    assert_eq!(warned(spot(14, 26, 30)), [true, false, false, false]);
+    assert_eq!(warned(spot(17, 13, 35)), [true, false, false, false]);
+    assert_eq!(warned(spot(45, 33, 15)), [false; 4]);
+}
+
+#[test]
+fn a_middle_notch_points_to_a_cube_for_as_long_as_it_lies_there() {
+    let (mut scene, beside) = (Scene::at(66, 18, 10), spot(66, 13, 10));
+    assert!(notches::points_to_a_cube(scene.live(), beside));
+    assert!(!notches::points_to_a_cube(scene.live(), spot(66, 14, 10)));
+    assert!(!notches::points_to_a_cube(
+        scene.go_to(spot(66, 12, 10)).live(),
+        beside
+    ));
+}
+
+#[test]
+fn a_doorways_notches_count_the_safe_rolls_to_a_hidden_cube() {
+    assert_eq!(world().doorways.len(), 2);
+    for &doorway in &world().doorways {
+        let mut scene = Scene::opened("tower lift", doorway.from);
+        scene.roll(&vec![doorway.way; notches::safe_rolls(doorway)]);
+        assert!(scene.death().is_none() && world().homes.contains(&scene.place()));
+        assert!(scene.roll(&[doorway.way]).death().is_some());
+    }
+}
+
+#[test]
+fn the_first_step_on_the_last_lift_reveals_the_illusion_for_good() {
+    let mut scene = Scene::opened("illusion gap", spot(19, 3, 35));
+    assert!(matches!(
+        scene.tip(East).wait(20).live().pose,
+        Pose::Watching {
+            sight: Sight::Reveal,
+            ..
+        }
+    ));
+    assert!(matches!(
+        scene.settle().roll(&[West]).tip(East).wait(20).live().pose,
+        Pose::Resting { .. }
+    ));
+    assert!(scene.die().state().flags().is_revealed);
+}
