@@ -224,7 +224,9 @@ pub fn steer(game: &mut Play<'_>, way: Option<Way>) {
                 Tick(now.0.saturating_sub(rests.since(now).into())),
             );
         }
-        (Pose::Moving { taken, .. }, Some(way)) if taken.gait.is_aboard() && way != taken.way => {
+        (Pose::Moving { taken, .. }, Some(way))
+            if taken.gait.is_aboard() && way == taken.way.opposite() =>
+        {
             game.emit(Event::AskedToHalt { way });
         }
         _ => {}

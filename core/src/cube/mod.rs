@@ -77,9 +77,9 @@ pub enum Input {
 pub enum Refusal {
     #[error("Not now")]
     Busy,
-    #[error("To drop a cube, have it face down")]
+    #[error("To drop an Item Cube, turn its pink face down")]
     NothingFacesDown,
-    #[error("To fill a pillar, have a cube face it")]
+    #[error("Turn a pink face to the pillar")]
     NothingFacesThePillar,
     #[error("This side of the pillar is full")]
     SlotTaken,

@@ -10,7 +10,7 @@ const FAR_BANK: Spot = Spot {
     z: 15,
 };
 const HALF_HIDDEN: Spot = Spot {
-    x: 57,
+    x: 56,
     y: 30,
     z: 15,
 };
@@ -40,7 +40,7 @@ fn the_last_spawn_point_rolled_over_is_the_one_and_an_old_one_must_be_rolled_ove
 
 #[test]
 fn a_respawn_restores_the_faces_the_keys_and_the_moving_parts() {
-    let mut scene = Scene::at(62, 35, 15);
+    let mut scene = Scene::at(64, 34, 15);
     let saved = scene.roll(&[South]).go_to(FAR_BANK).live().standing;
     assert!(saved.works.holds(Colour::Blue));
     scene.go(|it| it.standing.works.is_open(lift("causeway gap")));

@@ -83,3 +83,49 @@ fn the_first_step_on_the_last_lift_reveals_the_illusion_for_good() {
     ));
     assert!(scene.die().state().flags().is_revealed);
 }
+
+/// How many of a square's 25 voxels the camera sees. It looks along the diagonal of a cube.
+fn in_sight(at: Spot) -> usize {
+    let works = Works::default();
+    let is_clear = |&voxel: &i16| {
+        (1..60).all(|far| {
+            let (east, south, z) = (
+                2 * (voxel % 5 + far) + 1,
+                2 * (voxel / 5 + far) + 1,
+                at.z + far,
+            );
+            let mut solids = works.solids(at.square().offset(east / 10, south / 10));
+            !solids.any(|it| (it.bottom..it.top).contains(&z))
+        })
+    };
+    (0..25).filter(is_clear).count()
+}
+
+#[test]
+fn every_key_switch_and_spawn_point_is_in_sight_and_every_hidden_cube_has_a_notch() {
+    let (world, live) = (world(), Live::default());
+    let marked = world
+        .features
+        .iter()
+        .filter(|it| !matches!(it.1, crate::cube::world::Feature::Home(_)));
+    let unseen: Vec<_> = marked.filter(|it| in_sight(*it.0) < 15).collect();
+    assert!(unseen.is_empty(), "{unseen:?}");
+
+    let is_hinted = |home: Spot| {
+        let around = (0..9).map(|it| home.square().offset(it % 3 - 1, it / 3 - 1));
+        let mut tops =
+            around.flat_map(|square| world.column(square).iter().map(move |it| square.at(it.top)));
+        let is_behind = |&doorway: &crate::cube::world::Approach| {
+            (0..notches::safe_rolls(doorway)).fold(doorway.from, |at, _| at.step(doorway.way))
+                == home
+        };
+        tops.any(|it| notches::points_to_a_cube(&live, it)) || world.doorways.iter().any(is_behind)
+    };
+    let lost: Vec<_> = world
+        .homes
+        .into_iter()
+        .filter(|&it| in_sight(it) < 8 && !is_hinted(it))
+        .collect();
+    assert!(lost.is_empty(), "{lost:?}");
+    assert!(world.homes.into_iter().any(|it| in_sight(it) == 0));
+}

@@ -85,7 +85,7 @@ fn cubes_drop_only_on_fixed_dry_plain_empty_squares() {
         (spot(59, 33, 15), Refusal::NotPlain),
         (spot(48, 31, 15), Refusal::NotPlain),
         (spot(10, 33, 40), Refusal::NotPlain),
-        (spot(57, 30, 15), Refusal::SquareTaken),
+        (spot(56, 30, 15), Refusal::SquareTaken),
     ] {
         assert_eq!(
             Scene::carrying(2, at).send(Input::Act),

@@ -183,3 +183,13 @@ fn the_bridge_is_pushed_a_quarter_turn_and_back_and_from_no_other_side() {
     );
     assert_eq!(scene.roll(&[South]).death(), Some(Death::Fell));
 }
+
+#[test]
+fn steering_at_the_water_does_not_halt_the_platform() {
+    let mut scene = Scene::at(43, 66, 10);
+    scene.tip(East).wait(45).tip(South).settle();
+    assert_eq!(
+        scene.live().standing.works.platform,
+        world().platform.squares
+    );
+}
