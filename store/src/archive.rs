@@ -15,7 +15,7 @@ use crate::snapshot::Snapshot;
 use crate::{Error, Replay};
 
 /// Somewhere that a log is kept.
-pub(crate) trait Source: Send {
+pub(crate) trait Source: Send + Sync {
     /// The block that starts exactly at `mark`.
     fn block_after(&self, mark: &Mark) -> Result<Block>;
 
@@ -31,7 +31,7 @@ pub(crate) trait Source: Send {
 
 struct Observed<F>(Box<dyn Source>, F);
 
-impl<F: Fn(u64) + Send> Source for Observed<F> {
+impl<F: Fn(u64) + Send + Sync> Source for Observed<F> {
     fn block_after(&self, mark: &Mark) -> Result<Block> {
         (self.0.block_after(mark)).inspect(|block| self.1(block.end.records))
     }
@@ -165,7 +165,7 @@ impl Archive {
     /// Has `progress` told the count of records at the end of each block that is read from now on.
     #[doc(hidden)]
     #[must_use]
-    pub fn observed(self, progress: impl Fn(u64) + Send + 'static) -> Self {
+    pub fn observed(self, progress: impl Fn(u64) + Send + Sync + 'static) -> Self {
         let source = Box::new(Observed(self.source, progress));
         Self { source, ..self }
     }

@@ -1,5 +1,7 @@
 //! Folding a log: its steps, and its state at any tick.
 
+use std::sync::OnceLock;
+
 use sunstone_core::{Digest, Game, State, Step, Tick};
 
 use crate::archive::{self, Source};
@@ -43,30 +45,37 @@ impl<G: Game> Entry<G> {
     }
 }
 
+#[inline]
+fn read_entry<G: Game>(
+    bytes: &[u8],
+    record::Span {
+        bytes: range,
+        seq,
+        end,
+    }: record::Span,
+) -> Result<Entry<G>> {
+    record::read_step(&bytes[range], seq, &end).map(|step| Entry { seq, step, end })
+}
+
 /// The steps of one block.
 pub(crate) fn entries<G: Game>(block: &Block) -> Result<Vec<Entry<G>>> {
     let (bytes, spans) = block.unpack()?;
-    let read = |span: record::Span| {
-        let step = record::read_step(&bytes[span.bytes], span.seq, &span.end)?;
-        Ok(Entry {
-            seq: span.seq,
-            step,
-            end: span.end,
-        })
-    };
-    spans.into_iter().map(read).collect()
+    spans
+        .into_iter()
+        .map(|span| read_entry(&bytes, span))
+        .collect()
 }
 
 /// The last snapshot that `is_early_enough`, is whole, and lies on the chain that ends at `end`.
 pub(crate) fn latest_snapshot<G: Game>(
-    source: &dyn Source,
+    (source, marks): (&dyn Source, &[Mark]),
     end: Mark,
     is_early_enough: impl Fn(&Mark) -> bool,
 ) -> Option<(State<G>, Mark)> {
     let on_chain = |mark: &Mark| {
         *mark == end || (mark.records < end.records && source.block_after(mark).is_ok())
     };
-    (source.snapshot_marks().into_iter().rev())
+    (marks.iter().copied().rev())
         .filter(|mark| is_early_enough(mark) && on_chain(mark))
         .find_map(|mark| Some((source.snapshot(&mark)?.restore()?, mark)))
 }
@@ -102,6 +111,7 @@ pub(crate) fn is_recent(tick: Tick, now: Tick) -> bool {
 pub struct Replay<'a, G: Game> {
     pub(crate) archive: &'a Archive,
     pub(crate) genesis_state: State<G>,
+    snapshot_marks: OnceLock<Vec<Mark>>,
 }
 
 impl<'a, G: Game> Replay<'a, G> {
@@ -111,7 +121,13 @@ impl<'a, G: Game> Replay<'a, G> {
         Ok(Self {
             archive,
             genesis_state,
+            snapshot_marks: OnceLock::new(),
         })
+    }
+
+    pub(crate) fn snapshot_marks(&self) -> &[Mark] {
+        self.snapshot_marks
+            .get_or_init(|| self.archive.source.snapshot_marks())
     }
 
     /// The state before any step, which folding [`steps`](Self::steps) starts from. In a log with
@@ -135,15 +151,27 @@ impl<'a, G: Game> Replay<'a, G> {
         } else {
             self.archive.start
         };
-        let mut is_broken = false;
-        archive::blocks(source, start, end)
-            .filter(move |block| !block.as_ref().is_ok_and(|b| b.end.records <= mark.records))
-            .flat_map(|block| match block.and_then(|block| entries(&block)) {
-                Ok(entries) => entries.into_iter().map(Ok).collect(),
-                Err(error) => vec![Err(error)],
-            })
-            .filter(move |entry| !entry.as_ref().is_ok_and(|entry| entry.seq < mark.records))
-            .take_while(move |entry| !std::mem::replace(&mut is_broken, entry.is_err()))
+        let mut blocks = archive::blocks(source, start, end)
+            .filter(move |block| !block.as_ref().is_ok_and(|b| b.end.records <= mark.records));
+        let (mut bytes, mut spans, mut is_broken) = (Vec::new(), Vec::new().into_iter(), false);
+        // A step is decoded only when it is asked for, so a seek pays for none that lie past it.
+        std::iter::from_fn(move || {
+            while !is_broken {
+                let outcome = match spans.find(|span: &record::Span| span.seq >= mark.records) {
+                    Some(span) => read_entry(&bytes, span),
+                    None => match blocks.next()?.and_then(|block| block.unpack()) {
+                        Ok(unpacked) => {
+                            (bytes, spans) = (unpacked.0, unpacked.1.into_iter());
+                            continue;
+                        }
+                        Err(error) => Err(error),
+                    },
+                };
+                is_broken = outcome.is_err();
+                return Some(outcome);
+            }
+            None
+        })
     }
 
     /// A state from no later than `tick`, and the steps that follow it. The state is the nearest
@@ -161,7 +189,7 @@ impl<'a, G: Game> Replay<'a, G> {
 
     pub(crate) fn start_from(&self, is_early_enough: impl Fn(&Mark) -> bool) -> (State<G>, Mark) {
         latest_snapshot(
-            self.archive.source.as_ref(),
+            (self.archive.source.as_ref(), self.snapshot_marks()),
             self.archive.tip.mark,
             is_early_enough,
         )

@@ -2,6 +2,7 @@
 //! which has not changed is kept once however many snapshots have it.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -62,14 +63,29 @@ impl Parts {
     }
 
     fn of<G: Game>(state: &State<G>) -> Result<(Contents, Self)> {
+        Self::since(state, None)
+    }
+
+    /// Leaves out the tunings and masks that an earlier state of the same game shares with it.
+    fn since<G: Game>(
+        state: &State<G>,
+        earlier: Option<(&State<G>, &Contents)>,
+    ) -> Result<(Contents, Self)> {
         let mut parts = Self::default();
-        let editions = (state.editions().iter())
-            .map(|edition| Ok((edition.rules, parts.add(&edition.tuning)?)))
-            .collect::<Result<_>>()?;
-        let masks = state
-            .masks()
-            .iter()
-            .map(|(place, mask)| Ok((encode(place)?, parts.add(mask)?)));
+        let mut editions = earlier.map_or(Vec::new(), |it| it.1.editions.clone());
+        for edition in &state.editions()[editions.len()..] {
+            editions.push((edition.rules, parts.add(&edition.tuning)?));
+        }
+        let known: BTreeMap<_, _> = (earlier.into_iter())
+            .flat_map(|(state, contents)| state.masks().shared().zip(&contents.masks))
+            .map(|((_, mask), &(_, hash))| (Arc::as_ptr(mask), hash))
+            .collect();
+        let masks = state.masks().shared().map(|(place, mask)| {
+            let hash = known
+                .get(&Arc::as_ptr(mask))
+                .map_or_else(|| parts.add(mask), |&it| Ok(it))?;
+            Ok((encode(place)?, hash))
+        });
         let contents = Contents {
             seed: state.seed(),
             masks: masks.collect::<Result<_>>()?,
@@ -146,7 +162,17 @@ pub fn state_hash<G: Game>(state: &State<G>) -> Result<Digest> {
 impl Snapshot {
     #[cfg(feature = "disk")]
     pub fn of<G: Game>(state: &State<G>, at: Tip) -> Result<Self> {
-        let (contents, parts) = Parts::of(state)?;
+        Self::since(state, at, None)
+    }
+
+    /// With only the parts that may have changed since an earlier state, which is given with its contents.
+    #[cfg(feature = "disk")]
+    pub fn since<G: Game>(
+        state: &State<G>,
+        at: Tip,
+        earlier: Option<(&State<G>, &Contents)>,
+    ) -> Result<Self> {
+        let (contents, parts) = Parts::since(state, earlier)?;
         Ok(Self {
             root: Root {
                 at,

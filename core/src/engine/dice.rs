@@ -98,10 +98,9 @@ impl Dice {
             return 0;
         }
         // Draws from the last, incomplete run of `bound` values would favour small results.
-        let fair = u32::MAX - u32::MAX % bound;
         loop {
             let drawn = self.0.next_u32();
-            if drawn < fair {
+            if drawn <= u32::MAX - bound || drawn < u32::MAX - u32::MAX % bound {
                 return drawn % bound;
             }
         }

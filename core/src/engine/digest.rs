@@ -12,6 +12,15 @@ impl Digest {
     /// The hash of some byte strings, one after the other.
     #[doc(hidden)]
     pub fn of(parts: &[&[u8]]) -> Self {
+        // A link of the chain is short, and setting up a hasher would take longer than hashing it.
+        let (mut short, length) = ([0; 256], parts.iter().map(|it| it.len()).sum::<usize>());
+        if length <= short.len() {
+            parts.iter().fold(0, |at, part| {
+                short[at..at + part.len()].copy_from_slice(part);
+                at + part.len()
+            });
+            return Self(blake3::hash(&short[..length]).into());
+        }
         let mut hasher = blake3::Hasher::new();
         for part in parts {
             hasher.update(part);

@@ -33,12 +33,27 @@ impl TilePos {
 
     /// The four tiles that share a side with this one.
     pub fn sides(self) -> [Self; 4] {
-        Direction::CARDINAL.map(|direction| self.toward(direction))
+        [
+            self.offset(0, -1),
+            self.offset(1, 0),
+            self.offset(0, 1),
+            self.offset(-1, 0),
+        ]
     }
 
     /// The eight tiles around this one, clockwise from north.
     pub fn ring(self) -> [Self; 8] {
-        Direction::ALL.map(|direction| self.toward(direction))
+        let [north, east, south, west] = self.sides();
+        [
+            north,
+            north.offset(1, 0),
+            east,
+            east.offset(0, 1),
+            south,
+            south.offset(-1, 0),
+            west,
+            west.offset(0, -1),
+        ]
     }
 
     /// The square that reaches `reach` tiles each way, in reading order.

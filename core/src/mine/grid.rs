@@ -58,7 +58,7 @@ impl<T: Copy> Grid<T> {
     pub fn flood<I: IntoIterator<Item = TilePos>>(
         &self,
         starts: impl IntoIterator<Item = TilePos>,
-        mut onward: impl FnMut(TilePos, u16) -> I,
+        mut onward: impl FnMut(TilePos) -> I,
     ) -> Distances {
         let mut distances = Grid::filled(self.width, self.height, None);
         let mut frontier: VecDeque<_> = starts.into_iter().map(|start| (start, 0)).collect();
@@ -66,7 +66,7 @@ impl<T: Copy> Grid<T> {
             distances.set(start, Some(0));
         }
         while let Some((at, steps)) = frontier.pop_front() {
-            for next in onward(at, steps) {
+            for next in onward(at) {
                 if distances.get(next) == Some(None) {
                     distances.set(next, Some(steps + 1));
                     frontier.push_back((next, steps + 1));
@@ -76,11 +76,40 @@ impl<T: Copy> Grid<T> {
         Distances(distances)
     }
 
-    /// A flood from side to side, over the tiles that are `open`.
+    /// A flood from side to side, of at most so many steps, over the tiles that are `open`.
+    pub fn spread(
+        &self,
+        starts: impl IntoIterator<Item = TilePos>,
+        most_steps: u16,
+        open: impl Fn(TilePos) -> bool,
+    ) -> Distances {
+        let mut distances = Grid::filled(self.width, self.height, None);
+        let mut frontier: Vec<_> = starts.into_iter().collect();
+        frontier
+            .iter()
+            .for_each(|&start| distances.set(start, Some(0)));
+        let mut beyond = Vec::new();
+        for steps in 1..=most_steps {
+            for at in frontier.drain(..) {
+                for next in at.sides() {
+                    // `open` can be slow, so it is asked last.
+                    if distances.get(next) == Some(None) && open(next) {
+                        distances.set(next, Some(steps));
+                        beyond.push(next);
+                    }
+                }
+            }
+            if beyond.is_empty() {
+                break;
+            }
+            std::mem::swap(&mut frontier, &mut beyond);
+        }
+        Distances(distances)
+    }
+
+    /// The same from one tile, as far as it goes.
     pub fn reach(&self, start: TilePos, open: impl Fn(TilePos) -> bool) -> Distances {
-        self.flood([start], |at, _| {
-            at.sides().into_iter().filter(|&next| open(next))
-        })
+        self.spread([start], u16::MAX, open)
     }
 }
 

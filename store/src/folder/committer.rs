@@ -15,7 +15,7 @@ use crate::error::{Doing, Result};
 use crate::log::block::Run;
 use crate::log::mark::{Mark, Tip};
 use crate::log::record::EncodedStep;
-use crate::snapshot::Snapshot;
+use crate::snapshot::{Contents, Snapshot};
 
 /// A whole save, open to write. After any error it must be dropped, and the save opened again.
 pub struct Committer<G: Game> {
@@ -29,6 +29,8 @@ pub struct Committer<G: Game> {
     /// known to load, and the stored masks and flags are the log's.
     pub state: State<G>,
     pub tip: Tip,
+    /// The state that this sitting last gave sled, so that the next commit writes only what differs.
+    pub stored: Option<(State<G>, Contents)>,
 }
 
 impl<G: Game> Committer<G> {
@@ -78,12 +80,17 @@ impl<G: Game> Committer<G> {
             saved_at: now,
         };
         let block = (!pending.is_empty()).then(|| pending.cut()).transpose()?;
+        let stored = self.stored.take();
+        let snapshot = Snapshot::since(&self.state, tip, stored.as_ref().map(|it| (&it.0, &it.1)))?;
         if let Some(block) = &block {
             self.tail.append(block)?;
         }
-        self.database
-            .commit(block.as_slice(), &Snapshot::of(&self.state, tip)?)?;
+        match &stored {
+            Some((_, contents)) => self.database.append(block.as_ref(), &snapshot, contents)?,
+            None => self.database.commit(block.as_slice(), &snapshot)?,
+        }
         self.database.sync()?;
+        self.stored = Some((self.state.clone(), snapshot.root.contents));
         self.head.write(&tip)?;
         self.tip = tip;
         Ok(())

@@ -151,6 +151,7 @@ pub fn make_whole<G: Game>(
         unsealed,
         state,
         tip,
+        stored: None,
     };
     Ok(Whole { committer, recent })
 }

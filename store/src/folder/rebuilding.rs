@@ -9,6 +9,7 @@ use super::copies::Copies;
 use super::database::{self, Database, NEW};
 use super::journal::Journal;
 use super::{disk, files, healing, mending};
+use crate::archive::Source;
 use crate::error::Result;
 use crate::log::block::Block;
 use crate::log::mark::{Mark, Tip};
@@ -169,7 +170,11 @@ impl Derivation<'_> {
         let ends_a_segment = |mark: &Mark| {
             mark.records <= whole_until.records && database.snapshot(mark.records).is_some()
         };
-        let latest = replay::latest_snapshot(&copies, self.tip.mark, ends_a_segment);
+        let latest = replay::latest_snapshot(
+            (&copies, &copies.snapshot_marks()),
+            self.tip.mark,
+            ends_a_segment,
+        );
         let (mut state, start) = match latest {
             Some(found) => found,
             None => {

@@ -11,7 +11,8 @@ use super::record::{self, EncodedStep, Span};
 use crate::error::{Error, Result};
 use crate::limits::{EXPANSION, SEGMENT_BYTES, STEP_BYTES};
 
-const DEFLATE_LEVEL: u8 = 9;
+/// Level 9 takes twice as long, for next to nothing.
+const DEFLATE_LEVEL: u8 = 4;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 enum Codec {

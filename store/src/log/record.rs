@@ -66,7 +66,7 @@ impl EncodedStep {
     pub fn new<G: Game>(start: &Mark, step: &Step<G>) -> Result<Self> {
         let gap = step.tick.0.checked_sub(start.tick.0);
         let gap = gap.ok_or_else(|| Error::unstorable("a step is earlier than the one before"))?;
-        let mut bytes = Vec::new();
+        let mut bytes = Vec::with_capacity(64);
         match &step.cause {
             Cause::Input(input) => put(&mut bytes, INPUT, gap, input)?,
             Cause::Timer(timer) => put(&mut bytes, TIMER, gap, timer)?,
@@ -101,14 +101,30 @@ pub(super) fn put(
     gap_ticks: u64,
     value: &impl Serialize,
 ) -> Result<()> {
-    let payload = encode(value)?;
-    let mut varint = |number: u64| postcard::to_io(&number, &mut *bytes).map(drop);
-    varint((payload.len() as u64) << 3 | kind).map_err(Error::unstorable)?;
+    // The payload is written in place, and then changes places with the header that gives its length.
+    let start = bytes.len();
+    append(bytes, value)?;
+    let length = bytes.len() - start;
+    append(bytes, &((length as u64) << 3 | kind))?;
     if opens_a_step(kind) {
-        varint(gap_ticks).map_err(Error::unstorable)?;
+        append(bytes, &gap_ticks)?;
     }
-    bytes.extend(payload);
+    bytes[start..].rotate_left(length);
     Ok(())
+}
+
+fn append(bytes: &mut Vec<u8>, value: &impl Serialize) -> Result<()> {
+    *bytes = postcard::to_extend(value, std::mem::take(bytes)).map_err(Error::unstorable)?;
+    Ok(())
+}
+
+/// Nearly every one is a single byte.
+#[inline]
+fn take_varint(bytes: &[u8]) -> Option<(u64, &[u8])> {
+    match bytes.split_first()? {
+        (&byte @ ..0x80, rest) => Some((byte.into(), rest)),
+        _ => postcard::take_from_bytes(bytes).ok(),
+    }
 }
 
 pub(super) struct Envelope<'a> {
@@ -117,11 +133,12 @@ pub(super) struct Envelope<'a> {
     pub payload: &'a [u8],
 }
 
+#[inline]
 pub(super) fn take(bytes: &[u8]) -> Option<(Envelope<'_>, &[u8])> {
-    let (tag, rest) = postcard::take_from_bytes::<u64>(bytes).ok()?;
+    let (tag, rest) = take_varint(bytes)?;
     let kind = tag & 7;
     let (gap_ticks, rest) = if opens_a_step(kind) {
-        postcard::take_from_bytes(rest).ok()?
+        take_varint(rest)?
     } else {
         (0, rest)
     };
@@ -183,7 +200,7 @@ fn follow(start: &Mark, bytes: &[u8]) -> Result<(Mark, usize)> {
 
 /// Cuts a block's records into steps and follows the chain along them. It needs no game.
 pub fn split(start: Mark, bytes: &[u8]) -> Result<Vec<Span>> {
-    let mut spans = Vec::new();
+    let mut spans = Vec::with_capacity(bytes.len() / 16);
     let (mut mark, mut from) = (start, 0);
     while from < bytes.len() {
         let seq = mark.records;

@@ -1,5 +1,7 @@
 //! Forged logs have a valid chain, so only running the rules can catch them.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use sunstone_core::{Cause, Edition, Emitter, Game, Masks, Misfit, Record, Step, Tick};
 use sunstone_store::{Archive, Entry, Error, Reason, Recording, Rules, Session};
 
@@ -182,4 +184,46 @@ fn a_panic_in_the_rules_is_reported_at_its_tick_with_its_input() {
         (Tick(9), Some(Record::Input(())))
     );
     assert!(matches!(found.reason, Reason::Fault(fault) if fault.problem == "a planted bug"));
+}
+
+#[test]
+fn several_threads_give_the_answer_that_one_does_wherever_the_difference_is() {
+    let log = saves::in_memory(12_000);
+    let steps = log.replay::<Orchard>().unwrap().steps().map(Result::unwrap);
+    let entries: Vec<_> = steps.collect();
+    let answer = |log: &Archive| {
+        let replay = log.replay::<Orchard>().unwrap();
+        let (alone, most) = (replay.verify().unwrap(), AtomicU64::new(0));
+        let progress = |records| _ = most.fetch_max(records, Ordering::Relaxed);
+        assert_eq!(
+            replay.verify_on(3, Rules::Recorded, progress).unwrap(),
+            alone
+        );
+        (alone.map(|it| it.seq), most.into_inner())
+    };
+    assert!(log.end().records > 20_000);
+    assert_eq!(answer(&log), (None, log.end().records));
+
+    // The stretches are 5,000 records long, so these are the steps on each side of two cuts, and the last.
+    let cuts = [5_001, 15_001].map(|cut| entries.partition_point(|it| it.end.records < cut));
+    for index in cuts
+        .into_iter()
+        .flat_map(|it| it - 1..it + 3)
+        .chain([entries.len() - 1])
+    {
+        let mut steps: Vec<_> = entries.iter().map(|it| it.step.clone()).collect();
+        (steps[index].refusal, steps[index].events) = (
+            None,
+            [
+                &steps[index].events[..],
+                &[Event::Picked { plot: 9, apples: 0 }],
+            ]
+            .concat(),
+        );
+        let found = answer(&forge(1, log.through(), steps)).0.unwrap();
+        assert!((entries[index].seq..=entries[index].end.records).contains(&found));
+    }
+    let steps = entries.iter().map(|it| it.step.clone());
+    let unfinished = forge(1, log.through().after(10_000u32), steps);
+    assert_eq!(answer(&unfinished).0, Some(log.end().records));
 }

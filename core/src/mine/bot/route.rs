@@ -16,7 +16,7 @@ pub struct Route(Distances);
 impl Route {
     pub fn to(terrain: &Terrain<'_>, goals: impl IntoIterator<Item = TilePos>) -> Self {
         let goals = goals.into_iter().filter(|&at| terrain.is_open(at));
-        Self(terrain.floor.tiles.flood(goals, |at, _| {
+        Self(terrain.floor.tiles.flood(goals, |at| {
             let open = at.ring().map(|near| terrain.is_open(near));
             let passable = move |&d: &Direction| can_step(d, |side| open[side as usize]);
             Direction::ALL

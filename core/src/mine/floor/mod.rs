@@ -144,6 +144,13 @@ impl Floor {
             && !self.props.contains_key(&at)
     }
 
+    /// The same for every tile at once, which is quicker for a flood.
+    pub fn openness(&self) -> impl Fn(TilePos) -> bool + use<> {
+        let mut tiles = self.tiles.clone();
+        (self.nodes.keys().chain(self.props.keys())).for_each(|&at| tiles.set(at, Tile::Wall));
+        move |at| tiles.get(at).is_some_and(Tile::is_walkable)
+    }
+
     /// Where the first prop of a kind is.
     pub fn find(&self, wanted: Prop) -> Option<TilePos> {
         self.props

@@ -29,8 +29,9 @@ pub fn carve(draft: &mut Draft<'_>, dice: &mut Dice) {
             let across = (dx * 100 + dy * lean) * 100 / stretch;
             let down = dy * stretch;
             let percent_of_radius = (across.pow(2) + down.pow(2)).isqrt() / room.radius;
-            let edge = 100 + noise.at(at) * raggedness / 150;
-            if percent_of_radius <= edge.max(50) {
+            let edge = |noise: i32| (100 + noise * raggedness / 150).max(50);
+            // Most of the square is beyond what any noise could reach.
+            if percent_of_radius <= edge(100) && percent_of_radius <= edge(noise.at(at)) {
                 draft.carve(at);
             }
         }

@@ -8,15 +8,13 @@ use crate::mine::geometry::TilePos;
 /// Bites notches out of flat faces, and wears away splinters of rock.
 pub fn weather(draft: &mut Draft<'_>, dice: &mut Dice) {
     let percent = 4 + draft.tuning.floors.raggedness.whole(draft.depth) / 8;
-    erode(draft, |open_sides, open_ring| {
-        open_sides >= 1 && open_ring >= 3 && dice.chance(percent)
-    });
+    erode(draft, |_, open_ring| open_ring >= 3 && dice.chance(percent));
     erode(draft, |open_sides, open_ring| {
         open_sides >= 3 && open_ring >= 6
     });
 }
 
-/// Carves, all at once, the walls that `crumbles` picks by how much open ground is around them.
+/// Carves, all at once, the walls beside open ground that `crumbles` picks by how much of it is around them.
 fn erode(draft: &mut Draft<'_>, mut crumbles: impl FnMut(usize, usize) -> bool) {
     let floor = &draft.floor;
     let open = |tiles: &[TilePos]| {
@@ -26,7 +24,11 @@ fn erode(draft: &mut Draft<'_>, mut crumbles: impl FnMut(usize, usize) -> bool) 
             .count()
     };
     let crumbled: Vec<_> = (floor.tiles.positions())
-        .filter(|&at| floor.tile(at) == Tile::Wall && crumbles(open(&at.sides()), open(&at.ring())))
+        .filter(|&at| floor.tile(at) == Tile::Wall)
+        .filter(|&at| match open(&at.sides()) {
+            0 => false,
+            sides => crumbles(sides, open(&at.ring())),
+        })
         .collect();
     for at in crumbled {
         draft.carve(at);

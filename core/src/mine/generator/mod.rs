@@ -164,9 +164,8 @@ impl<'a> Draft<'a> {
 
     /// Tells which tiles are on the shortest way from the entry to the exit, or on one nearly as short.
     fn main_path(&self) -> impl Fn(TilePos) -> bool + use<> {
-        let floor = &self.floor;
-        let [down, up] =
-            [floor.entry, floor.exit].map(|end| floor.tiles.reach(end, |at| floor.is_open(at)));
+        let (floor, is_open) = (&self.floor, self.floor.openness());
+        let [down, up] = [floor.entry, floor.exit].map(|end| floor.tiles.reach(end, &is_open));
         let longest = down.to(floor.exit).unwrap_or(0) + 6;
         move |at| {
             down.to(at)

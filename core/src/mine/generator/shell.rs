@@ -16,22 +16,21 @@ pub fn enclose(draft: &mut Draft<'_>, dice: &mut Dice) {
     let caves = tiles
         .positions()
         .filter(|&at| !draft.floor.tile(at).is_opaque());
-    let from_caves = tiles.flood(caves, |at, steps| {
-        at.sides()
-            .into_iter()
-            .filter(move |_| steps < THICKEST_WALL)
-    });
+    let from_caves = tiles.spread(caves, THICKEST_WALL, |_| true);
     let is_shell = |at| {
-        let thickness = THICKEST_WALL - u16::from(noise.at(at) < 0);
-        from_caves.to(at).is_some_and(|steps| steps <= thickness)
+        from_caves
+            .to(at)
+            .is_some_and(|steps| steps < THICKEST_WALL || noise.at(at) >= 0)
     };
     let outside = tiles.reach(TilePos::new(0, 0), |at| !is_shell(at));
     let is_coast = |at: TilePos| {
         !outside.reaches(at) && at.sides().into_iter().any(|side| outside.reaches(side))
     };
-    let from_coast = tiles.flood(tiles.positions().filter(|&at| is_coast(at)), |at, steps| {
-        at.sides().into_iter().filter(move |_| steps < BEDROCK)
-    });
+    let from_coast = tiles.spread(
+        tiles.positions().filter(|&at| is_coast(at)),
+        BEDROCK,
+        |_| true,
+    );
 
     for at in tiles.positions().filter(|&at| outside.reaches(at)) {
         let tile = if from_coast.reaches(at) {

@@ -14,19 +14,16 @@ pub enum Flaw {
 
 pub fn check(floor: &Floor) -> Result<(), Flaw> {
     let require = |sound: bool, flaw| if sound { Ok(()) } else { Err(flaw) };
+    let is_open = floor.openness();
     let mut anchors = floor.entry.square(1).chain(floor.exit.square(1));
-    require(anchors.all(|at| floor.is_open(at)), Flaw::CrampedAnchor)?;
+    require(anchors.all(&is_open), Flaw::CrampedAnchor)?;
 
-    let on_foot = floor.tiles.reach(floor.entry, |at| floor.is_open(at));
+    let on_foot = floor.tiles.reach(floor.entry, &is_open);
     require(on_foot.reaches(floor.exit), Flaw::NoWayThrough)?;
     let reached = floor.tiles.reach(floor.entry, |at| {
-        floor.is_open(at) || floor.tile(at) == Tile::Chasm
+        is_open(at) || floor.tile(at) == Tile::Chasm
     });
-    let can_be_got_at = |at: &TilePos| {
-        at.sides()
-            .iter()
-            .any(|&s| reached.reaches(s) && floor.is_open(s))
-    };
+    let can_be_got_at = |at: &TilePos| at.sides().iter().any(|&s| reached.reaches(s) && is_open(s));
     require(
         floor
             .nodes
@@ -48,10 +45,7 @@ pub fn check(floor: &Floor) -> Result<(), Flaw> {
                 let is_wrapped = at.ring().iter().all(|&near| floor.tile(near) != Tile::Void);
                 require(is_wrapped, Flaw::BreachedShell)?;
             }
-            _ => require(
-                reached.reaches(at) || !floor.is_open(at),
-                Flaw::OrphanGround,
-            )?,
+            _ => require(reached.reaches(at) || !is_open(at), Flaw::OrphanGround)?,
         }
     }
     Ok(())

@@ -12,7 +12,7 @@ use std::time::Duration;
 use crate::folder::disk;
 use crate::folder::files::if_present;
 
-const CACHE_BYTES: u64 = 8 << 20;
+const CACHE_BYTES: u64 = 2 << 20;
 /// sled's own threads keep its file locked for a moment after it is dropped.
 const LOCK_TRIES: u32 = 1000;
 

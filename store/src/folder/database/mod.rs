@@ -23,7 +23,7 @@ use crate::error::{Doing, Result};
 use crate::log::block::Block;
 use crate::log::encode;
 use crate::log::frame::{self, Kind};
-use crate::snapshot::{Parts, Root, Snapshot};
+use crate::snapshot::{Contents, Parts, Root, Snapshot};
 
 pub const FOLDER: &str = "sled";
 /// Where a new one is built.
@@ -240,6 +240,30 @@ impl Database {
         batch.apply()
     }
 
+    /// The same for a block at the end, when the state that is there is known to be `stored`.
+    pub fn append(
+        &self,
+        block: Option<&Block>,
+        changes: &Snapshot,
+        stored: &Contents,
+    ) -> Result<()> {
+        let mut batch = Batch::new(self);
+        if let Some(block) = block {
+            batch.insert(&Shelf::Log.numbered(block.start.records), block.frame());
+        }
+        let key = |hash: &Digest| Shelf::CurrentParts.key(hash.as_bytes());
+        let [old, new]: [BTreeSet<_>; 2] =
+            [stored, &changes.root.contents].map(|it| it.parts().collect());
+        for hash in old.difference(&new) {
+            batch.remove(self.check(self.keys_under(&key(hash)))?);
+        }
+        for (hash, bytes) in changes.parts.0.iter().filter(|it| !old.contains(it.0)) {
+            batch.insert(&key(hash), bytes);
+        }
+        batch.put_root(&Shelf::Current.key(&[]), &changes.root)?;
+        batch.apply()
+    }
+
     /// Swaps the commits of a segment for the segment, and keeps the state at its end.
     pub fn seal(&self, segment: &Block, snapshot: &Snapshot) -> Result<()> {
         let mut batch = Batch::new(self);
@@ -310,7 +334,11 @@ impl<'a> Batch<'a> {
         for (hash, bytes) in &snapshot.parts.0 {
             self.put(&parts.key(hash.as_bytes()), bytes)?;
         }
-        self.put(key, &frame::wrap(Kind::Root, &encode(&snapshot.root)?)?)
+        self.put_root(key, &snapshot.root)
+    }
+
+    fn put_root(&mut self, key: &[u8], root: &Root) -> Result<()> {
+        self.put(key, &frame::wrap(Kind::Root, &encode(root)?)?)
     }
 
     fn apply(self) -> Result<()> {

@@ -9,6 +9,7 @@ mod resuming;
 #[path = "../../../tests/store/saves.rs"]
 #[allow(unused, reason = "it is shared with the tests of the public API")]
 mod saves;
+mod stalling;
 mod stories;
 
 use self::saves::upgrade;

@@ -1,5 +1,7 @@
 //! Runs the rules again on the recorded inputs, and compares every record by value.
 
+mod splitting;
+
 use std::collections::VecDeque;
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -129,10 +131,18 @@ impl<G: Game> Replay<'_, G> {
     pub fn verify_with(
         &self,
         rules: Rules,
-        progress: impl FnMut(&Mark),
+        mut progress: impl FnMut(&Mark),
     ) -> Result<Option<Divergence<G>>> {
-        let mut inputs = VecDeque::new();
-        let Some(mut divergence) = self.first_difference(rules, progress, &mut inputs)? else {
+        let (mut inputs, start) = (
+            VecDeque::new(),
+            (self.genesis_state.clone(), self.archive.start),
+        );
+        let goes_on = |mark: &Mark, _: &State<G>| {
+            progress(mark);
+            true
+        };
+        let Some(mut divergence) = self.first_difference(rules, start, goes_on, &mut inputs)?
+        else {
             return Ok(None);
         };
         divergence.inputs = inputs.into();
@@ -147,20 +157,19 @@ impl<G: Game> Replay<'_, G> {
     fn first_difference(
         &self,
         rules: Rules,
-        mut progress: impl FnMut(&Mark),
+        (first, mut agreed): (State<G>, Mark),
+        mut goes_on: impl FnMut(&Mark, &State<G>) -> bool,
         inputs: &mut VecDeque<Entry<G>>,
     ) -> Result<Option<Divergence<G>>> {
-        let first = self.genesis_state.clone();
         let version = rules.version::<G>(first.rules())?;
-        let mut game = Simulation::new(first.under_rules(version), self.archive.start.tick);
+        let mut game = Simulation::new(first.under_rules(version), agreed.tick);
         let snapshots = match rules {
-            Rules::Recorded => self.archive.source.snapshot_marks(),
+            Rules::Recorded => self.snapshot_marks(),
             // Other rules give another state, which says nothing against a snapshot.
-            Rules::Latest => Vec::new(),
+            Rules::Latest => &[],
         };
 
-        let mut agreed = self.archive.start;
-        for entry in self.steps() {
+        for entry in self.steps_after(agreed) {
             let mut entry = match entry {
                 Err(error @ Error::Damaged { record, .. }) => {
                     let reason = Reason::DamagedBytes(error.to_string());
@@ -187,7 +196,9 @@ impl<G: Game> Replay<'_, G> {
             if has_snapshot && let Some(stale) = self.stale(&agreed, game.view().state) {
                 return Ok(Some(stale));
             }
-            progress(&agreed);
+            if !goes_on(&agreed, game.view().state) {
+                return Ok(None);
+            }
         }
         match self.missed_timer(&mut game) {
             None => self.crash_again(&mut game),
