@@ -275,6 +275,13 @@ impl Canvas {
         self.fill(Rect::new(x + width - 1, y + 1, 1, height - 2), colour);
     }
 
+    /// A bold border just outside an area, which shows on any ground.
+    pub(crate) fn encircle(&mut self, area: Rect, colour: Colour) {
+        for (inset, colour) in [(-3, Colour::NIGHT), (-2, colour), (-1, colour)] {
+            self.outline(area.inset(inset), colour);
+        }
+    }
+
     pub fn ellipse(
         &mut self,
         (x, y): (i32, i32),

@@ -1,5 +1,7 @@
 //! Colours, and mixing them.
 
+use crate::grain::whole_part;
+
 /// Red, green and blue.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Colour(pub [u8; 3]);
@@ -35,7 +37,8 @@ impl Colour {
     pub fn mix(self, other: Self, share: f32) -> Self {
         let channel =
             |i: usize| f32::from(self.0[i]) * (1.0 - share) + f32::from(other.0[i]) * share;
-        Self([0, 1, 2].map(|i| channel(i).round() as u8))
+        let rounded = |i| whole_part(channel(i) + 0.5, 255.0) as u8;
+        Self([rounded(0), rounded(1), rounded(2)])
     }
 
     /// Brighter above 1 and darker below. Shadows lean to blue and lights to yellow, as paint does.

@@ -1,21 +1,24 @@
 //! Texture that depends only on where a pixel is, so that a tile always looks the same.
 
 /// A value from 0 to 1 that is unrelated to its neighbours'.
+#[inline]
 pub fn speck(x: i32, y: i32, salt: u32) -> f32 {
     let mut bits =
         x.cast_unsigned().wrapping_mul(0x9e37_79b1) ^ y.cast_unsigned().wrapping_mul(0x85eb_ca77);
     bits = (bits ^ salt.wrapping_mul(0xc2b2_ae3d) ^ bits >> 15).wrapping_mul(0x2c1b_3c6d);
     bits = (bits ^ bits >> 13).wrapping_mul(0x297a_2d39);
-    (bits >> 8) as f32 / (1 << 24) as f32
+    (bits >> 8).cast_signed() as f32 / (1 << 24) as f32
 }
 
 /// From 0 to 1, easing at both ends.
+#[inline]
 pub fn ease(share: f32) -> f32 {
     let share = share.clamp(0.0, 1.0);
     share * share * (3.0 - 2.0 * share)
 }
 
 /// Blends the values that `corner` gives at the corners of cells of `size` pixels.
+#[inline(always)]
 pub fn blend(x: i32, y: i32, size: (i32, i32), corner: impl Fn(i32, i32) -> f32) -> f32 {
     let (column, row) = (x.div_euclid(size.0), y.div_euclid(size.1));
     let across = ease((x.rem_euclid(size.0) as f32 + 0.5) / size.0 as f32);
@@ -25,8 +28,28 @@ pub fn blend(x: i32, y: i32, size: (i32, i32), corner: impl Fn(i32, i32) -> f32)
 }
 
 /// A value from 0 to 1 that drifts over about `size` pixels.
+#[inline(always)]
 pub fn cloud(x: i32, y: i32, size: (i32, i32), salt: u32) -> f32 {
     blend(x, y, size, |column, row| speck(column, row, salt))
+}
+
+/// As a cast to a whole number that is kept from 0 to `most`, but several times faster in a loop over
+/// pixels. Adding 2 to the 23rd leaves the nearest whole number in a float's last bits.
+#[inline(always)]
+pub fn whole_part(number: f32, most: f32) -> i32 {
+    const SHIFT: f32 = (1 << 23) as f32;
+    let number = if number > 0.0 { number } else { 0.0 };
+    let number = if number < most { number } else { most };
+    let nearest = number + SHIFT;
+    // A check for overflow would keep the compiler from doing four at a time.
+    (nearest.to_bits() & 0x7f_ffff)
+        .cast_signed()
+        .wrapping_sub((nearest - SHIFT > number).into())
+}
+
+/// As `f32::fract` for a small number, without its call into the system's library.
+fn fraction(number: f32) -> f32 {
+    number - number as i32 as f32
 }
 
 /// A pixel's place in a paving of irregular stones.
@@ -41,6 +64,7 @@ pub struct Stone {
     pub roll: f32,
 }
 
+#[inline(always)]
 pub fn stone(x: i32, y: i32, size: (i32, i32), salt: u32) -> Stone {
     let (column, row) = (x.div_euclid(size.0), y.div_euclid(size.1));
     let across = x.rem_euclid(size.0) as f32 / size.0 as f32;
@@ -48,8 +72,8 @@ pub fn stone(x: i32, y: i32, size: (i32, i32), salt: u32) -> Stone {
     let (mut nearest, mut second) = ((f32::MAX, 0.0, 0.0, 0.0), f32::MAX);
     for (dx, dy) in (0..9).map(|index| (index % 3 - 1, index / 3 - 1)) {
         let roll = speck(column + dx, row + dy, salt);
-        let east = across - (dx as f32 + 0.15 + 0.7 * (roll * 64.0).fract());
-        let south = down - (dy as f32 + 0.15 + 0.7 * (roll * 4096.0).fract());
+        let east = across - (dx as f32 + 0.15 + 0.7 * fraction(roll * 64.0));
+        let south = down - (dy as f32 + 0.15 + 0.7 * fraction(roll * 4096.0));
         let squared = east * east + south * south;
         second = second.min(squared.max(nearest.0));
         if squared < nearest.0 {
@@ -67,6 +91,7 @@ pub fn stone(x: i32, y: i32, size: (i32, i32), salt: u32) -> Stone {
 
 /// A smooth wave from -1 to 1 that comes round once as `turns` goes up by one. It is plain
 /// arithmetic, so that it gives the same pixels on every platform, which a library's sine may not.
+#[inline]
 pub fn wave(turns: f32) -> f32 {
     let half = (turns - turns.floor()) * 2.0 - 1.0;
     let rough = -4.0 * half * (1.0 - half.abs());

@@ -4,6 +4,9 @@
 mod canvas;
 mod colour;
 #[doc(hidden)]
+pub mod cube;
+mod grain;
+#[doc(hidden)]
 pub mod mine;
 mod panels;
 #[doc(hidden)]

@@ -4,26 +4,25 @@ mod client;
 mod sound;
 mod window;
 
-use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
+use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 use directories::{ProjectDirs, UserDirs};
 use sunstone::qa::readable::harmless;
-use sunstone_core::mine::Mine;
-use sunstone_core::mine::tuning::Tuning;
-use sunstone_core::{Seed, Tick, read_text};
-use sunstone_store::{Archive, Session};
+use sunstone_core::{Seed, Tick};
+use sunstone_store::Archive;
 use winit::event_loop::EventLoop;
 
+use self::client::Client;
+use self::client::games::GameName;
+use self::client::presets::Presets;
 use self::client::shelf::{Shelf, Slot};
-use self::client::{Client, Presets};
 
-/// A cozy, endless mine. It saves all the time, and resumes where it stopped.
+/// A cozy, endless mine, and a world of puzzles for a rolling cube. It saves all the time, and resumes where it stopped.
 #[derive(Parser)]
 #[command(
     name = "sunstone",
@@ -42,9 +41,9 @@ struct Options {
     /// For a new save: a number, 0x hex, or any text [default: random]
     #[arg(long)]
     seed: Option<Seed>,
-    /// For a new save: the game to play
-    #[arg(long, value_enum, default_value_t = GameName::Mine)]
-    game: GameName,
+    /// For a new save: the game to play [default: mine]
+    #[arg(long, value_enum)]
+    game: Option<GameName>,
     /// Play with these balance numbers from now on. The save records them
     #[arg(long, value_name = "FILE")]
     tuning: Option<PathBuf>,
@@ -71,11 +70,6 @@ enum Command {
         /// The shell
         shell: Shell,
     },
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum GameName {
-    Mine,
 }
 
 fn main() -> ExitCode {
@@ -111,7 +105,7 @@ fn run(options: &Options) -> Result<()> {
         }
         None => None,
     };
-    let tuning = options.tuning.as_ref().map(read_tuning).transpose()?;
+    let presets = Presets::new(options.seed, options.tuning.as_deref(), options.game)?;
     // Before any save is made, so that a run that cannot play leaves nothing behind.
     let event_loop = EventLoop::new().map_err(|_| {
         anyhow!(
@@ -120,20 +114,15 @@ fn run(options: &Options) -> Result<()> {
              (from a checkout: cargo run --release -p sunstone-replay -- demo)"
         )
     })?;
-    let GameName::Mine = options.game;
-    let presets = Presets {
-        seed: options.seed,
-        tuning,
-    };
-    let session = options
+    let play = options
         .save
         .as_deref()
-        .map(|it| open(it, &presets))
+        .map(|it| presets.open(it, options.game))
         .transpose()?;
     let (settings, shelf) = places(options)?;
     let mut client = Client::new(settings, shelf, presets);
-    if let Some((session, folder)) = session.zip(options.save.as_deref()) {
-        client.begin(session, Slot::at(folder));
+    if let Some((play, folder)) = play.zip(options.save.as_deref()) {
+        client.begin(play, Slot::at(folder));
     }
     if let Some((path, log, at)) = watched {
         client.watch(path, log, at)?;
@@ -164,25 +153,4 @@ fn places(options: &Options) -> Result<(PathBuf, Shelf)> {
         usual.config_dir().join("settings.toml"),
         Shelf::new(usual.data_dir().to_owned(), exports),
     ))
-}
-
-fn read_tuning(path: &PathBuf) -> Result<Tuning> {
-    let read = || Ok::<_, anyhow::Error>(read_text(File::open(path)?)?.parse()?);
-    read().with_context(|| format!("the tuning file {path:?}"))
-}
-
-fn open(folder: &Path, presets: &Presets) -> Result<Session<Mine>> {
-    let tuning = presets.tuning.clone();
-    let session = Session::open_or_create(
-        folder,
-        presets.seed_or_surprise(),
-        tuning.clone().unwrap_or_default(),
-    );
-    let mut session: Session<Mine> = session.with_context(|| format!("cannot play {folder:?}"))?;
-    let kept = session.view().state.seed();
-    if presets.seed.is_some_and(|asked| asked != kept) {
-        eprintln!("sunstone: this save already has the seed {kept}, so --seed is ignored");
-    }
-    tuning.map(|it| session.retune(it)).transpose()?;
-    Ok(session)
 }

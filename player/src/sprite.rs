@@ -10,7 +10,7 @@ enum Dot {
     /// With its opacity, out of 255.
     Fixed(Colour, u8),
     Glowing(Colour),
-    Tint(usize),
+    Tint(u8),
 }
 
 #[derive(Default)]
@@ -66,13 +66,16 @@ impl Sprite {
         if x >= width || y >= height || x + self.width <= 0 || y + self.height <= 0 {
             return;
         }
-        for (down, row) in self.rows.iter().enumerate() {
+        let rows = self.rows.iter().enumerate().take((height - y) as usize);
+        for (down, row) in rows.skip(y.min(0).unsigned_abs() as usize) {
+            // The forest round the town is most of its pixels, in long runs of one colour.
+            let mut last = None;
             for (across, &dot) in row.iter().enumerate() {
                 let (mut colour, opacity, glows) = match dot {
                     Dot::Clear => continue,
                     Dot::Fixed(colour, opacity) => (colour, opacity, false),
                     Dot::Glowing(colour) => (colour, 255, true),
-                    Dot::Tint(index) => (style.tints[index], 255, style.glows),
+                    Dot::Tint(index) => (style.tints[usize::from(index)], 255, style.glows),
                 };
                 match style.wear.map(|wear| wear.dot(across, down)) {
                     Some(Dot::Tint(0)) => colour = colour.shade(0.3),
@@ -81,7 +84,10 @@ impl Sprite {
                     _ => {}
                 }
                 if style.wash.1 > 0.0 {
-                    colour = colour.mix(style.wash.0, style.wash.1);
+                    last = last.filter(|&(plain, _)| plain == colour);
+                    colour = last
+                        .get_or_insert_with(|| (colour, colour.mix(style.wash.0, style.wash.1)))
+                        .1;
                 }
                 let across = across as i32;
                 let across = if style.mirrored {

@@ -1,19 +1,20 @@
 //! A frame follows from the state, the tick, the recent events and the display settings, and from
 //! nothing that was drawn before it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use sunstone::{Canvas, Display, Draw};
+use sunstone_core::cube::{self, Cube};
 use sunstone_core::mine::bot::{Chaos, Progress};
 use sunstone_core::mine::{Event, Mine, pickaxe};
 use sunstone_core::{Bot, Seed, Tick, View};
 use sunstone_store::{Archive, Session};
 
-fn frame(log: &Archive, tick: Tick, display: &Display) -> Canvas {
-    let moment = log.replay::<Mine>().unwrap().moment(tick).unwrap();
+fn frame<G: Draw>(log: &Archive, tick: Tick, display: &Display) -> Canvas {
+    let moment = log.replay::<G>().unwrap().moment(tick).unwrap();
     let (floors, mut canvas) = (Default::default(), Canvas::default());
     let view = View::new(&moment.state, &floors, tick);
-    Mine::draw(
+    G::draw(
         view,
         &moment.recent,
         display,
@@ -23,10 +24,10 @@ fn frame(log: &Archive, tick: Tick, display: &Display) -> Canvas {
     canvas
 }
 
-fn take_turn(
-    session: &mut Session<Mine>,
-    bot: &mut impl Bot<Mine>,
-    drawn: impl FnOnce(&Session<Mine>),
+fn take_turn<G: Draw>(
+    session: &mut Session<G>,
+    bot: &mut impl Bot<G>,
+    drawn: impl FnOnce(&Session<G>),
 ) {
     let turn = bot.turn(session.view());
     turn.input.map(|input| session.send(input).unwrap());
@@ -36,16 +37,14 @@ fn take_turn(
         .unwrap();
 }
 
-#[test]
-fn a_replay_draws_the_pixels_that_were_drawn_live() {
-    let mut session = Session::<Mine>::in_memory(Seed(5), Default::default()).unwrap();
-    let (mut bot, mut cache, mut canvas) =
-        (Chaos::default(), Default::default(), Canvas::default());
+fn check_replay_against_live<G: Draw>(mut bot: impl Bot<G>) {
+    let mut session = Session::<G>::in_memory(Seed(5), Default::default()).unwrap();
+    let (mut cache, mut canvas) = (Default::default(), Canvas::default());
     let (display, mut seen) = (Display::default(), Vec::new());
     for turns in 0..2500 {
         take_turn(&mut session, &mut bot, |session| {
             if turns % 10 == 0 {
-                Mine::draw(
+                G::draw(
                     session.view(),
                     session.recent(),
                     &display,
@@ -58,9 +57,16 @@ fn a_replay_draws_the_pixels_that_were_drawn_live() {
     }
     let log = session.into_archive().unwrap();
     for (tick, live) in &seen {
-        assert!(frame(&log, *tick, &display) == *live, "{tick:?}");
+        assert!(frame::<G>(&log, *tick, &display) == *live, "{tick:?}");
     }
     assert!(seen.windows(2).all(|pair| pair[0].1 != pair[1].1));
+}
+
+#[test]
+fn a_replay_draws_the_pixels_that_were_drawn_live() {
+    check_replay_against_live::<Mine>(Chaos::default());
+    check_replay_against_live::<Cube>(cube::bot::Chaos::default());
+    check_replay_against_live::<Cube>(cube::bot::Progress::default());
 }
 
 /// Every sprite that a floor, a prop or an event calls for is there.
@@ -88,23 +94,16 @@ fn the_whole_descent_draws() {
     assert!(drawn > 105);
 }
 
-fn recording() -> Archive {
-    Archive::open(
-        Path::new(env!("CARGO_MANIFEST_DIR")).join("../fixtures/recordings/progress.sunlog"),
-    )
-    .unwrap()
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../fixtures")
+        .join(name)
 }
 
-#[test]
-fn the_golden_frames_are_drawn_as_they_were() {
-    let (log, folder) = (
-        recording(),
-        Path::new(env!("CARGO_MANIFEST_DIR")).join("../fixtures/frames"),
-    );
-    let paths: Vec<_> = std::fs::read_dir(folder)
-        .unwrap()
-        .map(|it| it.unwrap().path())
-        .collect();
+fn check_golden_frames<G: Draw>(recording: &str) {
+    let log = Archive::open(fixture(&format!("recordings/{recording}.sunlog"))).unwrap();
+    let folder = std::fs::read_dir(fixture(&format!("frames/{recording}")));
+    let paths: Vec<_> = folder.unwrap().map(|it| it.unwrap().path()).collect();
     assert!(paths.len() >= 3);
     for path in paths {
         let tick = Tick(path.file_stem().unwrap().to_str().unwrap().parse().unwrap());
@@ -113,15 +112,21 @@ fn the_golden_frames_are_drawn_as_they_were() {
         let mut golden = vec![0; reader.output_buffer_size().unwrap()];
         reader.next_frame(&mut golden).unwrap();
         assert!(
-            frame(&log, tick, &Display::default()).rgba() == golden,
+            frame::<G>(&log, tick, &Display::default()).rgba() == golden,
             "{path:?}"
         );
     }
 }
 
 #[test]
+fn the_golden_frames_are_drawn_as_they_were() {
+    check_golden_frames::<Mine>("progress");
+    check_golden_frames::<Cube>("cube");
+}
+
+#[test]
 fn reduced_shake_and_flicker_each_calm_a_blow() {
-    let log = recording();
+    let log = Archive::open(fixture("recordings/progress.sunlog")).unwrap();
     let mut steps = log
         .replay::<Mine>()
         .unwrap()
@@ -136,12 +141,12 @@ fn reduced_shake_and_flicker_each_calm_a_blow() {
     let [usual, mut still, mut even] = [(); 3].map(|()| Display::default());
     (still.reduced_shake, even.reduced_flicker) = (true, true);
     let brightness = |display| {
-        frame(&log, tick, display)
+        frame::<Mine>(&log, tick, display)
             .rgba()
             .iter()
             .map(|&it| u64::from(it))
             .sum::<u64>()
     };
-    assert!(frame(&log, tick, &still) != frame(&log, tick, &usual));
+    assert!(frame::<Mine>(&log, tick, &still) != frame::<Mine>(&log, tick, &usual));
     assert!(brightness(&even) < brightness(&usual));
 }

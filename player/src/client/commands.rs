@@ -1,35 +1,24 @@
 //! Carries out what the screens ask for. What goes wrong with a save is told, and ends nothing.
 
 use std::path::Path;
-use std::time::SystemTime;
 
 use anyhow::Result;
 use sunstone::qa::report;
-use sunstone_core::mine::Mine;
 use sunstone_core::mine::input::Input;
 use sunstone_core::{Seed, Tick};
 use sunstone_store::{Archive, Error, Session};
 
-use super::controls::Button;
+use super::Client;
+use super::games::{GameName, Hosted, for_game};
+use super::play::mine::Mining;
+use super::presets::surprise;
 use super::screens::bundles::Bundles;
 use super::screens::dialog::Dialog;
 use super::screens::history::History;
 use super::screens::slots::Slots;
 use super::screens::{Command, Exit, Screen};
 use super::shelf::{Slot, TRASH_DAYS};
-use super::viewer::Viewer;
-use super::{Client, Presets};
-
-impl Presets {
-    pub fn seed_or_surprise(&self) -> Seed {
-        let clock = || {
-            SystemTime::UNIX_EPOCH
-                .elapsed()
-                .map_or(0, |it| it.as_nanos() % 1_000_000_000)
-        };
-        self.seed.unwrap_or_else(|| Seed(clock() as u64))
-    }
-}
+use super::viewer::{Viewer, Watching};
 
 impl Client {
     /// An error from here is a fault in the game itself.
@@ -40,11 +29,12 @@ impl Client {
                 self.poll();
             }
             Command::Send(input) => self.send(input)?,
-            Command::Act(action) => {
+            Command::Retreat => {
                 self.screens.pop();
-                self.play.iter_mut().for_each(|(play, _)| play.ask(Button::RightMouse, action));
+                self.play.iter_mut().try_for_each(|(play, _)| play.retreat())?;
             }
-            Command::ShowNewGame => self.show(Screen::NewGame {
+            Command::ShowNewGame(game) => self.show(Screen::NewGame {
+                game,
                 name: String::new(),
                 seed: self.presets.seed.map(|it| it.to_string()).unwrap_or_default(),
             }),
@@ -87,17 +77,9 @@ impl Client {
     /// The commands that touch saves.
     fn manage(&mut self, command: Command) -> Result<()> {
         match command {
-            Command::Play(slot) => self.open(slot)?,
-            Command::Create { name, seed } => {
-                let mut slot = Slot::at(&self.shelf.new_folder());
-                let seed = seed.unwrap_or_else(|| Presets::default().seed_or_surprise());
-                let session = Session::create(
-                    &slot.folder,
-                    seed,
-                    self.presets.tuning.clone().unwrap_or_default(),
-                )?;
-                slot.rename(&name)?;
-                self.begin(session, slot);
+            Command::Play(slot) => self.open(&slot)?,
+            Command::Create { game, name, seed } => {
+                for_game!(game, self.create(&name, seed.unwrap_or_else(surprise)))?
             }
             Command::Rename(mut slot, name) => {
                 slot.rename(&name)?;
@@ -160,7 +142,7 @@ impl Client {
                     branch.name, slot.name
                 );
                 self.screens.pop_if(|it| matches!(it.0, Screen::Dialog(_)));
-                self.open(branch)?;
+                self.open(&branch)?;
                 self.tell("Back in time", words);
             }
             _ => {}
@@ -170,34 +152,63 @@ impl Client {
 
     /// Opens the viewer, in place of any dialog that offered it, and of any other viewer.
     pub fn watch(&mut self, path: &Path, log: Archive, at: Option<Tick>) -> Result<()> {
-        log.replay::<Mine>()?;
         at.map(|it| log.check_reaches(it)).transpose()?;
+        let viewer = for_game!(GameName::of(log.game())?, self.new_viewer(path, log, at))?;
         let is_replaced = |it: &mut (Screen, _)| match &it.0 {
             Screen::Dialog(dialog) => dialog.answers.len() > 1,
             other => matches!(other, Screen::Viewer(_)),
         };
         while self.screens.pop_if(is_replaced).is_some() {}
-        let viewer = Viewer::open(Slot::at(path), log, at, self.display());
-        self.show(Screen::Viewer(Box::new(viewer)));
+        self.show(Screen::Viewer(viewer));
         self.is_reading = true;
         Ok(())
     }
 
-    fn open(&mut self, slot: Slot) -> Result<()> {
-        let mut session = Session::open(&slot.folder)?;
+    fn new_viewer<G: Hosted>(
+        &self,
+        path: &Path,
+        log: Archive,
+        at: Option<Tick>,
+    ) -> Result<Box<dyn Watching>> {
+        log.replay::<G>()?;
+        Ok(Box::new(Viewer::<G>::open(
+            Slot::at(path),
+            log,
+            at,
+            self.display(),
+        )))
+    }
+
+    fn create<G: Hosted>(&mut self, name: &str, seed: Seed) -> Result<()> {
+        let mut slot = Slot::at(&self.shelf.new_folder());
+        let session = Session::create(
+            &slot.folder,
+            seed,
+            self.presets.tuning_if_of::<G>().unwrap_or_default(),
+        )?;
+        slot.rename(name)?;
+        self.begin(G::play(session), slot);
+        Ok(())
+    }
+
+    fn open(&mut self, slot: &Slot) -> Result<()> {
+        GameName::guessing(|game| for_game!(game, self.open_as(slot)))
+    }
+
+    fn open_as<G: Hosted>(&mut self, slot: &Slot) -> Result<()> {
+        let mut session = Session::<G>::open(&slot.folder)?;
         self.presets
-            .tuning
-            .clone()
+            .tuning_if_of::<G>()
             .map(|it| session.retune(it))
             .transpose()?;
-        self.begin(session, slot);
+        self.begin(G::play(session), slot.clone());
         Ok(())
     }
 
     fn flush(&mut self) -> Result<(), Error> {
         self.play
             .as_mut()
-            .map_or(Ok(()), |(play, _)| play.session.flush())
+            .map_or(Ok(()), |(play, _)| play.parts_mut().0.flush())
     }
 
     fn leave(&mut self, exit: Exit) {
@@ -224,16 +235,20 @@ impl Client {
 
     /// A menu stays open for more, unless the miner has gone, or what it was about has.
     fn send(&mut self, input: Input) -> Result<()> {
-        let Some((play, _)) = &mut self.play else {
+        let Some(play) = self
+            .play
+            .as_mut()
+            .and_then(|it| it.0.as_game_mut::<Mining>())
+        else {
             return Ok(());
         };
-        play.refusal = None;
+        play.sitting.refusal = None;
         let is_last = input.departure().is_some()
             || matches!(
                 input,
                 Input::Rest | Input::SendDumbwaiter | Input::RepairElevator | Input::Hire(_)
             );
-        if (play.send(input)? && is_last) || play.page.is_some() {
+        if (play.send(input)? && is_last) || play.screen.is_some() {
             self.screens.pop();
         }
         Ok(())

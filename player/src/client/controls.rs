@@ -236,16 +236,15 @@ impl Held {
         self.0.iter().any(|&(_, action)| action == Action::Swing)
     }
 
+    /// What the last button to go down means, of those that mean anything.
+    pub fn latest<T>(&self, meaning: impl Fn(Action) -> Option<T>) -> Option<T> {
+        self.0.iter().rev().find_map(|&(_, action)| meaning(action))
+    }
+
     /// Of two opposite keys, the later wins.
     pub fn heading(&self) -> Option<Direction> {
-        let offsets = || {
-            self.0
-                .iter()
-                .rev()
-                .filter_map(|(_, action)| action.offset())
-        };
-        let east = offsets().map(|it| it.0).find(|&it| it != 0);
-        let south = offsets().map(|it| it.1).find(|&it| it != 0);
+        let east = self.latest(|it| Some(it.offset()?.0).filter(|&it| it != 0));
+        let south = self.latest(|it| Some(it.offset()?.1).filter(|&it| it != 0));
         Direction::of(east.unwrap_or(0), south.unwrap_or(0))
     }
 }

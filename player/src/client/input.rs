@@ -3,9 +3,6 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use sunstone::mine::hud::belt;
-use sunstone::mine::{Camera, prompts};
-use sunstone_core::mine::geometry::Direction;
 use winit::keyboard::KeyCode;
 
 use super::controls::{Action, Button};
@@ -13,9 +10,6 @@ use super::menu::Page;
 use super::screens::{Command, Exit, Screen};
 use super::ui::Gesture;
 use super::{Client, viewer};
-
-/// Within this many pixels of the miner, the pointer points nowhere.
-const DEAD_ZONE: i32 = 6;
 
 impl Client {
     /// `typed` is the text that a key gives, and `is_repeat` says that it is only being held.
@@ -91,59 +85,29 @@ impl Client {
     }
 
     fn press_in_game(&mut self, button: Button, action: Option<Action>) -> Result<()> {
-        let clicked = (button == Button::LeftMouse)
-            .then(|| self.clicked())
-            .flatten();
-        let Some((play, _)) = &mut self.play else {
-            return Ok(());
-        };
-        play.follows_aim |= button == Button::RightMouse;
-        let screen = match clicked.or(action) {
-            Some(Action::Pause) => Some(Screen::Pause),
-            Some(Action::Freeze) => Some(Screen::Frozen),
-            Some(Action::Map) => play.let_go().map(|()| Some(Screen::Map))?,
-            Some(action) => {
-                play.held.press(button, action);
-                if action.offset().is_none() {
-                    play.ask(button, action);
-                }
-                None
-            }
-            None if button == Button::Key(KeyCode::F7) => play.bookmark().map(|()| None)?,
-            None => None,
-        };
-        if let Some(screen) = screen {
-            self.show(screen);
+        match (action, self.playing()) {
+            (_, None) => return Ok(()),
+            (Some(Action::Pause), _) => self.show(Screen::Pause),
+            (Some(Action::Freeze), _) => self.show(Screen::Frozen),
+            (None, Some((play, _))) if button == Button::Key(KeyCode::F7) => play.bookmark()?,
+            (_, Some((play, hands))) => play.press(button, action, hands)?,
         }
         self.follow_buttons()
-    }
-
-    /// The action of the HUD's button or the prompt that the pointer is on.
-    fn clicked(&self) -> Option<Action> {
-        let (session, pointer) = (self.session()?, self.pointer?);
-        let prompt = prompts::area(session.view(), session.recent(), &self.display());
-        // There is nothing to dig in town, so a click anywhere talks to whoever is near.
-        let is_in_town = session.view().state.live().place.depth().is_none();
-        let on_belt = belt::buttons().find(|(_, area)| area.contains(pointer));
-        (on_belt.and_then(|(name, _)| Action::named(name))).or(prompt
-            .filter(|area| is_in_town || area.inset(-2).contains(pointer))
-            .map(|_| Action::Use))
     }
 
     /// At once and not at the next tick, so that the briefest tap still turns the miner.
     pub(super) fn follow_buttons(&mut self) -> Result<()> {
         let is_running = self.screens.is_empty() && self.is_running();
-        if let Some((play, _)) = self.play.as_mut().filter(|_| is_running) {
-            play.follow_buttons()?;
+        if let Some((play, hands)) = self.playing().filter(|_| is_running) {
+            play.follow_buttons(hands)?;
         }
-        self.open_asked_page();
+        self.open_asked_screen();
         Ok(())
     }
 
     pub fn release(&mut self, button: Button) -> Result<()> {
         if let Some((play, _)) = &mut self.play {
-            play.held.release(button);
-            play.follows_aim &= button != Button::RightMouse;
+            play.release(button);
         }
         if button == Button::LeftMouse {
             self.gesture(Gesture::Release)?;
@@ -156,12 +120,8 @@ impl Client {
         if std::mem::replace(&mut self.pointer, pointer) == pointer {
             return Ok(());
         }
-        let display = self.display();
-        if let Some((play, _)) = &mut self.play {
-            let view = play.session.view();
-            let camera = Camera::following(view, play.session.recent(), &display);
-            let (x, y) = camera.show(view.state.live().body.position(view.now));
-            play.aim = pointer.and_then(|(across, down)| toward(across - x, down - y));
+        if let Some((play, hands)) = self.playing() {
+            play.point(hands);
         }
         self.gesture(Gesture::Point)
     }
@@ -232,17 +192,4 @@ fn arrow(button: Button) -> Option<(i32, i32)> {
         .iter()
         .position(|&code| button == Button::Key(code))?;
     [Action::Up, Action::Down, Action::Left, Action::Right][index].offset()
-}
-
-/// The nearest of the eight directions.
-fn toward(east: i32, south: i32) -> Option<Direction> {
-    let part = |along: i32, other: i32| {
-        if along.abs() * 12 > other.abs() * 5 {
-            along.signum()
-        } else {
-            0
-        }
-    };
-    Direction::of(part(east, south), part(south, east))
-        .filter(|_| east.abs().max(south.abs()) > DEAD_ZONE)
 }

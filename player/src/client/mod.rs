@@ -2,11 +2,13 @@
 
 mod commands;
 pub mod controls;
+pub mod games;
 mod input;
 mod job;
 mod menu;
 mod overlay;
-mod play;
+pub mod play;
+pub mod presets;
 mod reporting;
 mod screens;
 pub mod settings;
@@ -19,29 +21,21 @@ mod viewer;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use sunstone::{Canvas, Display, Draw, Rect};
-use sunstone_core::Seed;
-use sunstone_core::mine::Mine;
+use sunstone::{Canvas, Display, Rect};
 use sunstone_core::mine::place::{Depth, Place};
-use sunstone_core::mine::tuning::Tuning;
-use sunstone_store::{Notice, Session};
+use sunstone_store::Notice;
 
-use self::play::Play;
+use self::games::GameName;
+use self::play::{Hands, Play};
+use self::presets::Presets;
 use self::screens::Screen;
 use self::screens::dialog::Dialog;
 use self::screens::title::Backdrop;
 use self::settings::Settings;
 use self::shelf::{Shelf, Slot};
 use self::ui::{Focus, Gesture, Ui};
-use self::viewer::Viewer;
+use self::viewer::Watching;
 use crate::sound::{Cue, Scene};
-
-/// What the command line says of new games.
-#[derive(Default)]
-pub struct Presets {
-    pub seed: Option<Seed>,
-    pub tuning: Option<Tuning>,
-}
 
 pub struct Client {
     pub settings: Settings,
@@ -49,7 +43,7 @@ pub struct Client {
     stored: (PathBuf, Settings),
     shelf: Shelf,
     presets: Presets,
-    play: Option<(Play, Slot)>,
+    play: Option<(Box<dyn Play>, Slot)>,
     /// The last is the one that is shown. With none, the game goes on.
     screens: Vec<(Screen, Focus)>,
     pointer: Option<(i32, i32)>,
@@ -65,7 +59,6 @@ pub struct Client {
     /// What puts the picture in the window, for a bug report.
     pub backend: &'static str,
     backdrop: Backdrop,
-    ground: <Mine as Draw>::Cache,
     /// What a screen is drawn on while it takes a gesture.
     scratch: Canvas,
 }
@@ -91,7 +84,6 @@ impl Client {
             sittings: 0,
             backend: "none",
             backdrop: Backdrop::default(),
-            ground: Default::default(),
             scratch: Canvas::default(),
         };
         client.show_title();
@@ -103,24 +95,39 @@ impl Client {
     }
 
     /// Plays a game that has been opened. What is waiting to be told is still told.
-    pub fn begin(&mut self, session: Session<Mine>, slot: Slot) {
+    pub fn begin(&mut self, play: Box<dyn Play>, slot: Slot) {
         self.screens
             .retain(|(screen, _)| matches!(screen, Screen::Dialog(_)));
         self.shelf.empty_old_trash();
         self.sittings += 1;
-        let mut play = Play::new(session);
-        play.saving.notices.clear();
         self.play = Some((play, slot));
         self.poll();
     }
 
-    pub fn session(&self) -> Option<&Session<Mine>> {
-        self.play.as_ref().map(|(play, _)| &play.session)
+    pub fn play(&self) -> Option<&dyn Play> {
+        self.play.as_ref().map(|(play, _)| &**play)
     }
 
-    pub fn viewer(&self) -> Option<&Viewer<Mine>> {
+    fn playing(&mut self) -> Option<(&mut dyn Play, Hands<'_>)> {
+        let hands = Hands {
+            settings: &self.settings,
+            is_on_pad: self.is_on_pad,
+            pointer: self.pointer,
+        };
+        self.play.as_mut().map(|(play, _)| (&mut **play, hands))
+    }
+
+    /// The game that is shown behind the title screen.
+    fn featured(&self) -> GameName {
+        match self.screens.first() {
+            Some((Screen::Title(_), focus)) => screens::title::featured(focus),
+            _ => GameName::Mine,
+        }
+    }
+
+    pub fn viewer(&self) -> Option<&dyn Watching> {
         match self.screens.last() {
-            Some((Screen::Viewer(viewer), _)) => Some(viewer),
+            Some((Screen::Viewer(viewer), _)) => Some(&**viewer),
             _ => None,
         }
     }
@@ -130,9 +137,7 @@ impl Client {
         if self.viewer().is_none() {
             self.store_settings();
         }
-        self.play
-            .map(|(play, _)| play.session.close())
-            .transpose()?;
+        self.play.map(|(play, _)| play.close()).transpose()?;
         Ok(())
     }
 
@@ -177,24 +182,17 @@ impl Client {
             viewer.tick();
             return Ok(());
         }
-        match &mut self.play {
-            Some((play, _)) => {
-                let had_hint = play.hints.current().is_some();
-                play.tick()?;
-                if self.settings.hints && !had_hint && play.hints.current().is_some() {
-                    self.cues.push(Cue::new("hint"));
-                }
-            }
-            None => self.backdrop.tick(),
+        match self.playing() {
+            Some((play, hands)) => play.tick(hands)?,
+            None => self.backdrop.tick(self.featured()),
         }
-        self.open_asked_page();
+        self.open_asked_screen();
         Ok(())
     }
 
-    fn open_asked_page(&mut self) {
-        if let Some(page) = self.play.as_mut().and_then(|(play, _)| play.page.take()) {
-            self.cues.push(Cue::new("ui_page"));
-            self.show(Screen::Menu(page, None));
+    fn open_asked_screen(&mut self) {
+        if let Some(screen) = self.play.as_mut().and_then(|(play, _)| play.take_screen()) {
+            self.show(screen);
         }
     }
 
@@ -211,12 +209,13 @@ impl Client {
         let Some((play, _)) = &mut self.play else {
             return was_reading;
         };
-        let before = std::mem::replace(&mut play.saving, play.session.status());
+        let (log, sitting) = play.parts_mut();
+        let before = std::mem::replace(&mut sitting.saving, log.status());
         let (has_changed, news) = (
-            before != play.saving,
-            play.saving.notices[before.notices.len()..].to_vec(),
+            before != sitting.saving,
+            sitting.saving.notices[before.notices.len()..].to_vec(),
         );
-        if before.failure.is_none() && play.saving.failure.is_some() {
+        if before.failure.is_none() && sitting.saving.failure.is_some() {
             self.cues.push(Cue::new("alarm"));
         }
         for notice in news.into_iter().rev() {
@@ -236,24 +235,22 @@ impl Client {
         let of_play = self
             .play
             .iter_mut()
-            .flat_map(|(play, _)| play.cues.drain(..));
+            .flat_map(|(play, _)| play.parts_mut().1.cues.drain(..));
         self.cues.drain(..).chain(of_play).collect()
     }
 
     /// The viewer is silent, and so is a window that is in the background.
     pub fn scene(&self) -> Scene {
-        let place = self.session().map_or(Place::Floor(Depth::FIRST), |it| {
-            it.view().state.live().place
-        });
-        if self.has_focus && self.viewer().is_none() {
-            play::scene(place)
-        } else {
-            Scene::default()
+        match self.play() {
+            _ if !self.has_focus || self.viewer().is_some() => Scene::default(),
+            Some(play) => play.scene(),
+            None => play::mine::scene(Place::Floor(Depth::FIRST)),
         }
     }
 
     pub fn draw(&mut self, canvas: &mut Canvas) {
-        let display = self.display();
+        let (display, featured, is_clear) =
+            (self.display(), self.featured(), self.screens.is_empty());
         let viewer = self
             .screens
             .iter_mut()
@@ -262,24 +259,18 @@ impl Client {
                 Screen::Viewer(viewer) => Some(viewer),
                 _ => None,
             });
-        match (viewer, &self.play) {
-            (Some(viewer), _) => viewer.draw_world(canvas),
-            (None, Some((play, _))) => {
-                Mine::draw(
-                    play.session.view(),
-                    play.session.recent(),
-                    &display,
-                    &mut self.ground,
-                    canvas,
-                );
-                if self.screens.is_empty() {
-                    overlay::draw_playing(self, play, canvas);
-                }
+        if let Some(viewer) = viewer {
+            viewer.draw_world(canvas);
+        } else if let Some((play, hands)) = self.playing() {
+            play.draw(&display, canvas);
+            if is_clear {
+                overlay::draw_playing(play, hands, canvas);
             }
-            (None, None) => self.backdrop.draw(&display, canvas),
+        } else {
+            self.backdrop.draw(featured, &display, canvas);
         }
         self.run_screen(None, canvas);
-        if let Some((play, _)) = &self.play {
+        if let Some(play) = self.play() {
             overlay::draw_trouble(play, canvas);
         }
     }
@@ -297,7 +288,7 @@ impl Client {
             (&keys, self.is_on_pad),
         );
         let command = screen.run(
-            self.play.as_ref().map(|it| &it.0),
+            self.play.as_ref().map(|it| &*it.0),
             &mut self.settings,
             &mut ui,
         );

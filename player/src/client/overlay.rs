@@ -2,57 +2,32 @@
 //! None of it is in a replay.
 
 use sunstone::mine::draw_icon;
-use sunstone::mine::hud::belt;
 use sunstone::{Canvas, Colour, Font, Rect};
 use sunstone_core::Tick;
 
-use super::Client;
-use super::controls::Action;
-use super::play::Play;
+use super::play::{Hands, Play};
 
 const MIDDLE: i32 = Canvas::WIDTH / 2;
 const REFUSAL_TICKS: u32 = 2 * Tick::PER_SECOND;
 
-pub fn draw_playing(client: &Client, play: &Play, canvas: &mut Canvas) {
-    let now = play.session.now();
-    if let Some(hint) = play.hints.current().filter(|_| client.settings.hints) {
-        let keys: Vec<_> = hint
-            .keys
-            .iter()
-            .map(|&it| client.settings.keys.label(it, client.is_on_pad))
-            .collect();
-        let caps: i32 = keys.iter().map(|key| Canvas::key_width(key) + 2).sum();
-        let width = caps + Font::Body.width(hint.words) + 16;
-        let area = Rect::new(MIDDLE - width / 2, 200, width, 20);
-        canvas.panel(area);
-        canvas.outline(area, Colour::GOLD.shade(0.8));
-        let x = keys.iter().fold(area.x + 6, |x, key| {
-            x + canvas.key_cap(x, area.y + 4, key) + 2
-        });
-        canvas.text(x + 2, area.y + 4, hint.words, Font::Body, Colour::CREAM);
+pub fn draw_playing(play: &dyn Play, hands: Hands<'_>, canvas: &mut Canvas) {
+    play.draw_over(hands, canvas);
+    let refusal = play.sitting().refusal.as_ref();
+    if let Some((_, words)) = refusal.filter(|it| play.log().now().since(it.0) < REFUSAL_TICKS) {
+        canvas.tag(MIDDLE, 180, None, words, Colour::AMBER);
     }
-    if let Some((_, refusal)) =
-        (play.refusal.as_ref()).filter(|(tick, _)| now.since(*tick) < REFUSAL_TICKS)
-    {
-        canvas.tag(MIDDLE, 180, None, refusal, Colour::AMBER);
-    }
-    for (name, area) in
-        belt::buttons().filter(|(_, area)| client.pointer.is_some_and(|it| area.contains(it)))
-    {
-        canvas.wash(area.inset(1), Colour::GOLD, 0.2);
-        canvas.tag(
-            area.middle().0,
-            area.y - 21,
-            None,
-            Action::named(name).map_or("", Action::words),
-            Colour::CREAM,
-        );
-    }
-    // A quiet word for a moment after each arrival, once that is safe on the disk.
-    let arrived = play.session.view().state.live().arrived;
-    if play.saving.through > arrived && now.since(arrived) < 4 * Tick::PER_SECOND {
-        draw_saved("Saved", canvas);
-    }
+}
+
+pub fn draw_hint(keys: &[String], words: &str, canvas: &mut Canvas) {
+    let caps: i32 = keys.iter().map(|key| Canvas::key_width(key) + 2).sum();
+    let width = caps + Font::Body.width(words) + 16;
+    let area = Rect::new(MIDDLE - width / 2, 200, width, 20);
+    canvas.panel(area);
+    canvas.outline(area, Colour::GOLD.shade(0.8));
+    let x = keys.iter().fold(area.x + 6, |x, key| {
+        x + canvas.key_cap(x, area.y + 4, key) + 2
+    });
+    canvas.text(x + 2, area.y + 4, words, Font::Body, Colour::CREAM);
 }
 
 pub fn draw_saved(words: &str, canvas: &mut Canvas) {
@@ -65,8 +40,8 @@ pub fn draw_saved(words: &str, canvas: &mut Canvas) {
 }
 
 /// It goes over everything, menus too.
-pub fn draw_trouble(play: &Play, canvas: &mut Canvas) {
-    let (headline, detail) = match &play.saving.failure {
+pub fn draw_trouble(play: &dyn Play, canvas: &mut Canvas) {
+    let (headline, detail) = match &play.sitting().saving.failure {
         Some(failure) => (
             "Saving has failed!",
             format!("The game keeps trying, and waits if it falls behind. The cause: {failure}"),

@@ -4,10 +4,9 @@ use std::env::consts::{ARCH, OS};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use sunstone::Canvas;
 use sunstone::qa::report::{self, Report, Shown};
-use sunstone::{Canvas, Draw};
 use sunstone_core::Tick;
-use sunstone_core::mine::Mine;
 use sunstone_store::{Crash, Error};
 
 use super::Client;
@@ -35,15 +34,8 @@ impl Client {
     /// The game and its menu. No dialog or banner is in it, since those can show a path or a name.
     fn sight(&mut self) -> Sight {
         let (mut canvas, display) = (Canvas::default(), self.display());
-        if let Some((play, _)) = &self.play {
-            let game = &play.session;
-            Mine::draw(
-                game.view(),
-                game.recent(),
-                &display,
-                &mut self.ground,
-                &mut canvas,
-            );
+        if let Some((play, _)) = &mut self.play {
+            play.draw(&display, &mut canvas);
         }
         if matches!(
             self.screens.last(),
@@ -108,13 +100,13 @@ impl Client {
         };
         let (play, _) = self.play.as_mut().context("no game is open")?;
         if panic.is_none() {
-            play.session.bookmark(if report.note.is_empty() {
+            play.parts_mut().0.bookmark(if report.note.is_empty() {
                 "Bug report"
             } else {
                 &report.note
             })?;
         }
-        let mut log = play.session.archive()?;
+        let mut log = play.parts_mut().0.archive()?;
         log.attach(report::DETAILS, serde_json::to_vec_pretty(&report)?);
         (sight.png.into_iter()).for_each(|png| log.attach(report::SCREENSHOT, png));
         let path = self
@@ -134,9 +126,9 @@ impl Client {
             return outcome;
         };
         play.forget_buttons();
-        let is_stuck = play.session.crash().is_some_and(Crash::is_of_a_timer);
+        let is_stuck = play.log().crash().is_some_and(Crash::is_of_a_timer);
         let back = Command::Branch(slot.clone(), Tick(fault.tick.0.saturating_sub(BACK_TICKS)));
-        let known = play.reported.get(&fault.problem).cloned();
+        let known = play.sitting().reported.get(&fault.problem).cloned();
         let written = known.map(Ok).unwrap_or_else(|| {
             let sight = self.sight();
             self.write_report("", Some(&fault.problem), sight)
@@ -157,7 +149,11 @@ impl Client {
                 let words = format!("Please send this report:\n{}", path.display());
                 answers.push(("Watch it", Command::Watch(path.clone())));
                 (self.play.iter_mut()).for_each(|(play, _)| {
-                    _ = play.reported.insert(fault.problem.clone(), path.clone())
+                    _ = play
+                        .parts_mut()
+                        .1
+                        .reported
+                        .insert(fault.problem.clone(), path.clone())
                 });
                 words
             }

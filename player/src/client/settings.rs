@@ -26,7 +26,17 @@ pub struct Settings {
     pub reduced_flicker: bool,
     pub reduced_shake: bool,
     pub hints: bool,
+    /// Where the up key rolls the cube, in the Mini-World.
+    pub up: Diagonal,
     pub keys: Keys,
+}
+
+/// Up the screen, and to one side.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Diagonal {
+    Left,
+    Right,
 }
 
 impl Default for Settings {
@@ -40,6 +50,7 @@ impl Default for Settings {
             reduced_flicker: false,
             reduced_shake: false,
             hints: true,
+            up: Diagonal::Right,
             keys: Keys::default(),
         }
     }

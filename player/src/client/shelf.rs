@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, ensure};
-use sunstone_core::Tick;
-use sunstone_core::mine::Mine;
+use sunstone_core::{Game, Tick};
 use sunstone_store::{Archive, is_save_folder};
 
+use super::games::{GameName, for_game};
 use super::settings::replace_file;
 
 pub const LONGEST_NAME: usize = 40;
@@ -79,6 +79,16 @@ fn unused(named: impl Fn(u32) -> PathBuf) -> PathBuf {
         .unwrap_or_default()
 }
 
+fn save_as<G: Game>(log: &Archive, folder: &Path) -> Result<()> {
+    log.replay::<G>()?.save_as(folder)?;
+    Ok(())
+}
+
+fn import<G: Game>(log: &Archive, folder: &Path) -> Result<()> {
+    log.replay::<G>()?.import(folder)?;
+    Ok(())
+}
+
 fn seconds_now() -> u64 {
     SystemTime::UNIX_EPOCH
         .elapsed()
@@ -110,7 +120,7 @@ impl Shelf {
     /// Makes a new slot of a log.
     fn add(&self, log: &Archive, name: &str) -> Result<Slot> {
         let mut slot = Slot::at(&self.new_folder());
-        log.replay::<Mine>()?.save_as(&slot.folder)?;
+        for_game!(GameName::of(log.game())?, save_as(log, &slot.folder))?;
         slot.rename(name)?;
         Ok(slot)
     }
@@ -218,7 +228,7 @@ impl Shelf {
         let name = ours.map_or(stem.to_string(), |(name, _)| name.replace('-', " "));
         Ok(match relatives.into_iter().max_by_key(|it| (it.1, it.0)) {
             Some((true, .., slot)) => {
-                log.replay::<Mine>()?.import(&slot.folder)?;
+                for_game!(GameName::of(log.game())?, import(&log, &slot.folder))?;
                 format!(
                     "\"{}\" has been brought up to {}.",
                     slot.name,

@@ -3,8 +3,8 @@
 use sunstone_core::mine::geometry::TilePos;
 
 use super::art::Look;
-use super::grain::{speck, wave};
 use super::{Stage, TILE, glowing, town};
+use crate::grain::{speck, wave};
 use crate::{Canvas, Colour, Rect};
 
 pub fn draw(stage: &Stage<'_>, canvas: &mut Canvas) {

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use sunstone_core::mine::item::{Item, Ore};
 use sunstone_core::mine::place::{Depth, Place};
 
-use super::grain::{cloud, speck};
+use crate::grain::{cloud, speck};
 use crate::sprite::{Sheet, Sprite, Style};
 use crate::{Canvas, Colour};
 

@@ -10,8 +10,8 @@ use sunstone_core::mine::light::{sight, torch};
 use sunstone_core::mine::{Event, Mine, pickaxe};
 use sunstone_core::{Tick, View};
 
-use super::grain::{around, ease, speck, wave};
 use super::{Stage, TILE, art, camera, hud};
+use crate::grain::{around, ease, speck, wave};
 use crate::{Canvas, Colour, Rect};
 
 const DEBRIS_TICKS: u32 = 32;

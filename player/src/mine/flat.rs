@@ -6,9 +6,9 @@ use sunstone_core::mine::hazard::Hazard;
 use sunstone_core::mine::pickaxe;
 
 use super::art::{self, sprite};
-use super::grain::{speck, wave};
 use super::things::WEAR;
 use super::{Stage, TILE, town};
+use crate::grain::{speck, wave};
 use crate::sprite::Style;
 use crate::{Canvas, Colour, Rect};
 

@@ -11,8 +11,8 @@ use sunstone_core::mine::light::torch::{self, Flame, Torch};
 use sunstone_core::mine::{Mine, channel};
 
 use super::art::{self, sprite};
-use super::grain::{speck, wave};
 use super::{Stage, TILE, hud};
+use crate::grain::{speck, wave};
 use crate::sprite::Style;
 use crate::{Canvas, Colour, Font, Rect};
 

@@ -148,11 +148,7 @@ impl Inspect for Mine {
             let mask = state.masks().get(place);
             mask.map(|mask| changes(mask, at)).unwrap_or_default()
         };
-        let mut ring = |at, colour| {
-            for (inset, colour) in [(-3, Colour::NIGHT), (-2, colour), (-1, colour)] {
-                canvas.outline(square(camera, at).inset(inset), colour);
-            }
-        };
+        let mut ring = |at, colour| canvas.encircle(square(camera, at), colour);
         let changed = camera
             .tiles(0)
             .filter(|&at| look(view.state, at) != look(earlier, at));

@@ -4,11 +4,11 @@
 use sunstone_core::mine::floor::terrain::Terrain;
 use sunstone_core::mine::geometry::{Point, TilePos};
 
-use super::grain::{blend, cloud, ease};
 use super::lighting::Lamp;
 use super::{Stage, TILE};
 use crate::Canvas;
 use crate::canvas::GLOWING;
+use crate::grain::{blend, cloud, ease, whole_part};
 
 /// Light is worked out every few pixels, and blended in between.
 const CELL: i32 = 4;
@@ -34,14 +34,27 @@ impl LightMap {
     pub fn remembered(stage: &Stage<'_>) -> Self {
         let snap = |pixel: i32| pixel.div_euclid(CELL) * CELL;
         let (left, top) = (snap(stage.camera.left), snap(stage.camera.top));
-        let explored = |x, y| f32::from(u8::from(stage.is_explored(TilePos::new(x, y))));
+        let (corner, across) = (
+            TilePos::new(left.div_euclid(TILE) - 1, top.div_euclid(TILE) - 1),
+            COLUMNS * CELL / TILE + 4,
+        );
+        let tiles = (0..across * (ROWS * CELL / TILE + 4))
+            .map(|it| corner.offset(it % across, it / across));
+        let tiles: Vec<_> = tiles
+            .map(|at| f32::from(u8::from(stage.is_explored(at))))
+            .collect();
+        let explored = |x: i32, y: i32| tiles[((y - corner.y) * across + x - corner.x) as usize];
         let dark = stage.biome.dark.0.map(|channel| f32::from(channel) / 255.0);
         let wind = (stage.turns(1 << 16) * 8192.0) as i32;
         let cell = |index: i32| {
             let (x, y) = (left + index % COLUMNS * CELL, top + index / COLUMNS * CELL);
             let memory = blend(x - TILE / 2, y - TILE / 2, (TILE, TILE), explored);
-            let mist =
-                cloud(x + wind, y, (90, 44), 33) * 0.6 + cloud(x - wind, y, (38, 22), 34) * 0.4;
+            let mist = match memory {
+                1.0 => 0.0,
+                _ => {
+                    cloud(x + wind, y, (90, 44), 33) * 0.6 + cloud(x - wind, y, (38, 22), 34) * 0.4
+                }
+            };
             let [red, green, blue] = dark.map(|channel| channel * memory);
             [
                 red,
@@ -110,34 +123,57 @@ impl LightMap {
                     let [before, here, after] =
                         [index - stride, index, index + stride].map(|i| sharp[i]);
                     self.cells[index] =
-                        [0, 1, 2, 3].map(|c| (before[c] + here[c] + after[c]) / 3.0);
+                        std::array::from_fn(|c| (before[c] + here[c] + after[c]) / 3.0);
                 }
             }
         }
     }
 
+    /// Each loop is a plain one over a row, so that the compiler can use vector instructions.
     pub fn apply(&self, stage: &Stage<'_>, canvas: &mut Canvas) {
-        let mix = |a: [f32; 4], b: [f32; 4], step: i32| {
-            [0, 1, 2, 3].map(|c| a[c] + (b[c] - a[c]) * step as f32 / CELL as f32)
+        let mix = |a: [f32; 4], b: [f32; 4], step: usize| -> [f32; 4] {
+            let share = step as f32 / CELL as f32;
+            std::array::from_fn(|c| a[c] + (b[c] - a[c]) * share)
         };
-        let fog = stage.biome.dark.0.map(|channel| f32::from(channel) / 200.0);
-        for (pixels, y) in canvas.rows_mut().zip(stage.camera.top - self.top..) {
-            let above = &self.cells[(y / CELL * COLUMNS) as usize..];
-            let line: Vec<[f32; 4]> = (0..COLUMNS as usize)
-                .map(|column| mix(above[column], above[column + COLUMNS as usize], y % CELL))
-                .collect();
-            for (pixel, x) in pixels.iter_mut().zip(stage.camera.left - self.left..) {
-                let column = (x / CELL) as usize;
-                let light = mix(line[column], line[column + 1], x % CELL);
+        let [red, green, blue] = stage.biome.dark.0.map(|channel| f32::from(channel) / 200.0);
+        let (fog, columns, cell) = ([red, green, blue], COLUMNS as usize, CELL as usize);
+        let (mut line, mut lights) = (
+            vec![[0.0; 4]; columns],
+            vec![[0.0; 4]; (columns - 1) * cell],
+        );
+        let mut fogs = lights.clone();
+        for (pixels, y) in canvas
+            .rows_mut()
+            .zip((stage.camera.top - self.top) as usize..)
+        {
+            let (above, below) = self.cells[y / cell * columns..].split_at(columns);
+            for ((light, above), below) in line.iter_mut().zip(above).zip(below) {
+                *light = mix(*above, *below, y % cell);
+            }
+            for (lights, ends) in lights.chunks_exact_mut(cell).zip(line.windows(2)) {
+                (0..cell).for_each(|step| lights[step] = mix(ends[0], ends[1], step));
+            }
+            let lights = &mut lights[(stage.camera.left - self.left) as usize..];
+            for ((pixel, light), haze) in pixels.iter().zip(&mut *lights).zip(&mut fogs) {
+                *haze = [
+                    fog[0] * light[3],
+                    fog[1] * light[3],
+                    fog[2] * light[3],
+                    255.0,
+                ];
                 // What shines by itself does so wherever the fog has lifted at all.
-                let own = match std::mem::replace(&mut pixel[3], 255) {
-                    GLOWING => (light[0].max(light[1]).max(light[2]) * 3.0).min(1.0),
-                    _ => 0.0,
-                };
-                for channel in 0..3 {
-                    let lit = (f32::from(pixel[channel]) * 0.95 + HAZE) * light[channel].max(own);
-                    pixel[channel] = (lit + fog[channel] * light[3]) as u8;
+                if pixel[3] == GLOWING {
+                    let own = (light[0].max(light[1]).max(light[2]) * 3.0).min(1.0);
+                    *light = light.map(|it| it.max(own));
                 }
+            }
+            let channels = pixels
+                .as_flattened_mut()
+                .iter_mut()
+                .zip(lights.as_flattened());
+            for ((channel, light), fog) in channels.zip(fogs.as_flattened()) {
+                *channel =
+                    whole_part((f32::from(*channel) * 0.95 + HAZE) * light + fog, 255.0) as u8;
             }
         }
     }

@@ -9,9 +9,9 @@ use sunstone_core::mine::light::{sight, survey};
 use sunstone_core::mine::{Event, Mine};
 use sunstone_core::{Hundredths, View};
 
-use super::grain::{ease, speck, wave};
 use super::light_map::LightMap;
 use super::{Stage, TILE, glowing, town};
+use crate::grain::{ease, speck, wave};
 use crate::{Canvas, Colour};
 
 const SUNSTONE: [f32; 3] = [1.22, 1.07, 0.82];

@@ -14,7 +14,6 @@ mod effects;
 mod flat;
 mod glowing;
 pub mod goal;
-mod grain;
 mod ground;
 pub mod hud;
 mod inspect;

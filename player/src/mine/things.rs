@@ -8,8 +8,8 @@ use sunstone_core::mine::place::Place;
 use sunstone_core::mine::{Event, fixtures, pickaxe};
 
 use super::art::sprite;
-use super::grain::{around, speck};
 use super::{Stage, TILE, glowing, town};
+use crate::grain::{around, speck};
 use crate::sprite::{Sprite, Style};
 use crate::{Canvas, Colour};
 

@@ -6,9 +6,9 @@ use sunstone_core::mine::floor::Prop;
 use sunstone_core::mine::geometry::TilePos;
 
 use super::art::sprite;
-use super::grain::{speck, wave};
 use super::things::Standing;
 use super::{Stage, TILE};
+use crate::grain::{speck, wave};
 use crate::sprite::Style;
 use crate::{Canvas, Colour};
 

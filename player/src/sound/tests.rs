@@ -8,7 +8,10 @@ const CUES: &str = "swing hit_ore hit_gem hit_wall hit_bedrock break_ore break_g
     pickaxe_cracked pickaxe_impaired step_stone step_grass step_water step_wood pickup drop coins
     buy craft hammer discovery chest torch_light torch_out marker plank crystal_place crystal_pulse
     crystal_found sunstone_dim sunstone_swap channel channel_cancel arrive_home ladder elevator
-    dumbwaiter vent hazard refuse ui_move ui_accept ui_back ui_page hint alarm";
+    dumbwaiter vent hazard refuse ui_move ui_accept ui_back ui_page hint alarm cube_roll cube_bump
+    cube_drop cube_ice cube_slide cube_teeter cube_fall cube_splash cube_shatter cube_respawn
+    cube_checkpoint cube_pickup cube_lamp cube_key cube_key_lost cube_switch cube_lift cube_push
+    cube_stomp voice_flute voice_gravel voice_rasp voice_chime voice_hum";
 
 fn recipes() -> Recipes {
     Recipes::parse(RECIPES).unwrap()
@@ -91,6 +94,20 @@ fn every_recipe_is_audible_stays_in_range_and_ends() {
         assert!(offset.abs() < 1e-5, "{name} is offset by {offset}");
         assert_eq!(peak(&listen(&mut mixer, 0.1)), 0.0, "{name} goes on");
     }
+}
+
+#[test]
+fn a_blocked_roll_is_far_lower_and_longer_than_a_roll() {
+    let [roll, bump] =
+        ["cube_roll", "cube_bump"].map(|name| hear(&mut effects_only(), Cue::new(name), 1.0));
+    let depth = |samples: &[f32]| spectrum(samples)[0] - spectrum(samples)[2];
+    assert!(
+        depth(&bump) > depth(&roll) + 10.0,
+        "{} {}",
+        depth(&bump),
+        depth(&roll)
+    );
+    assert!(audible_seconds(&bump) > 2.0 * audible_seconds(&roll));
 }
 
 #[test]

@@ -13,7 +13,6 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 use sunstone::Canvas;
-use sunstone::mine::place_name;
 use sunstone_core::panic_words;
 use winit::application::ApplicationHandler;
 use winit::dpi::PhysicalSize;
@@ -266,17 +265,15 @@ impl App {
         let Some(shown) = &mut self.shown else {
             return Ok(());
         };
-        let place = self.client.session().map(|it| it.view().state.live().place);
-        let title = match place.map(|it| (it.depth(), place_name(it))) {
-            Some((Some(depth), name)) => format!("Sunstone - {depth}, {name}"),
-            Some((None, name)) => format!("Sunstone - {name}"),
-            None => "Sunstone - a cozy, endless mine".to_owned(),
-        };
         let watched = self
             .client
             .viewer()
-            .map(|it| format!("Sunstone - watching {}", it.name()));
-        let title = watched.unwrap_or(title);
+            .map(|it| format!("watching {}", it.name()));
+        let subject = watched.or(self.client.play().map(|it| it.whereabouts()));
+        let title = format!(
+            "Sunstone - {}",
+            subject.as_deref().unwrap_or("a cozy, endless mine")
+        );
         if title != shown.title {
             shown.window.set_title(&title);
             shown.title = title;

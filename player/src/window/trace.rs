@@ -28,7 +28,8 @@ impl Trace {
         if std::mem::replace(&mut self.sittings, client.sittings) != client.sittings {
             self.game = None;
         }
-        self.game = client.session().map(|session| {
+        self.game = client.play().map(|play| {
+            let session = play.log();
             let (end, now, status) = (session.end(), session.now(), session.status());
             let (tick, acknowledged) = self.game.unwrap_or_else(|| {
                 say(format_args!(

@@ -3,6 +3,7 @@
 
 #![cfg(target_os = "linux")]
 
+mod cube;
 mod desktop;
 mod reporting;
 mod sitting;

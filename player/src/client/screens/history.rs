@@ -1,46 +1,26 @@
-//! Going back in time: a save's expeditions, to branch from the start of any of them.
+//! Going back in time: a save's turning points, to branch from any of them.
 
 use std::path::Path;
 
 use anyhow::Result;
-use sunstone::mine::hud;
 use sunstone::{Colour, Font, Rect};
 use sunstone_core::Tick;
-use sunstone_core::mine::{Event, Mine, travel};
 use sunstone_store::Archive;
 
 use super::Command;
 use crate::client::controls::Action;
+use crate::client::games::{GameName, Hosted, Moment, for_game};
 use crate::client::job::Job;
 use crate::client::shelf::Slot;
 use crate::client::ui::Ui;
 
-struct Moment {
-    tick: Tick,
-    label: String,
-    detail: String,
-}
-
-/// The latest first: a little while ago, and then each expedition.
+/// The latest first: a little while ago, and then the game's own.
 fn moments(folder: &Path) -> Result<Vec<Moment>> {
-    let log = Archive::open(folder)?;
-    let replay = log.replay::<Mine>()?;
-    let mut state = replay.genesis_state().clone();
-    // Each one's start, the coins then, and its first and deepest floors.
-    let mut expeditions: Vec<(Tick, u64, u32, u32)> = Vec::new();
-    for entry in replay.steps() {
-        let step = entry?.step;
-        state.fold(&step)?;
-        let depth = state.live().place.depth().map_or(0, |it| it.get());
-        if step
-            .events
-            .contains(&Event::Travel(travel::Event::ExpeditionBegan))
-        {
-            expeditions.push((step.tick, state.live().coins, depth, depth));
-        } else if let Some(latest) = expeditions.last_mut() {
-            latest.3 = latest.3.max(depth);
-        }
+    fn of_game<G: Hosted>(log: &Archive) -> Result<Vec<Moment>> {
+        G::moments(&log.replay()?)
     }
+    let log = Archive::open(folder)?;
+    let own = for_game!(GameName::of(log.game())?, of_game(&log))?;
     let lately = [("A minute ago", 1), ("Five minutes ago", 5)]
         .into_iter()
         .filter_map(|(label, minutes)| {
@@ -56,15 +36,7 @@ fn moments(folder: &Path) -> Result<Vec<Moment>> {
                 detail,
             })
         });
-    let expedition =
-        |(index, (tick, coins, first, deepest)): (usize, (Tick, u64, u32, u32))| Moment {
-            tick,
-            label: format!("Expedition {}", index + 1),
-            detail: format!("L{first} to L{deepest}, with {} coins", hud::coins(coins)),
-        };
-    Ok(lately
-        .chain(expeditions.into_iter().enumerate().rev().map(expedition))
-        .collect())
+    Ok(lately.chain(own.into_iter().rev()).collect())
 }
 
 pub struct History {

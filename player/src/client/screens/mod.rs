@@ -13,7 +13,6 @@ pub mod title;
 use std::path::PathBuf;
 
 use sunstone::{Canvas, Colour, Rect};
-use sunstone_core::mine::Mine;
 use sunstone_core::mine::input::Input;
 use sunstone_core::{Seed, Tick};
 
@@ -22,13 +21,15 @@ use self::dialog::Dialog;
 use self::history::History;
 use self::slots::Slots;
 use super::controls::Action;
+use super::games::GameName;
 use super::menu::{Choice, Page, Stack};
 use super::play::Play;
+use super::play::mine::Mining;
 use super::reporting::Sight;
 use super::settings::Settings;
 use super::shelf::Slot;
 use super::ui::{Gesture, Ui};
-use super::viewer::Viewer;
+use super::viewer::Watching;
 
 pub enum Screen {
     /// With the save that was played last.
@@ -37,6 +38,7 @@ pub enum Screen {
     /// What can be done with one save.
     Slot(Slot),
     NewGame {
+        game: GameName,
         name: String,
         seed: String,
     },
@@ -46,7 +48,7 @@ pub enum Screen {
     },
     Import(Bundles),
     Replays(Bundles),
-    Viewer(Box<Viewer<Mine>>),
+    Viewer(Box<dyn Watching>),
     Report {
         note: String,
         sight: Sight,
@@ -67,8 +69,9 @@ pub enum Screen {
 pub enum Command {
     Close,
     Play(Slot),
-    ShowNewGame,
+    ShowNewGame(GameName),
     Create {
+        game: GameName,
         name: String,
         seed: Option<Seed>,
     },
@@ -93,8 +96,8 @@ pub enum Command {
     Branch(Slot, Tick),
     ShowSettings,
     Send(Input),
-    /// Closes the screen, and does as if that key were pressed.
-    Act(Action),
+    /// Closes the screen, and takes the game's way back to safety.
+    Retreat,
     Leave(Exit),
     /// The same, though the last moments cannot be saved.
     Abandon(Exit),
@@ -148,15 +151,16 @@ impl Screen {
 
     pub fn run(
         &mut self,
-        play: Option<&Play>,
+        play: Option<&dyn Play>,
         settings: &mut Settings,
         ui: &mut Ui<'_>,
     ) -> Option<Command> {
+        let mining = play.and_then(|it| it.as_game::<Mining>());
         match self {
             Self::Title(latest) => title::run(latest.as_ref(), ui),
             Self::Slots(slots) => slots.run(ui),
             Self::Slot(slot) => slots::actions(slot, ui),
-            Self::NewGame { name, seed } => naming::new_game(name, seed, ui),
+            Self::NewGame { game, name, seed } => naming::new_game(*game, name, seed, ui),
             Self::Rename { slot, name } => naming::rename(slot, name, ui),
             Self::Import(bundles) => bundles.run("Import", Command::Import, ui),
             Self::Replays(bundles) => bundles.run("Replays", Command::Watch, ui),
@@ -172,15 +176,15 @@ impl Screen {
                 ui.gesture.filter(wakes).map(|_| Command::Close)
             }
             Self::Map => {
-                sunstone::mine::map::draw(play?.session.view(), ui.pointer, ui.canvas);
+                sunstone::mine::map::draw(mining?.session.view(), ui.pointer, ui.canvas);
                 ui.footer(Rect::new(336, 0, 130, 241), &[])
                     .then_some(Command::Close)
             }
             Self::Menu(page, dragged) => {
-                let choice = page.run(play?.session.view(), dragged, ui);
+                let choice = page.run(mining?.session.view(), dragged, ui);
                 // A list says beside each row why it would be refused, and a grid has no such place.
                 if let (Page::Backpack | Page::Dumbwaiter, Some((_, refusal))) =
-                    (*page, &play?.refusal)
+                    (*page, &mining?.sitting.refusal)
                 {
                     ui.canvas
                         .tag(Canvas::WIDTH / 2, 6, None, refusal, Colour::AMBER);

@@ -4,7 +4,7 @@ use sunstone::{Colour, Font, Rect};
 
 use super::Command;
 use crate::client::controls::{ACTIONS, Action};
-use crate::client::settings::{LARGEST_SCALE, Settings};
+use crate::client::settings::{Diagonal, LARGEST_SCALE, Settings};
 use crate::client::ui::{Gesture, Ui};
 
 /// `waiting` is the action that the next key will be bound to.
@@ -47,7 +47,7 @@ fn general(settings: &mut Settings, room: Rect, ui: &mut Ui<'_>) {
         ui.stepper(
             label,
             value,
-            Rect::new(room.x, room.y + 2 + line * 20, room.width, 19),
+            Rect::new(room.x, room.y + 2 + line * 18, room.width, 17),
             line,
         )
     };
@@ -75,6 +75,18 @@ fn general(settings: &mut Settings, room: Rect, ui: &mut Ui<'_>) {
         ("Hints", &mut settings.hints),
     ] {
         *is_on ^= step(label, if *is_on { "On" } else { "Off" }) != 0;
+    }
+    let is_left = settings.up == Diagonal::Left;
+    if step(
+        "In the Mini-World, up rolls",
+        if is_left { "Up-left" } else { "Up-right" },
+    ) != 0
+    {
+        settings.up = if is_left {
+            Diagonal::Right
+        } else {
+            Diagonal::Left
+        };
     }
     if ui.button(
         "Change the keys",

@@ -3,21 +3,14 @@
 use sunstone::{Colour, Font, Rect};
 
 use super::{Command, Exit};
-use crate::client::controls::{ACTIONS, Action};
+use crate::client::controls::Action;
 use crate::client::overlay::draw_saved;
 use crate::client::play::Play;
 use crate::client::ui::Ui;
 
-pub fn run(play: &Play, ui: &mut Ui<'_>) -> Option<Command> {
-    let (room, state) = (
-        ui.board(Rect::centred(340, 252), "Paused"),
-        play.session.view().state,
-    );
-    let standing = format!(
-        "Played {}, down to L{}",
-        play.session.now(),
-        state.flags().deepest
-    );
+pub fn run(play: &dyn Play, ui: &mut Ui<'_>) -> Option<Command> {
+    let (room, briefing) = (ui.board(Rect::centred(340, 252), "Paused"), play.briefing());
+    let standing = format!("Played {}, {}", play.log().now(), briefing.progress);
     ui.canvas.text_right(
         room.right(),
         room.y - 17,
@@ -25,10 +18,9 @@ pub fn run(play: &Play, ui: &mut Ui<'_>) -> Option<Command> {
         Font::Body,
         Colour::MUTED,
     );
-    let is_below = state.live().place.depth().is_some();
     let choices = [
         Some(("Resume", Command::Close)),
-        is_below.then_some(("Return to town", Command::Act(Action::Return))),
+        briefing.retreat,
         Some(("Go back in time", Command::ShowHistory(None))),
         Some(("Settings", Command::ShowSettings)),
         Some(("Report a bug", Command::ShowReport)),
@@ -46,11 +38,11 @@ pub fn run(play: &Play, ui: &mut Ui<'_>) -> Option<Command> {
     ui.canvas.text(
         (x + 54).max(after + 3),
         room.y + 2,
-        "Walk",
+        briefing.steering,
         Font::Body,
         Colour::CREAM,
     );
-    let bound = ACTIONS[4..14].iter().map(|it| (ui.key(it.0), it.2));
+    let bound = briefing.keys.iter().map(|it| (ui.key(it.0), it.1));
     let fixed = [("F7", "Bookmark this moment"), ("F8", "Report a bug")];
     let keys: Vec<_> = bound
         .chain(fixed.map(|(key, words)| (key.to_owned(), words)))
@@ -61,9 +53,13 @@ pub fn run(play: &Play, ui: &mut Ui<'_>) -> Option<Command> {
         ui.canvas
             .text(x + (width + 3).max(54), y, words, Font::Body, Colour::CREAM);
     }
-    let seed = format!("Seed {}", state.seed());
-    ui.canvas
-        .text(room.x, room.bottom() + 5, &seed, Font::Body, Colour::MUTED);
+    ui.canvas.text(
+        room.x,
+        room.bottom() + 5,
+        &briefing.footnote,
+        Font::Body,
+        Colour::MUTED,
+    );
     draw_saved(
         if play.is_saved() {
             "All saved"

@@ -4,14 +4,14 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use anyhow::Result;
-use sunstone::mine::{draw_icon, draw_scene, hud, place_name};
+use sunstone::mine::draw_icon;
 use sunstone::{Canvas, Colour, Font, Rect};
 use sunstone_core::View;
-use sunstone_core::mine::Mine;
 use sunstone_store::Archive;
 
 use super::Command;
 use crate::client::controls::Action;
+use crate::client::games::{GameName, Hosted, for_game};
 use crate::client::job::Job;
 use crate::client::shelf::{Shelf, Slot};
 use crate::client::ui::Ui;
@@ -27,36 +27,35 @@ struct Card {
 impl Card {
     fn read(folder: &Path) -> Result<Self> {
         let log = Archive::open(folder)?;
-        let (state, cache) = (
-            log.replay::<Mine>()?.state_at(log.through())?,
-            Default::default(),
-        );
-        let (view, mut picture) = (View::new(&state, &cache, log.through()), Canvas::default());
-        draw_scene(
-            view,
-            &[],
-            (&Default::default(), 0),
-            &mut Default::default(),
-            &mut picture,
-        );
-        let (place, coins) = (state.live().place, hud::coins(state.live().coins));
-        let depth = place
-            .depth()
-            .map_or("In town".to_owned(), |it| format!("On {it}"));
-        let when = match log.is_in_use() {
-            true => "being played now".to_owned(),
-            false => log.saved_at().map_or("not yet played here".to_owned(), ago),
-        };
-        let lines = [
-            format!(
-                "{depth}, {}. Deepest L{}",
-                place_name(place),
-                state.flags().deepest
-            ),
-            format!("{} played · {coins} coins · {when}", log.through()),
-        ];
-        Ok(Self { picture, lines })
+        for_game!(GameName::of(log.game())?, card(&log))
     }
+}
+
+fn card<G: Hosted>(log: &Archive) -> Result<Card> {
+    let (state, cache) = (
+        log.replay::<G>()?.state_at(log.through())?,
+        Default::default(),
+    );
+    let (view, mut picture) = (View::new(&state, &cache, log.through()), Canvas::default());
+    G::DRAW_SCENE(
+        view,
+        &[],
+        (&Default::default(), 0),
+        &mut Default::default(),
+        &mut picture,
+    );
+    let when = match log.is_in_use() {
+        true => "being played now".to_owned(),
+        false => log.saved_at().map_or("not yet played here".to_owned(), ago),
+    };
+    let [place, holdings] = G::card(&state);
+    Ok(Card {
+        picture,
+        lines: [
+            place,
+            format!("{} played · {holdings} · {when}", log.through()),
+        ],
+    })
 }
 
 fn ago(time: SystemTime) -> String {
@@ -144,7 +143,7 @@ impl Slots {
             10_000,
         );
         let pressed = pressed.map(|label| match label {
-            "New game" => Command::ShowNewGame,
+            "New game" => Command::ShowNewGame(GameName::Mine),
             "Import" => Command::ShowImport,
             _ => Command::Undelete,
         });

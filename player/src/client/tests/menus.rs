@@ -261,7 +261,7 @@ fn each_hazard_has_a_notice_at_its_shaft() {
             }
         }
         let mut player = Player::with(session);
-        let play = &mut player.client.play.as_mut().unwrap().0;
+        let play = player.mining();
         while let Some(&way) = ways.get(
             &play
                 .session
@@ -273,7 +273,7 @@ fn each_hazard_has_a_notice_at_its_shaft() {
                 .tile(),
         ) {
             play.send(Input::Walk(way)).unwrap();
-            (0..3).for_each(|_| play.advance().unwrap());
+            (0..3).for_each(|_| play.pass_time().unwrap());
         }
         player
             .wait(200)
@@ -287,7 +287,7 @@ fn each_hazard_has_a_notice_at_its_shaft() {
                 _
             )]
         ));
-        session = player.client.play.take().unwrap().0.session;
+        session = player.take_session();
         bot = Progress::default();
     }
 }

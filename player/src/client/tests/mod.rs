@@ -1,6 +1,7 @@
 //! The client, driven as a player drives it. With `SUNSTONE_PICTURES=FOLDER`, each screen that a test
 //! looks at is written there.
 
+mod cube;
 mod menus;
 mod playing;
 mod replays;
@@ -21,9 +22,13 @@ use sunstone_store::Session;
 use tempfile::TempDir;
 use winit::keyboard::KeyCode;
 
+use super::Client;
 use super::controls::Button;
+use super::games::Hosted;
+use super::play::Play;
+use super::play::mine::Mining;
+use super::presets::Presets;
 use super::shelf::{Shelf, Slot};
-use super::{Client, Presets};
 
 struct Player {
     client: Client,
@@ -51,7 +56,23 @@ fn play_until(session: &mut Session<Mine>, wanted: impl Fn(&Input) -> bool) {
     }
 }
 
+impl Client {
+    fn session(&self) -> Option<&Session<Mine>> {
+        Some(&self.play()?.as_game::<Mining>()?.session)
+    }
+}
+
 impl Player {
+    fn mining(&mut self) -> &mut Mining {
+        self.client.playing().unwrap().0.as_game_mut().unwrap()
+    }
+
+    /// Ends the game, but keeps its session.
+    fn take_session(&mut self) -> Session<Mine> {
+        let play: Box<dyn std::any::Any> = self.client.play.take().unwrap().0;
+        play.downcast::<Mining>().unwrap().session
+    }
+
     fn at_title() -> Self {
         let home = TempDir::new().unwrap();
         let client = start(&home);
@@ -66,14 +87,16 @@ impl Player {
         Self { client, home }
     }
 
-    fn with(session: Session<Mine>) -> Self {
+    fn with<G: Hosted>(session: Session<G>) -> Self {
         let mut player = Self::at_title();
-        player.client.begin(session, Slot::at(player.home.path()));
+        player
+            .client
+            .begin(G::play(session), Slot::at(player.home.path()));
         player
     }
 
     fn in_a_new_game() -> Self {
-        Self::with(Session::in_memory(Seed(1), Default::default()).unwrap())
+        Self::with(Session::<Mine>::in_memory(Seed(1), Default::default()).unwrap())
     }
 
     fn about_to(wanted: impl Fn(&Input) -> bool) -> Self {
@@ -87,7 +110,7 @@ impl Player {
     }
 
     fn now(&self) -> Tick {
-        self.client.session().unwrap().now()
+        self.client.play().unwrap().log().now()
     }
 
     fn live(&self) -> &Live {
@@ -134,11 +157,11 @@ impl Player {
         for chunk in (0..ticks).step_by(200) {
             self.wait((ticks - chunk).min(200));
             self.client
-                .play
-                .as_mut()
+                .playing()
                 .unwrap()
                 .0
-                .session
+                .parts_mut()
+                .0
                 .flush()
                 .unwrap();
         }
@@ -208,11 +231,11 @@ impl Player {
     /// All that has been played so far.
     fn log(&mut self) -> sunstone_store::Archive {
         self.client
-            .play
-            .as_mut()
+            .playing()
             .unwrap()
             .0
-            .session
+            .parts_mut()
+            .0
             .archive()
             .unwrap()
     }
@@ -226,15 +249,7 @@ impl Player {
 
     /// Ends the game, and lists its inputs with their ticks.
     fn inputs(&mut self) -> Vec<(u64, Input)> {
-        let log = self
-            .client
-            .play
-            .take()
-            .unwrap()
-            .0
-            .session
-            .into_archive()
-            .unwrap();
+        let log = self.take_session().into_archive().unwrap();
         let steps = log
             .replay::<Mine>()
             .unwrap()

@@ -141,17 +141,7 @@ fn the_backpack_opens_once_the_swing_is_over_and_the_pause_screen_can_return() {
 #[test]
 fn the_first_hints_stay_until_they_are_learnt() {
     let mut player = Player::in_a_new_game();
-    let hint = |player: &mut Player| {
-        player
-            .client
-            .play
-            .as_ref()
-            .unwrap()
-            .0
-            .hints
-            .current()
-            .map(|it| it.words)
-    };
+    let hint = |player: &mut Player| player.mining().hints.current().map(|it| it.words);
     assert_eq!(hint(player.wait(900).look("first-hint")), Some("to walk"));
     assert!(
         hint(player.hold(KeyD).wait(200))
@@ -174,10 +164,10 @@ fn every_sound_that_play_makes_has_a_recipe() {
     for (mut bot, minutes) in bots {
         let mut player = Player::in_a_new_game();
         while player.now().0 < minutes * 3600 {
-            let play = &mut player.client.play.as_mut().unwrap().0;
+            let play = player.mining();
             let turn = bot.turn(play.session.view());
             turn.input.map(|input| play.send(input).unwrap());
-            (0..turn.wait_ticks).for_each(|_| play.advance().unwrap());
+            (0..turn.wait_ticks).for_each(|_| play.pass_time().unwrap());
             heard.extend(player.client.take_cues().into_iter().map(|cue| cue.name));
         }
     }

@@ -67,11 +67,8 @@ fn every_dialog_cancelled_at_every_step_leaves_no_record_and_the_log_verifies() 
     ];
     let mut player = Player::about_to(|_| true);
     for is_there in counters {
-        play_until(
-            &mut player.client.play.as_mut().unwrap().0.session,
-            is_there,
-        );
-        player.client.play.as_mut().unwrap().0.let_go().unwrap();
+        play_until(&mut player.mining().session, is_there);
+        player.mining().let_go().unwrap();
         cancel_at_every_step(player.settle(), &[KeyE]);
     }
     check_replays(&mut player);

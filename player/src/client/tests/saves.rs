@@ -172,7 +172,7 @@ fn going_back_in_time_lists_the_expeditions_and_branches_from_any() {
     let mut session = Session::<Mine>::create(&folder, Seed(2), Default::default()).unwrap();
     play_until(&mut session, |input| *input == Input::RepairElevator);
     let (end, expeditions) = (session.end(), session.view().state.live().expeditions);
-    player.client.begin(session, Slot::at(&folder));
+    player.client.begin(Mine::play(session), Slot::at(&folder));
     Slot::at(&folder).rename("The long dig").unwrap();
     player.client.play.as_mut().unwrap().1 = Slot::at(&folder);
 

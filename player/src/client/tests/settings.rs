@@ -43,7 +43,7 @@ fn a_key_can_be_rebound_and_no_action_is_left_without_one() {
     player.click("Use").tap(&[Escape]);
     let mut player = player.restart();
     player.client.begin(
-        Session::in_memory(Seed(1), Default::default()).unwrap(),
+        Mine::play(Session::in_memory(Seed(1), Default::default()).unwrap()),
         Slot::at(player.home.path()),
     );
     assert_eq!(player.client.display().key("torch", ""), "Space");

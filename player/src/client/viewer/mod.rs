@@ -93,6 +93,19 @@ pub fn repeats(code: KeyCode) -> bool {
     matches!(code, ArrowLeft | ArrowRight | PageUp | PageDown)
 }
 
+/// A viewer of any game.
+pub trait Watching {
+    /// Takes in what has been read, and tells whether more is to come.
+    fn poll(&mut self) -> bool;
+    fn cursor(&self) -> Option<Cursor>;
+    fn name(&self) -> &str;
+    fn is_playing(&self) -> bool;
+    fn pause(&mut self);
+    fn tick(&mut self);
+    fn draw_world(&mut self, canvas: &mut Canvas);
+    fn run(&mut self, ui: &mut Ui<'_>) -> Option<Command>;
+}
+
 enum Reading<G: Inspect> {
     Share(f32),
     Done(Result<Box<Tape<G>>>),
@@ -149,20 +162,6 @@ impl<G: Inspect> Viewer<G> {
         }
     }
 
-    /// Takes in what has been read, and tells whether more is to come.
-    pub fn poll(&mut self) -> bool {
-        while let Some(news) = self.reading.next_result() {
-            match news {
-                Reading::Share(share) => self.share_read = share,
-                Reading::Done(tape) => {
-                    let begun = tape.and_then(|tape| self.begin(tape));
-                    self.note(begun);
-                }
-            }
-        }
-        !self.reading.is_done() | self.chosen.as_mut().is_some_and(Chosen::poll)
-    }
-
     /// A report opens at the moment that it is about. Anything else plays from its start.
     fn begin(&mut self, mut tape: Box<Tape<G>>) -> Result<()> {
         match self.opens_at.or(tape.report.as_ref().map(|_| tape.end())) {
@@ -180,91 +179,6 @@ impl<G: Inspect> Viewer<G> {
         if let Err(error) = outcome {
             (self.failure, self.direction) = (Some(format!("{error:#}")), 0);
         }
-    }
-
-    pub fn cursor(&self) -> Option<Cursor> {
-        self.tape.as_ref().map(|tape| tape.cursor)
-    }
-
-    pub fn name(&self) -> &str {
-        &self.source.name
-    }
-
-    pub fn is_playing(&self) -> bool {
-        self.direction != 0
-    }
-
-    pub fn pause(&mut self) {
-        (self.direction, self.timeline.is_dragged) = (0, false);
-    }
-
-    pub fn tick(&mut self) {
-        let Some(tape) = self.tape.as_mut().filter(|_| !self.timeline.is_dragged) else {
-            return;
-        };
-        self.eighths += SPEEDS[self.speed].0;
-        let ticks = self.eighths / 8 * self.direction;
-        self.eighths %= 8;
-        let outcome = if ticks == 0 {
-            Ok(())
-        } else {
-            tape.step_ticks(ticks)
-        };
-        if tape.cursor.tick
-            == if self.direction > 0 {
-                tape.end()
-            } else {
-                tape.start
-            }
-        {
-            self.direction = 0;
-        }
-        self.note(outcome);
-    }
-
-    pub fn draw_world(&mut self, canvas: &mut Canvas) {
-        let Some(tape) = &self.tape else {
-            return canvas.dim(Colour::NIGHT, 1.0);
-        };
-        let here = G::place(tape.moment.state.live(), None);
-        let chosen = self
-            .chosen
-            .as_ref()
-            .filter(|it| Some(&it.place) == here.as_ref());
-        let lens = Lens {
-            chosen: chosen.filter(|_| !self.is_hidden).map(|it| it.tile),
-            ..self.lens
-        };
-        G::draw_through(
-            &shot(tape, &self.cache, &self.display),
-            lens,
-            &mut self.drawing,
-            canvas,
-        );
-    }
-
-    pub fn run(&mut self, ui: &mut Ui<'_>) -> Option<Command> {
-        let Some(tape) = self.tape.as_deref().filter(|_| self.failure.is_none()) else {
-            return self.run_waiting(ui);
-        };
-        let mut control = ui.gesture.and_then(|it| Control::of(it, self.direction));
-        if self.is_hidden {
-            let wakes = ui.takes(Gesture::Click) || control == Some(Control::Close);
-            control = if wakes { Some(Control::Hide) } else { control };
-        } else {
-            if self.shows_panel {
-                control = control.or(match &self.chosen {
-                    Some(chosen) => chosen.run(tape, ui),
-                    None => panel::records(tape, ui),
-                });
-            }
-            control = control.or(bar::run(self, tape, ui));
-            control = control.or(self.timeline.run(tape, ui));
-            if let Some(pixel) = ui.pointer.filter(|_| ui.gesture == Some(Gesture::Click)) {
-                self.choose(pixel);
-            }
-        }
-        self.obey(control?)
     }
 
     fn run_waiting(&self, ui: &mut Ui<'_>) -> Option<Command> {
@@ -354,6 +268,106 @@ impl<G: Inspect> Viewer<G> {
         }
         self.note(outcome);
         None
+    }
+}
+
+impl<G: Inspect> Watching for Viewer<G> {
+    fn poll(&mut self) -> bool {
+        while let Some(news) = self.reading.next_result() {
+            match news {
+                Reading::Share(share) => self.share_read = share,
+                Reading::Done(tape) => {
+                    let begun = tape.and_then(|tape| self.begin(tape));
+                    self.note(begun);
+                }
+            }
+        }
+        !self.reading.is_done() | self.chosen.as_mut().is_some_and(Chosen::poll)
+    }
+
+    fn cursor(&self) -> Option<Cursor> {
+        self.tape.as_ref().map(|tape| tape.cursor)
+    }
+
+    fn name(&self) -> &str {
+        &self.source.name
+    }
+
+    fn is_playing(&self) -> bool {
+        self.direction != 0
+    }
+
+    fn pause(&mut self) {
+        (self.direction, self.timeline.is_dragged) = (0, false);
+    }
+
+    fn tick(&mut self) {
+        let Some(tape) = self.tape.as_mut().filter(|_| !self.timeline.is_dragged) else {
+            return;
+        };
+        self.eighths += SPEEDS[self.speed].0;
+        let ticks = self.eighths / 8 * self.direction;
+        self.eighths %= 8;
+        let outcome = if ticks == 0 {
+            Ok(())
+        } else {
+            tape.step_ticks(ticks)
+        };
+        if tape.cursor.tick
+            == if self.direction > 0 {
+                tape.end()
+            } else {
+                tape.start
+            }
+        {
+            self.direction = 0;
+        }
+        self.note(outcome);
+    }
+
+    fn draw_world(&mut self, canvas: &mut Canvas) {
+        let Some(tape) = &self.tape else {
+            return canvas.dim(Colour::NIGHT, 1.0);
+        };
+        let here = G::place(tape.moment.state.live(), None);
+        let chosen = self
+            .chosen
+            .as_ref()
+            .filter(|it| Some(&it.place) == here.as_ref());
+        let lens = Lens {
+            chosen: chosen.filter(|_| !self.is_hidden).map(|it| it.tile),
+            ..self.lens
+        };
+        G::draw_through(
+            &shot(tape, &self.cache, &self.display),
+            lens,
+            &mut self.drawing,
+            canvas,
+        );
+    }
+
+    fn run(&mut self, ui: &mut Ui<'_>) -> Option<Command> {
+        let Some(tape) = self.tape.as_deref().filter(|_| self.failure.is_none()) else {
+            return self.run_waiting(ui);
+        };
+        let mut control = ui.gesture.and_then(|it| Control::of(it, self.direction));
+        if self.is_hidden {
+            let wakes = ui.takes(Gesture::Click) || control == Some(Control::Close);
+            control = if wakes { Some(Control::Hide) } else { control };
+        } else {
+            if self.shows_panel {
+                control = control.or(match &self.chosen {
+                    Some(chosen) => chosen.run(tape, ui),
+                    None => panel::records(tape, ui),
+                });
+            }
+            control = control.or(bar::run(self, tape, ui));
+            control = control.or(self.timeline.run(tape, ui));
+            if let Some(pixel) = ui.pointer.filter(|_| ui.gesture == Some(Gesture::Click)) {
+                self.choose(pixel);
+            }
+        }
+        self.obey(control?)
     }
 }
 

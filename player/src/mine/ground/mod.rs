@@ -11,15 +11,17 @@ use sunstone_core::mine::geometry::TilePos;
 use sunstone_core::mine::place::Place;
 
 use self::surfaces::Paint;
-use super::grain::{blend, cloud, stone};
 use super::{Stage, TILE};
 use crate::canvas::GLOWING;
+use crate::grain::{blend, cloud, stone};
 use crate::{Canvas, Colour};
 
 /// How tall a rock face is, in pixels.
 const FACE: i32 = 13;
 /// How far the shadow of a face falls on the ground below it.
 const SHADOW: i32 = 4;
+/// So many tiles just out of view are painted each frame, so that no frame has a whole row to do.
+const TILES_AHEAD: usize = 6;
 const SIDE: usize = TILE as usize;
 
 type Painted = [[[u8; 4]; SIDE]; SIDE];
@@ -44,6 +46,12 @@ impl Ground {
             for (row, down) in tile.iter().zip(0..) {
                 canvas.copy_row(x, y + down, row);
             }
+        }
+        let is_new = |at: &TilePos| !self.painted.contains_key(&(at.x, at.y));
+        let coming = stage.camera.tiles(1).filter(is_new).take(TILES_AHEAD);
+        for at in coming.collect::<Vec<_>>() {
+            self.painted
+                .insert((at.x, at.y), Painter::new(stage, at).paint());
         }
     }
 
@@ -77,7 +85,12 @@ fn cover(x: i32, y: i32, wanted: impl Fn(TilePos) -> bool) -> f32 {
     let smooth = blend(x - TILE / 2, y - TILE / 2, (TILE, TILE), |column, row| {
         f32::from(u8::from(wanted(TilePos::new(column, row))))
     });
-    smooth + (cloud(x, y, (5, 5), 1) - 0.5) * 0.4
+    // Nothing is ever decided below 0.2, which no roughness lifts bare ground to.
+    if smooth == 0.0 {
+        0.0
+    } else {
+        smooth + (cloud(x, y, (5, 5), 1) - 0.5) * 0.4
+    }
 }
 
 /// Paints one tile. Coordinates are pixels of the whole floor.
@@ -86,12 +99,12 @@ struct Painter<'a> {
     at: TilePos,
     /// The tiles within two of this one.
     around: Vec<Tile>,
-    /// Which pixels are rock, for this tile and a border as wide as a face is tall.
+    /// Which pixels are rock, for this tile, a [`SHADOW`] round it, and a face's height below it.
     rock: Vec<bool>,
 }
 
 impl<'a> Painter<'a> {
-    const SPAN: i32 = TILE + 2 * FACE;
+    const SPAN: i32 = TILE + 2 * SHADOW;
 
     fn new(stage: &'a Stage<'a>, at: TilePos) -> Self {
         // Around the town there is forest, which has no faces.
@@ -105,12 +118,12 @@ impl<'a> Painter<'a> {
             around: at.square(2).map(tile).collect(),
             rock: Vec::new(),
         };
-        let (left, top) = (at.x * TILE - FACE, at.y * TILE - FACE);
+        let (left, top) = (at.x * TILE - SHADOW, at.y * TILE - SHADOW);
         let is_uniform = painter
             .around
             .iter()
             .all(|t| t.is_opaque() == painter.around[0].is_opaque());
-        painter.rock = (0..Self::SPAN * Self::SPAN)
+        painter.rock = (0..Self::SPAN * (SHADOW + TILE + FACE))
             .map(|index| match is_uniform {
                 true => painter.around[0].is_opaque(),
                 false => {
@@ -132,7 +145,7 @@ impl<'a> Painter<'a> {
     }
 
     fn is_rock(&self, x: i32, y: i32) -> bool {
-        let (across, down) = (x - self.at.x * TILE + FACE, y - self.at.y * TILE + FACE);
+        let (across, down) = (x - self.at.x * TILE + SHADOW, y - self.at.y * TILE + SHADOW);
         self.rock[(down * Self::SPAN + across) as usize]
     }
 

@@ -1,8 +1,8 @@
 //! What rock and ground are made of, pixel by pixel, in each biome.
 
 use super::super::art::{Biome, Look};
-use super::super::grain::{cloud, speck, stone};
 use crate::Colour;
+use crate::grain::{cloud, speck, stone};
 
 /// A colour, and whether it shines by itself.
 pub type Paint = (Colour, bool);

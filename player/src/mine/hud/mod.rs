@@ -11,8 +11,8 @@ use sunstone_core::mine::tuning::SunstoneTuning;
 use sunstone_core::{Tick, View};
 
 use super::art::{self, sprite};
-use super::grain::wave;
 use super::{Stage, goal};
+use crate::grain::wave;
 use crate::sprite::Style;
 use crate::{Canvas, Colour, Font, Rect};
 
