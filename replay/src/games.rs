@@ -2,11 +2,13 @@
 
 use std::fs::File;
 use std::path::Path;
+use std::str::FromStr;
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 use serde::de::DeserializeOwned;
 use sunstone::qa::Inspect;
+use sunstone_core::cube::{self, Cube};
 use sunstone_core::mine::{self, Mine};
 use sunstone_core::{Bot, Misfit, Seed, State, TextError, read_text};
 
@@ -19,7 +21,7 @@ pub enum Style {
 }
 
 /// What the commands need of a game besides its rules and its look.
-pub trait Playable: Inspect {
+pub trait Playable: Inspect<Tuning: FromStr<Err = TextError>> {
     /// A scenario's `[setup]`.
     type Setup: DeserializeOwned;
 
@@ -29,7 +31,6 @@ pub trait Playable: Inspect {
         tuning: Self::Tuning,
     ) -> Result<State<Self>, Misfit>;
     fn bot(style: Style) -> Box<dyn Bot<Self>>;
-    fn parse_tuning(text: &str) -> Result<Self::Tuning, TextError>;
 }
 
 impl Playable for Mine {
@@ -49,9 +50,24 @@ impl Playable for Mine {
             Style::Chaos => Box::new(mine::bot::Chaos::default()),
         }
     }
+}
 
-    fn parse_tuning(text: &str) -> Result<Self::Tuning, TextError> {
-        text.parse()
+impl Playable for Cube {
+    type Setup = cube::setup::Setup;
+
+    fn arrange(
+        setup: &Self::Setup,
+        seed: Seed,
+        tuning: Self::Tuning,
+    ) -> Result<State<Self>, Misfit> {
+        setup.arrange(seed, tuning)
+    }
+
+    fn bot(style: Style) -> Box<dyn Bot<Self>> {
+        match style {
+            Style::Progress => Box::new(cube::bot::Progress::default()),
+            Style::Chaos => Box::new(cube::bot::Chaos::default()),
+        }
     }
 }
 
@@ -62,7 +78,10 @@ macro_rules! for_game {
             <sunstone_core::mine::Mine as sunstone_core::Game>::NAME => {
                 $function::<sunstone_core::mine::Mine>($($argument),*)
             }
-            other => Err(anyhow::anyhow!("there is no game called {other:?} in this build; there is \"mine\"")),
+            <sunstone_core::cube::Cube as sunstone_core::Game>::NAME => {
+                $function::<sunstone_core::cube::Cube>($($argument),*)
+            }
+            other => Err(anyhow::anyhow!("there is no game called {other:?} in this build; there are \"mine\" and \"cube\"")),
         }
     };
 }
@@ -71,7 +90,7 @@ pub(crate) use for_game;
 
 pub fn read_tuning<G: Playable>(path: Option<&Path>) -> Result<Option<G::Tuning>> {
     let Some(path) = path else { return Ok(None) };
-    let read = || Ok::<_, anyhow::Error>(G::parse_tuning(&read_text(File::open(path)?)?)?);
+    let read = || Ok::<_, anyhow::Error>(read_text(File::open(path)?)?.parse()?);
     read()
         .map(Some)
         .with_context(|| format!("the tuning file {path:?}"))

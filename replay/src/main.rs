@@ -131,7 +131,10 @@ fn run(command: &Command, out: &mut Output) -> Result<Verdict> {
         Command::Completions { shell } => {
             let (mut command, mut script) = (Options::command(), Vec::new());
             clap_complete::generate(*shell, &mut command, "sunstone-replay", &mut script);
-            out.verbatim(&script).map(|()| Verdict::Well)
+            // clap_complete spells a name with a hyphen in two ways for bash, so that no subcommand matches.
+            let script =
+                String::from_utf8(script)?.replace("sunstone__subcmd__replay", "sunstone__replay");
+            out.verbatim(script.as_bytes()).map(|()| Verdict::Well)
         }
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 use sunstone_core::{Hundredths, Seed, Tick};
-use sunstone_store::Session;
+use sunstone_store::{Error, Session};
 
 use super::destination;
 use crate::games::{Playable, Style, for_game, read_tuning};
@@ -20,9 +20,9 @@ pub struct Args {
     /// A new .sunlog bundle, or a save folder, which is continued if it exists
     #[arg(long, value_name = "SAVE")]
     out: PathBuf,
-    /// For a new save: the game to play
-    #[arg(long, default_value = "mine")]
-    game: String,
+    /// For a new save: the game to play [default: mine]
+    #[arg(long, value_parser = ["mine", "cube"])]
+    game: Option<String>,
     /// For a new save: a number, 0x hex, or any text [default: 1]
     #[arg(long)]
     seed: Option<Seed>,
@@ -41,7 +41,13 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
-    for_game!(args.game.as_str(), run_game(args, out))
+    let outcome = for_game!(args.game.as_deref().unwrap_or("mine"), run_game(args, out));
+    match outcome.as_ref().map_err(anyhow::Error::downcast_ref) {
+        Err(Some(Error::WrongGame { found, .. })) if args.game.is_none() => {
+            for_game!(found.as_str(), run_game(args, out))
+        }
+        _ => outcome,
+    }
 }
 
 fn run_game<G: Playable>(args: &Args, out: &mut Output) -> Result<Verdict> {

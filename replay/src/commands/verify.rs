@@ -69,7 +69,10 @@ fn report<G: Game>(archive: &Archive, rules: Rules, bar: &ProgressBar) -> Result
     let end = archive.end();
     bar.set_length(end.records);
     let replay = archive.replay::<G>()?;
-    if let Some(divergence) = replay.verify_with(rules, |mark| bar.set_position(mark.records))? {
+    let threads = rayon::current_num_threads();
+    if let Some(divergence) =
+        replay.verify_on(threads, rules, |records| bar.set_position(records))?
+    {
         return failure(&divergence, rules);
     }
     let mut words = match archive.origin() {

@@ -35,3 +35,20 @@ fn every_command_has_an_example_and_is_completed_by_every_shell() {
         );
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn bash_completes_a_flag_after_a_command() {
+    let shell = Shell::new();
+    shell.write("script", &shell.ok("completions bash").stdout);
+    let tab = "source ./script; COMP_WORDS=(sunstone-replay bot --minu); COMP_CWORD=2
+        $(complete -p sunstone-replay | sed 's/.*-F //') --minu bot; echo ${COMPREPLY[@]}";
+    let ran = std::process::Command::new("bash")
+        .args(["-c", tab])
+        .current_dir(shell.path(""))
+        .output();
+    assert_eq!(
+        String::from_utf8(ran.unwrap().stdout).unwrap(),
+        "--minutes\n"
+    );
+}

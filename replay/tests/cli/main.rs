@@ -2,6 +2,7 @@
 
 mod asking;
 mod auditing;
+mod cube;
 mod faults;
 mod floors;
 mod help;

@@ -94,7 +94,9 @@ fn every_recorded_save_loads_plays_on_and_saves_again() {
             "import {} --out {index}",
             audit["save"].as_str().unwrap()
         ));
-        let played = shell.json(&format!("bot --out {index} --minutes 1"));
+        shell.ok(&format!("bot --out {index} --minutes 1"));
+        // The progress bot has nothing left to do in a game that is won.
+        let played = shell.json(&format!("bot --out {index} --minutes 1 --style chaos"));
         assert!(played["records"].as_u64() > audit["records"].as_u64());
         assert_eq!(
             shell.json(&format!("verify {index}"))["head"],

@@ -107,7 +107,11 @@ fn what_cannot_be_read_gets_its_own_message() {
     }
     shell.fails("state missing --at 1:30", 2, "h:mm:ss");
     shell.fails("floor --seed 1 --depth 0", 2, "is not a place");
-    shell.fails("bot --out save --game chess", 2, "no game called");
+    shell.fails(
+        "bot --out save --game chess",
+        2,
+        "possible values: mine, cube",
+    );
 }
 
 #[test]

@@ -50,7 +50,7 @@ pub fn render(dossier: &Dossier) -> Markup {
                 h2 { "Frames" }
                 (gallery("frames", &dossier.frames))
                 @if !dossier.floors.is_empty() {
-                    h2 { "The floor, before and after" }
+                    h2 { "The place, before and after" }
                     p .muted { "Gold rings are the tiles that changed in between. The white ring is the player." }
                     (gallery("floors", &dossier.floors))
                 }

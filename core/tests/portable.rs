@@ -3,9 +3,10 @@
 //! It has no harness and reads no file, so that it runs on bare wasm too, where all that it can do
 //! is to return or to trap. `.ci/cross` runs it there.
 
+use sunstone_core::cube::Cube;
 use sunstone_core::mine::place::Depth;
 use sunstone_core::mine::{Mine, generator};
-use sunstone_core::{Cause, Seed, Simulation};
+use sunstone_core::{Cause, Game, Seed, Simulation};
 use sunstone_store::{Archive, Recording};
 
 const BUNDLES: [&[u8]; 3] = [
@@ -15,9 +16,9 @@ const BUNDLES: [&[u8]; 3] = [
 ];
 
 /// Plays the inputs again and encodes what comes of them, since verifying compares values only.
-fn check_bundle(bytes: &[u8]) {
+fn check_bundle<G: Game>(bytes: &[u8]) {
     let log = Archive::from_bundle(bytes.to_vec()).unwrap();
-    let replay = log.replay::<Mine>().unwrap();
+    let replay = log.replay::<G>().unwrap();
     assert_eq!(replay.verify().unwrap(), None);
 
     let start = replay.genesis_state();
@@ -34,7 +35,8 @@ fn check_bundle(bytes: &[u8]) {
 }
 
 fn main() {
-    BUNDLES.into_iter().for_each(check_bundle);
+    BUNDLES.into_iter().for_each(check_bundle::<Mine>);
+    check_bundle::<Cube>(include_bytes!("../../fixtures/recordings/cube.sunlog"));
     for line in include_str!("../../fixtures/catalog.txt").lines() {
         let words: Vec<_> = line.split_whitespace().collect();
         let (seed, depth): (Seed, Depth) = (words[1].parse().unwrap(), words[2].parse().unwrap());

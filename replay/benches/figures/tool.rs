@@ -1,0 +1,85 @@
+//! `sunstone-replay` as a process: how much memory it takes, and how soon it answers.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use anyhow::{Result, ensure};
+
+use crate::timing::{Times, report};
+use crate::workloads::Workloads;
+
+const TOOL: &str = env!("CARGO_BIN_EXE_sunstone-replay");
+/// Has this program run the tool and print its peak. A child's count starts at its parent's, so the parent must be small.
+pub const WATCH: &str = "--watch-memory";
+
+pub fn run(words: &str, paths: &[&Path]) -> Result<()> {
+    let status = Command::new(TOOL)
+        .args(words.split(' '))
+        .args(paths)
+        .stdout(Stdio::null())
+        .status()?;
+    ensure!(status.success(), "{words} ended with {status}");
+    Ok(())
+}
+
+#[cfg(unix)]
+pub fn watch(arguments: &[String]) -> Result<()> {
+    use nix::sys::resource::{UsageWho, getrusage};
+    let paths: Vec<_> = arguments[1..].iter().map(Path::new).collect();
+    run(&arguments[0], &paths)?;
+    let unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
+    print!("{}", getrusage(UsageWho::RUSAGE_CHILDREN)?.max_rss() * unit);
+    Ok(())
+}
+
+#[cfg(not(unix))]
+pub fn watch(_: &[String]) -> Result<()> {
+    anyhow::bail!("peak memory is measured only on Unix")
+}
+
+pub fn memory(workloads: &Workloads) -> Result<()> {
+    for command in ["audit", "verify", "export"] {
+        let peak = |hours| {
+            let mut watcher = Command::new(std::env::current_exe()?);
+            watcher
+                .args([WATCH, command])
+                .arg(workloads.save(hours))
+                .stderr(Stdio::inherit());
+            if command == "export" {
+                watcher.arg("--out").arg(
+                    workloads
+                        .scratch
+                        .path()
+                        .join(format!("export-{hours}.sunlog")),
+                );
+            }
+            anyhow::Ok(String::from_utf8(watcher.output()?.stdout)?.parse::<f64>()? / 1e6)
+        };
+        let (short, long) = (peak(10)?, peak(100)?);
+        report(
+            command,
+            format!(
+                "{long:.0} MB at 100 h, {:.2}× the {short:.0} MB at 10 h",
+                long / short
+            ),
+        );
+    }
+    Ok(())
+}
+
+pub fn questions(workloads: &Workloads) -> Result<()> {
+    let save = workloads.save(1);
+    let end = sunstone_store::Archive::open(&save)?.end().records - 1;
+    // It holds only at the last records, so every state is looked at.
+    let when = format!(".live.coins >= 0 and .seq >= {}", end - 1);
+    report(
+        "find, to the end of 1 h",
+        format!(
+            "{:.2} s",
+            Times::of(3, |_| run("find --when", &[Path::new(&when), &save]))?.median()
+        ),
+    );
+    let blame = Times::of(3, |_| run("blame", &[&save, Path::new("coins")]))?;
+    report("blame coins, on 1 h", format!("{:.2} s", blame.median()));
+    Ok(())
+}
