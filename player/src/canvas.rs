@@ -166,11 +166,8 @@ impl Canvas {
         }
     }
 
-    pub(crate) fn put_glowing(&mut self, x: i32, y: i32, Colour([red, green, blue]): Colour) {
-        let alpha = if self.awaits_light { GLOWING } else { 255 };
-        if let Some(pixel) = self.pixel(x, y) {
-            *pixel = [red, green, blue, alpha];
-        }
+    pub(crate) fn glowing_alpha(&self) -> u8 {
+        if self.awaits_light { GLOWING } else { 255 }
     }
 
     /// Adds light to a pixel.
@@ -237,11 +234,8 @@ impl Canvas {
     }
 
     pub fn blend(&mut self, x: i32, y: i32, colour: Colour, opacity: f32) {
-        let cover = (opacity.clamp(0.0, 1.0) * 256.0) as u32;
         if let Some(pixel) = self.pixel(x, y) {
-            for (under, over) in pixel.iter_mut().zip(colour.0) {
-                *under = ((u32::from(*under) * (256 - cover) + u32::from(over) * cover) >> 8) as u8;
-            }
+            blend(pixel, colour, opacity);
         }
     }
 
@@ -303,4 +297,12 @@ impl Canvas {
 
 pub(crate) fn opaque(Colour([red, green, blue]): Colour) -> [u8; 4] {
     [red, green, blue, 255]
+}
+
+#[inline]
+pub(crate) fn blend(pixel: &mut [u8; 4], colour: Colour, opacity: f32) {
+    let cover = (opacity.clamp(0.0, 1.0) * 256.0) as u32;
+    for (under, over) in pixel.iter_mut().zip(colour.0) {
+        *under = ((u32::from(*under) * (256 - cover) + u32::from(over) * cover) >> 8) as u8;
+    }
 }

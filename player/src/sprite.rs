@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use crate::canvas::blend;
 use crate::{Canvas, Colour};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -17,7 +18,9 @@ enum Dot {
 pub struct Sprite {
     pub width: i32,
     pub height: i32,
-    rows: Vec<Vec<Dot>>,
+    /// Each kind of dot that it has, and its rows as places in that list.
+    dots: Vec<Dot>,
+    rows: Vec<Vec<u8>>,
 }
 
 /// How to draw a sprite.
@@ -57,7 +60,7 @@ impl Style {
 impl Sprite {
     fn dot(&self, x: usize, y: usize) -> Dot {
         let dot = self.rows.get(y).and_then(|row| row.get(x));
-        dot.copied().unwrap_or(Dot::Clear)
+        dot.map_or(Dot::Clear, |&it| self.dots[usize::from(it)])
     }
 
     /// Draws it with its top left at `x`, `y`.
@@ -66,40 +69,51 @@ impl Sprite {
         if x >= width || y >= height || x + self.width <= 0 || y + self.height <= 0 {
             return;
         }
-        let rows = self.rows.iter().enumerate().take((height - y) as usize);
-        for (down, row) in rows.skip(y.min(0).unsigned_abs() as usize) {
-            // The forest round the town is most of its pixels, in long runs of one colour.
-            let mut last = None;
-            for (across, &dot) in row.iter().enumerate() {
-                let (mut colour, opacity, glows) = match dot {
-                    Dot::Clear => continue,
-                    Dot::Fixed(colour, opacity) => (colour, opacity, false),
-                    Dot::Glowing(colour) => (colour, 255, true),
-                    Dot::Tint(index) => (style.tints[usize::from(index)], 255, style.glows),
+        let shining = canvas.glowing_alpha();
+        // The colour, the alpha to store and the opacity of a dot, under a dot of the wear.
+        let look = |dot: Dot, wear: Dot| {
+            let (colour, opacity, glows) = match dot {
+                Dot::Clear => return None,
+                Dot::Fixed(colour, opacity) => (colour, opacity, false),
+                Dot::Glowing(colour) => (colour, 255, true),
+                Dot::Tint(index) => (style.tints[usize::from(index)], 255, style.glows),
+            };
+            let worn = match wear {
+                Dot::Tint(0) => colour.shade(0.3),
+                Dot::Tint(1) => return None,
+                Dot::Tint(_) => colour.mix(Colour::CREAM, 0.4),
+                _ => colour,
+            };
+            Some((
+                worn.mix(style.wash.0, style.wash.1.max(0.0)),
+                if glows { shining } else { 255 },
+                opacity,
+            ))
+        };
+        let unworn: Vec<_> = self.dots.iter().map(|&dot| look(dot, Dot::Clear)).collect();
+        let rows = self
+            .rows
+            .iter()
+            .enumerate()
+            .skip(y.min(0).unsigned_abs() as usize);
+        for ((down, row), pixels) in rows.zip(canvas.rows_mut().skip(y.max(0) as usize)) {
+            let (first, step) = if style.mirrored {
+                (x + self.width - 1, -1)
+            } else {
+                (x, 1)
+            };
+            for (across, &index) in row.iter().enumerate() {
+                let found = match style.wear {
+                    Some(wear) => look(self.dots[usize::from(index)], wear.dot(across, down)),
+                    None => unworn[usize::from(index)],
                 };
-                match style.wear.map(|wear| wear.dot(across, down)) {
-                    Some(Dot::Tint(0)) => colour = colour.shade(0.3),
-                    Some(Dot::Tint(1)) => continue,
-                    Some(Dot::Tint(_)) => colour = colour.mix(Colour::CREAM, 0.4),
-                    _ => {}
-                }
-                if style.wash.1 > 0.0 {
-                    last = last.filter(|&(plain, _)| plain == colour);
-                    colour = last
-                        .get_or_insert_with(|| (colour, colour.mix(style.wash.0, style.wash.1)))
-                        .1;
-                }
-                let across = across as i32;
-                let across = if style.mirrored {
-                    self.width - 1 - across
-                } else {
-                    across
-                };
-                let (x, y) = (x + across, y + down as i32);
-                match (glows, opacity) {
-                    (true, _) => canvas.put_glowing(x, y, colour),
-                    (false, 255) => canvas.put(x, y, colour),
-                    _ => canvas.blend(x, y, colour, f32::from(opacity) / 255.0),
+                if let Some((colour @ Colour([red, green, blue]), alpha, opacity)) = found
+                    && let Some(pixel) = pixels.get_mut((first + step * across as i32) as usize)
+                {
+                    match opacity {
+                        255 => *pixel = [red, green, blue, alpha],
+                        _ => blend(pixel, colour, f32::from(opacity) / 255.0),
+                    }
                 }
             }
         }
@@ -163,7 +177,13 @@ fn parse_file(text: &'static str) -> Vec<(&'static str, Sprite)> {
                     Some(&dot) => dot,
                     None => panic!("{symbol:?} in {name} has no colour"),
                 };
-                sprite.rows.push(line.chars().map(dot).collect());
+                let index = |dot: Dot| {
+                    let known = sprite.dots.iter().position(|&it| it == dot);
+                    sprite.dots.extend(known.is_none().then_some(dot));
+                    u8::try_from(known.unwrap_or(sprite.dots.len() - 1))
+                        .expect("at most 256 colours in a sprite")
+                };
+                sprite.rows.push(line.chars().map(dot).map(index).collect());
                 sprite.width = sprite.width.max(line.len() as i32);
                 sprite.height += 1;
             }
