@@ -240,10 +240,24 @@ impl Canvas {
     }
 
     pub fn wash(&mut self, area: Rect, colour: Colour, opacity: f32) {
-        for y in area.y..area.y + area.height {
-            for x in area.x..area.x + area.width {
-                self.blend(x, y, colour, opacity);
-            }
+        let (from, to) = (area.x.max(0), area.right().min(self.width));
+        for y in (area.y.max(0)..area.bottom().min(self.height)).filter(|_| from < to) {
+            let row =
+                &mut self.pixels[(y * self.width + from) as usize..(y * self.width + to) as usize];
+            row.iter_mut()
+                .for_each(|pixel| blend(pixel, colour, opacity));
+        }
+    }
+
+    /// A filled circle, of any size.
+    pub(crate) fn disc(&mut self, (x, y): (i32, i32), radius: f32, colour: Colour, opacity: f32) {
+        for dy in -(radius as i32)..=radius as i32 {
+            let reach = (radius * radius - (dy * dy) as f32).sqrt() as i32;
+            self.wash(
+                Rect::new(x - reach, y + dy, 2 * reach + 1, 1),
+                colour,
+                opacity,
+            );
         }
     }
 

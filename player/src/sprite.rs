@@ -34,6 +34,8 @@ pub struct Style {
     pub wash: (Colour, f32),
     /// Laid over it: its tints darken, chip away and lighten what is under them.
     pub wear: Option<&'static Sprite>,
+    /// So many of its last rows are under the ground, and are left out.
+    pub sunk: i32,
 }
 
 impl Style {
@@ -95,6 +97,7 @@ impl Sprite {
             .rows
             .iter()
             .enumerate()
+            .take((self.height - style.sunk).max(0) as usize)
             .skip(y.min(0).unsigned_abs() as usize);
         for ((down, row), pixels) in rows.zip(canvas.rows_mut().skip(y.max(0) as usize)) {
             let (first, step) = if style.mirrored {

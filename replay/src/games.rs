@@ -18,6 +18,8 @@ pub enum Style {
     Progress,
     /// Sends every kind of input at random, legal or not
     Chaos,
+    /// As progress, but it goes out to the mine's Wilds at once, and often
+    Wilds,
 }
 
 /// What the commands need of a game besides its rules and its look.
@@ -48,6 +50,7 @@ impl Playable for Mine {
         match style {
             Style::Progress => Box::new(mine::bot::Progress::default()),
             Style::Chaos => Box::new(mine::bot::Chaos::default()),
+            Style::Wilds => Box::new(mine::bot::Progress::adventurous()),
         }
     }
 }
@@ -65,7 +68,7 @@ impl Playable for Cube {
 
     fn bot(style: Style) -> Box<dyn Bot<Self>> {
         match style {
-            Style::Progress => Box::new(cube::bot::Progress::default()),
+            Style::Progress | Style::Wilds => Box::new(cube::bot::Progress::default()),
             Style::Chaos => Box::new(cube::bot::Chaos::default()),
         }
     }

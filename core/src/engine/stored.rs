@@ -76,4 +76,15 @@ impl Stored {
         self.bytes = postcard::to_stdvec(&change(old)).map_err(|_| misfit())?;
         Ok(())
     }
+
+    /// For a struct that has only gained last fields: gives them these values, as a tuple if there
+    /// are several. The old type need not be kept.
+    ///
+    /// # Errors
+    /// If they cannot be stored.
+    pub fn append(&mut self, fields: &impl Serialize) -> Result<(), Misfit> {
+        let bytes = postcard::to_stdvec(fields).map_err(|error| Misfit::new(error.to_string()))?;
+        self.bytes.extend(bytes);
+        Ok(())
+    }
 }

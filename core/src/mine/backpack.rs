@@ -126,7 +126,7 @@ impl<'a> Load<'a> {
 pub(super) fn overflow(view: View<'_, Mine>) -> Holder {
     match view.state.live().place {
         Place::Base => Holder::Storage,
-        Place::Floor(depth) => Holder::Ground(depth, reach::underfoot(view)),
+        place => Holder::ground(place, reach::underfoot(view)),
     }
 }
 
@@ -182,8 +182,8 @@ pub fn loot_in_reach(view: View<'_, Mine>) -> Result<(TilePos, bool), Refusal> {
 pub(super) fn pick_up(game: &mut Play<'_>) -> Result<(), Refusal> {
     let (at, fits) = loot_in_reach(game.view())?;
     require(fits, Refusal::NoRoom)?;
-    let depth = game.state().live().underground()?;
-    let mask = game.state().masks().get(&Place::Floor(depth));
+    let place = game.state().live().place;
+    let mask = game.state().masks().get(&place);
     let pile = mask
         .and_then(|mask| mask.loot.get(&at))
         .cloned()
@@ -198,7 +198,7 @@ pub(super) fn pick_up(game: &mut Play<'_>) -> Result<(), Refusal> {
             game.emit(Event::ItemsMoved {
                 item,
                 count,
-                from: Holder::Ground(depth, at),
+                from: Holder::ground(place, at),
                 into: Holder::Backpack,
             });
         }
@@ -207,7 +207,7 @@ pub(super) fn pick_up(game: &mut Play<'_>) -> Result<(), Refusal> {
 }
 
 pub(super) fn drop_items(game: &mut Play<'_>, item: Item, count: u32) -> Result<(), Refusal> {
-    game.state().live().underground()?;
+    game.state().live().afield()?;
     put_into(game, item, count, overflow(game.view()))
 }
 

@@ -7,6 +7,7 @@ use super::floor::terrain::Terrain;
 use super::geometry::TilePos;
 use super::input::{Refusal, require};
 use super::live::{Live, floor_time};
+use super::wilds::passage;
 use super::{Mine, Play, Timer, movement, travel};
 use crate::{Misfit, Tick, View};
 
@@ -64,6 +65,7 @@ pub(super) fn begin(game: &mut Play<'_>) -> Result<(), Refusal> {
         Channel::Cooling { until } if game.now() < until => return Err(Refusal::CoolingDown),
         Channel::Ready | Channel::Cooling { .. } => {}
     }
+    movement::check_footing(game.view())?;
     movement::halt(game);
     let ticks = game.state().tuning().expedition.return_seconds.ticks();
     let burst_in_ticks = next_burst(game.view()).filter(|&burst| burst < ticks);
@@ -120,7 +122,11 @@ pub(super) fn interrupt(game: &mut Play<'_>, by_vent: bool) {
 
 pub(super) fn complete(game: &mut Play<'_>) {
     game.emit(Event::ChannelCompleted);
-    travel::end_expedition(game);
+    if game.state().live().place.is_outside() {
+        passage::go_home(game);
+    } else {
+        travel::end_expedition(game);
+    }
 }
 
 pub(super) fn apply(live: &mut Live, tick: Tick, event: &Event) -> Result<(), Misfit> {

@@ -11,6 +11,7 @@ use super::item::Supply;
 use super::light::survey;
 use super::live::Live;
 use super::planted::Bug;
+use super::wilds::device;
 use super::{Mine, Play, backpack, reach};
 use crate::{Masks, Misfit, Tick, View};
 
@@ -46,7 +47,9 @@ pub fn chasm_ahead(view: View<'_, Mine>) -> Result<TilePos, Refusal> {
 
 pub(super) fn lay_plank(game: &mut Play<'_>) -> Result<(), Refusal> {
     let at = chasm_ahead(game.view())?;
-    goods::use_one(game, Supply::Plank, Sink::Plank)?;
+    if !device::use_lumber(game) {
+        goods::use_one(game, Supply::Plank, Sink::Plank)?;
+    }
     game.emit(Event::PlankLaid { at });
     Ok(())
 }

@@ -8,6 +8,8 @@ use super::Play;
 use super::hazard::{self, Hazard};
 use super::item::Tier;
 use super::place::Depth;
+use super::wilds::character::Meteor;
+use super::wilds::lair::{Context, Lair};
 use crate::Misfit;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,6 +28,18 @@ pub struct Flags {
     pub floors_since_hazard: u32,
     /// The blueprints that have been found. The first tier needs none.
     pub blueprints: BTreeSet<Tier>,
+    /// Its floor is among the hazards too.
+    pub invasion: Option<Invasion>,
+    /// How many monsters of each context have been beaten or appeased.
+    pub victories: BTreeMap<Context, u32>,
+    /// The meteors whose gifts have been given.
+    pub gifts: BTreeSet<Meteor>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Invasion {
+    pub depth: Depth,
+    pub dungeon: Lair,
 }
 
 /// The progression events. No other event can reach the flags.
@@ -56,6 +70,21 @@ pub enum Event {
     BlueprintLearned {
         tier: Tier,
     },
+    FloorInvaded {
+        depth: Depth,
+        dungeon: Lair,
+    },
+    /// The invaders' monster has fallen. A contract ends an invasion as it does any hazard.
+    InvasionLifted {
+        depth: Depth,
+    },
+    MonsterDefeated {
+        dungeon: Lair,
+        was_appeased: bool,
+    },
+    GiftGiven {
+        meteor: Meteor,
+    },
 }
 
 impl Event {
@@ -67,8 +96,12 @@ impl Event {
             | Self::ElevatorRepaired { depth }
             | Self::FloorFoundSafe { depth }
             | Self::HazardFound { depth, .. }
-            | Self::HazardCleared { depth, .. } => Some(depth),
-            Self::BlueprintLearned { .. } => None,
+            | Self::HazardCleared { depth, .. }
+            | Self::FloorInvaded { depth, .. }
+            | Self::InvasionLifted { depth } => Some(depth),
+            Self::BlueprintLearned { .. }
+            | Self::MonsterDefeated { .. }
+            | Self::GiftGiven { .. } => None,
         }
     }
 }
@@ -96,6 +129,11 @@ impl Flags {
             .map(|(&depth, &hazard)| (depth, hazard))
     }
 
+    fn clear(&mut self, depth: Depth, hazard: Hazard) -> bool {
+        self.invasion.take_if(|it| it.depth == depth);
+        self.hazards.remove(&depth) == Some(hazard) && self.clearances.insert(depth)
+    }
+
     pub(super) fn apply(&mut self, event: &Event) -> Result<(), Misfit> {
         let fits = match *event {
             Event::DepthReached { depth } => {
@@ -115,9 +153,22 @@ impl Flags {
                 self.floors_since_hazard = 0;
                 self.hazards.insert(depth, hazard).is_none()
             }
-            Event::HazardCleared { depth, hazard, .. } => {
-                self.hazards.remove(&depth) == Some(hazard) && self.clearances.insert(depth)
+            Event::HazardCleared { depth, hazard, .. } => self.clear(depth, hazard),
+            Event::FloorInvaded { depth, dungeon } => {
+                self.invasion.replace(Invasion { depth, dungeon }).is_none()
+                    && !self.clearances.contains(&depth)
+                    && self.hazards.insert(depth, Hazard::Dermin).is_none()
             }
+            Event::InvasionLifted { depth } => {
+                self.invasion.is_some_and(|it| it.depth == depth)
+                    && self.clear(depth, Hazard::Dermin)
+            }
+            Event::MonsterDefeated { dungeon, .. } => {
+                let count = self.victories.entry(dungeon.context).or_default();
+                *count = count.saturating_add(1);
+                true
+            }
+            Event::GiftGiven { meteor } => self.gifts.insert(meteor),
             Event::BlueprintLearned { tier } => self.blueprints.insert(tier),
         };
         Misfit::unless(fits, "that progress does not follow from the flags")

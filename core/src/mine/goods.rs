@@ -25,6 +25,11 @@ pub enum Source {
     Shop,
     Order,
     Workshop,
+    /// A site or a dungeon's building, at this cairn.
+    Site(TilePos),
+    Bounty,
+    /// A new character's meteor.
+    Gift,
 }
 
 /// What an item or a coin was used up for.
@@ -44,6 +49,11 @@ pub enum Sink {
     Upgrade,
     /// It lay on a floor that was forgotten.
     Purge,
+    Rescue,
+    Support,
+    Claim,
+    Maintenance,
+    Sacrifice,
 }
 
 /// Somewhere that items are kept.
@@ -54,6 +64,25 @@ pub enum Holder {
     Storage,
     Ground(Depth, TilePos),
     Dumbwaiter(Depth),
+    /// The ground of the Wilds or of a dungeon.
+    Outside(Place, TilePos),
+}
+
+impl Holder {
+    /// The ground of any place that has a mask.
+    pub(super) fn ground(place: Place, at: TilePos) -> Self {
+        place
+            .depth()
+            .map_or(Self::Outside(place, at), |depth| Self::Ground(depth, at))
+    }
+
+    fn place(self) -> Option<Place> {
+        match self {
+            Self::Backpack | Self::Storage => None,
+            Self::Ground(depth, _) | Self::Dumbwaiter(depth) => Some(Place::Floor(depth)),
+            Self::Outside(place, _) => Some(place),
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -88,13 +117,10 @@ pub enum Event {
 }
 
 impl Event {
-    /// The floor that items were lost on, which is not the one the miner is on.
-    pub(super) fn depth(&self) -> Option<Depth> {
+    /// The place that items were lost in, which is not the one the miner is in.
+    pub(super) fn place(&self) -> Option<Place> {
         match *self {
-            Self::ItemsSpent {
-                from: Holder::Ground(depth, _) | Holder::Dumbwaiter(depth),
-                ..
-            } => Some(depth),
+            Self::ItemsSpent { from, .. } => from.place(),
             _ => None,
         }
     }
@@ -128,12 +154,18 @@ pub struct Ledger {
     pub items: BTreeMap<Item, Account>,
 }
 
-/// Every item in the backpack, the storage, a dumbwaiter or on the ground.
+/// Every item in a backpack, the storage, a dumbwaiter or on the ground.
 fn held(state: &State<Mine>) -> BTreeMap<Item, u64> {
     let live = state.live();
     let masks = state.masks().iter().map(|(_, mask)| mask);
     let below = masks.flat_map(|mask| mask.loot.values().chain([&mask.dumbwaiter]));
-    let piles = below.chain([&live.backpack, &live.storage]);
+    let waiting = live
+        .wilds
+        .characters
+        .waiting
+        .values()
+        .map(|it| &it.backpack);
+    let piles = below.chain(waiting).chain([&live.backpack, &live.storage]);
     let mut held = BTreeMap::new();
     for (item, count) in piles.flat_map(Pile::iter) {
         *held.entry(item).or_default() += u64::from(count);
@@ -141,10 +173,16 @@ fn held(state: &State<Mine>) -> BTreeMap<Item, u64> {
     held
 }
 
+/// Those of every character.
+fn coins(live: &Live) -> u64 {
+    let waiting = live.wilds.characters.waiting.values();
+    waiting.fold(live.coins, |sum, it| sum.saturating_add(it.coins))
+}
+
 pub(super) fn holdings(state: &State<Mine>) -> BTreeMap<String, u64> {
     let items = held(state).into_iter();
     (items.map(|(item, count)| (item.to_string(), count)))
-        .chain([("coins".to_owned(), state.live().coins)])
+        .chain([("coins".to_owned(), coins(state.live()))])
         .collect()
 }
 
@@ -152,7 +190,7 @@ pub(super) fn holdings(state: &State<Mine>) -> BTreeMap<String, u64> {
 pub(super) fn check_ledger(state: &State<Mine>) -> Result<(), Misfit> {
     let live = state.live();
     Misfit::unless(
-        live.ledger.coins.balances(live.coins),
+        live.ledger.coins.balances(coins(live)),
         "the coins do not match the ledger",
     )?;
     let mut held = held(state);
@@ -243,16 +281,19 @@ pub(super) fn use_one(
     pay(game, &Cost::of(item, 1, 0), sink).map_err(|_| Refusal::NotCarried)
 }
 
-/// Writes off all that lies on a floor which is about to be purged.
-pub(super) fn write_off(game: &mut Play<'_>, depth: Depth) {
-    let Some(mask) = game.state().masks().get(&Place::Floor(depth)) else {
+/// Writes off all that lies in a place which is about to be forgotten.
+pub(super) fn write_off(game: &mut Play<'_>, place: Place) {
+    let Some(mask) = game.state().masks().get(&place) else {
         return;
     };
     let ground = mask
         .loot
         .iter()
-        .map(|(&at, pile)| (Holder::Ground(depth, at), pile));
-    let losses: Vec<_> = (ground.chain([(Holder::Dumbwaiter(depth), &mask.dumbwaiter)]))
+        .map(|(&at, pile)| (Holder::ground(place, at), pile));
+    let dumbwaiter = place
+        .depth()
+        .map(|depth| (Holder::Dumbwaiter(depth), &mask.dumbwaiter));
+    let losses: Vec<_> = (ground.chain(dumbwaiter))
         .flat_map(|(from, pile)| {
             pile.iter().map(move |(item, count)| Event::ItemsSpent {
                 item,
@@ -315,13 +356,14 @@ fn change(
     holder: Holder,
     edit: impl FnOnce(&mut Pile) -> Result<(), Misfit>,
 ) -> Result<(), Misfit> {
-    let (depth, tile) = match holder {
+    let (place, tile) = match holder {
         Holder::Backpack => return edit(&mut live.backpack),
         Holder::Storage => return edit(&mut live.storage),
-        Holder::Ground(depth, at) => (depth, Some(at)),
-        Holder::Dumbwaiter(depth) => (depth, None),
+        Holder::Ground(depth, at) => (Place::Floor(depth), Some(at)),
+        Holder::Dumbwaiter(depth) => (Place::Floor(depth), None),
+        Holder::Outside(place, at) => (place, Some(at)),
     };
-    let mask = masks.get_mut(&Place::Floor(depth));
+    let mask = masks.get_mut(&place);
     let mask = mask.ok_or_else(|| Misfit::new("that floor is not in memory"))?;
     let Some(at) = tile else {
         return edit(&mut mask.dumbwaiter);

@@ -8,6 +8,7 @@ use super::geometry::Direction;
 use super::item::{Item, Supply, Tier};
 use super::place::{Depth, Place};
 use super::tools::Upgrade;
+use super::wilds::Deed;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
@@ -86,6 +87,7 @@ pub enum Input {
     Rest,
     /// Hire one of the parties of the contact in reach.
     Hire(u8),
+    Wilds(Deed),
 }
 
 /// A move that can take a floor out of memory.
@@ -133,6 +135,16 @@ pub enum Refusal {
     Hazard(Depth),
     /// The dumbwaiter on this floor holds items, and the floor would be purged.
     WouldLoseItems(Depth),
+    /// The floor is moving.
+    Unsteady,
+    Locked,
+    ArmsFull,
+    NoCampSite,
+    NoCamp,
+    Hunted,
+    /// A site or a living dungeon has that glade.
+    Contested,
+    NotKept,
 }
 
 impl fmt::Display for Refusal {
@@ -153,6 +165,14 @@ impl fmt::Display for Refusal {
             Self::NoSuchOffer => "That is not on offer",
             Self::NoBlueprint => "You have not found that blueprint",
             Self::NoElevator => "No working elevator goes there",
+            Self::Unsteady => "Not on a moving floor",
+            Self::Locked => "Its key is in another room",
+            Self::ArmsFull => "You can carry no more planks",
+            Self::NoCampSite => "A camp needs a hearth, or dry ground in the Wilds",
+            Self::NoCamp => "You have no camp to wake at",
+            Self::Hunted => "Not while something is after you",
+            Self::Contested => "Something still holds this glade",
+            Self::NotKept => "Maintain it or claim it first",
             Self::Hazard(depth) => return write!(f, "The guild has closed {depth}"),
             Self::WouldLoseItems(depth) => {
                 return write!(f, "The items in the dumbwaiter on {depth} would be lost");

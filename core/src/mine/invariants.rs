@@ -3,7 +3,7 @@
 use super::floor::terrain::Terrain;
 use super::place::Place;
 use super::{Mine, backpack, goods, hazard, movement};
-use crate::{Misfit, View};
+use crate::{Misfit, State, View};
 
 pub(super) fn check(view: View<'_, Mine>) -> Result<(), Misfit> {
     let (state, live) = (view.state, view.state.live());
@@ -40,6 +40,7 @@ pub(super) fn check(view: View<'_, Mine>) -> Result<(), Misfit> {
     Misfit::unless(is_packed, "the backpack holds more than it has slots for")?;
 
     goods::check_ledger(state)?;
+    check_wilds(state)?;
 
     let is_allowed = live
         .place
@@ -50,6 +51,21 @@ pub(super) fn check(view: View<'_, Mine>) -> Result<(), Misfit> {
     Misfit::unless(
         depth <= state.flags().deepest,
         "the miner is below the deepest floor reached",
+    )
+}
+
+fn check_wilds(state: &State<Mine>) -> Result<(), Misfit> {
+    let (live, wilds) = (state.live(), &state.live().wilds);
+    let is_at_peace =
+        wilds.vigour.wounds == 0 && !live.has_fallen() && wilds.creatures.present.is_empty();
+    Misfit::unless(
+        live.place.is_outside() || is_at_peace,
+        "there is combat in the town or the mine",
+    )?;
+    let mut lairs = state.masks().iter().filter_map(|(place, _)| place.lair());
+    Misfit::unless(
+        lairs.all(|lair| wilds.find(lair).is_some()),
+        "a dungeon that is gone still has a mask",
     )
 }
 

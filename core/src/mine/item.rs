@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use super::wilds::lair::Spoil;
 use crate::Misfit;
 
 named_enum! {
@@ -77,6 +78,14 @@ named_enum! {
     }
 }
 
+named_enum! {
+    /// What the workshop makes for the Wilds.
+    Token {
+        Stake = "stake",
+        Votive = "votive",
+    }
+}
+
 /// A grade of pickaxe, from 1 to 5.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(try_from = "u8")]
@@ -116,12 +125,16 @@ pub enum Item {
     Gear(Gear, Ore),
     /// A spare copy of one that is already known.
     Blueprint(Tier),
+    Spoil(Spoil),
+    Token(Token),
 }
 
 named_when_readable!(Item);
 
 impl Item {
     pub const TORCH: Self = Self::Supply(Supply::Torch);
+    pub const STAKE: Self = Self::Token(Token::Stake);
+    pub const VOTIVE: Self = Self::Token(Token::Votive);
 
     pub fn all() -> impl Iterator<Item = Self> {
         let ores = || Ore::ALL.iter().copied();
@@ -132,6 +145,8 @@ impl Item {
             .chain(Supply::ALL.iter().copied().map(Self::Supply))
             .chain(gear)
             .chain(Tier::ALL.map(Self::Blueprint))
+            .chain(Spoil::ALL.iter().copied().map(Self::Spoil))
+            .chain([Self::STAKE, Self::VOTIVE])
     }
 }
 
@@ -153,6 +168,8 @@ impl fmt::Display for Item {
             Self::Ore(ore) => ore.fmt(f),
             Self::Ingot(ore) => write!(f, "{ore}_ingot"),
             Self::Supply(supply) => supply.fmt(f),
+            Self::Spoil(spoil) => spoil.fmt(f),
+            Self::Token(token) => token.fmt(f),
             Self::Gear(gear, ore) => write!(f, "{ore}_{gear}"),
             Self::Blueprint(tier) => write!(f, "tier_{}_blueprint", tier.0),
         }

@@ -23,6 +23,7 @@ use super::tools::{Pickaxe, Upgrades};
 use super::town::{self, shop::Orders};
 use super::travel::Expedition;
 use super::tuning::Tuning;
+use super::wilds::Wilds;
 use crate::{Masks, Misfit, State, Tick};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -54,6 +55,7 @@ pub struct Live {
     /// tiles are picked over until then.
     pub fallow: BTreeMap<Depth, (Tick, BTreeSet<TilePos>)>,
     pub orders: Orders,
+    pub wilds: Wilds,
 }
 
 impl Live {
@@ -80,12 +82,22 @@ impl Live {
             finds: Finds::default(),
             fallow: BTreeMap::new(),
             orders: Orders::default(),
+            wilds: Wilds::default(),
         }
     }
 
-    /// Whether an action holds the miner still.
+    /// Whether an action, or a fall, holds the miner still.
     pub fn is_locked(&self) -> bool {
-        self.swing.is_some() || self.task.is_some()
+        self.swing.is_some() || self.task.is_some() || self.has_fallen()
+    }
+
+    pub fn has_fallen(&self) -> bool {
+        self.wilds.vigour.fell.is_some()
+    }
+
+    /// For a rule that works anywhere but in town.
+    pub(super) fn afield(&self) -> Result<(), Refusal> {
+        super::input::require(self.place != Place::Base, Refusal::NotUnderground)
     }
 
     /// The floor that the miner is on, for a rule that works only underground.

@@ -32,6 +32,7 @@ pub mod place;
 pub mod planted;
 pub mod prompt;
 pub mod reach;
+mod schema;
 pub mod setup;
 pub mod task;
 #[cfg(test)]
@@ -40,6 +41,7 @@ pub mod tools;
 pub mod town;
 pub mod travel;
 pub mod tuning;
+pub mod wilds;
 
 use std::collections::BTreeMap;
 
@@ -55,7 +57,10 @@ use self::live::Live;
 use self::place::{Depth, Place};
 use self::town::{guild, shop, workshop};
 use self::tuning::Tuning;
-use crate::{Emitter, Game, Masks, Misfit, State, Tick, View};
+use self::wilds::{
+    Deed, character, claim, creature, device, health, passage, peril, raid, rot, site, sway,
+};
+use crate::{Emitter, Game, Masks, Misfit, State, Stored, Tick, View};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Mine;
@@ -81,6 +86,17 @@ events_by_system! {
         Fixtures(fixtures::Event),
         Finds(finds::Event),
         Shop(shop::Event),
+        Passage(passage::Event),
+        Site(site::Event),
+        Sway(sway::Event),
+        Raid(raid::Event),
+        Claim(claim::Event),
+        Rot(rot::Event),
+        Health(health::Event),
+        Creature(creature::Event),
+        Peril(peril::Event),
+        Device(device::Event),
+        Character(character::Event),
     }
 }
 
@@ -99,11 +115,24 @@ pub enum Timer {
     TorchFades,
     VentBursts,
     ChannelCompletes,
+    PerilComes,
+    CreatureActs(u32),
+    /// These are each of one glade.
+    SiteRipens(u8),
+    DungeonRises(u8),
+    CultureGrows(u8),
+    ClaimLapses(u8),
+    DungeonCrumbles(u8),
+    MonsterReturns(u8),
+    RaidBegins,
+    RaidEnds,
+    SiteAppears,
 }
 
 impl Game for Mine {
     const NAME: &'static str = "mine";
-    const RULES: u32 = 2;
+    const SCHEMA: u32 = 2;
+    const RULES: u32 = 3;
 
     type Tuning = Tuning;
     type Input = Input;
@@ -122,7 +151,9 @@ impl Game for Mine {
 
     fn on_input(game: &mut Play<'_>, input: &Input) -> Result<(), Refusal> {
         // Steering is remembered through a swing, and letting go of a key disturbs nothing.
-        if !matches!(input, Input::Walk(_) | Input::Stop) && game.state().live().is_locked() {
+        let is_steering = matches!(input, Input::Walk(_) | Input::Stop);
+        let is_rising = matches!(input, Input::Wilds(Deed::WakeAtCamp | Deed::CallRescue));
+        if !is_steering && !is_rising && game.state().live().is_locked() {
             return Err(Refusal::Busy);
         }
         let is_about_the_channel =
@@ -131,9 +162,10 @@ impl Game for Mine {
             channel::interrupt(game, false);
         }
         route(game, *input)?;
-        if !matches!(input, Input::Walk(_) | Input::Stop) {
+        if !is_steering {
             movement::adjust(game);
         }
+        peril::foresee(game);
         Ok(())
     }
 
@@ -149,12 +181,13 @@ impl Game for Mine {
             live.sunstones.deadline(&state.tuning().sunstone),
             torch::deadline(state),
             live.channel.deadline(),
+            wilds::deadline(live),
         ];
         deadlines.into_iter().flatten().min()
     }
 
     fn on_timer(game: &mut Play<'_>, timer: &Timer) {
-        match timer {
+        match *timer {
             // A new game opens underground, so that the first thing a player does is mine.
             Timer::Opening => travel::drop_in(game, Depth::FIRST),
             Timer::LegEnds => movement::carry_on(game),
@@ -167,7 +200,19 @@ impl Game for Mine {
             Timer::TorchFades => torch::fade(game),
             Timer::VentBursts => channel::interrupt(game, true),
             Timer::ChannelCompletes => channel::complete(game),
+            Timer::PerilComes => peril::meet(game),
+            Timer::CreatureActs(id) => creature::act(game, id),
+            Timer::SiteRipens(glade) => site::ripen(game, glade),
+            Timer::DungeonRises(glade) => site::summon(game, glade),
+            Timer::CultureGrows(glade) => sway::grow(game, glade),
+            Timer::ClaimLapses(glade) => claim::lapse(game, glade),
+            Timer::DungeonCrumbles(glade) => rot::crumble(game, glade, false),
+            Timer::MonsterReturns(glade) => rot::bring_back(game, glade),
+            Timer::RaidBegins => raid::begin(game),
+            Timer::RaidEnds => raid::lose(game),
+            Timer::SiteAppears => site::replenish(game),
         }
+        peril::foresee(game);
     }
 
     fn apply(
@@ -192,6 +237,17 @@ impl Game for Mine {
             Event::Fixtures(event) => fixtures::apply(live, masks, tick, event),
             Event::Finds(event) => finds::apply(live, masks, tick, event),
             Event::Shop(event) => shop::apply(live, tick, event),
+            Event::Passage(event) => passage::apply(live, masks, tick, event),
+            Event::Site(event) => site::apply(live, masks, tick, event),
+            Event::Sway(event) => sway::apply(live, tick, event),
+            Event::Raid(event) => raid::apply(live, tick, event),
+            Event::Claim(event) => claim::apply(live, event),
+            Event::Rot(event) => rot::apply(live, masks, tick, event),
+            Event::Health(event) => health::apply(live, tick, event),
+            Event::Creature(event) => creature::apply(live, tick, event),
+            Event::Peril(event) => peril::apply(live, tick, event),
+            Event::Device(event) => device::apply(live, masks, event),
+            Event::Character(event) => character::apply(live, event),
         }
     }
 
@@ -208,12 +264,17 @@ impl Game for Mine {
 
     fn place(live: &Live, event: Option<&Event>) -> Option<Place> {
         let elsewhere = match event {
-            Some(Event::Travel(event)) => event.depth(),
-            Some(Event::Progress(event)) => event.depth(),
-            Some(Event::Goods(event)) => event.depth(),
+            Some(Event::Travel(event)) => event.depth().map(Place::Floor),
+            Some(Event::Progress(event)) => event.depth().map(Place::Floor),
+            Some(Event::Goods(event)) => event.place(),
+            Some(Event::Site(_) | Event::Sway(_) | Event::Raid(_) | Event::Claim(_)) => {
+                Some(Place::Wilds)
+            }
+            Some(Event::Rot(event)) => Some(Place::Dungeon(event.dungeon())),
+            Some(&Event::Passage(passage::Event::PlaceGenerated { place, .. })) => Some(place),
             _ => None,
         };
-        Some(elsewhere.map_or(live.place, Place::Floor))
+        Some(elsewhere.unwrap_or(live.place))
     }
 
     fn check_invariants(view: View<'_, Self>) -> Result<(), Misfit> {
@@ -226,6 +287,10 @@ impl Game for Mine {
 
     fn holdings(state: &State<Self>) -> BTreeMap<String, u64> {
         goods::holdings(state)
+    }
+
+    fn upcast(old: &mut Stored) -> Result<(), Misfit> {
+        schema::upcast(old)
     }
 }
 
@@ -271,5 +336,6 @@ fn route(game: &mut Play<'_>, input: Input) -> Result<(), Refusal> {
         Input::CollectSunstone(stone) => charging::exchange(game, stone, Spot::Pouch),
         Input::Rest => charging::rest(game),
         Input::Hire(party) => guild::hire(game, party),
+        Input::Wilds(deed) => wilds::route(game, deed),
     }
 }

@@ -2,14 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::floor::Tile;
 use super::floor::terrain::Terrain;
+use super::floor::{Feature, Tile};
 use super::geometry::{Direction, Point, TilePos};
 use super::input::{Refusal, require};
 use super::light::survey;
 use super::live::Live;
 use super::planted::Bug;
-use super::{Mine, Play, Timer, backpack};
+use super::{Mine, Play, Timer, backpack, reach};
 use crate::{Misfit, Tick, View};
 
 /// Half the side of the miner's square footprint. It leaves play in a tunnel one tile wide.
@@ -17,6 +17,9 @@ pub const HALF_WIDTH: i32 = Point::PER_TILE * 3 / 10;
 /// A leg is planned no further ahead than this. It is shorter than the stretch of events that a
 /// frame is drawn from, so the camera can always find the leg before.
 const LONGEST_LEG_TICKS: u8 = 120;
+
+/// A moving floor's speed, against the miner's own. It is slow enough to walk against on a diagonal.
+const BELT_PERCENT: i32 = 50;
 
 /// Points a tick, eastward and southward.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -118,7 +121,7 @@ pub(super) fn steer(game: &mut Play<'_>, heading: Option<Direction>) -> Result<(
     if live.is_locked() {
         game.emit(Event::Steered { heading });
     } else {
-        set_off(game, heading, heading);
+        set_off(game, heading);
     }
     Ok(())
 }
@@ -127,7 +130,7 @@ pub(super) fn steer(game: &mut Play<'_>, heading: Option<Direction>) -> Result<(
 pub(super) fn carry_on(game: &mut Play<'_>) {
     let body = &game.state().live().body;
     if body.heading.is_some() || body.leg.is_moving() {
-        set_off(game, body.heading, body.heading);
+        set_off(game, body.heading);
     }
 }
 
@@ -138,7 +141,7 @@ pub(super) fn adjust(game: &mut Play<'_>) {
     let Some(direction) = live.body.heading.filter(|_| !live.is_locked()) else {
         return;
     };
-    let walker = Walker::new(view, direction);
+    let walker = Walker::new(view, Some(direction));
     let (leg, (velocity, ticks)) = (live.body.leg, walker.plan(live.body.position(view.now)));
     if velocity != leg.velocity
         || (leg.is_moving() && view.now.after(ticks) < leg.since.after(leg.ticks))
@@ -151,23 +154,35 @@ pub(super) fn adjust(game: &mut Play<'_>) {
 pub(super) fn hold_still(game: &mut Play<'_>) {
     let body = &game.state().live().body;
     if body.leg.is_moving() {
-        set_off(game, body.heading, None);
+        begin_leg(game, body.heading, (Velocity::REST, 0));
     }
 }
 
 /// Stops the miner and lets go of the heading.
 pub(super) fn halt(game: &mut Play<'_>) {
-    if game.state().live().body.heading.is_some() {
-        set_off(game, None, None);
+    let body = &game.state().live().body;
+    if body.heading.is_some() || body.leg.is_moving() {
+        begin_leg(game, None, (Velocity::REST, 0));
     }
 }
 
-fn set_off(game: &mut Play<'_>, heading: Option<Direction>, going: Option<Direction>) {
-    let view = game.view();
-    let from = view.state.live().body.position(view.now);
-    let (velocity, ticks) = going.map_or((Velocity::REST, 0), |direction| {
-        Walker::new(view, direction).plan(from)
-    });
+/// What holds the miner still cannot be begun on a moving floor.
+pub fn check_footing(view: View<'_, Mine>) -> Result<(), Refusal> {
+    let underfoot = Terrain::here(view).feature(reach::underfoot(view));
+    require(
+        !matches!(underfoot, Some(Feature::Belt(_))),
+        Refusal::Unsteady,
+    )
+}
+
+fn set_off(game: &mut Play<'_>, heading: Option<Direction>) {
+    let from = game.state().live().body.position(game.now());
+    let plan = Walker::new(game.view(), heading).plan(from);
+    begin_leg(game, heading, plan);
+}
+
+fn begin_leg(game: &mut Play<'_>, heading: Option<Direction>, (velocity, ticks): (Velocity, u8)) {
+    let from = game.state().live().body.position(game.now());
     game.emit(Event::Moved {
         from,
         velocity,
@@ -208,16 +223,16 @@ pub fn footprint(at: Point) -> [TilePos; 4] {
 
 struct Walker<'a> {
     terrain: Terrain<'a>,
-    direction: Direction,
+    heading: Option<Direction>,
     speed: i32,
     is_ghost: bool,
 }
 
 impl<'a> Walker<'a> {
-    fn new(view: View<'a, Mine>, direction: Direction) -> Self {
+    fn new(view: View<'a, Mine>, heading: Option<Direction>) -> Self {
         Self {
             terrain: Terrain::here(view),
-            direction,
+            heading,
             speed: speed(view),
             is_ghost: Bug::GhostWall.strikes_at(view.state.live().place),
         }
@@ -238,28 +253,41 @@ impl<'a> Walker<'a> {
         )
     }
 
-    /// Straight on if that is free. Otherwise along the wall, or around the corner.
+    /// The miner's own, and that of a moving floor if there is room for both.
     fn velocity_at(&self, at: Point) -> Velocity {
-        if let Some(straight_on) = self.step(at, self.direction) {
+        let own = self
+            .heading
+            .map_or(Velocity::REST, |direction| self.stride(at, direction));
+        let Some(Feature::Belt(way)) = self.terrain.feature(at.tile()) else {
+            return own;
+        };
+        let drift = Velocity::toward(way, self.speed * BELT_PERCENT / 100);
+        self.if_free(at, Velocity(own.0 + drift.0, own.1 + drift.1))
+            .unwrap_or(own)
+    }
+
+    /// Straight on if that is free. Otherwise along the wall, or around the corner.
+    fn stride(&self, at: Point, direction: Direction) -> Velocity {
+        if let Some(straight_on) = self.step(at, direction) {
             return straight_on;
         }
-        let (dx, dy) = self.direction.offset();
-        let sidestep = if self.direction.is_diagonal() {
+        let (dx, dy) = direction.offset();
+        let sidestep = if direction.is_diagonal() {
             let along = |dx, dy| self.step(at, Direction::of(dx, dy)?);
             along(dx, 0).or_else(|| along(0, dy))
         } else {
-            self.around_corner(at)
+            self.around_corner(at, direction)
         };
         sidestep.unwrap_or(Velocity::REST)
     }
 
     /// When the tile dead ahead is open and only a shoulder has caught, glides toward the middle
     /// of the lane. A miner who is square to a node or wall stays put, ready to swing at it.
-    fn around_corner(&self, at: Point) -> Option<Velocity> {
-        if !self.terrain.is_open(at.tile().toward(self.direction)) {
+    fn around_corner(&self, at: Point, direction: Direction) -> Option<Velocity> {
+        if !self.terrain.is_open(at.tile().toward(direction)) {
             return None;
         }
-        let (dx, dy) = self.direction.offset();
+        let (dx, dy) = direction.offset();
         let middle = at.tile().centre();
         self.step(
             at,
@@ -268,7 +296,10 @@ impl<'a> Walker<'a> {
     }
 
     fn step(&self, at: Point, direction: Direction) -> Option<Velocity> {
-        let velocity = Velocity::toward(direction, self.speed);
+        self.if_free(at, Velocity::toward(direction, self.speed))
+    }
+
+    fn if_free(&self, at: Point, velocity: Velocity) -> Option<Velocity> {
         let (standing_on, next) = (footprint(at), footprint(velocity.carry(at, 1)));
         let is_free = |tile: &TilePos| {
             standing_on.contains(tile)
@@ -300,7 +331,7 @@ pub(super) fn apply(live: &mut Live, tick: Tick, event: &Event) -> Result<(), Mi
                 heading,
                 facing: heading.unwrap_or(live.body.facing),
             };
-            if live.place.depth().is_some() {
+            if !live.place.is_open_air() {
                 live.survey.follow(&leg);
             }
         }

@@ -13,9 +13,11 @@ use super::input::Refusal;
 use super::item::Ore;
 use super::light::{survey, torch};
 use super::live::Live;
+use super::place::Place;
 use super::planted::Bug;
 use super::tools::{self, wear};
 use super::tuning::Tuning;
+use super::wilds::{blow, rot};
 use super::{Mine, Play, Timer, backpack, fixtures, movement};
 use crate::{Hundredths, Masks, Misfit, State, Tick, View};
 
@@ -75,6 +77,8 @@ pub enum Event {
         at: TilePos,
     },
     SwingEnded,
+    /// It met a creature, a pillar or a site.
+    SwingConnected,
 }
 
 /// The tile that a swing would strike. Facing a diagonal, a node comes before a wall, and the
@@ -96,13 +100,14 @@ pub fn target(view: View<'_, Mine>) -> TilePos {
         .any(|&at| terrain.is_open(at))
         .then_some(ahead);
     let choices = || corner.into_iter().chain(beside);
-    let node = choices().find(|&at| terrain.node(at).is_some());
+    let node = choices().find(|&at| terrain.is_target(at));
     node.or_else(|| choices().find(|&at| terrain.is_opaque(at)))
         .unwrap_or(beside[0])
 }
 
 pub(super) fn swing(game: &mut Play<'_>) -> Result<(), Refusal> {
-    game.state().live().underground()?;
+    game.state().live().afield()?;
+    movement::check_footing(game.view())?;
     movement::hold_still(game);
     let ticks = tools::swing_ticks(&game.state().live().upgrades, game.state().tuning());
     game.emit(Event::SwingBegan {
@@ -116,11 +121,20 @@ pub(super) fn land(game: &mut Play<'_>) {
     let Some(Swing { target: at, .. }) = game.state().live().swing else {
         return;
     };
+    let live = game.state().live();
+    let (place, is_warded) = (
+        live.place,
+        live.dungeon().is_some_and(|it| it.is_thriving()),
+    );
+    if place.is_outside() && blow::land(game, at) {
+        return;
+    }
     let terrain = Terrain::here(game.view());
     match (terrain.node(at), terrain.tile(at)) {
         (Some(node), _) => strike_node(game, at, node),
-        (None, Tile::Wall) => strike_wall(game, at),
-        (None, Tile::Bedrock) => {
+        (None, Tile::Wall) if !is_warded => strike_wall(game, at),
+        // In the Wilds, bedrock stands for forest.
+        (None, Tile::Wall | Tile::Bedrock) if place != Place::Wilds => {
             game.emit(Event::BedrockStruck { at });
             wear(game, game.state().tuning().pickaxe.bedrock_wear.get());
         }
@@ -163,8 +177,12 @@ fn strike_node(game: &mut Play<'_>, at: TilePos, node: Node) {
         .iter()
         .sum();
     let is_wrong = Bug::WrongDrop.strikes_at(game.state().live().place);
-    let ore = if is_wrong { Ore::Starmetal } else { node.ore };
-    backpack::gain(game, ore.into(), count, Source::Node(at));
+    let item = if is_wrong {
+        Ore::Starmetal.into()
+    } else {
+        Terrain::here(game.view()).floor.yield_of(at, node)
+    };
+    backpack::gain(game, item, count, Source::Node(at));
 }
 
 /// All that a node gives this miner.
@@ -220,6 +238,7 @@ fn strike_wall(game: &mut Play<'_>, at: TilePos) {
         let count = unless_picked_over(game.state(), at, Hundredths::whole(count.into()));
         backpack::gain(game, ore.into(), count, Source::Vein(at));
     }
+    rot::harvest(game, at);
     survey::record_all(game);
 }
 
@@ -255,7 +274,9 @@ pub(super) fn apply(
                 landed: false,
             });
         }
-        Event::SwingMissed | Event::BedrockStruck { .. } => mark_landed(live)?,
+        Event::SwingMissed | Event::SwingConnected | Event::BedrockStruck { .. } => {
+            mark_landed(live)?
+        }
         Event::NodeStruck { at, hp_left, .. } | Event::WallStruck { at, hp_left, .. } => {
             mark_landed(live)?;
             let mask = live.mask(masks)?;

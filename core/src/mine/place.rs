@@ -1,10 +1,12 @@
-//! Where the miner can be: the base, or a floor at some depth.
+//! Where the miner can be: the base, a floor at some depth, the Wilds or a dungeon.
 
 use std::fmt;
 use std::num::NonZeroU32;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+
+use super::wilds::lair::Lair;
 
 /// How far down a floor is. The first floor is 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -61,6 +63,8 @@ impl FromStr for Depth {
 pub enum Place {
     Base,
     Floor(Depth),
+    Wilds,
+    Dungeon(Lair),
 }
 
 named_when_readable!(Place);
@@ -68,9 +72,26 @@ named_when_readable!(Place);
 impl Place {
     pub fn depth(self) -> Option<Depth> {
         match self {
-            Self::Base => None,
             Self::Floor(depth) => Some(depth),
+            _ => None,
         }
+    }
+
+    pub fn lair(self) -> Option<Lair> {
+        match self {
+            Self::Dungeon(lair) => Some(lair),
+            _ => None,
+        }
+    }
+
+    /// Whether it is past the town gate, where the miner can be hurt.
+    pub fn is_outside(self) -> bool {
+        matches!(self, Self::Wilds | Self::Dungeon(_))
+    }
+
+    /// Whether it is under the sky, and so needs no exploring.
+    pub fn is_open_air(self) -> bool {
+        matches!(self, Self::Base | Self::Wilds)
     }
 }
 
@@ -79,6 +100,8 @@ impl fmt::Display for Place {
         match self {
             Self::Base => f.pad("base"),
             Self::Floor(depth) => depth.fmt(f),
+            Self::Wilds => f.pad("wilds"),
+            Self::Dungeon(lair) => lair.fmt(f),
         }
     }
 }
@@ -87,10 +110,17 @@ impl FromStr for Place {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        if text == "base" {
-            return Ok(Self::Base);
+        let unknown = |_| {
+            format!(
+                "{text:?} is not a place: give base, wilds, a floor such as L12, or a dungeon such as nest-1"
+            )
+        };
+        match text {
+            "base" => Ok(Self::Base),
+            "wilds" => Ok(Self::Wilds),
+            _ => (text.parse().map(Self::Floor))
+                .or_else(|_| text.parse().map(Self::Dungeon))
+                .map_err(unknown),
         }
-        let unknown = |_| format!("{text:?} is not a place: give base, or a floor such as L12");
-        text.parse().map(Self::Floor).map_err(unknown)
     }
 }

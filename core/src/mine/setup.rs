@@ -11,9 +11,10 @@ use super::item::{Item, Tier};
 use super::light::{sunstone, survey};
 use super::live::Live;
 use super::movement::{self, Velocity};
-use super::place::Depth;
+use super::place::{Depth, Place};
 use super::tools::{self, Upgrade};
 use super::tuning::Tuning;
+use super::wilds::{passage, peril, site};
 use super::{Mine, Play, travel};
 use crate::{Edition, Emitter, Game, Misfit, Seed, State, Tick, View};
 
@@ -25,6 +26,8 @@ const MOST_SUNSTONES: u8 = 50;
 pub struct Setup {
     /// The floor that the miner is on, or 0 for the town.
     depth: Option<u32>,
+    /// `wilds`, or a dungeon. The depth then says only how far down the miner has been.
+    place: Option<Place>,
     at: Option<TilePos>,
     facing: Option<Direction>,
     pickaxe: Option<Tier>,
@@ -67,6 +70,10 @@ impl Setup {
     }
 
     fn check(&self, tuning: &Tuning) -> Result<(), Misfit> {
+        Misfit::unless(
+            self.place.is_none_or(Place::is_outside),
+            "`place` is wilds or a dungeon such as nest-1; for the mine and the town, give `depth`",
+        )?;
         let levels = tuning.upgrades.levels.len();
         Misfit::unless(
             self.upgrades.values().all(|&it| usize::from(it) <= levels),
@@ -109,8 +116,15 @@ impl Setup {
         }
         // A game whose miner has never been down would open by sending them there.
         travel::drop_in(game, depth.unwrap_or(Depth::FIRST));
-        if depth.is_none() {
+        if depth.is_none() || self.place.is_some() {
             travel::end_expedition(game);
+        }
+        if let Some(place) = self.place {
+            passage::go(game, Place::Wilds, None);
+            if let Some(lair) = place.lair() {
+                site::conjure(game, lair);
+                passage::go(game, place, None);
+            }
         }
     }
 
@@ -126,5 +140,6 @@ impl Setup {
             });
         }
         survey::catch_up(game);
+        peril::foresee(game);
     }
 }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::light::charging;
 use super::live::Live;
+use super::wilds::health;
 use super::{Play, Timer, crystal, movement, tools};
 use crate::{Misfit, Tick};
 
@@ -13,6 +14,7 @@ named_enum! {
         PlacingCrystal = "placing_crystal",
         Repairing = "repairing",
         Resting = "resting",
+        Camping = "camping",
     }
 }
 
@@ -50,6 +52,7 @@ pub(super) fn finish(game: &mut Play<'_>) {
         Chore::PlacingCrystal => crystal::begin_scan(game),
         Chore::Repairing => game.emit(tools::Event::PickaxeRepaired),
         Chore::Resting => charging::collect_fullest(game),
+        Chore::Camping => health::heal(game),
     }
     movement::carry_on(game);
 }

@@ -143,7 +143,7 @@ pub fn repair_cost(state: &State<Mine>) -> Cost {
     let (pickaxe, tuning) = (&state.live().pickaxe, state.tuning());
     let factor = match state.live().place {
         Place::Base => tuning.pickaxe.workshop_repair_factor,
-        Place::Floor(_) => tuning.pickaxe.camp_repair_factor,
+        _ => tuning.pickaxe.camp_repair_factor,
     };
     let whole = pickaxe.durability.plus(pickaxe.durability);
     let gone = whole.minus(pickaxe.primary).minus(pickaxe.critical);
@@ -223,7 +223,7 @@ pub(super) fn repair(game: &mut Play<'_>) -> Result<(), Refusal> {
     goods::pay(game, &cost, Sink::Repair)?;
     match game.state().live().place {
         Place::Base => game.emit(Event::PickaxeRepaired),
-        Place::Floor(_) => {
+        _ => {
             let ticks = game.state().tuning().pickaxe.camp_repair_seconds.ticks();
             task::begin(game, Chore::Repairing, ticks);
         }

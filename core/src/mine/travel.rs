@@ -14,6 +14,7 @@ use super::live::Live;
 use super::movement::{self, Body};
 use super::place::{Depth, Place};
 use super::town::{self, shop};
+use super::wilds::sway;
 use super::{Mine, Play, channel, crystal, flags, generator, goods, hazard, reach};
 use crate::{Masks, Misfit, State, Tick, View};
 
@@ -103,8 +104,8 @@ pub(super) fn depart(
     }
     match place {
         Place::Base if departure == Departure::Return => channel::begin(game)?,
-        Place::Base => end_expedition(game),
         Place::Floor(depth) => enter(game, depth, landing),
+        _ => end_expedition(game),
     }
     Ok(())
 }
@@ -113,6 +114,9 @@ fn destination(view: View<'_, Mine>, departure: Departure) -> Result<(Place, Lan
     let (live, floor) = (view.state.live(), Terrain::here(view).floor);
     let works = |depth: &Depth| view.state.flags().elevators.contains(depth);
     match (departure, live.place) {
+        (Departure::Return, _) => live.afield().map(|()| (Place::Base, Landing::Ladder)),
+        (_, Place::Wilds | Place::Dungeon(_)) => Err(Refusal::OutOfReach),
+        (Departure::Travel(Place::Wilds | Place::Dungeon(_)), _) => Err(Refusal::NoElevator),
         (Departure::Descend, here) => {
             reach::nearest(view, [floor.exit])?;
             let below = here.depth().map_or(Some(Depth::FIRST), Depth::below);
@@ -126,14 +130,13 @@ fn destination(view: View<'_, Mine>, departure: Departure) -> Result<(Place, Lan
                 Landing::Shaft,
             ))
         }
-        (Departure::Return, _) => live.underground().map(|_| (Place::Base, Landing::Ladder)),
         (Departure::Travel(Place::Floor(Depth::FIRST)), Place::Base) => {
             destination(view, Departure::Descend)
         }
         (Departure::Travel(there), here) => {
             match here {
                 Place::Base => reach::nearest(view, [floor.exit])?,
-                Place::Floor(_) => reach::prop(view, &[Prop::Elevator])?,
+                _ => reach::prop(view, &[Prop::Elevator])?,
             };
             require(there != here, Refusal::NoChange)?;
             require(
@@ -153,7 +156,7 @@ fn purged_by(state: &State<Mine>, place: Place) -> Vec<Depth> {
         .as_ref()
         .map_or(&[][..], |expedition| &expedition.buffer);
     let kept = match place {
-        Place::Base => 0,
+        Place::Base | Place::Wilds | Place::Dungeon(_) => 0,
         Place::Floor(depth) if depth.is_milestone() || buffer.contains(&depth) => buffer.len(),
         Place::Floor(_) => state.tuning().expedition.floors_in_memory.get() as usize - 1,
     };
@@ -162,7 +165,7 @@ fn purged_by(state: &State<Mine>, place: Place) -> Vec<Depth> {
 
 fn purge(game: &mut Play<'_>, going_to: Place) {
     for depth in purged_by(game.state(), going_to) {
-        goods::write_off(game, depth);
+        goods::write_off(game, Place::Floor(depth));
         let ticks = game.state().tuning().expedition.fallow_seconds.ticks();
         let mask = game.state().masks().get(&Place::Floor(depth));
         let last_struck = mask.and_then(|mask| mask.last_struck);
@@ -193,7 +196,7 @@ fn enter(game: &mut Play<'_>, depth: Depth, landing: Landing) {
     if mask.is_none() {
         let edition = game.state().editions().len() as u32 - 1;
         let origin = Origin {
-            generator: generator::VERSION,
+            generator: generator::version(Place::Floor(depth)),
             edition,
             pristine_hash: floor.hash(),
         };
@@ -255,6 +258,7 @@ pub(super) fn end_expedition(game: &mut Play<'_>) {
     purge(game, Place::Base);
     game.emit(Event::ExpeditionEnded);
     shop::take_orders(game);
+    sway::invade(game);
 }
 
 pub(super) fn apply(
@@ -343,7 +347,13 @@ pub(super) fn apply(
     Ok(())
 }
 
-fn arrive(live: &mut Live, masks: &mut Masks<Mine>, place: Place, at: TilePos, tick: Tick) {
+pub(super) fn arrive(
+    live: &mut Live,
+    masks: &mut Masks<Mine>,
+    place: Place,
+    at: TilePos,
+    tick: Tick,
+) {
     if let Some(left) = masks.get_mut(&live.place) {
         left.ticks_here = left
             .ticks_here

@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use sunstone::qa::report;
 use sunstone_core::mine::input::Input;
+use sunstone_core::mine::wilds::Deed;
 use sunstone_core::{Seed, Tick};
 use sunstone_store::{Archive, Error, Session};
 
@@ -246,7 +247,19 @@ impl Client {
         let is_last = input.departure().is_some()
             || matches!(
                 input,
-                Input::Rest | Input::SendDumbwaiter | Input::RepairElevator | Input::Hire(_)
+                Input::Rest
+                    | Input::SendDumbwaiter
+                    | Input::RepairElevator
+                    | Input::Hire(_)
+                    | Input::Wilds(
+                        Deed::Pass
+                            | Deed::WakeAtCamp
+                            | Deed::CallRescue
+                            | Deed::Stake
+                            | Deed::Demolish
+                            | Deed::NewCharacter(_)
+                            | Deed::PlayAs(_)
+                    )
             );
         if (play.send(input)? && is_last) || play.screen.is_some() {
             self.screens.pop();

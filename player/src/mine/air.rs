@@ -1,15 +1,20 @@
 //! What floats in each biome's air: dust, drips, spores, embers and fireflies.
 
 use sunstone_core::mine::geometry::TilePos;
+use sunstone_core::mine::place::Place;
 
 use super::art::Look;
+use super::wilds::weather;
 use super::{Stage, TILE, glowing, town};
 use crate::grain::{speck, wave};
 use crate::{Canvas, Colour, Rect};
 
 pub fn draw(stage: &Stage<'_>, canvas: &mut Canvas) {
-    if stage.place.depth().is_none() {
+    if stage.place == Place::Base {
         town::draw_smoke(stage, canvas);
+    }
+    if let Some(context) = stage.weather {
+        return weather::draw(stage, context, canvas);
     }
     for at in stage
         .camera
@@ -27,10 +32,10 @@ fn mote(stage: &Stage<'_>, at: TilePos, canvas: &mut Canvas) {
     let (_, time) = stage.cycle(300, phase);
     let (fade, sway) = (wave(time / 2.0), (wave(time * 2.0 + phase) * 4.0) as i32);
     match stage.biome.look_at(at.x * TILE, at.y * TILE) {
-        Look::Town if phase < 0.25 => {
+        Look::Town | Look::Wilds if phase < 0.25 => {
             glowing::drift(stage, at, 8.0, Colour::hex(0xe8_f0_80), canvas)
         }
-        Look::Town => {}
+        Look::Town | Look::Wilds => {}
         Look::Shafts => canvas.add(
             x + sway,
             y - 14 + (time * 18.0) as i32,
@@ -52,12 +57,12 @@ fn mote(stage: &Stage<'_>, at: TilePos, canvas: &mut Canvas) {
             ),
             _ => {}
         },
-        Look::Magma => {
+        Look::Magma | Look::Camp => {
             let spot = (x + sway, y - (time * 40.0) as i32);
             canvas.halo(spot, 3, Colour::hex(0xff_60_20), fade);
             canvas.blend(spot.0, spot.1, Colour::hex(0xff_c0_60), fade);
         }
-        Look::Nether => {
+        Look::Nether | Look::Nest | Look::Meteor | Look::Growth => {
             let spot = (x + sway * 2, y - (time * 16.0) as i32);
             canvas.halo(spot, 5, stage.biome.glow, 0.4 * fade);
             canvas.blend(spot.0, spot.1, Colour::CREAM, 0.7 * fade);

@@ -6,6 +6,7 @@ use sunstone_core::mine::item::Item;
 use sunstone_core::mine::prompt::prompt;
 use sunstone_core::mine::{Event, Mine, flags, tools, travel};
 
+use super::wilds::words;
 use super::{Stage, art};
 use crate::{Canvas, Colour, Font, Rect};
 
@@ -69,7 +70,7 @@ fn headline(stage: &Stage<'_>, event: &Event) -> Option<(String, &'static str)> 
             coins,
             source: Source::Find(_),
         }) => (format!("{coins} coins"), "Somebody left them here long ago"),
-        _ => return None,
+        _ => return words::news(event),
     })
 }
 
@@ -97,7 +98,9 @@ fn tally(stage: &Stage<'_>, (x, y): (i32, i32), canvas: &mut Canvas) {
         match (into, totals.iter_mut().find(|(kind, _)| *kind == item)) {
             (Holder::Backpack, Some((_, total))) => *total = total.saturating_add(count),
             (Holder::Backpack, None) => totals.push((item, count)),
-            (Holder::Ground(..), _) => spilled |= matches!(event, Event::Goods(ItemsGained { .. })),
+            (Holder::Ground(..) | Holder::Outside(..), _) => {
+                spilled |= matches!(event, Event::Goods(ItemsGained { .. }))
+            }
             _ => {}
         }
         youngest = stage.now.since(*tick);

@@ -13,11 +13,14 @@ pub fn sprite(name: &str) -> &'static Sprite {
     static SHEET: LazyLock<Sheet> = LazyLock::new(|| {
         Sheet::parse(&[
             include_str!("../../assets/sprites/decals.txt"),
+            include_str!("../../assets/sprites/dungeons.txt"),
             include_str!("../../assets/sprites/items.txt"),
             include_str!("../../assets/sprites/miner.txt"),
+            include_str!("../../assets/sprites/monsters.txt"),
             include_str!("../../assets/sprites/ores.txt"),
             include_str!("../../assets/sprites/props.txt"),
             include_str!("../../assets/sprites/town.txt"),
+            include_str!("../../assets/sprites/wilds.txt"),
         ])
     });
     SHEET.get(name)
@@ -42,20 +45,45 @@ pub enum Look {
     Rivers,
     Magma,
     Nether,
+    Wilds,
+    Nest,
+    Meteor,
+    Growth,
+    Camp,
 }
 
 impl Look {
-    const ALL: [Self; 6] = [
+    const ALL: [Self; 11] = [
         Self::Town,
         Self::Shafts,
         Self::Caverns,
         Self::Rivers,
         Self::Magma,
         Self::Nether,
+        Self::Wilds,
+        Self::Nest,
+        Self::Meteor,
+        Self::Growth,
+        Self::Camp,
     ];
 
     pub fn name(self) -> &'static str {
-        ["town", "shafts", "caverns", "rivers", "magma", "nether"][self as usize]
+        [
+            "town", "shafts", "caverns", "rivers", "magma", "nether", "wilds", "nest", "meteor",
+            "growth", "camp",
+        ][self as usize]
+    }
+
+    /// The look that it is most like, whose litter and sounds it borrows. The mine's are their own.
+    pub fn kin(self) -> Self {
+        match self {
+            Self::Wilds => Self::Town,
+            Self::Nest => Self::Nether,
+            Self::Meteor => Self::Caverns,
+            Self::Growth => Self::Rivers,
+            Self::Camp => Self::Magma,
+            own => own,
+        }
     }
 }
 
@@ -82,19 +110,31 @@ struct Band {
     name: String,
 }
 
+impl Band {
+    fn read(from: u32, to: u32, row: &[&str]) -> Self {
+        Self {
+            from,
+            to,
+            look: (Look::ALL.into_iter().find(|it| it.name() == row[0])).expect("a known look"),
+            colours: std::array::from_fn(|column| colour(row[1 + column])),
+            name: row[8..].join(" "),
+        }
+    }
+}
+
 /// The bands on either side of a place, and how far it is from the one to the other.
 fn bands_around(place: Place) -> (&'static Band, &'static Band, f32) {
     static BANDS: LazyLock<Vec<Band>> = LazyLock::new(|| {
         let depth = |word: &str| word.parse().expect("the embedded depths are valid");
-        let band = |row: Vec<&str>| Band {
-            from: depth(row[0]),
-            to: depth(row[1]),
-            look: (Look::ALL.into_iter().find(|it| it.name() == row[2])).expect("a known look"),
-            colours: [3, 4, 5, 6, 7, 8, 9].map(|column| colour(row[column])),
-            name: row[10..].join(" "),
-        };
-        rows("biome").map(band).collect()
+        let deep = rows("biome").map(|row| Band::read(depth(row[0]), depth(row[1]), &row[2..]));
+        deep.collect()
     });
+    static OUTSIDE: LazyLock<Vec<Band>> =
+        LazyLock::new(|| rows("outside").map(|row| Band::read(0, 0, &row)).collect());
+    if place.is_outside() {
+        let band = &OUTSIDE[place.lair().map_or(0, |lair| 1 + lair.context as usize)];
+        return (band, band, 0.0);
+    }
     let depth = place.depth().map_or(0, Depth::get);
     let index = BANDS.partition_point(|band| band.from <= depth) - 1;
     let (above, below) = (&BANDS[index], BANDS.get(index + 1));
@@ -133,12 +173,25 @@ impl Biome {
         self.looks[usize::from(is_next)]
     }
 
-    /// How much of it is each of the town and the five biomes.
-    pub fn weights(&self) -> [f32; 6] {
-        let mut weights = [0.0; 6];
-        weights[self.looks[0] as usize] += 1.0 - self.share;
-        weights[self.looks[1] as usize] += self.share;
+    /// How much of it is each of the town, the five biomes, the Wilds and a dungeon.
+    pub fn weights(&self) -> [f32; 8] {
+        let mut weights = [0.0; 8];
+        for (look, share) in self.looks.into_iter().zip([1.0 - self.share, self.share]) {
+            let own = if look.kin() == look { 1.0 } else { 0.65 };
+            weights[(look as usize).min(7)] += share * own;
+            weights[look.kin() as usize] += share * (1.0 - own);
+        }
         weights
+    }
+}
+
+/// A place in a word.
+pub fn place_title(place: Place) -> String {
+    match place {
+        Place::Base => "Town".to_owned(),
+        Place::Floor(depth) => depth.to_string(),
+        Place::Wilds => "Wilds".to_owned(),
+        Place::Dungeon(_) => "Dungeon".to_owned(),
     }
 }
 
@@ -189,6 +242,8 @@ pub fn draw_item(canvas: &mut Canvas, at: (i32, i32), item: Item) {
         Item::Gear(gear, ore) => (gear.name(), ore_look(ore).colour),
         Item::Supply(supply) => (supply.name(), Colour::MUTED),
         Item::Blueprint(_) => ("blueprint", Colour::MUTED),
+        Item::Spoil(spoil) => (spoil.name(), Colour::MUTED),
+        Item::Token(token) => (token.name(), Colour::MUTED),
     };
     sprite(&format!("item_{name}")).centre(canvas, at, Style::tinted(tint));
 }

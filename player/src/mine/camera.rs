@@ -2,6 +2,7 @@
 
 use sunstone_core::mine::geometry::{Point, TilePos};
 use sunstone_core::mine::movement::{self, Leg};
+use sunstone_core::mine::wilds::{device, health, passage, site};
 use sunstone_core::mine::{Event, Mine, pickaxe, travel};
 use sunstone_core::{Tick, View};
 
@@ -32,6 +33,7 @@ pub fn is_arrival(event: &Event) -> bool {
     matches!(
         event,
         Event::Travel(FloorEntered { .. } | ReturnedToBase { .. })
+            | Event::Passage(passage::Event::PlaceEntered { .. })
     )
 }
 
@@ -136,6 +138,9 @@ fn shake(now: Tick, recent: &[(Tick, Event)]) -> (i32, i32) {
         matches!(
             event,
             Event::Pickaxe(BedrockStruck { .. } | NodeMined { .. } | WallDug { .. })
+                | Event::Health(health::Event::MinerHurt { .. })
+                | Event::Device(device::Event::PillarToppled { .. })
+                | Event::Site(site::Event::DungeonSummoned { .. })
         )
     });
     jolt.and_then(|&(tick, _)| SHAKE.get(now.since(tick) as usize / 2))

@@ -6,7 +6,7 @@ use sunstone_core::mine::floor::Tile;
 use sunstone_core::mine::geometry::TilePos;
 use sunstone_core::mine::goods::{self, Source};
 use sunstone_core::mine::item::Item;
-use sunstone_core::mine::light::{sight, torch};
+use sunstone_core::mine::light::{sight, survey, torch};
 use sunstone_core::mine::{Event, Mine, pickaxe};
 use sunstone_core::{Tick, View};
 
@@ -42,7 +42,7 @@ pub fn draw(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
             Event::Goods(goods::Event::ItemsGained {
                 item,
                 count,
-                source: Source::Node(at) | Source::Vein(at) | Source::Find(at),
+                source: Source::Node(at) | Source::Vein(at) | Source::Find(at) | Source::Site(at),
                 ..
             }) if age < FLIGHT_TICKS => {
                 let way = (stage.camera.show(at.centre()), miner);
@@ -71,7 +71,7 @@ pub fn draw(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
 fn shimmer(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
     let live = view.state.live();
     let (terrain, tuning) = (&stage.terrain, view.state.tuning());
-    let radius = live.sunstones.glow().radius(&tuning.sunstone);
+    let radius = survey::glow(view.state).radius(&tuning.sunstone);
     let mut lit = sight::lit_from(live.body.position(view.now).tile(), radius, |at| {
         terrain.is_opaque(at)
     });
@@ -104,9 +104,9 @@ fn mark_target(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
         .live()
         .swing
         .map_or_else(|| pickaxe::target(view), |swing| swing.target);
-    if stage.terrain.mask.is_none()
-        || (stage.terrain.node(at).is_none() && !stage.terrain.is_opaque(at))
-    {
+    let live = view.state.live();
+    let is_warded = live.place.is_open_air() || live.dungeon().is_some_and(|it| it.is_thriving());
+    if !stage.terrain.is_target(at) && (is_warded || !stage.terrain.is_opaque(at)) {
         return;
     }
     let (left, top) = stage.camera.corner(at);

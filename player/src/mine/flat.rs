@@ -4,6 +4,7 @@ use sunstone_core::mine::floor::{Dressing, Tile};
 use sunstone_core::mine::geometry::TilePos;
 use sunstone_core::mine::hazard::Hazard;
 use sunstone_core::mine::pickaxe;
+use sunstone_core::mine::place::Place;
 
 use super::art::{self, sprite};
 use super::things::WEAR;
@@ -20,16 +21,21 @@ pub fn draw(stage: &Stage<'_>, canvas: &mut Canvas) {
         .camera
         .tiles(1)
         .for_each(|at| scatter(stage, at, canvas));
-    if stage.place.depth().is_none() {
-        return town::draw_flat(stage, canvas);
+    match stage.place {
+        Place::Base => return town::draw_flat(stage, canvas),
+        Place::Wilds => {}
+        Place::Floor(_) | Place::Dungeon(_) => {
+            draw_dressing(stage, canvas);
+            draw_walls(stage, canvas);
+        }
     }
-    draw_dressing(stage, canvas);
-    draw_walls(stage, canvas);
-    let (x, y) = stage.foot(floor.exit);
-    if stage.hazard == Some(Hazard::Flood) {
-        soak((x, y), canvas);
+    if stage.place.depth().is_some() {
+        let (x, y) = stage.foot(floor.exit);
+        if stage.hazard == Some(Hazard::Flood) {
+            soak((x, y), canvas);
+        }
+        sprite("shaft").stand(canvas, (x, y + 2), Style::default());
     }
-    sprite("shaft").stand(canvas, (x, y + 2), Style::default());
 
     let Some(mask) = terrain.mask else { return };
     for &at in mask
@@ -73,12 +79,19 @@ fn scatter(stage: &Stage<'_>, at: TilePos, canvas: &mut Canvas) {
     let roll = |which: u32| speck(at.x, at.y, 100 + salt + which);
     let ((x, y), look) = (
         stage.foot(at),
-        biome.look_at(at.x * TILE, at.y * TILE).name(),
+        biome.look_at(at.x * TILE, at.y * TILE).kin().name(),
     );
     let is_bare =
         |at| terrain.floor.tile(at) == Tile::Floor && !terrain.floor.dressing.contains_key(&at);
     let is_wall = |east| terrain.tile(at.offset(east, 0)) == Tile::Wall;
-    let (name, foot, tint) = if is_bare(at) && roll(0) < 0.2 {
+    let (name, foot, tint) = if is_bare(at)
+        && terrain.feature(at).is_none()
+        && roll(0)
+            < if stage.place.lair().is_some() {
+                0.05
+            } else {
+                0.2
+            } {
         let foot = (
             x - 2 + (roll(1) * 5.0) as i32,
             y - 1 - (roll(2) * 4.0) as i32,

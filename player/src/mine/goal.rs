@@ -3,22 +3,28 @@
 use sunstone_core::View;
 use sunstone_core::mine::backpack::Load;
 use sunstone_core::mine::floor::Prop;
+use sunstone_core::mine::geometry::TilePos;
 use sunstone_core::mine::item::{Item, Tier};
 use sunstone_core::mine::light::sunstone::{self, Spot};
+use sunstone_core::mine::place::Place;
 use sunstone_core::mine::tools::{self, Condition};
-use sunstone_core::mine::{Mine, elevator};
+use sunstone_core::mine::{Mine, elevator, town};
+
+use super::wilds::words;
 
 const FIRST_ORE: u64 = 5;
 
 pub struct Goal {
     pub words: String,
-    /// Whom to see about it in town. Without one, the way is down the mine.
-    pub with: Option<Prop>,
+    /// Where to go about it, under the open sky.
+    pub at: Option<TilePos>,
 }
 
 fn see(with: Prop, words: impl Into<String>) -> Option<Goal> {
-    let (words, with) = (words.into(), Some(with));
-    Some(Goal { words, with })
+    Some(Goal {
+        words: words.into(),
+        at: town::map().find(with),
+    })
 }
 
 /// How much ore has ever been gathered.
@@ -39,13 +45,15 @@ fn light_left(view: View<'_, Mine>) -> f32 {
 }
 
 pub fn goal(view: View<'_, Mine>) -> Goal {
-    let errand = match view.state.live().place.depth() {
-        None => in_town(view),
-        Some(_) => below(view).map(|words| Goal { words, with: None }),
+    let place = view.state.live().place;
+    let errand = match place {
+        Place::Base => in_town(view),
+        Place::Floor(_) => below(view).map(|words| Goal { words, at: None }),
+        Place::Wilds | Place::Dungeon(_) => Some(words::goal(view)),
     };
     errand.unwrap_or_else(|| Goal {
         words: far_off(view),
-        with: None,
+        at: (place == Place::Base).then(|| town::map().exit),
     })
 }
 
@@ -79,6 +87,14 @@ fn in_town(view: View<'_, Mine>) -> Option<Goal> {
         )
     } else if has_ore && load.slots_used() * 2 > load.slots {
         see(Prop::Shop, "Sell or store your ore")
+    } else if let Some(invasion) = flags.invasion {
+        Some(Goal {
+            words: format!(
+                "Clear the Dermin's dungeon, or hire a party, to open {}",
+                invasion.depth
+            ),
+            at: Some(town::GATE),
+        })
     } else {
         let (depth, hazard) = flags.open_hazard()?;
         see(

@@ -6,6 +6,7 @@ use sunstone_core::mine::floor::terrain::Terrain;
 use sunstone_core::mine::geometry::TilePos;
 use sunstone_core::mine::input::{Departure, Input};
 use sunstone_core::mine::place::Place;
+use sunstone_core::mine::wilds::{Deed, health, raid, rot, site};
 use sunstone_core::mine::{Event, Mine, Timer, flags};
 use sunstone_core::{State, View};
 
@@ -125,10 +126,11 @@ impl Inspect for Mine {
             floor
                 .nodes
                 .get(&at)
-                .map(|node| format!("{} node", node.ore)),
+                .map(|node| format!("{} node", floor.yield_of(at, *node))),
             floor.veins.get(&at).map(|(ore, _)| format!("{ore} vein")),
             floor.pockets.contains(&at).then(|| "pocket".to_owned()),
             floor.props.get(&at).map(words),
+            floor.features.get(&at).map(words),
             (at == floor.entry).then(|| "entry".to_owned()),
             (at == floor.exit).then(|| "exit".to_owned()),
         ];
@@ -178,21 +180,35 @@ impl Inspect for Mine {
 
     fn sets(input: &Input, timer: &Timer) -> bool {
         match timer {
-            Timer::LegEnds | Timer::Survey => matches!(input, Input::Walk(_) | Input::Stop),
+            Timer::LegEnds | Timer::Survey | Timer::PerilComes => {
+                matches!(input, Input::Walk(_) | Input::Stop)
+            }
             Timer::SwingLands | Timer::SwingEnds => *input == Input::Swing,
-            Timer::TaskEnds => matches!(input, Input::PlaceCrystal | Input::Repair | Input::Rest),
+            Timer::TaskEnds => matches!(
+                input,
+                Input::PlaceCrystal | Input::Repair | Input::Rest | Input::Wilds(Deed::MakeCamp)
+            ),
             Timer::ScanCompletes => *input == Input::PlaceCrystal,
             Timer::VentBursts | Timer::ChannelCompletes => {
                 input.departure() == Some(Departure::Return)
             }
-            // Time alone does these.
-            Timer::Opening | Timer::SunstoneDims | Timer::TorchFades => false,
+            // Time alone does the rest.
+            _ => false,
         }
     }
 
     /// A new depth is plain from the places, and a safe floor is no news.
     fn is_landmark(event: &Event) -> bool {
         use flags::Event::{DepthReached, FloorFoundSafe};
-        matches!(event, Event::Progress(it) if !matches!(it, DepthReached { .. } | FloorFoundSafe { .. }))
+        match event {
+            Event::Progress(it) => !matches!(it, DepthReached { .. } | FloorFoundSafe { .. }),
+            Event::Site(site::Event::DungeonSummoned { .. })
+            | Event::Raid(raid::Event::RaidBegan { .. })
+            | Event::Health(health::Event::MinerFell)
+            | Event::Rot(rot::Event::MonsterReturned { .. } | rot::Event::DungeonCrumbled { .. }) => {
+                true
+            }
+            _ => false,
+        }
     }
 }

@@ -6,10 +6,12 @@ use sunstone_core::mine::hazard::Hazard;
 use sunstone_core::mine::light::sunstone::{self, Glow};
 use sunstone_core::mine::light::torch::{self, Flame};
 use sunstone_core::mine::light::{sight, survey};
+use sunstone_core::mine::place::Place;
 use sunstone_core::mine::{Event, Mine};
 use sunstone_core::{Hundredths, View};
 
 use super::light_map::LightMap;
+use super::wilds::{creatures, dungeon, land};
 use super::{Stage, TILE, glowing, town};
 use crate::grain::{ease, speck, wave};
 use crate::{Canvas, Colour};
@@ -27,7 +29,7 @@ pub struct Lamp {
 }
 
 impl Lamp {
-    fn new(at: TilePos, radius: Hundredths, colour: Colour, strength: f32) -> Self {
+    pub fn new(at: TilePos, radius: Hundredths, colour: Colour, strength: f32) -> Self {
         let colour = colour
             .0
             .map(|channel| f32::from(channel) / 255.0 * strength);
@@ -42,16 +44,26 @@ impl Lamp {
 
 /// Multiplies the canvas by the light that falls on it.
 pub fn shine(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
-    let lamps = match stage.place.depth() {
-        Some(_) => lamps_below(stage, view),
-        None => town::lamps().map(street_lamp).collect(),
+    let mut lamps = match stage.place {
+        Place::Base => town::lamps().map(street_lamp).collect(),
+        Place::Wilds => Vec::new(),
+        Place::Floor(_) | Place::Dungeon(_) => lamps_below(stage, view),
     };
+    lamps.extend(
+        [land::lamps(stage, view), dungeon::lamps(stage)]
+            .into_iter()
+            .flatten(),
+    );
+    lamps.extend(creatures::lamp(stage, view));
     let mut light = LightMap::remembered(stage);
     for lamp in lamps
         .iter()
         .filter(|it| stage.camera.sees(it.at.tile(), it.radius as i32 + 1))
     {
-        light.add(stage.terrain.mask.map(|_| &stage.terrain), lamp);
+        light.add(
+            Some(&stage.terrain).filter(|_| !stage.place.is_open_air()),
+            lamp,
+        );
     }
     light.soften();
     light.apply(stage, canvas);
@@ -132,7 +144,7 @@ fn tiles(length: Hundredths) -> f32 {
 }
 
 fn sunstone_lamp(stage: &Stage<'_>, view: View<'_, Mine>) -> Lamp {
-    let glow = view.state.live().sunstones.glow();
+    let glow = survey::glow(view.state);
     let radius_of = |glow: Glow| tiles(glow.radius(&view.state.tuning().sunstone));
     let mut radius = radius_of(glow);
     let dimmed =

@@ -3,14 +3,16 @@
 use std::collections::BTreeMap;
 
 use sunstone_core::View;
-use sunstone_core::mine::Mine;
 use sunstone_core::mine::floor::terrain::Terrain;
 use sunstone_core::mine::floor::{Beacon, Prop, Tile};
 use sunstone_core::mine::geometry::TilePos;
 use sunstone_core::mine::light::{survey, torch};
+use sunstone_core::mine::place::Place;
+use sunstone_core::mine::{Mine, town, wilds};
 
 use super::art::{self, Biome, label};
 use super::glowing;
+use super::wilds::marks;
 use crate::{Canvas, Colour, Font, Rect};
 
 const AREA: Rect = Rect::new(4, 4, 472, 262);
@@ -18,6 +20,9 @@ const CHART: Rect = Rect::new(10, 10, 318, 250);
 const LEGEND: Rect = Rect::new(336, 10, 132, 232);
 const LADDER: Colour = Colour::GREEN;
 const SHAFT: Colour = Colour::RED;
+
+/// A kind of landmark: its name, symbol and colour, and where the known ones are.
+pub(super) type Landmark = (&'static str, &'static str, Colour, Vec<TilePos>);
 
 /// Draws it as large as the explored part allows, and names whatever the pointer is on.
 pub fn draw(view: View<'_, Mine>, pointer: Option<(i32, i32)>, canvas: &mut Canvas) {
@@ -40,8 +45,9 @@ pub fn draw(view: View<'_, Mine>, pointer: Option<(i32, i32)>, canvas: &mut Canv
     canvas.frame(AREA);
     canvas.well(CHART);
     for &at in &known {
-        canvas.fill(cell(at), tile_colour(&terrain, at, &Biome::of(place)));
+        canvas.fill(cell(at), tile_colour(&terrain, at, place));
     }
+    marks::draw_influence(view, cell, canvas);
     let (mut counts, mut named) = (BTreeMap::new(), None);
     let mut name_if_pointed = |at: TilePos, name: &str| {
         if pointer.is_some_and(|it| cell(at).inset(-3).contains(it)) {
@@ -49,20 +55,21 @@ pub fn draw(view: View<'_, Mine>, pointer: Option<(i32, i32)>, canvas: &mut Canv
         }
     };
     for (at, node) in survey::logged_nodes(&terrain) {
-        if scale >= 6 {
-            art::draw_item(canvas, cell(at).middle(), node.ore.into());
+        let item = terrain.floor.yield_of(at, node);
+        if scale >= 6 || item != node.ore.into() {
+            art::draw_item(canvas, cell(at).middle(), item);
         } else {
             canvas.outline(cell(at).inset(-1), Colour::NIGHT);
             canvas.fill(cell(at), art::ore_look(node.ore).colour);
         }
-        name_if_pointed(at, node.ore.name());
-        *counts.entry(node.ore).or_insert(0) += 1;
+        name_if_pointed(at, &item.to_string());
+        *counts.entry(item).or_insert(0) += 1;
     }
     for (&at, &pointing) in terrain.mask.into_iter().flat_map(|mask| &mask.markers) {
         glowing::draw_arrow(cell(at).middle(), pointing, 3, canvas);
     }
 
-    let title = place.depth().map_or("Town".to_owned(), |it| it.to_string());
+    let title = art::place_title(place);
     canvas.text(LEGEND.x, LEGEND.y + 3, &title, Font::Heading, Colour::GOLD);
     canvas.text(
         LEGEND.x,
@@ -71,10 +78,17 @@ pub fn draw(view: View<'_, Mine>, pointer: Option<(i32, i32)>, canvas: &mut Canv
         Font::Body,
         Colour::MUTED,
     );
-    let marks = landmarks(view, &terrain)
-        .into_iter()
-        .filter(|it| !it.3.is_empty());
-    let marks: Vec<_> = marks.collect();
+    let mut marks = match place.is_outside() {
+        true => marks::landmarks(view, &terrain),
+        false => landmarks(view, &terrain),
+    };
+    marks.push((
+        "You",
+        "",
+        Colour::CREAM,
+        vec![view.state.live().body.position(view.now).tile()],
+    ));
+    marks.retain(|it| !it.3.is_empty());
     let pitch = ((LEGEND.height - 36) / (marks.len() + counts.len()).max(1) as i32).clamp(8, 14);
     let mut lines = (LEGEND.y + 34..).step_by(pitch as usize);
     let mut entry = |name: &str, count: usize, canvas: &mut Canvas| {
@@ -96,21 +110,22 @@ pub fn draw(view: View<'_, Mine>, pointer: Option<(i32, i32)>, canvas: &mut Canv
         }
         pin(entry(name, tiles.len(), canvas), symbol, colour, canvas);
     }
-    for (ore, count) in counts {
-        let spot = entry(&label(ore.name()), count, canvas);
-        art::draw_item(canvas, spot, ore.into());
+    for (item, count) in counts {
+        let spot = entry(&art::item_name(item), count, canvas);
+        art::draw_item(canvas, spot, item);
     }
     if let Some(((x, y), name)) = named {
         canvas.tag(x, (y - 24).max(0), None, &name, Colour::CREAM);
     }
 }
 
-fn tile_colour(terrain: &Terrain<'_>, at: TilePos, biome: &Biome) -> Colour {
+fn tile_colour(terrain: &Terrain<'_>, at: TilePos, place: Place) -> Colour {
+    let biome = Biome::of(place);
     let is_rim = at.ring().iter().any(|&near| !terrain.is_opaque(near));
     match terrain.tile(at) {
         Tile::Void | Tile::Chasm => Colour::NIGHT,
-        Tile::Bedrock if terrain.mask.is_none() => biome.face,
-        Tile::Floor if terrain.mask.is_none() && terrain.floor.dressing.contains_key(&at) => {
+        Tile::Bedrock if place.is_open_air() => biome.face,
+        Tile::Floor if place.is_open_air() && terrain.floor.dressing.contains_key(&at) => {
             Colour::hex(0xc4_b4_9c)
         }
         Tile::Bedrock => Colour::hex(0x45_44_58),
@@ -125,11 +140,7 @@ fn tile_colour(terrain: &Terrain<'_>, at: TilePos, biome: &Biome) -> Colour {
     }
 }
 
-/// Each kind of landmark, with where the known ones are.
-fn landmarks(
-    view: View<'_, Mine>,
-    terrain: &Terrain<'_>,
-) -> [(&'static str, &'static str, Colour, Vec<TilePos>); 14] {
+fn landmarks(view: View<'_, Mine>, terrain: &Terrain<'_>) -> Vec<Landmark> {
     let (live, floor) = (view.state.live(), &terrain.floor);
     let known = |tiles: &mut dyn Iterator<Item = TilePos>| {
         tiles
@@ -147,7 +158,10 @@ fn landmarks(
     let mut beams = survey::beacons(terrain)
         .filter(|&(_, beacon)| beacon == Beacon::Sunbeam)
         .map(|(at, _)| at);
-    [
+    let in_town = |at| {
+        Vec::from_iter((live.place == Place::Base && wilds::is_open(view.state)).then_some(at))
+    };
+    vec![
         (
             "Ladder up",
             "↑",
@@ -205,12 +219,8 @@ fn landmarks(
             glowing::CRYSTAL,
             Vec::from_iter(live.crystal.at),
         ),
-        (
-            "You",
-            "",
-            Colour::CREAM,
-            vec![live.body.position(view.now).tile()],
-        ),
+        ("The Wilds", "↓", Colour::GREEN, in_town(town::GATE)),
+        ("Star well", "*", Colour::GOLD, in_town(town::WELL)),
     ]
 }
 

@@ -2,10 +2,13 @@
 
 use sunstone_core::View;
 use sunstone_core::mine::task::Chore;
+use sunstone_core::mine::wilds::{health, passage};
 use sunstone_core::mine::{Event, Mine, fixtures};
 
 use super::things::Standing;
+use super::wilds::creatures::FIREFLY_TICKS;
 use super::{Stage, art};
+use crate::Colour;
 use crate::sprite::Style;
 
 /// From the soles of the feet to the bottom of a frame, which has room for the pickaxe.
@@ -13,8 +16,17 @@ const MARGIN: i32 = 8;
 pub const STRIDE_TICKS: u64 = 28;
 const KNEEL_TICKS: u32 = 14;
 
-pub fn standing(stage: &Stage<'_>, view: View<'_, Mine>) -> Standing {
+/// Nothing, while they are fireflies.
+pub fn standing(stage: &Stage<'_>, view: View<'_, Mine>) -> Option<Standing> {
     let live = view.state.live();
+    let is_scattering =
+        |it: &Event| matches!(it, Event::Passage(passage::Event::TurnedToFireflies { .. }));
+    if stage
+        .age_of(is_scattering)
+        .is_some_and(|age| age < FIREFLY_TICKS)
+    {
+        return None;
+    }
     let way = match live.body.facing.offset() {
         (0, 1) => "south",
         (0, _) => "north",
@@ -24,12 +36,20 @@ pub fn standing(stage: &Stage<'_>, view: View<'_, Mine>) -> Standing {
     let metal = live.pickaxe.facts(view.state.tuning()).ore;
     let style = Style::tinted(art::ore_look(metal).colour);
     let style = style.mirrored_if(live.body.facing.offset().0 < 0);
-    let name = format!("miner_{way}_{}", pose(stage, view));
-    Standing {
+    let hurt = stage.age_of(|it| matches!(it, Event::Health(health::Event::MinerHurt { .. })));
+    let style = Style {
+        wash: (Colour::RED, hurt.map_or(0.0, |age| 0.7 - age as f32 / 50.0)),
+        ..style
+    };
+    let (name, margin) = match live.has_fallen() {
+        true => ("miner_fallen".to_owned(), 1),
+        false => (format!("miner_{way}_{}", pose(stage, view)), MARGIN),
+    };
+    Some(Standing {
         depth: y + 5,
         shadow: 6,
-        ..Standing::new(&name, (x, y + 5 + MARGIN), style)
-    }
+        ..Standing::new(&name, (x, y + 5 + margin), style)
+    })
 }
 
 fn pose(stage: &Stage<'_>, view: View<'_, Mine>) -> String {
@@ -55,7 +75,7 @@ fn pose(stage: &Stage<'_>, view: View<'_, Mine>) -> String {
         Some(Chore::Repairing) => {
             format!("swing{}", [3, 1, 1, 2][(stage.turns(40) * 4.0) as usize])
         }
-        Some(Chore::PlacingCrystal) => "kneel".to_owned(),
+        Some(Chore::PlacingCrystal | Chore::Camping) => "kneel".to_owned(),
         _ if live.body.leg.is_moving() => {
             format!("walk{}", (stage.turns(STRIDE_TICKS) * 4.0) as i32)
         }

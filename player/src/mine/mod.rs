@@ -24,21 +24,26 @@ mod miner;
 pub mod prompts;
 mod things;
 mod town;
+pub mod wilds;
 
 use sunstone_core::mine::floor::terrain::Terrain;
 use sunstone_core::mine::geometry::TilePos;
 use sunstone_core::mine::hazard::{self, Hazard};
 use sunstone_core::mine::place::Place;
+use sunstone_core::mine::wilds::lair::Context;
 use sunstone_core::mine::{Event, Mine};
 use sunstone_core::{Tick, View};
 
-pub use self::art::{Biome, draw_icon, draw_item, is_gem, item_name, label, place_name};
+pub use self::art::{
+    Biome, draw_icon, draw_item, is_gem, item_name, label, place_name, place_title,
+};
 pub use self::camera::Camera;
 pub use self::charts::charts;
 pub use self::ground::Ground;
 pub use self::miner::STRIDE_TICKS;
 use self::things::Standing;
 pub use self::town::keeper;
+use self::wilds::{creatures, dungeon, gauges, land, weather};
 use crate::sprite::Style;
 use crate::{Canvas, Display, Draw};
 
@@ -58,6 +63,8 @@ struct Stage<'a> {
     has_working_elevator: bool,
     /// What has closed the floor below.
     hazard: Option<Hazard>,
+    /// Whose weather it is, in the Wilds.
+    weather: Option<Context>,
     /// Everything is in plain light, for QA.
     is_fog_off: bool,
 }
@@ -86,10 +93,21 @@ impl<'a> Stage<'a> {
         display: &'a Display,
     ) -> Self {
         let elevators = &view.state.flags().elevators;
+        let (mut biome, weather) = (
+            Biome::of(place),
+            view.state
+                .live()
+                .wilds
+                .sway
+                .weather
+                .filter(|_| place == Place::Wilds),
+        );
+        biome.dark = weather.map_or(biome.dark, weather::light);
         Self {
             terrain,
             place,
-            biome: Biome::of(place),
+            biome,
+            weather,
             camera,
             now: view.now,
             recent: &[],
@@ -107,7 +125,9 @@ impl<'a> Stage<'a> {
     }
 
     fn is_explored(&self, at: TilePos) -> bool {
-        self.is_fog_off || (self.terrain.mask).is_none_or(|mask| mask.explored.contains(at))
+        self.is_fog_off
+            || self.place.is_open_air()
+            || (self.terrain.mask).is_none_or(|mask| mask.explored.contains(at))
     }
 
     /// Which round of something that repeats this is, and how far through it, from 0 to 1.
@@ -139,12 +159,25 @@ impl<'a> Stage<'a> {
         Some(self.now.since(*tick))
     }
 
+    /// Draws what lies on the ground, and gives what stands on it and belongs to the place.
+    fn draw_floor(&self, view: View<'_, Mine>, canvas: &mut Canvas) -> Vec<Standing> {
+        land::draw_flat(self, view, canvas);
+        flat::draw(self, canvas);
+        dungeon::draw_flat(self, view, canvas);
+        let all = [
+            things::standing(self),
+            land::standing(self, view),
+            dungeon::standing(self),
+        ];
+        all.into_iter().flatten().collect()
+    }
+
     fn draw_world(&self, view: View<'_, Mine>, ground: &mut Ground, canvas: &mut Canvas) {
         canvas.awaits_light = !self.is_fog_off;
         ground.draw(self, canvas);
-        flat::draw(self, canvas);
-        let mut standing = things::standing(self);
-        standing.push(miner::standing(self, view));
+        let mut standing = self.draw_floor(view, canvas);
+        standing.extend(miner::standing(self, view));
+        standing.extend(creatures::standing(self, view));
         standing.extend(view.state.live().crystal.at.map(|at| {
             let (x, y) = self.foot(at);
             Standing::new(
@@ -161,8 +194,12 @@ impl<'a> Stage<'a> {
         }
         glowing::draw_floor(self, canvas);
         glowing::draw_live(self, view, canvas);
+        land::draw_glow(self, view, canvas);
+        dungeon::draw_glow(self, view, canvas);
+        creatures::draw_glow(self, view, canvas);
         air::draw(self, canvas);
         effects::draw(self, view, canvas);
+        gauges::draw_pain(self, view, canvas);
     }
 
     fn draw_words(&self, view: View<'_, Mine>, canvas: &mut Canvas) {
@@ -207,8 +244,7 @@ pub fn picture(view: View<'_, Mine>, terrain: Terrain<'_>, place: Place) -> Canv
     let mut canvas = Canvas::sized(tiles.width() * TILE, tiles.height() * TILE);
     let stage = Stage::new(view, terrain, place, Camera::over(&canvas), &display);
     Ground::default().draw(&stage, &mut canvas);
-    flat::draw(&stage, &mut canvas);
-    things::draw_standing(things::standing(&stage), &mut canvas);
+    things::draw_standing(stage.draw_floor(view, &mut canvas), &mut canvas);
     glowing::draw_floor(&stage, &mut canvas);
     canvas.rows_mut().flatten().for_each(|pixel| pixel[3] = 255);
     canvas

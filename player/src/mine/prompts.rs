@@ -9,7 +9,7 @@ use sunstone_core::mine::{Event, Mine, reach, tools};
 use sunstone_core::{Tick, View};
 
 use super::art::item_name;
-use super::{Stage, hud};
+use super::{Stage, hud, wilds};
 use crate::panels::tag_area;
 use crate::{Canvas, Colour, Display, Rect};
 
@@ -41,7 +41,7 @@ fn tag<'a>(
     stage: &Stage<'a>,
     view: View<'_, Mine>,
 ) -> Option<((i32, i32), Option<&'a str>, String)> {
-    let prompt = prompt(view)?;
+    let prompt = prompt(view).filter(|_| !view.state.live().has_fallen())?;
     let (key, words) = match words(stage, view, prompt.offer) {
         Ok(words) => (Some(stage.display.key("use", "E")), words),
         Err(remark) => (None, remark.to_owned()),
@@ -63,6 +63,19 @@ fn words(stage: &Stage<'_>, view: View<'_, Mine>, offer: Offer) -> Result<String
         }
     };
     let plain = match offer {
+        Offer::Glade => return Ok(wilds::words::glade(view)),
+        Offer::Altar => "Make an offering",
+        Offer::Well => "The star well: characters",
+        Offer::Act(Input::Wilds(deed)) => return wilds::words::deed(view, deed),
+        Offer::Act(Input::LayPlank)
+            if view
+                .state
+                .live()
+                .dungeon()
+                .is_some_and(|it| it.delve.planks > 0) =>
+        {
+            "Lay a plank"
+        }
         Offer::Notice => "Read the guild's notice",
         Offer::Act(Input::Descend) => {
             return Ok(format!(

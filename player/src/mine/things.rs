@@ -2,6 +2,7 @@
 
 use sunstone_core::mine::floor::{Beacon, Node, Prop};
 use sunstone_core::mine::geometry::TilePos;
+use sunstone_core::mine::item::Item;
 use sunstone_core::mine::light::survey;
 use sunstone_core::mine::light::torch::Flame;
 use sunstone_core::mine::place::Place;
@@ -76,8 +77,10 @@ pub fn standing(stage: &Stage<'_>) -> Vec<Standing> {
     for (at, beacon) in survey::beacons(terrain).filter(|&(at, _)| is_shown(at)) {
         growth(stage, at, beacon, &mut all);
     }
-    let (x, y) = stage.foot(floor.entry);
-    all.push(Standing::new("ladder", (x, y - 8), Style::default()).shadowed());
+    if stage.place.depth().is_some() {
+        let (x, y) = stage.foot(floor.entry);
+        all.push(Standing::new("ladder", (x, y - 8), Style::default()).shadowed());
+    }
     if stage.hazard.is_some() {
         let (x, y) = stage.foot(floor.exit);
         all.push(Standing::new("barrier", (x, y + 2), Style::default()));
@@ -114,7 +117,11 @@ fn node(stage: &Stage<'_>, at: TilePos, node: Node) -> Standing {
     };
     let (x, y) = stage.foot(at);
     let wobble = [1, -1, 1, -1].get(age as usize / 2).unwrap_or(&0);
-    Standing::new(&format!("node_{}", node.ore), (x + wobble, y - 1), style).shadowed()
+    let name = match stage.terrain.floor.yield_of(at, node) {
+        Item::Spoil(spoil) => format!("seam_{spoil}"),
+        _ => format!("node_{}", node.ore),
+    };
+    Standing::new(&name, (x + wobble, y - 1), style).shadowed()
 }
 
 fn prop(stage: &Stage<'_>, at: TilePos, prop: Prop, all: &mut Vec<Standing>) {

@@ -89,7 +89,7 @@ fn stroller(stage: &Stage<'_>, words: &[&str]) -> Standing {
 }
 
 /// Bushes at the edge of the clearing, and trees wherever their crowns would hide nobody.
-fn forest(stage: &Stage<'_>, at: TilePos) -> Option<Standing> {
+pub fn forest(stage: &Stage<'_>, at: TilePos) -> Option<Standing> {
     let is_forest = |east, south| stage.terrain.is_opaque(at.offset(east, south));
     let roll = |salt| speck(at.x, at.y, salt);
     let has_room =

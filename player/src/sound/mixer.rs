@@ -3,6 +3,7 @@
 use std::f32::consts::TAU;
 use std::sync::Arc;
 
+use super::PLACES;
 use super::ambience::Place;
 use super::dice::Dice;
 use super::echo::{Echo, LONGEST_PATH_SECONDS, SUBNORMAL_GUARD};
@@ -25,9 +26,9 @@ pub struct Mixer {
     recipes: Arc<Recipes>,
     block_seconds: f32,
     effects: Voices,
-    places: [Place; 6],
+    places: [Place; PLACES],
     music: Music,
-    weights: [Fader; 6],
+    weights: [Fader; PLACES],
     echo_size: Fader,
     effects_volume: Fader,
     ambience_volume: Fader,
@@ -140,7 +141,7 @@ impl Mixer {
         }
     }
 
-    fn add_ambience(&mut self, bus: &mut Option<Bus>, weights: &[(f32, f32); 6]) {
+    fn add_ambience(&mut self, bus: &mut Option<Bus>, weights: &[(f32, f32); PLACES]) {
         let volume = self.ambience_volume.advance(self.volume_step());
         let places = self.places.iter_mut().zip(&self.recipes.ambiences);
         for ((place, ambience), weight) in places.zip(weights) {
@@ -153,7 +154,7 @@ impl Mixer {
     }
 
     /// The music belongs to the scene, and fades with it.
-    fn add_music(&mut self, bus: &mut Option<Bus>, weights: &[(f32, f32); 6]) {
+    fn add_music(&mut self, bus: &mut Option<Bus>, weights: &[(f32, f32); PLACES]) {
         let volume = self.music_volume.advance(self.volume_step());
         let from = volume.0 * weights.iter().map(|weight| weight.0).sum::<f32>().min(1.0);
         let to = volume.1 * weights.iter().map(|weight| weight.1).sum::<f32>().min(1.0);

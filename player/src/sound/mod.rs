@@ -26,6 +26,9 @@ const CUE_LIFETIME: Duration = Duration::from_millis(250);
 const MOST_WAITING_CUES: usize = 32;
 const RECONNECT_PAUSE: Duration = Duration::from_secs(3);
 
+/// How many ambiences there are.
+const PLACES: usize = 8;
+
 /// Left and right.
 type Frame = [f32; 2];
 /// Envelopes, sweeps and faders move once a block, which is short enough for a sharp attack.
@@ -58,8 +61,8 @@ impl Cue {
 /// What the player's surroundings sound like. The default is silence.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub struct Scene {
-    /// The weights, from 0 to 1, of town, shafts, caverns, rivers, magma and nether.
-    pub ambience: [f32; 6],
+    /// The weights, from 0 to 1, of town, shafts, caverns, rivers, magma, nether, wilds and dungeon.
+    pub ambience: [f32; PLACES],
     /// From 0, outdoors, to 1, a vast cave.
     pub echo: f32,
 }

@@ -4,7 +4,11 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 /// In the order of a scene's weights.
-const AMBIENCES: [&str; 6] = ["town", "shafts", "caverns", "rivers", "magma", "nether"];
+use super::PLACES;
+
+const AMBIENCES: [&str; PLACES] = [
+    "town", "shafts", "caverns", "rivers", "magma", "nether", "wilds", "dungeon",
+];
 const HERTZ: RangeInclusive<f32> = 20.0..=16_000.0;
 const SECONDS: RangeInclusive<f32> = 0.0..=60.0;
 const FRACTION: RangeInclusive<f32> = 0.0..=1.0;
@@ -104,7 +108,7 @@ pub struct Ambience {
 #[derive(Default)]
 pub struct Recipes {
     pub sounds: BTreeMap<String, Sound>,
-    pub ambiences: [Ambience; 6],
+    pub ambiences: [Ambience; PLACES],
 }
 
 /// The heading that the lines being read belong to.

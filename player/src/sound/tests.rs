@@ -113,7 +113,7 @@ fn a_blocked_roll_is_far_lower_and_longer_than_a_roll() {
 #[test]
 fn the_echo_lengthens_a_hit_and_then_dies_away() {
     let [outdoors, tunnel, cave] = [0.0, 0.4, 1.0].map(|echo| {
-        let ambience = [0.0; 6];
+        let ambience = [0.0; 8];
         let mut mixer = mixer([1.0; 3], Scene { ambience, echo });
         listen(&mut mixer, 2.0);
         let samples = hear(&mut mixer, Cue::new("hit_ore"), 7.0);
@@ -126,7 +126,7 @@ fn the_echo_lengthens_a_hit_and_then_dies_away() {
 
 #[test]
 fn the_ambiences_are_gentle_and_differ() {
-    let spectra = [0, 1, 2, 3, 4, 5].map(|index| {
+    let spectra = [0, 1, 2, 3, 4, 5, 6, 7].map(|index| {
         let samples = listen(&mut mixer([0.0, 1.0, 0.0], place(index)), 10.0);
         assert!((0.02..0.3).contains(&peak(&samples)), "ambience {index}");
         // Relative to the bass, so that one sound at two volumes would not pass.
@@ -165,8 +165,8 @@ fn the_music_follows_the_strongest_ambience() {
         let bands = spectrum(&samples);
         bands[2] - bands[0]
     };
-    let town = tune([0.6, 0.0, 0.0, 0.0, 0.4, 0.0]);
-    let magma = tune([0.4, 0.0, 0.0, 0.0, 0.6, 0.0]);
+    let town = tune([0.6, 0.0, 0.0, 0.0, 0.4, 0.0, 0.0, 0.0]);
+    let magma = tune([0.4, 0.0, 0.0, 0.0, 0.6, 0.0, 0.0, 0.0]);
     assert!(town > magma + 3.0, "{town} should be higher than {magma}");
 }
 

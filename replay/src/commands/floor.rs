@@ -5,22 +5,26 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use serde_json::{Value, json};
+use sunstone_core::mine::floor::Feature;
 use sunstone_core::mine::floor::mask::Mask;
 use sunstone_core::mine::floor::terrain::Terrain;
+use sunstone_core::mine::geometry::TilePos;
 use sunstone_core::mine::light::survey;
 use sunstone_core::mine::place::{Depth, Place};
+use sunstone_core::mine::wilds::rot;
 use sunstone_core::mine::{Event, Mine, travel};
 use sunstone_core::{Edition, Game, Seed, State, Tick, View};
 use sunstone_store::Replay;
 
 use crate::games::read_tuning;
 use crate::output::{self, Output, Verdict};
-use sunstone::qa::readable::{inline, record_words};
+use sunstone::qa::readable::{inline, kind_and_data, record_words};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   sunstone-replay floor my-save --depth 3 --at 0:05:00 --png l3.png
-  sunstone-replay floor --seed 7 --depth 45")]
+  sunstone-replay floor --seed 7 --depth 45
+  sunstone-replay floor my-save --place nest-1")]
 pub struct Args {
     /// A save folder or a .sunlog bundle
     #[arg(required_unless_present = "seed")]
@@ -28,7 +32,7 @@ pub struct Args {
     /// In place of a save: a number, 0x hex, or any text
     #[arg(long, conflicts_with_all = ["save", "at"])]
     seed: Option<Seed>,
-    /// A depth such as 3 or L3, or base
+    /// A depth such as 3 or L3, base, wilds, or a dungeon such as nest-1
     #[arg(long, visible_alias = "depth")]
     place: Place,
     /// A tick number or h:mm:ss [default: the end]
@@ -129,10 +133,14 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
 
 /// A floor that is not in memory has no deltas. Says so, and how to see the ones it had.
 fn explain_absence(replay: &Replay<'_, Mine>, place: Place, tick: Tick) -> Result<()> {
-    let Place::Floor(depth) = place else {
+    if place == Place::Base {
         return Ok(());
+    }
+    let is_purge = |event: &Event| match *event {
+        Event::Travel(travel::Event::FloorPurged { depth, .. }) => place == Place::Floor(depth),
+        Event::Rot(rot::Event::DungeonCrumbled { dungeon, .. }) => place == Place::Dungeon(dungeon),
+        _ => false,
     };
-    let is_purge = |event: &Event| matches!(event, Event::Travel(travel::Event::FloorPurged { depth: gone, .. }) if *gone == depth);
     let mut purged_at = None;
     for entry in replay.steps() {
         match entry?.step {
@@ -143,10 +151,10 @@ fn explain_absence(replay: &Replay<'_, Mine>, place: Place, tick: Tick) -> Resul
     }
     output::note(match purged_at {
         Some(when) => format!(
-            "{depth} was purged at {when}; add --at {} to see it as it was",
+            "{place} was purged at {when}; add --at {} to see it as it was",
             when.0.saturating_sub(1)
         ),
-        None => format!("{depth} has not been visited by then, so it has no deltas"),
+        None => format!("{place} has not been visited by then, so it has no deltas"),
     });
     Ok(())
 }
@@ -174,7 +182,7 @@ fn describe(seed: Seed, place: Place, terrain: &Terrain<'_>) -> Value {
     let floor = &terrain.floor;
     let pristine_hash = floor.hash();
     let nodes = terrain.nodes().map(|(at, node)| {
-        json!({ "at": at, "ore": node.ore, "hp": terrain.hp_left(at, node.hp), "abundance": node.abundance })
+        json!({ "at": at, "ore": floor.yield_of(at, node), "hp": terrain.hp_left(at, node.hp), "abundance": node.abundance })
     });
     json!({
         "seed": seed,
@@ -194,8 +202,26 @@ fn describe(seed: Seed, place: Place, terrain: &Terrain<'_>) -> Value {
         "nodes": nodes.collect::<Vec<_>>(),
         "props": terrain.props().map(|(at, kind)| json!({ "at": at, "kind": kind })).collect::<Vec<_>>(),
         "beacons": survey::beacons(terrain).map(|(at, kind)| json!({ "at": at, "kind": kind })).collect::<Vec<_>>(),
+        "features": terrain.features().map(|(at, it)| feature_json(terrain, at, it)).collect::<Vec<_>>(),
         "deltas": terrain.mask.map(Mask::deltas).unwrap_or_default(),
     })
+}
+
+fn feature_json(terrain: &Terrain<'_>, at: TilePos, feature: Feature) -> Value {
+    let (kind, data) = kind_and_data(&feature, "feature").unwrap_or_default();
+    json!({ "at": at, "kind": kind, "data": data, "used": terrain.is_used(at) })
+}
+
+fn feature_mark(terrain: &Terrain<'_>, at: TilePos, feature: Feature) -> Option<char> {
+    match feature {
+        Feature::Door | Feature::Gate => Some(if terrain.is_used(at) { '/' } else { '+' }),
+        Feature::Key { .. }
+        | Feature::Plate { .. }
+        | Feature::Lever { .. }
+        | Feature::Tablet { .. } => Some('k'),
+        Feature::Spikes { .. } | Feature::Snare | Feature::Belt(_) => Some('!'),
+        _ => feature.blocks(at, |at| terrain.is_used(at)).then_some('&'),
+    }
 }
 
 fn summary(floor: &Value) -> String {
@@ -240,6 +266,11 @@ fn marked_rows(terrain: &Terrain<'_>) -> Vec<String> {
     .chain(terrain.nodes().map(|(at, _)| (at, 'o')))
     .chain(terrain.pockets().map(|at| (at, '?')))
     .chain(terrain.props().map(|(at, _)| (at, '&')))
+    .chain(
+        terrain
+            .features()
+            .filter_map(|(at, it)| Some((at, feature_mark(terrain, at, it)?))),
+    )
     .chain([(floor.entry, '<'), (floor.exit, '>')]);
     for (at, mark) in marks {
         if let Some(cell) = rows
@@ -253,5 +284,9 @@ fn marked_rows(terrain: &Terrain<'_>) -> Vec<String> {
     rows.iter()
         .map(|row| String::from_iter(row).trim_end().to_owned())
         .chain([legend.to_owned()])
+        .chain(
+            (!floor.features.is_empty())
+                .then(|| "+ shut  / opened  k what opens one  ! trap or moving floor".to_owned()),
+        )
         .collect()
 }

@@ -7,16 +7,28 @@ use crate::mine::input::{Departure, Input};
 use crate::mine::item::{Item, Supply, Tier};
 use crate::mine::place::{Depth, Place};
 use crate::mine::tools::Upgrade;
+use crate::mine::wilds::Deed;
+use crate::mine::wilds::character::Meteor;
+use crate::mine::wilds::device::Plea;
+use crate::mine::wilds::lair::Spoil;
 use crate::{Bot, Dice, Turn, View};
 
 /// Turns in one spell of sense or of nonsense.
 const SPELL_TURNS: u64 = 40;
 
 /// Pure noise would never find a shaft, so between its fits it plays sensibly.
-#[derive(Default)]
 pub struct Chaos {
     sensible: Progress,
     turns: u64,
+}
+
+impl Default for Chaos {
+    fn default() -> Self {
+        Self {
+            sensible: Progress::adventurous(),
+            turns: 0,
+        }
+    }
 }
 
 impl Bot<Mine> for Chaos {
@@ -64,7 +76,11 @@ fn any_input(view: View<'_, Mine>, dice: &mut Dice) -> Option<Input> {
         .copied()
         .chain(anywhere)
         .map(Place::Floor);
-    let place = *dice.pick(&floors.chain([Place::Base]).collect::<Vec<_>>())?;
+    let place = *dice.pick(
+        &floors
+            .chain([Place::Base, Place::Wilds])
+            .collect::<Vec<_>>(),
+    )?;
     let departures = [
         Departure::Descend,
         Departure::Ascend,
@@ -72,6 +88,23 @@ fn any_input(view: View<'_, Mine>, dice: &mut Dice) -> Option<Input> {
         Departure::Travel(place),
     ];
 
+    let deeds = [
+        Deed::Pass,
+        Deed::Handle,
+        Deed::Offer(*dice.pick(Plea::ALL)?),
+        Deed::MakeCamp,
+        Deed::WakeAtCamp,
+        Deed::CallRescue,
+        Deed::SupportCamp,
+        Deed::Stake,
+        Deed::PayUpkeep,
+        Deed::Maintain,
+        Deed::Sacrifice(index),
+        Deed::Demolish,
+        Deed::Temper(*dice.pick(Spoil::ALL)?),
+        Deed::NewCharacter(*dice.pick(Meteor::ALL)?),
+        Deed::PlayAs(index),
+    ];
     let rare = [
         Input::PickUp,
         Input::Drop { item, count },
@@ -112,10 +145,12 @@ fn any_input(view: View<'_, Mine>, dice: &mut Dice) -> Option<Input> {
         Input::Rest,
         Input::Hire(index),
     ];
+    let rare: Vec<_> = rare.into_iter().chain(deeds.map(Input::Wilds)).collect();
     // Most of those are refused almost anywhere, so some of the time it looks for one that is not.
     let legal: Vec<_> = match dice.chance(15) {
         true => rare
-            .into_iter()
+            .iter()
+            .copied()
             .filter(|input| view.would_refuse(input).is_none())
             .collect(),
         false => Vec::new(),

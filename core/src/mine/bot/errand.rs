@@ -1,10 +1,12 @@
 //! Going somewhere and doing one thing there, with the unsteady hands of a person.
 
 use super::Route;
+use crate::mine::floor::Feature;
 use crate::mine::floor::terrain::Terrain;
 use crate::mine::geometry::{Direction, TilePos};
 use crate::mine::input::Input;
 use crate::mine::place::Place;
+use crate::mine::wilds::peril::{self, Thrust};
 use crate::mine::{Mine, pickaxe, reach};
 use crate::{Turn, View};
 
@@ -13,11 +15,14 @@ const REACTION_TICKS: u32 = 8;
 /// How often a straight walk is interrupted by a key that was not needed.
 const WOBBLE_PERCENT: u32 = 80;
 
+const CROSSING_TICKS: u32 = 40;
+
 pub struct Errand {
     place: Place,
     /// Where to go, unless it can be done on the spot.
     target: Option<(TilePos, Route)>,
-    input: Input,
+    /// With none, getting there is all.
+    input: Option<Input>,
     is_done: bool,
 }
 
@@ -29,11 +34,19 @@ impl Errand {
         }
     }
 
+    pub fn onto(view: View<'_, Mine>, at: TilePos) -> Self {
+        Self {
+            target: Some((at, Route::to(&Terrain::here(view), [at]))),
+            input: None,
+            ..Self::here(view, Input::Stop)
+        }
+    }
+
     pub fn here(view: View<'_, Mine>, input: Input) -> Self {
         Self {
             place: view.state.live().place,
             target: None,
-            input,
+            input: Some(input),
             is_done: false,
         }
     }
@@ -42,7 +55,7 @@ impl Errand {
     pub fn still_stands(&self, view: View<'_, Mine>) -> bool {
         let is_wanted = self.target.as_ref().is_none_or(|(at, route)| {
             route.steps_from(reach::underfoot(view)).is_some()
-                && !(self.input == Input::Swing && Terrain::here(view).is_open(*at))
+                && !(self.input == Some(Input::Swing) && Terrain::here(view).is_open(*at))
         });
         self.place == view.state.live().place && !self.is_done && is_wanted
     }
@@ -55,12 +68,15 @@ impl Errand {
         };
         if let Some((at, route)) = &self.target {
             if let Some((direction, wait_ticks)) = route.steer(view) {
-                return walk(view, direction, wait_ticks);
+                return match view.state.live().place.lair() {
+                    Some(_) => tread(view, direction),
+                    None => walk(view, direction, wait_ticks),
+                };
             }
             let standing = reach::underfoot(view);
             let is_aimed = match self.input {
-                Input::Swing => pickaxe::target(view) == *at,
-                Input::LayPlank => standing.toward(body.facing) == *at,
+                Some(Input::Swing) => pickaxe::target(view) == *at,
+                Some(Input::LayPlank) => standing.toward(body.facing) == *at,
                 _ => true,
             };
             match Direction::of(at.x - standing.x, at.y - standing.y) {
@@ -71,8 +87,16 @@ impl Errand {
                 _ => {}
             }
         }
-        self.is_done = self.input != Input::Swing;
-        turn(self.input, REACTION_TICKS)
+        // Outside, things change while it walks, so it looks again after each blow and before each deed.
+        let is_outside = view.state.live().place.is_outside();
+        self.is_done = is_outside || self.input != Some(Input::Swing);
+        let input = self
+            .input
+            .filter(|it| !is_outside || view.would_refuse(it).is_none());
+        Turn {
+            input,
+            wait_ticks: REACTION_TICKS,
+        }
     }
 }
 
@@ -94,6 +118,31 @@ fn walk(view: View<'_, Mine>, direction: Direction, wait_ticks: u32) -> Turn<Min
     Turn {
         input: Some(Input::Walk(aside)),
         wait_ticks: 3 + dice.below(3),
+    }
+}
+
+/// In a dungeon it takes short steps, and waits at spikes that would be up before it was across.
+fn tread(view: View<'_, Mine>, direction: Direction) -> Turn<Mine> {
+    let (terrain, here) = (Terrain::here(view), reach::underfoot(view));
+    let is_coming = |at| match terrain.feature(at) {
+        Some(Feature::Spikes { phase }) => [0, CROSSING_TICKS]
+            .iter()
+            .any(|&ticks| peril::spikes(view.state, view.now.after(ticks), phase) == Thrust::Up),
+        _ => false,
+    };
+    let can_wait = terrain
+        .feature(here)
+        .is_none_or(|it| !matches!(it, Feature::Spikes { .. }));
+    let heading = Some(direction).filter(|_| !(can_wait && is_coming(here.toward(direction))));
+    head(view, heading)
+}
+
+/// Heads that way or stops, and looks again very soon.
+pub fn head(view: View<'_, Mine>, heading: Option<Direction>) -> Turn<Mine> {
+    let is_new = view.state.live().body.heading != heading;
+    Turn {
+        input: is_new.then(|| heading.map_or(Input::Stop, Input::Walk)),
+        wait_ticks: 4,
     }
 }
 

@@ -16,7 +16,7 @@ use crate::{State, View};
 /// What it likes to have with it.
 const SUPPLIES: [(Supply, u32); 3] = [(Supply::Torch, 3), (Supply::Plank, 3), (Supply::Fuel, 1)];
 
-pub fn choose(view: View<'_, Mine>, plan: &Plan) -> Errand {
+pub fn chore(view: View<'_, Mine>, plan: &Plan) -> Option<Errand> {
     let (state, map) = (view.state, town::map());
     let at_guild = || match plan.project {
         Project::Contract(_, hazard) if plan.cost.is_met(state.live()) => {
@@ -27,14 +27,16 @@ pub fn choose(view: View<'_, Mine>, plan: &Plan) -> Errand {
     let chore = (at_shop(state, plan).map(|input| (Prop::Shop, input)))
         .or_else(|| at_workshop(view, plan).map(|input| (Prop::Workshop, input)))
         .or_else(at_guild);
-    match chore.and_then(|(prop, input)| Some((map.find(prop)?, input))) {
-        Some((at, input)) => Errand::at(view, at, input),
-        None => Errand::at(
-            view,
-            map.exit,
-            Input::Travel(Place::Floor(plan.entrance(state))),
-        ),
-    }
+    let (prop, input) = chore?;
+    Some(Errand::at(view, map.find(prop)?, input))
+}
+
+pub fn go_down(view: View<'_, Mine>, plan: &Plan) -> Errand {
+    Errand::at(
+        view,
+        town::map().exit,
+        Input::Travel(Place::Floor(plan.entrance(view.state))),
+    )
 }
 
 fn at_shop(state: &State<Mine>, plan: &Plan) -> Option<Input> {

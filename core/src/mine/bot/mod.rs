@@ -2,8 +2,11 @@
 
 mod below;
 mod chaos;
+mod delving;
 mod errand;
+mod fighting;
 mod in_town;
+mod outing;
 mod plan;
 mod progress;
 mod route;

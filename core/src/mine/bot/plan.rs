@@ -190,7 +190,8 @@ fn next_project(state: &State<Mine>) -> (Project, Cost) {
             .then(|| (Project::Forge(tier), tools::forge_cost(tier, tuning)))
     };
     let contract = || {
-        let (depth, hazard) = flags.open_hazard()?;
+        // It answers an invasion by clearing the dungeon.
+        let (depth, hazard) = flags.open_hazard().filter(|_| flags.invasion.is_none())?;
         Some((
             Project::Contract(depth, hazard),
             guild::contract(depth, hazard, 0, tuning)?,

@@ -1,23 +1,91 @@
 //! A bot that plays to get somewhere: it works the floors, trades, repairs elevators, clears
-//! hazards and forges better tools.
+//! hazards, forges better tools, and now and then goes out to the Wilds.
 
 use super::errand::{self, Errand};
+use super::outing::{self, Outing};
 use super::plan::Plan;
-use super::{below, in_town};
+use super::{below, fighting, in_town};
 use crate::mine::Mine;
+use crate::mine::input::Input;
 use crate::mine::place::Place;
+use crate::mine::wilds::{self, Deed, health};
 use crate::{Bot, Tick, Turn, View};
 
-/// Everything it decides follows from the state, so it can pick up any save.
+const MINUTE: u32 = 60 * Tick::PER_SECOND;
+
+/// All that it needs to know is in the state, so it can pick up any save.
 #[derive(Default)]
 pub struct Progress {
     errand: Option<Errand>,
+    outing: Option<Outing>,
+    last_outing: Option<Tick>,
+    is_adventurous: bool,
+}
+
+impl Progress {
+    /// One that goes out to the Wilds at once, and after nearly every expedition. The usual one
+    /// waits until it has cleared a hazard, and then goes every two hours.
+    pub fn adventurous() -> Self {
+        Self {
+            is_adventurous: true,
+            ..Self::default()
+        }
+    }
+
+    fn is_outing_due(&self, view: View<'_, Mine>) -> bool {
+        let flags = view.state.flags();
+        let has_waited = |minutes| {
+            self.last_outing
+                .is_none_or(|last| view.now.since(last) >= minutes * MINUTE)
+        };
+        let is_time = match self.is_adventurous {
+            true => has_waited(4),
+            false => !flags.clearances.is_empty() && has_waited(120),
+        };
+        wilds::is_open(view.state) && (is_time || flags.invasion.is_some())
+    }
+
+    fn choose(&mut self, view: View<'_, Mine>) -> Errand {
+        let place = view.state.live().place;
+        if self
+            .outing
+            .take_if(|it| it.has_left && !place.is_outside())
+            .is_some()
+        {
+            self.last_outing = Some(view.now);
+        }
+        if place.is_outside() || (place == Place::Base && self.outing.is_some()) {
+            return self.outing.get_or_insert_default().choose(view);
+        }
+        let plan = Plan::of(view.state);
+        if let Place::Floor(depth) = place {
+            return below::choose(view, &plan, depth);
+        }
+        match outing::tempering(view).or_else(|| in_town::chore(view, &plan)) {
+            Some(errand) => errand,
+            None if self.is_outing_due(view) => self.outing.get_or_insert_default().choose(view),
+            None => in_town::go_down(view, &plan),
+        }
+    }
 }
 
 impl Bot<Mine> for Progress {
     fn turn(&mut self, view: View<'_, Mine>) -> Turn<Mine> {
         let live = view.state.live();
+        if live.has_fallen() {
+            let deed =
+                health::resurrection_point(live).map_or(Deed::CallRescue, |_| Deed::WakeAtCamp);
+            self.errand = None;
+            return Turn {
+                input: Some(Input::Wilds(deed)),
+                wait_ticks: Tick::PER_SECOND,
+            };
+        }
         if let Some(turn) = errand::bide(view) {
+            return turn;
+        }
+        if let Some(turn) = fighting::turn(view) {
+            self.errand = None;
             return turn;
         }
         if live.channel.is_open() {
@@ -30,13 +98,7 @@ impl Bot<Mine> for Progress {
             .errand
             .take()
             .filter(|errand| errand.still_stands(view));
-        let errand = errand.unwrap_or_else(|| {
-            let plan = Plan::of(view.state);
-            match live.place {
-                Place::Base => in_town::choose(view, &plan),
-                Place::Floor(depth) => below::choose(view, &plan, depth),
-            }
-        });
+        let errand = errand.unwrap_or_else(|| self.choose(view));
         self.errand.insert(errand).pursue(view)
     }
 }

@@ -15,9 +15,26 @@ pub struct Route(Distances);
 
 impl Route {
     pub fn to(terrain: &Terrain<'_>, goals: impl IntoIterator<Item = TilePos>) -> Self {
+        Self::within(terrain, goals, |_| true)
+    }
+
+    /// The same, but it looks no further than a fight reaches from a tile.
+    pub fn near(
+        terrain: &Terrain<'_>,
+        goals: impl IntoIterator<Item = TilePos>,
+        here: TilePos,
+    ) -> Self {
+        Self::within(terrain, goals, |at| at.distance_squared(here) < 200)
+    }
+
+    fn within(
+        terrain: &Terrain<'_>,
+        goals: impl IntoIterator<Item = TilePos>,
+        is_near: impl Fn(TilePos) -> bool,
+    ) -> Self {
         let goals = goals.into_iter().filter(|&at| terrain.is_open(at));
         Self(terrain.floor.tiles.flood(goals, |at| {
-            let open = at.ring().map(|near| terrain.is_open(near));
+            let open = at.ring().map(|near| is_near(at) && terrain.is_open(near));
             let passable = move |&d: &Direction| can_step(d, |side| open[side as usize]);
             Direction::ALL
                 .into_iter()

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Floor;
 use crate::Seed;
 use crate::mine::generator;
-use crate::mine::place::Depth;
+use crate::mine::place::Place;
 use crate::mine::tuning::Tuning;
 
 /// Enough for the five-floor buffer and the milestones beside it.
@@ -14,7 +14,7 @@ const CAPACITY: usize = 8;
 
 struct Entry {
     seed: Seed,
-    depth: Depth,
+    place: Place,
     tuning: Arc<Tuning>,
     floor: Arc<Floor>,
 }
@@ -24,18 +24,18 @@ struct Entry {
 pub struct FloorCache(RefCell<Vec<Entry>>);
 
 impl FloorCache {
-    pub fn floor(&self, seed: Seed, depth: Depth, tuning: &Arc<Tuning>) -> Arc<Floor> {
+    pub fn floor(&self, seed: Seed, place: Place, tuning: &Arc<Tuning>) -> Arc<Floor> {
         let found = self.0.borrow().iter().rev().find_map(|entry| {
             // Comparing two `Arc`s of an `Eq` type looks at their addresses first.
-            let same = (entry.seed, entry.depth) == (seed, depth) && entry.tuning == *tuning;
+            let same = (entry.seed, entry.place) == (seed, place) && entry.tuning == *tuning;
             same.then(|| Arc::clone(&entry.floor))
         });
         found.unwrap_or_else(|| {
             self.keep(
                 seed,
-                depth,
+                place,
                 tuning,
-                generator::generate(seed, depth, tuning),
+                generator::generate_place(seed, place, tuning),
             )
         })
     }
@@ -43,7 +43,7 @@ impl FloorCache {
     pub(in crate::mine) fn keep(
         &self,
         seed: Seed,
-        depth: Depth,
+        place: Place,
         tuning: &Arc<Tuning>,
         floor: Floor,
     ) -> Arc<Floor> {
@@ -54,7 +54,7 @@ impl FloorCache {
         }
         entries.push(Entry {
             seed,
-            depth,
+            place,
             tuning: Arc::clone(tuning),
             floor: Arc::clone(&floor),
         });

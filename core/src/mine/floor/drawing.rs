@@ -49,7 +49,7 @@ impl Drawing {
     }
 
     /// Every character but the spaces, which leave a tile as it was.
-    fn cells(self) -> impl Iterator<Item = (TilePos, char)> {
+    pub fn cells(self) -> impl Iterator<Item = (TilePos, char)> {
         self.rows()
             .zip(0..)
             .flat_map(|(row, y)| {

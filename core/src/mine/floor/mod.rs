@@ -2,6 +2,7 @@
 
 pub mod cache;
 pub mod drawing;
+mod feature;
 mod furnishings;
 pub mod mask;
 pub mod terrain;
@@ -11,10 +12,11 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+pub use self::feature::Feature;
 pub use self::furnishings::{Beacon, Dressing, Prop};
 use super::geometry::TilePos;
 use super::grid::Grid;
-use super::item::Ore;
+use super::item::{Item, Ore};
 use crate::{Digest, Hundredths};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -75,12 +77,22 @@ pub struct Node {
 }
 
 named_enum! {
-    /// What a room is for.
+    /// What a room is for. From the lock on they are a dungeon's, whose dens are its context's own.
     Role {
         Entry = "entry",
         Exit = "exit",
         Hall = "hall",
         Pocket = "pocket",
+        Lock = "lock",
+        Vault = "vault",
+        Platforming = "platforming",
+        Puzzle = "puzzle",
+        Sacrificial = "sacrificial",
+        Empty = "empty",
+        Resource = "resource",
+        Den = "den",
+        Lair = "lair",
+        Handcrafted = "handcrafted",
     }
 }
 
@@ -112,6 +124,9 @@ pub struct Floor {
     /// Walls with ore embedded in them, and how much.
     pub veins: BTreeMap<TilePos, (Ore, u32)>,
     pub dressing: BTreeMap<TilePos, Dressing>,
+    /// Left out of the hash of a floor that has none, which is every floor of the mine.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub features: BTreeMap<TilePos, Feature>,
 }
 
 impl Floor {
@@ -130,6 +145,7 @@ impl Floor {
             pockets: Vec::new(),
             veins: BTreeMap::new(),
             dressing: BTreeMap::new(),
+            features: BTreeMap::new(),
         }
     }
 
@@ -137,7 +153,7 @@ impl Floor {
         self.tiles.get(at).unwrap_or(Tile::Void)
     }
 
-    /// Whether the miner could stand here on the untouched floor.
+    /// Whether the miner could stand here on the untouched floor, features apart.
     pub fn is_open(&self, at: TilePos) -> bool {
         self.tile(at).is_walkable()
             && !self.nodes.contains_key(&at)
@@ -157,6 +173,14 @@ impl Floor {
             .iter()
             .find(|(_, prop)| **prop == wanted)
             .map(|(&at, _)| at)
+    }
+
+    /// What the node on a tile gives.
+    pub fn yield_of(&self, at: TilePos, node: Node) -> Item {
+        match self.features.get(&at) {
+            Some(&Feature::Seam(spoil)) => Item::Spoil(spoil),
+            _ => node.ore.into(),
+        }
     }
 
     pub fn hash(&self) -> Digest {

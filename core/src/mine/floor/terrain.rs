@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::mask::Mask;
-use super::{Floor, Node, Prop, Tile};
+use super::{Feature, Floor, Node, Prop, Tile};
 use crate::mine::geometry::TilePos;
 use crate::mine::place::Place;
 use crate::mine::{Mine, town};
@@ -24,17 +24,17 @@ impl<'a> Terrain<'a> {
     /// Any place. A floor that is not in memory is as it would be found on arriving now.
     pub fn at(view: View<'a, Mine>, place: Place) -> Self {
         let state = view.state;
-        let Place::Floor(depth) = place else {
+        if place == Place::Base {
             return Self {
                 floor: town::map(),
                 mask: None,
             };
-        };
+        }
         let mask = state.masks().get(&place);
         let pinned = mask.and_then(|mask| state.editions().get(mask.origin.edition as usize));
         let tuning = pinned.map_or(state.tuning(), |edition| &edition.tuning);
         Self {
-            floor: view.cache.floor(state.seed(), depth, tuning),
+            floor: view.cache.floor(state.seed(), place, tuning),
             mask,
         }
     }
@@ -80,18 +80,46 @@ impl<'a> Terrain<'a> {
             .filter(move |&(_, prop)| !is_gone(prop))
     }
 
-    /// Whether a cart or chest has been searched, or a lamppost is burning.
+    pub fn feature(&self, at: TilePos) -> Option<Feature> {
+        self.floor.features.get(&at).copied()
+    }
+
+    pub fn features(&self) -> impl Iterator<Item = (TilePos, Feature)> {
+        self.floor
+            .features
+            .iter()
+            .map(|(&at, &feature)| (at, feature))
+    }
+
+    fn is_barred(&self, at: TilePos) -> bool {
+        self.feature(at)
+            .is_some_and(|it| it.blocks(at, |at| self.is_used(at)))
+    }
+
+    /// Whether something stands here that is there to be struck.
+    pub fn is_target(&self, at: TilePos) -> bool {
+        let is_standing =
+            matches!(self.feature(at), Some(Feature::Cairn | Feature::Pillar)) && !self.is_used(at);
+        is_standing || self.node(at).is_some()
+    }
+
+    /// Whether a cart or chest has been searched, a lamppost is burning, or a feature has been worked.
     pub fn is_used(&self, at: TilePos) -> bool {
         self.mask.is_some_and(|mask| mask.used.contains(&at))
             || self.floor.props.get(&at) == Some(&Prop::LitLamppost)
     }
 
-    /// The walkable tiles that a node or a prop makes impassable.
+    /// The walkable tiles that a node, a prop or a feature makes impassable.
     pub fn blocked(&self) -> impl Iterator<Item = TilePos> {
         let standing = self
             .nodes()
             .map(|(at, _)| at)
-            .chain(self.props().map(|(at, _)| at));
+            .chain(self.props().map(|(at, _)| at))
+            .chain(
+                self.features()
+                    .map(|(at, _)| at)
+                    .filter(|&at| self.is_barred(at)),
+            );
         standing.filter(|&at| self.tile(at).is_walkable())
     }
 
@@ -110,6 +138,7 @@ impl<'a> Terrain<'a> {
         self.tile(at).is_walkable()
             && self.node(at).is_none()
             && !self.floor.props.get(&at).is_some_and(is_in_the_way)
+            && !self.is_barred(at)
     }
 
     pub fn is_opaque(&self, at: TilePos) -> bool {

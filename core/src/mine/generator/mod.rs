@@ -3,7 +3,7 @@
 /// Embeds the drawings of these names from a folder of the assets, each with its name.
 macro_rules! drawings {
     ($folder:literal: $($name:literal),*) => {
-        [$(($name, Drawing(include_str!(concat!("../../../assets/", $folder, "/", $name, ".txt"))))),*]
+        [$(($name, Drawing(include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/", $folder, "/", $name, ".txt"))))),*]
     };
 }
 
@@ -12,6 +12,7 @@ mod chambers;
 mod chasms;
 mod corridors;
 mod dressing;
+mod dungeon;
 mod erosion;
 mod magma;
 mod milestones;
@@ -24,6 +25,7 @@ mod shell;
 mod templates;
 mod validation;
 mod water;
+mod wilds;
 
 pub use self::nodes::{node_at_depth, ore_weights};
 use super::floor::{Floor, Tile};
@@ -34,9 +36,7 @@ use super::planted::Bug;
 use super::tuning::Tuning;
 use crate::{Dice, Hundredths, Seed};
 
-/// Masks pin this. Once a version is released its output never changes: a change is a new version
-/// beside it.
-pub const VERSION: u32 = 1;
+const VERSION: u32 = 1;
 
 const ATTEMPTS: u64 = 8;
 /// Tiles kept free of caves on every side, for the wall, the bedrock and the void.
@@ -89,6 +89,26 @@ const PLAIN_PASSES: &[Pass] = &[
     ("nodes", nodes::scatter),
 ];
 
+/// The version of a place's generator, which its mask pins. Once a version is released its output
+/// never changes: a change is a new version beside it.
+pub fn version(place: Place) -> u32 {
+    match place {
+        Place::Base | Place::Floor(_) => VERSION,
+        Place::Wilds => wilds::VERSION,
+        Place::Dungeon(_) => dungeon::VERSION,
+    }
+}
+
+pub fn generate_place(seed: Seed, place: Place, tuning: &Tuning) -> Floor {
+    match place {
+        Place::Base => Floor::clone(&super::town::map()),
+        Place::Floor(depth) => generate(seed, depth, tuning),
+        Place::Wilds => wilds::generate(seed),
+        Place::Dungeon(lair) => dungeon::generate(seed, lair, tuning),
+    }
+}
+
+/// A floor of the mine.
 pub fn generate(seed: Seed, depth: Depth, tuning: &Tuning) -> Floor {
     if depth.is_milestone() {
         run(MILESTONE_PASSES, seed, depth, tuning, 0)

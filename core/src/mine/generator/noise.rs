@@ -15,8 +15,11 @@ impl Noise {
     /// Noise that covers the floor, with bumps about `spacing` tiles apart.
     pub fn new(draft: &Draft<'_>, spacing: i32, dice: &mut Dice) -> Self {
         let tiles = &draft.floor.tiles;
-        let mut lattice =
-            Grid::filled(tiles.width() / spacing + 2, tiles.height() / spacing + 2, 0);
+        Self::over((tiles.width(), tiles.height()), spacing, dice)
+    }
+
+    pub fn over((width, height): (i32, i32), spacing: i32, dice: &mut Dice) -> Self {
+        let mut lattice = Grid::filled(width / spacing + 2, height / spacing + 2, 0);
         for at in lattice.positions() {
             lattice.set(at, dice.within(-100..=100));
         }

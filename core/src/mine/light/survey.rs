@@ -3,6 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::sunstone::Glow;
 use super::{sight, torch};
 use crate::mine::floor::terrain::Terrain;
 use crate::mine::floor::tile_set::Runs;
@@ -11,7 +12,7 @@ use crate::mine::geometry::{Point, TilePos};
 use crate::mine::live::Live;
 use crate::mine::movement::Leg;
 use crate::mine::{Mine, Play, Timer};
-use crate::{Masks, Misfit, Tick, View};
+use crate::{Masks, Misfit, State, Tick, View};
 
 /// How far the screen reaches from the miner, in tiles. It is fixed, so the size of the window
 /// never changes what is revealed.
@@ -66,16 +67,27 @@ pub(in crate::mine) fn record_all(game: &mut Play<'_>) {
     reveal(game, lit);
 }
 
+/// For a place that lies open to the sky.
+pub(in crate::mine) fn reveal_everything(game: &mut Play<'_>) {
+    reveal(
+        game,
+        Terrain::here(game.view()).floor.tiles.positions().collect(),
+    );
+}
+
+/// How the miner's own light is. A dungeon has braziers, and takes nothing from a sunstone.
+pub fn glow(state: &State<Mine>) -> Glow {
+    match state.live().place.is_outside() {
+        true => Glow::Bright,
+        false => state.live().sunstones.glow(),
+    }
+}
+
 fn reveal(game: &mut Play<'_>, by_torches: Vec<TilePos>) {
     let view = game.view();
     let terrain = Terrain::here(view);
     let Some(mask) = terrain.mask else { return };
-    let radius = view
-        .state
-        .live()
-        .sunstones
-        .glow()
-        .radius(&view.state.tuning().sunstone);
+    let radius = glow(view.state).radius(&view.state.tuning().sunstone);
     let is_opaque = |at| terrain.is_opaque(at);
 
     let walked = tiles_walked(view);

@@ -56,8 +56,8 @@ pub fn node(ore: Ore, hp: u64, hardness: u64, abundance: u32) -> Node {
 
 pub struct Scene {
     game: Simulation<Mine>,
-    /// What stands in for the generated first floor.
-    drawn: Option<Floor>,
+    /// What stands in for one generated place.
+    drawn: Option<(Place, Floor)>,
     events: Vec<(Tick, Event)>,
 }
 
@@ -67,6 +67,10 @@ impl Scene {
             Seed(seed),
             Edition::new(Mine::RULES, tuning.parse().unwrap()),
         );
+        Self::begin(state, drawn.map(|it| (Place::Floor(Depth::FIRST), it)))
+    }
+
+    pub fn begin(state: State<Mine>, drawn: Option<(Place, Floor)>) -> Self {
         let mut scene = Self {
             game: Simulation::new(state, Tick(0)),
             drawn,
@@ -100,14 +104,25 @@ impl Scene {
 
     fn plant_floor(&self) {
         let (view, state) = (self.view(), self.view().state);
-        if let Some(floor) = &self.drawn {
+        if let Some((place, floor)) = &self.drawn {
             view.cache.keep(
                 state.seed(),
-                Depth::FIRST,
+                *place,
                 &state.editions()[0].tuning,
                 floor.clone(),
             );
         }
+    }
+
+    /// Another game that goes on from here.
+    pub fn fork(&self) -> Self {
+        let fork = Self {
+            game: Simulation::new(self.view().state.clone(), self.now()),
+            drawn: self.drawn.clone(),
+            events: Vec::new(),
+        };
+        fork.plant_floor();
+        fork
     }
 
     /// Sets the state up by hand, as no rule can.

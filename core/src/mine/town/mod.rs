@@ -8,6 +8,11 @@ use std::sync::{Arc, LazyLock};
 
 use super::floor::Floor;
 use super::floor::drawing::Drawing;
+use super::geometry::TilePos;
+
+/// The way out to the Wilds, at the forest's edge, and the well at which characters are made.
+pub const GATE: TilePos = TilePos::new(15, 18);
+pub const WELL: TilePos = TilePos::new(19, 2);
 
 pub fn map() -> Arc<Floor> {
     static MAP: LazyLock<Arc<Floor>> =

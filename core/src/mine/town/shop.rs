@@ -43,6 +43,7 @@ pub enum Event {
 pub fn value(item: Item, tuning: &Tuning) -> Option<u64> {
     match item {
         Item::Ore(ore) => Some(tuning.ore(ore).price.get().into()),
+        Item::Spoil(_) => value(Ore::Gold.into(), tuning),
         Item::Blueprint(tier) => {
             let ore = value(tuning.pickaxe.tiers[tier.index()].ore.into(), tuning)?;
             Some(ore * u64::from(tuning.town.blueprint_price_ore.get()))

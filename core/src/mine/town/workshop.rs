@@ -3,9 +3,11 @@
 use crate::mine::floor::Prop;
 use crate::mine::goods::{self, Cost, Holder, Sink, Source};
 use crate::mine::input::{Refusal, require};
-use crate::mine::item::{Item, Pile};
+use crate::mine::item::{Item, Ore, Pile, Supply};
 use crate::mine::tuning::Tuning;
 use crate::mine::{Play, backpack, reach};
+
+const TOKEN_MATERIALS: u32 = 3;
 
 /// What one of an item is made from, if it can be made.
 pub fn recipe(item: Item, tuning: &Tuning) -> Option<(Item, u32)> {
@@ -16,6 +18,8 @@ pub fn recipe(item: Item, tuning: &Tuning) -> Option<(Item, u32)> {
         Item::Gear(_, ore) if ore.is_metal() => {
             Some((Item::Ingot(ore), tuning.town.ingots_per_gear.get()))
         }
+        Item::STAKE => Some((Supply::Plank.into(), TOKEN_MATERIALS)),
+        Item::VOTIVE => Some((Ore::Bronze.into(), TOKEN_MATERIALS)),
         _ => None,
     }
 }
@@ -30,12 +34,12 @@ pub(in crate::mine) fn craft(game: &mut Play<'_>, item: Item, count: u32) -> Res
     Ok(())
 }
 
-/// Supplies stay in the backpack, since they are there to be taken below.
+/// Supplies and tokens stay in the backpack, since they are there to be taken along.
 pub(in crate::mine) fn store_all(game: &mut Play<'_>) -> Result<(), Refusal> {
     reach::prop(game.view(), &[Prop::Workshop])?;
     let carried = game.state().live().backpack.iter();
     let haul: Pile = carried
-        .filter(|(item, _)| !matches!(item, Item::Supply(_)))
+        .filter(|(item, _)| !matches!(item, Item::Supply(_) | Item::Token(_)))
         .collect();
     require(!haul.is_empty(), Refusal::NotCarried)?;
     backpack::move_all(game, &haul, Holder::Backpack, Holder::Storage);

@@ -33,6 +33,8 @@ impl<'de, const MIN: u64, const MAX: u64> Deserialize<'de> for Decimal<MIN, MAX>
     }
 }
 
+pub type Coins = Whole<0, 1_000_000_000>;
+pub type Count = Whole<1, 9_999>;
 pub type Percent = Whole<0, 100>;
 /// From three ticks to a day.
 pub type Seconds = Decimal<5, 8_640_000>;

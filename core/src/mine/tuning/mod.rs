@@ -1,13 +1,26 @@
 //! The mine's balance numbers. `assets/tuning.toml` gives their defaults and says what each means.
 
+/// A key that is not listed is an error.
+macro_rules! tables {
+    ($($name:ident { $($(#[$attribute:meta])* $key:ident: $kind:ty,)* })*) => {$(
+        #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+        #[serde(deny_unknown_fields)]
+        pub struct $name {
+            $($(#[$attribute])* pub $key: $kind,)*
+        }
+    )*};
+}
+
 pub mod bounded;
 mod coherence;
 mod tables;
+mod wilds;
 
 use std::str::FromStr;
 use std::sync::LazyLock;
 
 pub use self::tables::*;
+pub use self::wilds::*;
 use super::item::Ore;
 use crate::{TextError, parse_toml};
 

@@ -4,25 +4,14 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::bounded::{Amount, Curve, Decimal, Factor, Percent, Radius, Seconds, Strength};
+use super::bounded::{
+    Amount, Coins, Count, Curve, Decimal, Factor, Percent, Radius, Seconds, Strength,
+};
+use super::wilds::WildsTuning;
 use crate::engine::whole::Whole;
 use crate::mine::floor::{Beacon, Dressing};
 use crate::mine::item::{Ore, Supply, Weight};
 use crate::mine::place::Depth;
-
-type Coins = Whole<0, 1_000_000_000>;
-type Count = Whole<1, 9_999>;
-
-/// A key that is not listed is an error.
-macro_rules! tables {
-    ($($name:ident { $($(#[$attribute:meta])* $key:ident: $kind:ty,)* })*) => {$(
-        #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-        #[serde(deny_unknown_fields)]
-        pub struct $name {
-            $($(#[$attribute])* pub $key: $kind,)*
-        }
-    )*};
-}
 
 tables! {
     Tuning {
@@ -44,6 +33,7 @@ tables! {
         floors: FloorTuning,
         #[serde(deserialize_with = "every_ore")]
         ores: BTreeMap<Ore, OreTuning>,
+        wilds: WildsTuning,
     }
 
     MinerTuning {

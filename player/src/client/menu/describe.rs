@@ -3,7 +3,7 @@
 use sunstone_core::View;
 use sunstone_core::mine::Mine;
 use sunstone_core::mine::input::Input;
-use sunstone_core::mine::item::{Item, Supply};
+use sunstone_core::mine::item::{Item, Supply, Token};
 use sunstone_core::mine::tools::Upgrade;
 use sunstone_core::mine::town::shop;
 
@@ -22,6 +22,11 @@ pub fn item(view: View<'_, Mine>, item: Item) -> String {
         Item::Ingot(_) => "For elevators, upgrades and the guild's gear.",
         Item::Gear(..) => "A guild party needs this to clear a closed floor.",
         Item::Blueprint(_) => "A spare: you know this design already.",
+        Item::Spoil(_) => {
+            "From a dungeon's seams. The workshop tempers a miner with it, for the Wilds."
+        }
+        Item::Token(Token::Stake) => "Claims a glade in the Wilds, at its standing stone.",
+        Item::Token(Token::Votive) => "An offering, for a dungeon's altar or a fallen monster.",
         Item::Supply(Supply::Torch) => "Lights the ground before a wall, for some minutes.",
         Item::Supply(Supply::Plank) => "Bridges one tile of a chasm.",
         Item::Supply(Supply::Fuel) => "Lights an old lamppost.",
@@ -43,6 +48,7 @@ pub fn input(input: Input) -> &'static str {
         Input::Forge(_) => "Deeper ores need a better pickaxe.",
         Input::BuySunstone => "A spare light, to change to when yours fades.",
         Input::Rest => "Time passes until every stone is charged.",
+        Input::Wilds(deed) => super::wilds::describe(deed),
         _ => "",
     }
 }

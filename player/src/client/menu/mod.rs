@@ -8,6 +8,7 @@ mod grids;
 mod section;
 mod shop;
 mod travel;
+mod wilds;
 mod workshop;
 
 use sunstone_core::View;
@@ -32,6 +33,10 @@ pub enum Page {
     /// The mine entrance, or an elevator.
     Layout,
     Notice,
+    Glade,
+    Altar,
+    Fallen,
+    Well,
     /// Leaving would lose what is in the dumbwaiter on this floor.
     Warning(Departure, Depth),
 }
@@ -111,6 +116,10 @@ impl Page {
             Self::Guild(hazard) => travel::guild(view, hazard),
             Self::Layout => travel::layout(view),
             Self::Notice => travel::notice(view),
+            Self::Glade => wilds::glade(view),
+            Self::Altar => wilds::altar(view),
+            Self::Fallen => wilds::fallen(view),
+            Self::Well => wilds::well(view),
             Self::Warning(departure, depth) => travel::warning(departure, depth),
         })
     }

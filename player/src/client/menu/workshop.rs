@@ -11,9 +11,17 @@ use sunstone_core::mine::light::sunstone::{Spot, capacity_ticks};
 use sunstone_core::mine::tools::{self, Upgrade};
 use sunstone_core::mine::town::workshop;
 
-use super::{Menu, Row, containers};
+use super::{Menu, Row, containers, wilds};
 
-const TABS: [&str; 6] = ["Tools", "Sunstones", "Smelt", "Gear", "Store", "Take"];
+const TABS: [&str; 7] = [
+    "Tools",
+    "Sunstones",
+    "Smelt",
+    "Gear",
+    "Store",
+    "Take",
+    "Wilds",
+];
 
 pub fn menu(view: View<'_, Mine>, tab: usize) -> Menu {
     let (blurb, rows) = match tab {
@@ -43,9 +51,16 @@ pub fn menu(view: View<'_, Mine>, tab: usize) -> Menu {
                     .collect(),
             )
         }
-        _ => (
+        5 => (
             "What is in storage. Dumbwaiters deliver here.",
             containers::withdrawals(view),
+        ),
+        _ => (
+            "For beyond the south gate. Each kind of dungeon has its own spoil.",
+            crafts(view, |item| matches!(item, Item::Token(_)))
+                .into_iter()
+                .chain(wilds::tempers(view))
+                .collect(),
         ),
     };
     Menu {
@@ -139,13 +154,13 @@ fn sunstones(view: View<'_, Mine>) -> Vec<Row> {
         .collect()
 }
 
-/// What can be made from a material that the miner has ever had.
+/// What can be made from a material that the miner has ever had, and tokens always.
 fn crafts(view: View<'_, Mine>, is_listed: impl Fn(&Item) -> bool) -> Vec<Row> {
     let live = view.state.live();
     let row = |item| {
         let (material, each) = workshop::recipe(item, view.state.tuning())?;
         let count = (at_hand(live, material) / each).max(1);
-        live.ledger.items.contains_key(&material).then(|| Row {
+        (matches!(item, Item::Token(_)) || live.ledger.items.contains_key(&material)).then(|| Row {
             note: format!("you have {}", at_hand(live, item)),
             cost: Cost::of(material, each, 0),
             bulk: Some(("Make all", Input::Craft { item, count })),

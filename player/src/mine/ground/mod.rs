@@ -107,9 +107,9 @@ impl<'a> Painter<'a> {
     const SPAN: i32 = TILE + 2 * SHADOW;
 
     fn new(stage: &'a Stage<'a>, at: TilePos) -> Self {
-        // Around the town there is forest, which has no faces.
+        // Under the sky there is forest, which has no faces.
         let tile = |near| match stage.terrain.tile(near) {
-            Tile::Void | Tile::Bedrock if stage.place == Place::Base => Tile::Floor,
+            Tile::Void | Tile::Bedrock if stage.place.is_open_air() => Tile::Floor,
             tile => tile,
         };
         let mut painter = Self {
@@ -127,7 +127,7 @@ impl<'a> Painter<'a> {
             .map(|index| match is_uniform {
                 true => painter.around[0].is_opaque(),
                 false => {
-                    painter.cover(
+                    painter.outline(
                         left + index % Self::SPAN,
                         top + index / Self::SPAN,
                         Tile::is_opaque,
@@ -142,6 +142,20 @@ impl<'a> Painter<'a> {
     fn cover(&self, x: i32, y: i32, wanted: impl Fn(Tile) -> bool) -> f32 {
         let index = |at: TilePos| (at.y - self.at.y + 2) * 5 + at.x - self.at.x + 2;
         cover(x, y, |at| wanted(self.around[index(at) as usize]))
+    }
+
+    /// The same for rock and chasms, whose edges in a dungeon are built, and so are straight.
+    fn outline(&self, x: i32, y: i32, wanted: impl Fn(Tile) -> bool) -> f32 {
+        if self.stage.place.lair().is_none() {
+            return self.cover(x, y, wanted);
+        }
+        let (east, south) = (
+            x.div_euclid(TILE) - self.at.x,
+            y.div_euclid(TILE) - self.at.y,
+        );
+        f32::from(u8::from(wanted(
+            self.around[((south + 2) * 5 + east + 2) as usize],
+        )))
     }
 
     fn is_rock(&self, x: i32, y: i32) -> bool {
@@ -167,7 +181,8 @@ impl<'a> Painter<'a> {
 
     fn rock_colour(&self, x: i32, y: i32) -> Colour {
         let biome = &self.stage.biome;
-        let is_bedrock = self.cover(x, y, |tile| matches!(tile, Tile::Bedrock | Tile::Void)) > 0.5;
+        let is_bedrock =
+            self.outline(x, y, |tile| matches!(tile, Tile::Bedrock | Tile::Void)) > 0.5;
         let (top, face) = match is_bedrock {
             true => (Colour::hex(0x21_1e_2a), Colour::hex(0x45_44_58)),
             false => (biome.rock, biome.face),
@@ -180,7 +195,7 @@ impl<'a> Painter<'a> {
                 _ => surfaces::rock_face(x, y, height as f32 / FACE as f32, face, look),
             };
         }
-        if self.cover(x, y, |tile| tile == Tile::Void) > 0.5 {
+        if self.outline(x, y, |tile| tile == Tile::Void) > 0.5 {
             return Colour::NIGHT;
         }
         let open_within = |reach: i32| {
@@ -233,10 +248,10 @@ impl<'a> Painter<'a> {
         )
     }
 
-    /// In town, the cobbles, and the shade under the trees.
+    /// Under the sky, the cobbles or the trails, and the shade under the trees.
     fn path(&self, x: i32, y: i32) -> Option<Colour> {
         let (stage, floor) = (self.stage, &self.stage.terrain.floor);
-        if stage.place != Place::Base {
+        if !stage.place.is_open_air() {
             return None;
         }
         if cover(x, y, |at| stage.terrain.is_opaque(at)) > 0.55 {
@@ -248,15 +263,18 @@ impl<'a> Painter<'a> {
         }
         let is_paved =
             |at| floor.dressing.contains_key(&at) || at == floor.entry || at == floor.exit;
-        surfaces::cobbles(x, y, cover(x, y, is_paved))
+        match stage.place {
+            Place::Base => surfaces::cobbles(x, y, cover(x, y, is_paved)),
+            _ => surfaces::trail(x, y, cover(x, y, is_paved)),
+        }
     }
 
     fn chasm(&self, x: i32, y: i32) -> Option<Paint> {
         let is_hole = |tile| matches!(tile, Tile::Chasm | Tile::Plank);
         // Rock counts too, so that a chasm runs right up to the walls.
         let is_sunk = |y| {
-            self.cover(x, y, is_hole) > 0.2
-                && self.cover(x, y, |t| is_hole(t) || t.is_opaque()) > 0.5
+            self.outline(x, y, is_hole) > 0.2
+                && self.outline(x, y, |t| is_hole(t) || t.is_opaque()) > 0.5
         };
         (self.around.iter().copied().any(is_hole) && is_sunk(y)).then(|| {
             let (biome, drop) = (

@@ -22,11 +22,22 @@ pub fn rock_top(x: i32, y: i32, rock: Colour) -> Colour {
 pub fn rock_face(x: i32, y: i32, share: f32, face: Colour, look: Look) -> Colour {
     // Beds of earth, blocks, worn boulders, columns of basalt, and ribs.
     let size = match look {
-        Look::Town | Look::Shafts => (11, 5),
+        Look::Meteor | Look::Growth | Look::Camp => {
+            let (joint, roll) = course(x, y, (8, 4));
+            return face.shade(
+                0.6 + share * 0.4
+                    + if joint.0 == 0 || joint.1 == 0 {
+                        -0.28
+                    } else {
+                        roll * 0.2
+                    },
+            );
+        }
+        Look::Town | Look::Wilds | Look::Shafts => (11, 5),
         Look::Caverns => (8, 8),
         Look::Rivers => (9, 6),
         Look::Magma => (5, 18),
-        Look::Nether => (4, 11),
+        Look::Nether | Look::Nest => (4, 11),
     };
     let here = stone(x, y, size, 2);
     let relief = match here {
@@ -59,7 +70,7 @@ pub fn floor(x: i32, y: i32, biome: &Biome) -> Paint {
         _ => colour,
     };
     let colour = match biome.look_at(x, y) {
-        Look::Town => grass(
+        Look::Town | Look::Wilds => grass(
             x,
             y,
             plain.mix(biome.growth, f32::from(u8::from(patch > 0.6)) * 0.45),
@@ -80,6 +91,13 @@ pub fn floor(x: i32, y: i32, biome: &Biome) -> Paint {
             _ if patch > 0.68 => grit(biome.growth.shade(tone)),
             (colour, _) => colour,
         },
+        Look::Nest if patch > 0.68 => slab((6, 5), 25, 0.12).0.mix(biome.growth, 0.6),
+        Look::Nest => slab((13, 11), 26, 0.06).0,
+        Look::Growth if patch > 0.62 => grass(x, y, biome.growth.shade(tone)),
+        Look::Meteor if speck(x, y, 19) > 0.9985 => return (biome.glow, true),
+        Look::Camp if patch > 0.7 => grit(flagstone(x, y, (16, 8), plain).mix(biome.growth, 0.6)),
+        Look::Meteor => flagstone(x, y, (16, 16), plain),
+        Look::Growth | Look::Camp => grit(flagstone(x, y, (16, 8), plain)),
         Look::Nether => match (cloud(x, y, (34, 24), 18) * 46.0) as i32 % 6 {
             _ if speck(x, y, 19) > 0.9988 => return (biome.glow, true),
             _ if patch > 0.7 => grit(plain.mix(biome.growth, 0.55)),
@@ -89,6 +107,40 @@ pub fn floor(x: i32, y: i32, biome: &Biome) -> Paint {
         },
     };
     (colour, false)
+}
+
+/// Where a pixel is within its block of masonry, and a roll for that block. Oblong blocks are laid in a running bond.
+fn course(x: i32, y: i32, (width, height): (i32, i32)) -> ((i32, i32), f32) {
+    let row = y.div_euclid(height);
+    let x = if width == height {
+        x
+    } else {
+        x + row % 2 * width / 2
+    };
+    (
+        (x.rem_euclid(width), y.rem_euclid(height)),
+        speck(x.div_euclid(width), row, 27),
+    )
+}
+
+fn flagstone(x: i32, y: i32, size: (i32, i32), colour: Colour) -> Colour {
+    let (within, roll) = course(x, y, size);
+    colour.shade(match within {
+        (0, _) | (_, 0) => 0.74,
+        (1, _) | (_, 1) => 1.1,
+        _ => 0.93 + roll * 0.13,
+    })
+}
+
+/// Bare earth through the Wilds.
+pub fn trail(x: i32, y: i32, cover: f32) -> Option<Colour> {
+    let tone = match speck(x.div_euclid(2), y, 28) {
+        _ if cover < 0.42 => 0.84,
+        roll if roll > 0.96 => 1.18,
+        roll if roll < 0.05 => 0.86,
+        _ => 1.0,
+    };
+    (cover > 0.32).then(|| Colour::hex(0xb0_90_60).shade(tone))
 }
 
 /// Short blades, each with a light tip.

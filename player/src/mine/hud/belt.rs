@@ -46,6 +46,7 @@ fn reading(action: &str, view: View<'_, Mine>) -> (String, bool) {
         ticks => (ticks.div_ceil(Tick::PER_SECOND).to_string(), false),
     };
     match action {
+        "torch" if live.place.is_outside() => (String::new(), true),
         "torch" => count(live.backpack.count(Item::TORCH) as usize),
         "marker" => wait(live.marker_ready),
         "crystal" if live.crystal.at.is_some() => ("OUT".to_owned(), true),
@@ -55,7 +56,7 @@ fn reading(action: &str, view: View<'_, Mine>) -> (String, bool) {
             count(reserves.iter().filter(|(charge, _)| *charge > 0).count())
         }
         "backpack" => (format!("{}/{}", load.slots_used(), load.slots), true),
-        "return" => (String::new(), is_below),
+        "return" => (String::new(), is_below || live.place.is_outside()),
         _ => (String::new(), true),
     }
 }
@@ -66,6 +67,11 @@ pub(super) fn draw(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas)
         let style = Style {
             wash: (Colour::hex(0x24_1a_28), if is_ready { 0.0 } else { 0.6 }),
             ..Style::tinted(glowing::CRYSTAL)
+        };
+        let icon = if action == "torch" && stage.place.is_outside() {
+            "camp_icon"
+        } else {
+            icon
         };
         canvas.panel(area);
         sprite(icon).centre(canvas, area.middle(), style);

@@ -11,6 +11,7 @@ use sunstone_core::mine::tuning::SunstoneTuning;
 use sunstone_core::{Tick, View};
 
 use super::art::{self, sprite};
+use super::wilds::{gauges, words};
 use super::{Stage, goal};
 use crate::grain::wave;
 use crate::sprite::Style;
@@ -22,7 +23,11 @@ const GAUGES: Rect = Rect::new(4, 4, 124, 33);
 pub(super) fn draw(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
     let live = view.state.live();
     canvas.panel(GAUGES);
-    draw_sunstones(view, canvas);
+    if live.place.is_outside() {
+        gauges::draw(stage, view, canvas);
+    } else {
+        draw_sunstones(view, canvas);
+    }
     draw_pickaxe(stage, view, canvas);
     draw_place(stage, view, canvas);
     draw_goal(stage, view, canvas);
@@ -38,7 +43,7 @@ pub(super) fn draw(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas)
             "Returning to town. Keep still.",
             share(began, completes, view.now),
         ),
-        (_, Some(task)) if task.chore == Chore::Resting => {
+        (_, Some(task)) if matches!(task.chore, Chore::Resting | Chore::Camping) => {
             ("Resting", share(task.began, task.ends, view.now))
         }
         _ => return,
@@ -66,11 +71,13 @@ pub fn coins(amount: u64) -> String {
 }
 
 fn draw_place(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
-    let (biome, purse) = (art::place_name(stage.place), coins(view.state.live().coins));
-    let depth = stage
-        .place
-        .depth()
-        .map_or("Town".to_owned(), |it| it.to_string());
+    let (biome, purse) = (
+        stage
+            .weather
+            .map_or(art::place_name(stage.place), words::weather),
+        coins(view.state.live().coins),
+    );
+    let depth = art::place_title(stage.place);
     let first_line = Font::Heading.width(&depth) + Font::Body.width(&purse) + 24;
     let width = first_line.max(Font::Body.width(biome)) + 12;
     let area = Rect::new(Canvas::WIDTH - 4 - width, 4, width, GAUGES.height);
@@ -87,7 +94,7 @@ fn draw_place(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
     }
 }
 
-/// Under the gauges, and in town with a pointer over whoever it is about.
+/// Under the gauges, and under the sky with a pointer to where it is about.
 fn draw_goal(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
     let goal = goal::goal(view);
     let width = Font::Body.width(&goal.words) + 22;
@@ -95,11 +102,9 @@ fn draw_goal(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
     sprite("goal").centre(canvas, (12, 47), Style::tinted(Colour::GOLD));
     canvas.text_outlined(21, 41, &goal.words, Font::Body, Colour::CREAM);
 
-    let floor = &stage.terrain.floor;
-    let at = goal.with.map_or(Some(floor.exit), |prop| floor.find(prop));
     let miner = view.state.live().body.position(view.now).tile();
-    let is_far = |at: &_| stage.place.depth().is_none() && miner.distance_squared(*at) > 5;
-    if let Some((x, y)) = at.filter(is_far).map(|at| stage.foot(at)) {
+    let is_far = |at: &_| miner.distance_squared(*at) > 5;
+    if let Some((x, y)) = goal.at.filter(is_far).map(|at| stage.foot(at)) {
         // From the path below it, or from the edge of the screen that it is beyond.
         let tip = (
             x.clamp(6, Canvas::WIDTH - 6),
@@ -132,7 +137,7 @@ fn draw_arrow((x, y): (i32, i32), (east, south): (i32, i32), short: i32, canvas:
     }
 }
 
-fn gauge(row: i32, share: f32, colour: Colour, reading: &str, canvas: &mut Canvas) {
+pub(super) fn gauge(row: i32, share: f32, colour: Colour, reading: &str, canvas: &mut Canvas) {
     let y = GAUGES.y + 4 + row * 14;
     canvas.bar(Rect::new(23, y + 2, 54, 8), share, colour);
     canvas.text(80, y, reading, Font::Body, colour.mix(Colour::CREAM, 0.5));

@@ -195,7 +195,7 @@ impl Play for Rolling {
     /// Birds, and water.
     fn scene(&self) -> Scene {
         Scene {
-            ambience: [0.75, 0.0, 0.0, 0.3, 0.0, 0.0],
+            ambience: [0.75, 0.0, 0.0, 0.3, 0.0, 0.0, 0.0, 0.0],
             echo: if cues::is_indoors(self.session.view()) {
                 0.6
             } else {

@@ -17,7 +17,7 @@ use crate::sound::{Cue, Scene};
 
 pub fn scene(place: Place) -> Scene {
     let ambience = Biome::of(place).weights();
-    let echoes = [0.0, 0.45, 0.8, 0.7, 0.6, 1.0];
+    let echoes = [0.0, 0.45, 0.8, 0.7, 0.6, 1.0, 0.0, 0.7];
     Scene {
         ambience,
         echo: ambience
@@ -29,7 +29,7 @@ pub fn scene(place: Place) -> Scene {
 }
 
 /// Quieter and further to one side, the further it is from the miner.
-fn from(view: View<'_, Mine>, at: TilePos, name: &'static str) -> Cue {
+pub fn from(view: View<'_, Mine>, at: TilePos, name: &'static str) -> Cue {
     let miner = view.state.live().body.position(view.now).tile();
     Cue {
         gain: 1.0 / (1.0 + (miner.distance_squared(at) - 2).max(0) as f32 / 30.0),
@@ -65,7 +65,9 @@ pub fn of(view: View<'_, Mine>, event: &Event) -> Option<Cue> {
         Event::Goods(ItemsGained { .. } | ItemsMoved { .. }) => "drop",
         Event::Goods(CoinsGained { .. }) => "coins",
         Event::Goods(CoinsSpent { .. }) => "buy",
-        Event::Progress(flags::Event::HazardFound { .. }) => "hazard",
+        Event::Progress(flags::Event::HazardFound { .. } | flags::Event::FloorInvaded { .. }) => {
+            "hazard"
+        }
         Event::Progress(
             flags::Event::DepthReached { .. } | flags::Event::FloorFoundSafe { .. },
         ) => return None,
@@ -93,7 +95,7 @@ pub fn of(view: View<'_, Mine>, event: &Event) -> Option<Cue> {
                 .any(|it| it.distance_squared(at) <= 2);
             if is_by_ladder { "ladder" } else { "elevator" }
         }
-        _ => return None,
+        _ => return super::wild_cues::of(view, event),
     };
     Some(Cue::new(name))
 }
@@ -125,7 +127,7 @@ pub fn steady(view: View<'_, Mine>) -> Vec<Cue> {
         cues.push(Cue::new(match terrain.tile(here) {
             Tile::Water => "step_water",
             Tile::Plank => "step_wood",
-            _ if live.place == Place::Base && !terrain.floor.dressing.contains_key(&here) => {
+            _ if live.place.is_open_air() && !terrain.floor.dressing.contains_key(&here) => {
                 "step_grass"
             }
             _ => "step_stone",

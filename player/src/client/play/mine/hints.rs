@@ -1,10 +1,14 @@
 //! Short lessons, each shown when it first matters and gone once it has been learnt.
 
 use sunstone::mine::goal::ore_gathered;
+use sunstone_core::mine::floor::Feature;
 use sunstone_core::mine::floor::terrain::Terrain;
 use sunstone_core::mine::item::Item;
 use sunstone_core::mine::light::sunstone::Glow;
+use sunstone_core::mine::place::Place;
 use sunstone_core::mine::tools::Condition;
+use sunstone_core::mine::wilds::creature::Role;
+use sunstone_core::mine::wilds::health;
 use sunstone_core::mine::{Mine, goods};
 use sunstone_core::{Tick, View};
 
@@ -46,6 +50,27 @@ fn is_near(
     tiles.any(|at| at.distance_squared(miner) <= 9)
 }
 
+/// Outside the gate, and yet to beat a monster.
+fn is_green(view: View<'_, Mine>) -> bool {
+    view.state.live().place.is_outside() && view.state.flags().victories.is_empty()
+}
+
+fn is_hunted(view: View<'_, Mine>, by_a_monster: bool) -> bool {
+    let mut present = view.state.live().wilds.creatures.present.iter();
+    is_green(view) && present.any(|it| it.is_awake() && (it.role == Role::Monster) == by_a_monster)
+}
+
+fn is_new_to(view: View<'_, Mine>, is_wanted: fn(Feature) -> bool) -> bool {
+    is_green(view)
+        && is_near(
+            view,
+            Terrain::here(view)
+                .features()
+                .filter(|it| is_wanted(it.1))
+                .map(|it| it.0),
+        )
+}
+
 const fn hint(
     keys: &'static [Action],
     words: &'static str,
@@ -60,7 +85,7 @@ const fn hint(
 }
 
 /// The first that applies is shown.
-const HINTS: [Hint; 13] = [
+const HINTS: [Hint; 22] = [
     Hint {
         waits: true,
         ..hint(
@@ -146,13 +171,65 @@ const HINTS: [Hint; 13] = [
         "Walk up to someone to talk. The arrow shows who can help",
         |view| {
             let live = view.state.live();
-            live.place.depth().is_none() && live.ledger.coins.gained == 0
+            live.place == Place::Base && live.ledger.coins.gained == 0
         },
     ),
     hint(
         &[],
         "The game saves all the time. You can quit whenever you like",
         |view| is_new_at(view, 1) && view.now.0 > 90 * u64::from(Tick::PER_SECOND),
+    ),
+    hint(
+        &[],
+        "The south gate leads to the Wilds. They will wait until you are ready",
+        |view| {
+            let live = view.state.live();
+            live.place == Place::Base && live.wilds.glades.is_empty() && live.expeditions > 1
+        },
+    ),
+    hint(
+        &[Action::Swing],
+        "Lure it near a pillar, and strike the pillar",
+        |view| is_hunted(view, true),
+    ),
+    hint(
+        &[Action::Swing],
+        "fights back. Step off the red tiles before they fill",
+        |view| is_hunted(view, false),
+    ),
+    hint(
+        &[Action::Torch],
+        "makes camp: it heals you, and you can wake there",
+        |view| {
+            is_green(view)
+                && view.state.live().place == Place::Wilds
+                && health::left(view.state) < health::full(view.state)
+        },
+    ),
+    hint(
+        &[Action::Map],
+        "shows each site, and how far it has spread",
+        |view| {
+            is_green(view)
+                && view.state.live().place == Place::Wilds
+                && view.state.live().wilds.dungeons_summoned == 0
+        },
+    ),
+    hint(&[], "Spikes glow just before they rise", |view| {
+        is_new_to(view, |it| matches!(it, Feature::Spikes { .. }))
+    }),
+    hint(&[], "Hairline cracks give a hidden trap away", |view| {
+        is_new_to(view, |it| it == Feature::Snare)
+    }),
+    hint(
+        &[Action::Use],
+        "takes planks from the stack. Face the gap to lay one",
+        |view| is_new_to(view, |it| it == Feature::Lumber),
+    ),
+    hint(
+        &[Action::Use],
+        "Camp at this hearth, to heal and to wake here after a fall",
+        |view| is_new_to(view, |it| it == Feature::Hearth),
     ),
 ];
 

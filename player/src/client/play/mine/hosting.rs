@@ -3,6 +3,7 @@
 use anyhow::Result;
 use sunstone::mine::{draw_scene, hud, place_name};
 use sunstone_core::mine::bot::Progress;
+use sunstone_core::mine::place::Place;
 use sunstone_core::mine::{Event, Mine, travel};
 use sunstone_core::{State, Tick};
 use sunstone_store::{Replay, Session};
@@ -23,11 +24,15 @@ impl Hosted for Mine {
 
     fn card(state: &State<Self>) -> [String; 2] {
         let (place, deepest) = (state.live().place, state.flags().deepest);
-        let depth = place
-            .depth()
-            .map_or("In town".to_owned(), |it| format!("On {it}"));
+        let name = place_name(place);
+        let whereabouts = match place {
+            Place::Base => format!("In town, {name}"),
+            Place::Floor(depth) => format!("On {depth}, {name}"),
+            Place::Wilds => "In the Wilds".to_owned(),
+            Place::Dungeon(_) => format!("In the {name}"),
+        };
         [
-            format!("{depth}, {}. Deepest L{deepest}", place_name(place)),
+            format!("{whereabouts}. Deepest L{deepest}"),
             format!("{} coins", hud::coins(state.live().coins)),
         ]
     }

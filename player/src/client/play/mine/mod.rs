@@ -4,16 +4,19 @@ mod cues;
 pub mod hints;
 mod hosting;
 mod pointing;
+mod wild_cues;
 
 use anyhow::Result;
 use sunstone::mine::{Ground, place_name};
 use sunstone::{Canvas, Display, Draw};
-use sunstone_core::mine::Mine;
 use sunstone_core::mine::floor::terrain::Terrain;
 use sunstone_core::mine::geometry::Direction;
 use sunstone_core::mine::input::{Input, Refusal};
+use sunstone_core::mine::place::Place;
 use sunstone_core::mine::prompt::{Offer, prompt};
 use sunstone_core::mine::task::Chore;
+use sunstone_core::mine::wilds::{Deed, blow};
+use sunstone_core::mine::{Mine, movement};
 use sunstone_core::{Step, Tick};
 use sunstone_store::{Error, SaveStatus, Session};
 
@@ -28,6 +31,9 @@ use crate::sound::{Cue, Scene};
 
 /// A rest goes by this many ticks at a time.
 const RESTING_TICKS: u32 = 200;
+
+/// How long a miner lies before the player is asked what to do.
+const LYING_TICKS: u32 = 100;
 
 pub struct Mining {
     pub session: Session<Mine>,
@@ -132,7 +138,7 @@ impl Play for Mining {
             let keys: Vec<_> = hint.keys.iter().map(|&it| hands.key(it)).collect();
             draw_hint(&keys, hint.words, canvas);
         }
-        pointing::draw_tooltip(hands, canvas);
+        pointing::draw_tooltip(self.session.view().state.live().place, hands, canvas);
         // A quiet word for a moment after each arrival, once that is safe on the disk.
         let arrived = self.session.view().state.live().arrived;
         if self.sitting.saving.through > arrived
@@ -159,11 +165,8 @@ impl Play for Mining {
         Briefing {
             progress: format!("down to L{}", state.flags().deepest),
             footnote: format!("Seed {}", state.seed()),
-            retreat: state
-                .live()
-                .place
-                .depth()
-                .map(|_| ("Return to town", Command::Retreat)),
+            retreat: (state.live().place != Place::Base)
+                .then_some(("Return to town", Command::Retreat)),
             steering: "Walk",
             keys: ACTIONS[4..14].iter().map(|it| (it.0, it.2)).collect(),
         }
@@ -197,7 +200,15 @@ impl Mining {
         let steps = self.session.advance_to(next)?;
         self.hear(&steps);
         self.sitting.cues.extend(cues::steady(self.session.view()));
+        self.sitting
+            .cues
+            .extend(wild_cues::steady(self.session.view()));
         self.hints.update(self.session.view());
+        let fell = self.session.view().state.live().wilds.vigour.fell;
+        if fell.is_some_and(|fell| next.since(fell) == LYING_TICKS) {
+            self.forget_buttons();
+            self.open(Page::Fallen)?;
+        }
         Ok(())
     }
 
@@ -217,13 +228,15 @@ impl Mining {
         Ok(())
     }
 
-    /// Whether there is rock or ore beside the miner that way.
+    /// Whether there is rock, ore or a creature beside the miner that way.
     fn has_target(&self, way: Direction) -> bool {
         let view = self.session.view();
         let (terrain, (east, south)) = (Terrain::here(view), way.offset());
         let here = view.state.live().body.position(view.now).tile();
         let beside = [(east, south), (east, 0), (0, south)].map(|(x, y)| here.offset(x, y));
-        (beside.iter()).any(|&at| terrain.is_opaque(at) || terrain.node(at).is_some())
+        let faces_a_creature = way == view.state.live().body.facing && blow::quarry(view).is_some();
+        faces_a_creature
+            || (beside.iter()).any(|&at| terrain.is_opaque(at) || terrain.is_target(at))
     }
 
     fn obey_buttons(&mut self) -> Result<()> {
@@ -231,16 +244,22 @@ impl Mining {
             return Ok(());
         }
         // Holding to dig walks on to the next thing to strike, so that a tunnel is made in one go.
-        let is_below = self.session.view().state.live().place.depth().is_some();
-        let is_digging = is_below && self.sitting.held.is_swinging();
+        let is_afield = self.session.view().state.live().place != Place::Base;
+        let is_digging = is_afield && self.sitting.held.is_swinging();
         let digs_by_mouse = is_digging && self.sitting.held.has(Button::LeftMouse);
         let is_clear = |way: &Direction| !self.has_target(*way);
         let aim = (self.aim).filter(|way| self.follows_aim || (digs_by_mouse && is_clear(way)));
         let heading = self.sitting.held.heading().or(aim);
-        let keeps_digging = is_digging && !heading.as_ref().is_some_and(is_clear);
+        // A held key waits for firm ground, and is not refused at every tick.
+        let keeps_digging = is_digging
+            && movement::check_footing(self.session.view()).is_ok()
+            && !heading.as_ref().is_some_and(is_clear);
         self.steer(heading)?;
         let (view, queued) = (self.session.view(), self.queued);
         let live = view.state.live();
+        if live.has_fallen() && self.queued.take().is_some_and(|it| it.1 == Action::Use) {
+            return self.open(Page::Fallen);
+        }
         if live.is_locked() {
             return Ok(());
         }
@@ -254,11 +273,15 @@ impl Mining {
                 Some(Offer::Visit(prop)) => return self.open(Page::of(prop)),
                 Some(Offer::Entrance) => return self.open(Page::Layout),
                 Some(Offer::Notice) => return self.open(Page::Notice),
+                Some(Offer::Glade) => return self.open(Page::Glade),
+                Some(Offer::Altar) => return self.open(Page::Altar),
+                Some(Offer::Well) => return self.open(Page::Well),
                 None => return Ok(()),
             },
             Some(Action::Return) if live.channel.is_open() => Input::CancelReturn,
             Some(Action::Return) => Input::Return,
             Some(Action::Backpack) => return self.open(Page::Backpack),
+            Some(Action::Torch) if live.place.is_outside() => Input::Wilds(Deed::MakeCamp),
             Some(Action::Torch) => Input::PlaceTorch,
             Some(Action::Marker) => Input::PlaceMarker(live.body.facing),
             Some(Action::Crystal) if live.crystal.at.is_some() => Input::TakeCrystal,

@@ -5,6 +5,7 @@ use sunstone::mine::{Camera, prompts};
 use sunstone::{Canvas, Colour};
 use sunstone_core::mine::Mine;
 use sunstone_core::mine::geometry::Direction;
+use sunstone_core::mine::place::Place;
 use sunstone_store::Session;
 
 use crate::client::controls::Action;
@@ -35,14 +36,14 @@ pub fn target(session: &Session<Mine>, hands: Hands<'_>) -> Option<Action> {
     let pointer = hands.pointer?;
     let prompt = prompts::area(session.view(), session.recent(), &hands.display());
     // There is nothing to dig in town, so a click anywhere talks to whoever is near.
-    let is_in_town = session.view().state.live().place.depth().is_none();
+    let is_in_town = session.view().state.live().place == Place::Base;
     let on_belt = belt::buttons().find(|(_, area)| area.contains(pointer));
     (on_belt.and_then(|(name, _)| Action::named(name))).or(prompt
         .filter(|area| is_in_town || area.inset(-2).contains(pointer))
         .map(|_| Action::Use))
 }
 
-pub fn draw_tooltip(hands: Hands<'_>, canvas: &mut Canvas) {
+pub fn draw_tooltip(place: Place, hands: Hands<'_>, canvas: &mut Canvas) {
     for (name, area) in
         belt::buttons().filter(|(_, area)| hands.pointer.is_some_and(|it| area.contains(it)))
     {
@@ -51,7 +52,10 @@ pub fn draw_tooltip(hands: Hands<'_>, canvas: &mut Canvas) {
             area.middle().0,
             area.y - 21,
             None,
-            Action::named(name).map_or("", Action::words),
+            match Action::named(name) {
+                Some(Action::Torch) if place.is_outside() => "Make camp",
+                other => other.map_or("", Action::words),
+            },
             Colour::CREAM,
         );
     }

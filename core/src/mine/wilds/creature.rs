@@ -1,0 +1,507 @@
+//! Creatures and monsters. They exist only where the miner is, and log nothing until they notice.
+
+use serde::{Deserialize, Serialize};
+
+use super::attack;
+use super::glade::Glade;
+use super::health::{self, Harm};
+use super::lair::Context;
+use crate::mine::floor::Feature;
+use crate::mine::floor::terrain::Terrain;
+use crate::mine::geometry::{Direction, Point, TilePos};
+use crate::mine::live::Live;
+use crate::mine::place::Place;
+use crate::mine::{Mine, Play, Timer, reach};
+use crate::{Dice, Hundredths, Misfit, State, Tick, View};
+
+/// How long one takes to pace its beat and come back.
+pub(super) const BEAT_TICKS: u32 = 300;
+/// One that has just appeared or calmed down notices nothing for this long.
+pub(super) const DROWSY_TICKS: u32 = 60;
+const STARTLED_TICKS: u32 = 24;
+/// A lunge, or a shuffle to the middle of a tile, is drawn out over this long.
+const GLIDE_TICKS: u32 = 8;
+/// It chases a miner who is within this many tiles of its home, or right beside it.
+const LEASH: Hundredths = Hundredths(800);
+const BESIDE: Hundredths = Hundredths(260);
+const LONGEST_CHASE: u16 = 16;
+/// Where round a cairn or a stake they take up their posts.
+const POSTS: [(i32, i32); 6] = [(-4, 2), (3, 3), (-1, 4), (5, -1), (-5, -1), (1, 5)];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    Guard,
+    /// Of the site or the dungeon in this glade.
+    Roamer(u8),
+    Raider,
+    Monster,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Act {
+    /// To and fro, until it notices the miner.
+    Pacing,
+    Startled,
+    Stepping,
+    /// It will strike these tiles, which are shown, and end up on `lands`.
+    WindingUp {
+        tiles: Vec<TilePos>,
+        lands: TilePos,
+    },
+    Recovering,
+    Dazed,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Creature {
+    pub id: u32,
+    pub context: Context,
+    pub role: Role,
+    pub home: TilePos,
+    pub hp: Hundredths,
+    pub act: Act,
+    /// It moves from the one to the other during the act, which began at `since`.
+    pub from: Point,
+    pub to: TilePos,
+    pub since: Tick,
+    pub ticks: u32,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Creatures {
+    pub present: Vec<Creature>,
+    /// How many have ever appeared, and how often any has acted, which keys their rolls.
+    pub appeared: u32,
+    pub acts: u64,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Event {
+    CreatureAppeared {
+        id: u32,
+        context: Context,
+        role: Role,
+        at: TilePos,
+        to: TilePos,
+        hp: Hundredths,
+    },
+    CreatureActed {
+        id: u32,
+        act: Act,
+        to: TilePos,
+        ticks: u32,
+    },
+    AttackLanded {
+        context: Context,
+        role: Role,
+        tiles: Vec<TilePos>,
+    },
+    CreatureStruck {
+        id: u32,
+        at: TilePos,
+        damage: Hundredths,
+        hp_left: Hundredths,
+    },
+    CreatureBeaten {
+        id: u32,
+        context: Context,
+        role: Role,
+        at: TilePos,
+    },
+    /// What it served is gone.
+    CreatureLeft {
+        id: u32,
+        context: Context,
+        at: TilePos,
+    },
+}
+
+impl Creature {
+    pub fn is_awake(&self) -> bool {
+        self.act != Act::Pacing
+    }
+
+    pub fn ends(&self) -> Tick {
+        self.since.after(self.ticks)
+    }
+
+    pub fn position(&self, now: Tick) -> Point {
+        let elapsed = now.since(self.since);
+        let (done, whole) = match self.act {
+            Act::Pacing => {
+                let phase = elapsed % BEAT_TICKS;
+                (phase.min(BEAT_TICKS - phase), BEAT_TICKS / 2)
+            }
+            Act::Stepping => (elapsed, self.ticks.max(1)),
+            _ => (elapsed, GLIDE_TICKS),
+        };
+        let (to, done) = (self.to.centre(), i64::from(done.min(whole)));
+        let part = |span: i32| (i64::from(span) * done / i64::from(whole)) as i32;
+        self.from
+            .offset(part(to.x - self.from.x), part(to.y - self.from.y))
+    }
+
+    fn would_chase(&self, here: Point, miner: Point) -> bool {
+        miner.is_within(LEASH, self.home.centre()) || miner.is_within(BESIDE, here)
+    }
+
+    /// Whether, pacing at `now`, it sees a miner who is at that point, over open ground.
+    pub(super) fn notices(
+        &self,
+        now: Tick,
+        miner: Point,
+        terrain: &Terrain<'_>,
+        range: Hundredths,
+    ) -> bool {
+        let here = self.position(now);
+        !self.is_awake()
+            && now.since(self.since) >= DROWSY_TICKS
+            && miner.is_within(range, here)
+            && self.would_chase(here, miner)
+            && is_in_sight(terrain, here, miner)
+    }
+}
+
+impl Creatures {
+    pub fn get(&self, id: u32) -> Option<&Creature> {
+        self.present.iter().find(|it| it.id == id)
+    }
+
+    pub fn monster(&self) -> Option<&Creature> {
+        self.present.iter().find(|it| it.role == Role::Monster)
+    }
+
+    pub(super) fn deadline(&self) -> Option<(Tick, Timer)> {
+        let awake = self.present.iter().filter(|it| it.is_awake());
+        awake
+            .map(|it| (it.ends(), Timer::CreatureActs(it.id)))
+            .min()
+    }
+}
+
+/// Whether only ground lies between two points, with no shut door, gate or building on it. Nothing
+/// is noticed, attacked or struck otherwise.
+pub(super) fn is_in_sight(terrain: &Terrain<'_>, from: Point, to: Point) -> bool {
+    let is_shut = |at: TilePos| match terrain.feature(at) {
+        Some(it @ (Feature::Door | Feature::Gate | Feature::Foundation { .. })) => {
+            it.blocks(at, |at| terrain.is_used(at))
+        }
+        _ => false,
+    };
+    (1..16)
+        .map(|step| from.offset((to.x - from.x) * step / 16, (to.y - from.y) * step / 16))
+        .all(|point| terrain.tile(point.tile()).is_walkable() && !is_shut(point.tile()))
+}
+
+fn dice(state: &State<Mine>) -> Dice {
+    let creatures = &state.live().wilds.creatures;
+    state
+        .seed()
+        .dice("creature", &[creatures.appeared.into(), creatures.acts])
+}
+
+/// The far end of a straight, open beat of up to three tiles. A monster keeps its place.
+fn beat(view: View<'_, Mine>, role: Role, from: TilePos) -> TilePos {
+    let (terrain, way) = (
+        Terrain::here(view),
+        Direction::CARDINAL[dice(view.state).below(4) as usize],
+    );
+    let tiles = std::iter::successors(Some(from.toward(way)), |at| Some(at.toward(way)));
+    let most = if role == Role::Monster { 0 } else { 3 };
+    tiles
+        .take(most)
+        .take_while(|&at| terrain.is_open(at))
+        .last()
+        .unwrap_or(from)
+}
+
+fn appear(game: &mut Play<'_>, context: Context, role: Role, at: TilePos) {
+    let (live, combat) = (game.state().live(), &game.state().tuning().wilds.combat);
+    let hp = match live.dungeon().filter(|_| role == Role::Monster) {
+        Some(dungeon) => combat
+            .monster
+            .hp
+            .get()
+            .minus(dungeon.delve.monster_wounds)
+            .max(Hundredths(1)),
+        None => combat.creature.hp.get(),
+    };
+    let (id, to) = (
+        live.wilds.creatures.appeared.wrapping_add(1),
+        beat(game.view(), role, at),
+    );
+    game.emit(Event::CreatureAppeared {
+        id,
+        context,
+        role,
+        at,
+        to,
+        hp,
+    });
+}
+
+/// Who belongs where the miner is, and at which post.
+fn posts(view: View<'_, Mine>) -> Vec<(Context, Role, TilePos)> {
+    let (live, terrain) = (view.state.live(), Terrain::here(view));
+    let mut posts = Vec::new();
+    if let Some(dungeon) = live.dungeon().filter(|it| it.is_thriving()) {
+        posts.extend(
+            terrain
+                .features()
+                .filter_map(|(at, feature)| match feature {
+                    Feature::Post => Some((dungeon.lair.context, Role::Guard, at)),
+                    Feature::Throne => Some((dungeon.lair.context, Role::Monster, at)),
+                    _ => None,
+                }),
+        );
+    }
+    for (number, glade) in live.wilds.numbered().filter(|_| live.place == Place::Wilds) {
+        let round = || {
+            POSTS
+                .into_iter()
+                .map(|(east, south)| glade.cairn.offset(east, south))
+        };
+        if let Some(dungeon) = glade.thriving() {
+            let count = (1 + dungeon.culture / 4).min(4) as usize;
+            posts.extend(
+                round()
+                    .take(count)
+                    .map(|at| (dungeon.lair.context, Role::Roamer(number), at)),
+            );
+        }
+        if let Some(raid) = live
+            .wilds
+            .raid
+            .filter(|it| it.glade == number && it.ends.is_some())
+        {
+            posts.extend(
+                round()
+                    .take(raid.raiders.into())
+                    .map(|at| (raid.from.context, Role::Raider, at)),
+            );
+        }
+    }
+    posts
+}
+
+fn send_away(game: &mut Play<'_>, is_to_go: impl Fn(&Live, &Creature) -> bool) {
+    let live = game.state().live();
+    let present = live.wilds.creatures.present.iter();
+    let leaving: Vec<_> = present
+        .filter(|it| is_to_go(live, it))
+        .map(|it| Event::CreatureLeft {
+            id: it.id,
+            context: it.context,
+            at: it.position(game.now()).tile(),
+        })
+        .collect();
+    leaving.into_iter().for_each(|event| game.emit(event));
+}
+
+/// Empties a glade's circle, so that none is walled up in the building that comes.
+pub(super) fn clear_circle(game: &mut Play<'_>, glade: &Glade) {
+    let now = game.now();
+    send_away(game, |_, it| {
+        glade.encircles(it.position(now)) || glade.encircles(it.to.centre())
+    });
+}
+
+/// Sends away those who have nothing left to serve, and fills empty posts until each role has its number.
+pub(super) fn muster(game: &mut Play<'_>) {
+    let posts = posts(game.view());
+    let wanted = |role: Role| posts.iter().filter(|post| post.1 == role).count();
+    send_away(game, |live, it| {
+        let defends_a_site =
+            matches!(it.role, Role::Roamer(glade) if live.wilds.glade(glade).site().is_some());
+        !defends_a_site && wanted(it.role) == 0
+    });
+    for &(context, role, at) in &posts {
+        let present = game.state().live().wilds.creatures.present.iter();
+        let homes: Vec<_> = present.filter(|it| it.role == role).map(|it| it.home).collect();
+        if homes.len() < wanted(role) && !homes.contains(&at) {
+            appear(game, context, role, at);
+        }
+    }
+}
+
+/// After a change in the Wilds. A dungeon's beaten guards stay beaten while the miner is in it.
+pub(super) fn muster_in_the_wilds(game: &mut Play<'_>) {
+    if game.state().live().place == Place::Wilds {
+        muster(game);
+    }
+}
+
+/// A nest or a camp that is struck may send one out, if it has none out already.
+pub(super) fn rouse_defender(game: &mut Play<'_>, glade: u8, context: Context) {
+    let (wilds, role) = (&game.state().live().wilds, Role::Roamer(glade));
+    let Some(site) = wilds.glade(glade).site() else {
+        return;
+    };
+    let mut dice = game
+        .state()
+        .seed()
+        .dice("defender", &[glade.into(), site.ripens.0]);
+    if wilds.creatures.present.iter().all(|it| it.role != role) && dice.chance(40) {
+        let (east, south) = POSTS[dice.below(3) as usize];
+        appear(
+            game,
+            context,
+            role,
+            wilds.glade(glade).cairn.offset(east, south),
+        );
+    }
+}
+
+/// Stops it where it is, for so long.
+pub(super) fn hold(game: &mut Play<'_>, id: u32, act: Act, ticks: u32) {
+    if let Some(creature) = game.state().live().wilds.creatures.get(id) {
+        let to = creature.position(game.now()).tile();
+        game.emit(Event::CreatureActed { id, act, to, ticks });
+    }
+}
+
+pub(super) fn startle(game: &mut Play<'_>, id: u32) {
+    hold(game, id, Act::Startled, STARTLED_TICKS);
+}
+
+/// Its last act is over.
+pub(in crate::mine) fn act(game: &mut Play<'_>, id: u32) {
+    let Some(creature) = game.state().live().wilds.creatures.get(id).cloned() else {
+        return;
+    };
+    let Act::WindingUp { tiles, lands } = creature.act else {
+        let (act, to, ticks) = decide(game.view(), &creature);
+        return game.emit(Event::CreatureActed { id, act, to, ticks });
+    };
+    let tuning = game.state().tuning().clone();
+    let (facts, is_hit) = (
+        tuning.wilds.combat.of(creature.role),
+        tiles.contains(&reach::underfoot(game.view())),
+    );
+    game.emit(Event::AttackLanded {
+        context: creature.context,
+        role: creature.role,
+        tiles,
+    });
+    game.emit(Event::CreatureActed {
+        id,
+        act: Act::Recovering,
+        to: lands,
+        ticks: facts.recovery_seconds.ticks(),
+    });
+    if is_hit {
+        let by = if creature.role == Role::Monster {
+            Harm::Monster
+        } else {
+            Harm::Creature
+        };
+        health::hurt(game, facts.damage.get(), by);
+    }
+}
+
+fn decide(view: View<'_, Mine>, creature: &Creature) -> (Act, TilePos, u32) {
+    let (live, terrain, here) = (view.state.live(), Terrain::here(view), creature.to);
+    let (miner, facts) = (
+        live.body.position(view.now),
+        view.state.tuning().wilds.combat.of(creature.role),
+    );
+    let calm = || (Act::Pacing, beat(view, creature.role, here), 0);
+    if live.has_fallen() || !creature.would_chase(here.centre(), miner) {
+        return calm();
+    }
+    if is_in_sight(&terrain, here.centre(), miner)
+        && let Some(attack) = attack::choose(creature, miner.tile(), &terrain, &mut dice(view.state)) {
+        return (attack, here, facts.warning_seconds.ticks());
+    }
+    let to_miner = terrain
+        .floor
+        .tiles
+        .spread([miner.tile()], LONGEST_CHASE, |at| terrain.is_open(at));
+    let is_taken = |at: TilePos| {
+        live.wilds
+            .creatures
+            .present
+            .iter()
+            .any(|it| it.is_awake() && it.to == at)
+    };
+    let nearer = here
+        .sides()
+        .into_iter()
+        .filter_map(|at| Some((to_miner.to(at)?, at.distance_squared(miner.tile()), at)));
+    let nearer: Vec<_> = nearer
+        .filter(|it| to_miner.to(here).is_none_or(|steps| it.0 < steps))
+        .collect();
+    match nearer.iter().filter(|it| !is_taken(it.2)).min() {
+        Some(&(.., at)) => (Act::Stepping, at, facts.step_seconds.ticks()),
+        None if nearer.is_empty() => calm(),
+        None => (Act::Stepping, here, facts.step_seconds.ticks()),
+    }
+}
+
+pub(in crate::mine) fn apply(live: &mut Live, tick: Tick, event: &Event) -> Result<(), Misfit> {
+    Misfit::unless(live.place.is_outside(), "no creature comes there")?;
+    let creatures = &mut live.wilds.creatures;
+    let index = |id: u32| {
+        let index = creatures.present.iter().position(|it| it.id == id);
+        index.ok_or_else(|| Misfit::new("there is no such creature"))
+    };
+    match *event {
+        Event::CreatureAppeared {
+            id,
+            context,
+            role,
+            at,
+            to,
+            hp,
+        } => {
+            Misfit::unless(index(id).is_err(), "that creature is here already")?;
+            creatures.appeared = id;
+            creatures.present.push(Creature {
+                id,
+                context,
+                role,
+                home: at,
+                hp,
+                act: Act::Pacing,
+                from: at.centre(),
+                to,
+                since: tick,
+                ticks: 0,
+            });
+        }
+        Event::CreatureActed {
+            id,
+            ref act,
+            to,
+            ticks,
+        } => {
+            let index = index(id)?;
+            let creature = &mut creatures.present[index];
+            creature.from = creature.position(tick);
+            (creature.act, creature.to, creature.since, creature.ticks) =
+                (act.clone(), to, tick, ticks);
+            creatures.acts = creatures.acts.wrapping_add(1);
+        }
+        Event::AttackLanded { .. } => {}
+        Event::CreatureStruck {
+            id,
+            damage,
+            hp_left,
+            ..
+        } => {
+            let index = index(id)?;
+            creatures.present[index].hp = hp_left;
+            if creatures.present[index].role == Role::Monster {
+                let wounds = &mut live.delve_mut()?.monster_wounds;
+                *wounds = wounds.plus(damage);
+            }
+        }
+        Event::CreatureBeaten { id, .. } | Event::CreatureLeft { id, .. } => {
+            _ = creatures.present.remove(index(id)?)
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,316 @@
+//! The menus of the Wilds: a glade, an altar, a fall, and the well in town.
+
+use sunstone::mine::wilds::words;
+use sunstone::mine::{hud, item_name, label};
+use sunstone_core::mine::Mine;
+use sunstone_core::mine::goods::Cost;
+use sunstone_core::mine::input::Input;
+use sunstone_core::mine::item::Item;
+use sunstone_core::mine::wilds::character::Meteor;
+use sunstone_core::mine::wilds::device::Plea;
+use sunstone_core::mine::wilds::glade::{self, Glade, Occupant};
+use sunstone_core::mine::wilds::lair::{Context, Spoil};
+use sunstone_core::mine::wilds::{Deed, claim, health, rot, site};
+use sunstone_core::{Tick, View};
+
+use super::{Menu, Row};
+
+fn row(label: impl Into<String>, deed: Deed, cost: Cost) -> Row {
+    Row {
+        cost,
+        ..Row::new(label, Input::Wilds(deed))
+    }
+}
+
+fn until(view: View<'_, Mine>, due: Tick) -> String {
+    match due.since(view.now).div_ceil(60 * Tick::PER_SECOND) {
+        ..=1 => "a minute".to_owned(),
+        minutes @ ..120 => format!("{minutes} minutes"),
+        minutes => format!("{} hours", minutes / 60),
+    }
+}
+
+fn state_of(view: View<'_, Mine>, glade: &Glade) -> String {
+    match (glade.occupant, glade.rot()) {
+        (Occupant::Site(site), _) if site.summons.is_some() => {
+            "A dungeon is being summoned here. Nothing can stop it now: get clear!".to_owned()
+        }
+        (Occupant::Site(site), _) => {
+            let deed = [
+                "drive the Dermin off",
+                "mine it away",
+                "harvest it for planks",
+                "oppose it",
+            ][site.context as usize];
+            format!(
+                "It will summon a dungeon in {} of play. Strike it with your pickaxe to {deed}.",
+                until(view, site.ripens)
+            )
+        }
+        (Occupant::Dungeon(dungeon), Some(rot)) => {
+            let standing = match glade.is_claimed() {
+                true => "Your claim keeps it standing.".to_owned(),
+                false => format!("It will be a ruin in {}.", until(view, rot.crumbles)),
+            };
+            match glade.is_kept() {
+                true => format!(
+                    "{standing} {} returns in {}, unless you make a sacrifice.",
+                    words::monster(dungeon.lair.context),
+                    until(view, rot.returns)
+                ),
+                false => format!(
+                    "{standing} Keep it, and its seams grow back, but its monster will want sacrifices."
+                ),
+            }
+        }
+        (Occupant::Dungeon(dungeon), None) => {
+            format!("{} holds this glade.", words::monster(dungeon.lair.context))
+        }
+        _ => "Nothing has taken root here yet. A claim would keep it that way.".to_owned(),
+    }
+}
+
+pub fn glade(view: View<'_, Mine>) -> Menu {
+    let Ok((_, glade)) = glade::in_reach(view) else {
+        return Menu::default();
+    };
+    let (tuning, votives) = (
+        &view.state.tuning().wilds,
+        view.state.live().backpack.count(Item::VOTIVE),
+    );
+    let mut rows = Vec::new();
+    if glade
+        .site()
+        .is_some_and(|it| it.context == Context::Camp && it.summons.is_none())
+    {
+        rows.push(row(
+            "Support the camp",
+            Deed::SupportCamp,
+            site::support_cost(&tuning.sites),
+        ));
+    }
+    if glade.rot().is_some() {
+        let all = Input::Wilds(Deed::Sacrifice(votives.clamp(1, u8::MAX.into()) as u8));
+        rows.extend([
+            row("Go in", Deed::Pass, Cost::default()),
+            row(
+                "Maintain it",
+                Deed::Maintain,
+                rot::maintenance_cost(&tuning.keeping),
+            ),
+            Row {
+                bulk: Some(("Offer all", all)),
+                ..row(
+                    "Make a sacrifice",
+                    Deed::Sacrifice(1),
+                    Cost::of(Item::VOTIVE, 1, 0),
+                )
+            },
+        ]);
+    }
+    match glade.claim {
+        Some(claim) => rows.push(Row {
+            note: claim.lapses.map_or("lapsed".to_owned(), |due| {
+                format!("{} left", until(view, due))
+            }),
+            ..row(
+                "Pay the claim's upkeep",
+                Deed::PayUpkeep,
+                claim::upkeep_cost(&tuning.keeping),
+            )
+        }),
+        None if glade.site().is_none() => rows.push(row(
+            "Stake a claim",
+            Deed::Stake,
+            Cost::of(Item::STAKE, 1, 0),
+        )),
+        None => {}
+    }
+    rows.extend(
+        glade
+            .rot()
+            .map(|_| row("Demolish it", Deed::Demolish, Cost::default())),
+    );
+    Menu {
+        title: words::glade(view),
+        blurb: state_of(view, &glade),
+        rows,
+        ..Menu::default()
+    }
+}
+
+pub fn altar(view: View<'_, Mine>) -> Menu {
+    let mut menu = Menu {
+        title: "The altar".to_owned(),
+        blurb: "It is cold. Its monster has fallen.".to_owned(),
+        ..Menu::default()
+    };
+    let (live, combat) = (view.state.live(), &view.state.tuning().wilds.combat);
+    if let Some(dungeon) = live.dungeon().filter(|it| it.is_thriving()) {
+        let (name, held) = (
+            words::monster(dungeon.lair.context),
+            u32::from(dungeon.delve.offerings) + live.backpack.count(Item::VOTIVE),
+        );
+        menu.blurb = format!(
+            "{name} listens here. Offerings are in this dungeon's urns, and a votive from the workshop does as well. You have {held}."
+        );
+        let offer = |label, plea, note| Row {
+            note,
+            ..row(label, Deed::Offer(plea), Cost::default())
+        };
+        menu.rows = vec![
+            offer(
+                "Appease it",
+                Plea::Appease,
+                format!(
+                    "{} of {}",
+                    dungeon.delve.appeasements,
+                    combat.appeasements.get()
+                ),
+            ),
+            offer(
+                "Oppose it",
+                Plea::Oppose,
+                format!("-{}% of its strength", combat.opposition_percent.get()),
+            ),
+        ];
+    }
+    menu
+}
+
+pub fn fallen(view: View<'_, Mine>) -> Menu {
+    let mut rows = vec![
+        Row {
+            note: "half health".to_owned(),
+            ..row("Wake at your camp", Deed::WakeAtCamp, Cost::default())
+        },
+        Row {
+            note: "full health".to_owned(),
+            ..row(
+                "Call the guild",
+                Deed::CallRescue,
+                health::rescue_cost(view.state),
+            )
+        },
+    ];
+    if health::resurrection_point(view.state.live()).is_none() {
+        rows.reverse();
+    }
+    let blurb =
+        "You keep your backpack, open doors stay open, and a monster keeps its wounds.".to_owned();
+    Menu {
+        title: "You have fallen".to_owned(),
+        blurb,
+        rows,
+        ..Menu::default()
+    }
+}
+
+fn name(number: u8, meteor: Option<Meteor>) -> String {
+    meteor.map_or("The first miner".to_owned(), |it| {
+        format!("Miner {}, {it}", u32::from(number) + 1)
+    })
+}
+
+pub fn well(view: View<'_, Mine>) -> Menu {
+    let (state, characters) = (view.state, &view.state.live().wilds.characters);
+    let others = characters.waiting.iter().map(|(&number, it)| Row {
+        note: format!(
+            "tier {}, {} coins",
+            it.pickaxe.tier.get(),
+            hud::coins(it.coins)
+        ),
+        ..row(
+            name(number, it.meteor),
+            Deed::PlayAs(number),
+            Cost::default(),
+        )
+    });
+    let meteors = Meteor::ALL
+        .iter()
+        .filter(|it| it.is_on_offer(state))
+        .map(|&meteor| {
+            let gift = state
+                .tuning()
+                .wilds
+                .gifts
+                .get(&meteor)
+                .filter(|_| !state.flags().gifts.contains(&meteor));
+            Row {
+                note: gift.map_or("gift given".to_owned(), |it| {
+                    format!(
+                        "{} coins, {} {}",
+                        it.coins.get(),
+                        it.count.get(),
+                        item_name(it.item)
+                    )
+                }),
+                ..row(
+                    format!("{} meteor", label(meteor.name())),
+                    Deed::NewCharacter(meteor),
+                    Cost::default(),
+                )
+            }
+        });
+    let blurb = format!(
+        "Wish on a meteor, and a new miner comes down with its gift. Other meteors are seen while a dungeon holds sway. Playing now: {}.",
+        name(characters.playing, characters.meteor).to_lowercase()
+    );
+    Menu {
+        title: "The star well".to_owned(),
+        blurb,
+        rows: others.chain(meteors).collect(),
+        ..Menu::default()
+    }
+}
+
+/// The workshop's use for each spoil.
+pub fn tempers(view: View<'_, Mine>) -> impl Iterator<Item = Row> {
+    let (state, tuning) = (view.state, &view.state.tuning().wilds.health);
+    Spoil::ALL.iter().map(move |&spoil| {
+        let gain = [
+            "Harm taken -",
+            "Harm dealt +",
+            "Health +",
+            "Range of notice -",
+        ][spoil as usize];
+        let level = state.live().wilds.vigour.tempers.get(&spoil).unwrap_or(&0);
+        Row {
+            icon: Some(Item::Spoil(spoil)),
+            note: format!("level {level} of {}", tuning.temper_spoils.len()),
+            ..row(
+                format!("{gain}{}%", tuning.temper_percent.get()),
+                Deed::Temper(spoil),
+                health::temper_cost(state, spoil).unwrap_or_default(),
+            )
+        }
+    })
+}
+
+pub fn describe(deed: Deed) -> &'static str {
+    match deed {
+        Deed::Offer(Plea::Appease) => {
+            "With enough of these it leaves in peace, which counts as its defeat."
+        }
+        Deed::Offer(Plea::Oppose) => "It is wounded before the fight begins.",
+        Deed::WakeAtCamp => "Where you last made camp.",
+        Deed::CallRescue => "They carry you to town. They never ask for more than you have.",
+        Deed::SupportCamp => "It grows faster, and gives you a votive.",
+        Deed::Stake => {
+            "Keeps sites out, and a fallen dungeon standing. Dungeons raid claims. The workshop makes stakes."
+        }
+        Deed::PayUpkeep => "A claim does nothing once it has lapsed. You can pay ahead.",
+        Deed::Maintain => "Puts off the ruin. Its own walls give stone.",
+        Deed::Sacrifice(_) => {
+            "Keeps the monster away for longer. You can pay ahead. The workshop makes votives."
+        }
+        Deed::Demolish => {
+            "A ruin at once, and its stone is yours. Whatever you left inside is lost."
+        }
+        Deed::NewCharacter(_) => {
+            "A new miner has their own backpack, coins and pickaxe, and shares all else. You can change back here."
+        }
+        Deed::PlayAs(_) => "Play as this miner.",
+        Deed::Pass | Deed::Handle | Deed::MakeCamp | Deed::Temper(_) => "",
+    }
+}
