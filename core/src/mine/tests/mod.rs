@@ -19,3 +19,4 @@ mod sunstones;
 mod tools;
 mod torches;
 mod town;
+mod wilds;
