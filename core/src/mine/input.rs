@@ -142,7 +142,7 @@ pub enum Refusal {
     NoCampSite,
     NoCamp,
     Hunted,
-    /// A site or a living dungeon has that glade.
+    /// A site or a living dungeon has that land.
     Contested,
     NotKept,
 }
@@ -171,7 +171,7 @@ impl fmt::Display for Refusal {
             Self::NoCampSite => "A camp needs a hearth, or dry ground in the Wilds",
             Self::NoCamp => "You have no camp to wake at",
             Self::Hunted => "Not while something is after you",
-            Self::Contested => "Something still holds this glade",
+            Self::Contested => "Something else holds this land",
             Self::NotKept => "Maintain it or claim it first",
             Self::Hazard(depth) => return write!(f, "The guild has closed {depth}"),
             Self::WouldLoseItems(depth) => {

@@ -166,6 +166,11 @@ pub(super) fn halt(game: &mut Play<'_>) {
     }
 }
 
+/// For a miner who has been set down, perhaps on a moving floor.
+pub(super) fn drift(game: &mut Play<'_>) {
+    set_off(game, None);
+}
+
 /// What holds the miner still cannot be begun on a moving floor.
 pub fn check_footing(view: View<'_, Mine>) -> Result<(), Refusal> {
     let underfoot = Terrain::here(view).feature(reach::underfoot(view));
@@ -262,7 +267,12 @@ impl<'a> Walker<'a> {
             return own;
         };
         let drift = Velocity::toward(way, self.speed * BELT_PERCENT / 100);
+        let glide = || {
+            self.around_corner(at, way)
+                .filter(|_| self.heading.is_none())
+        };
         self.if_free(at, Velocity(own.0 + drift.0, own.1 + drift.1))
+            .or_else(glide)
             .unwrap_or(own)
     }
 

@@ -9,9 +9,17 @@ use crate::{Misfit, Part, Stored, parse_toml};
 
 /// What a save of schema 1 gets for the Wilds. It is not today's defaults, which are free to change.
 const FIRST_WILDS_TUNING: &str = r#"
-sites = { growth_seconds = 1800, new_site_seconds = 900, push_seconds = 90, bounty = 120, support_coins = 60, support_seconds = 300, summoning_seconds = 15, summoning_damage = 60 }
 health = { points = 100, shield_seconds = 1, camp_seconds = 3, rescue_fee = 150, temper_spoils = [6, 12, 20], temper_percent = 15 }
 dungeons = { wall_hp = 30, seam_hp = 40, seam_spoils = 4 }
+[sites]
+growth_seconds = 1800
+new_site_seconds = 900
+push_seconds = 90
+bounty = 120
+support_coins = 60
+support_seconds = 300
+summoning_seconds = 15
+summoning_damage = 60
 [combat]
 blow = 10
 tier_percent = 15

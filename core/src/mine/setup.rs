@@ -140,6 +140,10 @@ impl Setup {
             });
         }
         survey::catch_up(game);
+        if self.place.is_some() {
+            survey::record(game);
+            movement::drift(game);
+        }
         peril::foresee(game);
     }
 }

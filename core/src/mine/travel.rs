@@ -15,7 +15,7 @@ use super::movement::{self, Body};
 use super::place::{Depth, Place};
 use super::town::{self, shop};
 use super::wilds::sway;
-use super::{Mine, Play, channel, crystal, flags, generator, goods, hazard, reach};
+use super::{Mine, Play, channel, crystal, flags, goods, hazard, reach};
 use crate::{Masks, Misfit, State, Tick, View};
 
 /// One trip from the base and back. Quitting the game does not end it.
@@ -192,15 +192,10 @@ fn enter(game: &mut Play<'_>, depth: Depth, landing: Landing) {
         sunstone::kindle(game);
     }
     purge(game, Place::Floor(depth));
-    let Terrain { floor, mask } = Terrain::at(game.view(), Place::Floor(depth));
-    if mask.is_none() {
-        let edition = game.state().editions().len() as u32 - 1;
-        let origin = Origin {
-            generator: generator::version(Place::Floor(depth)),
-            edition,
-            pristine_hash: floor.hash(),
-        };
-        let (width, height) = (floor.tiles.width() as u8, floor.tiles.height() as u8);
+    let terrain = Terrain::at(game.view(), Place::Floor(depth));
+    let floor = terrain.floor.clone();
+    if terrain.mask.is_none() {
+        let (origin, width, height) = terrain.identity(game.state(), Place::Floor(depth));
         game.emit(Event::FloorGenerated {
             depth,
             origin,

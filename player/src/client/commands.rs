@@ -29,6 +29,13 @@ impl Client {
                 self.screens.pop();
                 self.poll();
             }
+            Command::Send(input @ Input::Wilds(Deed::Demolish)) if self.screens.pop_if(|it| matches!(it.0, Screen::Menu(..))).is_some() => {
+                self.show(Screen::Dialog(Dialog {
+                    title: "Demolish this dungeon?".to_owned(),
+                    words: "Its seams, its sacrifices and whatever you left inside go with it.".to_owned(),
+                    answers: vec![("Leave it", Command::Close), ("Demolish it", Command::Send(input))],
+                }));
+            }
             Command::Send(input) => self.send(input)?,
             Command::Retreat => {
                 self.screens.pop();

@@ -16,7 +16,11 @@ const MIDDLE: i32 = Canvas::WIDTH / 2;
 
 pub fn draw(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
     let (x, y) = stage.camera.show(view.state.live().body.position(view.now));
-    let clear_of_prompt = if prompt(view).is_some() { 22 } else { 0 };
+    let clear_of_prompt = if prompt(view).is_some() && !has_news(stage) {
+        22
+    } else {
+        0
+    };
     tally(stage, (x, y - clear_of_prompt), canvas);
     let latest =
         |(tick, event): &(_, Event)| Some((stage.now.since(*tick), headline(stage, event)?));
@@ -41,6 +45,13 @@ pub fn draw(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
             canvas.text_centred(MIDDLE, 77, detail, Font::Body, Colour::CREAM);
         }
     }
+}
+
+/// Whether the ribbon has news of the Wilds, which often comes while the miner stands at a prompt.
+pub fn has_news(stage: &Stage<'_>) -> bool {
+    stage
+        .age_of(|event| words::news(event).is_some())
+        .is_some_and(|age| age < RIBBON_TICKS)
 }
 
 fn headline(stage: &Stage<'_>, event: &Event) -> Option<(String, &'static str)> {

@@ -30,6 +30,8 @@ use sunstone_core::mine::floor::terrain::Terrain;
 use sunstone_core::mine::geometry::TilePos;
 use sunstone_core::mine::hazard::{self, Hazard};
 use sunstone_core::mine::place::Place;
+use sunstone_core::mine::town::GATE;
+use sunstone_core::mine::wilds::is_open;
 use sunstone_core::mine::wilds::lair::Context;
 use sunstone_core::mine::{Event, Mine};
 use sunstone_core::{Tick, View};
@@ -61,6 +63,8 @@ struct Stage<'a> {
     recent: &'a [(Tick, Event)],
     display: &'a Display,
     has_working_elevator: bool,
+    /// The town's gate, which a game from before the Wilds does not have.
+    gate: Option<TilePos>,
     /// What has closed the floor below.
     hazard: Option<Hazard>,
     /// Whose weather it is, in the Wilds.
@@ -113,6 +117,7 @@ impl<'a> Stage<'a> {
             recent: &[],
             display,
             has_working_elevator: place.depth().is_some_and(|it| elevators.contains(&it)),
+            gate: (place == Place::Base && is_open(view.state)).then_some(GATE),
             hazard: None,
             is_fog_off: false,
         }
@@ -176,6 +181,7 @@ impl<'a> Stage<'a> {
         canvas.awaits_light = !self.is_fog_off;
         ground.draw(self, canvas);
         let mut standing = self.draw_floor(view, canvas);
+        creatures::draw_flat(self, view, canvas);
         standing.extend(miner::standing(self, view));
         standing.extend(creatures::standing(self, view));
         standing.extend(view.state.live().crystal.at.map(|at| {

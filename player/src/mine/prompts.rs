@@ -9,7 +9,7 @@ use sunstone_core::mine::{Event, Mine, reach, tools};
 use sunstone_core::{Tick, View};
 
 use super::art::item_name;
-use super::{Stage, hud, wilds};
+use super::{Stage, announcements, hud, wilds};
 use crate::panels::tag_area;
 use crate::{Canvas, Colour, Display, Rect};
 
@@ -41,15 +41,27 @@ fn tag<'a>(
     stage: &Stage<'a>,
     view: View<'_, Mine>,
 ) -> Option<((i32, i32), Option<&'a str>, String)> {
-    let prompt = prompt(view).filter(|_| !view.state.live().has_fallen())?;
+    if view.state.live().has_fallen() {
+        return Some((
+            (Canvas::WIDTH / 2, 174),
+            Some(stage.display.key("use", "E")),
+            "Get up".to_owned(),
+        ));
+    }
+    let prompt = prompt(view)?;
     let (key, words) = match words(stage, view, prompt.offer) {
         Ok(words) => (Some(stage.display.key("use", "E")), words),
         Err(remark) => (None, remark.to_owned()),
     };
-    // Over both the thing and the miner, so that it hides neither.
+    // Over both the thing and the miner, so that it hides neither, unless news is there.
     let (x, y) = stage.camera.show(prompt.at.centre());
     let (_, miner) = stage.camera.show(view.state.live().body.position(view.now));
-    Some(((x, y.min(miner) - 38), key, words))
+    let top = if announcements::has_news(stage) {
+        miner + 14
+    } else {
+        y.min(miner) - 38
+    };
+    Some(((x, top), key, words))
 }
 
 /// What the key would do, or a remark if it would do nothing.
@@ -64,7 +76,16 @@ fn words(stage: &Stage<'_>, view: View<'_, Mine>, offer: Offer) -> Result<String
     };
     let plain = match offer {
         Offer::Glade => return Ok(wilds::words::glade(view)),
-        Offer::Altar => "Make an offering",
+        Offer::Altar
+            if view
+                .state
+                .live()
+                .dungeon()
+                .is_some_and(|it| it.is_thriving()) =>
+        {
+            "Make an offering"
+        }
+        Offer::Altar => return Err("The altar is cold"),
         Offer::Well => "The star well: characters",
         Offer::Act(Input::Wilds(deed)) => return wilds::words::deed(view, deed),
         Offer::Act(Input::LayPlank)

@@ -90,7 +90,14 @@ fn stroller(stage: &Stage<'_>, words: &[&str]) -> Standing {
 
 /// Bushes at the edge of the clearing, and trees wherever their crowns would hide nobody.
 pub fn forest(stage: &Stage<'_>, at: TilePos) -> Option<Standing> {
-    let is_forest = |east, south| stage.terrain.is_opaque(at.offset(east, south));
+    let is_lane = |at: TilePos| {
+        stage.gate.is_some_and(|gate| {
+            at.y >= gate.y && (at.x - gate.x).abs() <= if at.y <= gate.y + 3 { 2 } else { 1 }
+        })
+    };
+    let is_forest = |east, south| {
+        stage.terrain.is_opaque(at.offset(east, south)) && !is_lane(at.offset(east, south))
+    };
     let roll = |salt| speck(at.x, at.y, salt);
     let has_room =
         (-2..=0).all(|south| is_forest(0, south)) && is_forest(-1, -1) && is_forest(1, -1);

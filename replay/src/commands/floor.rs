@@ -83,7 +83,7 @@ fn edition(tuning: Option<&Path>) -> Result<Edition<Mine>> {
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
-    let state = match (&args.save, args.seed) {
+    let (state, now) = match (&args.save, args.seed) {
         (Some(save), _) => {
             let archive = super::open(save)?;
             let (replay, tick) = (
@@ -94,13 +94,13 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
             if !args.pristine && state.masks().get(&args.place).is_none() {
                 explain_absence(&replay, args.place, tick)?;
             }
-            state
+            (state, tick)
         }
-        (None, Some(seed)) => State::new(seed, edition(args.tuning.as_deref())?),
+        (None, Some(seed)) => (State::new(seed, edition(args.tuning.as_deref())?), Tick(0)),
         (None, None) => bail!("give a save or --seed"),
     };
     let cache = Default::default();
-    let view = View::new(&state, &cache, Tick(0));
+    let view = View::new(&state, &cache, now);
     let mut terrain = Terrain::at(view, args.place);
     let drifted = Mine::check_pristine(view, &args.place).err();
     drifted.iter().for_each(output::note);

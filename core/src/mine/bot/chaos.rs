@@ -25,7 +25,7 @@ pub struct Chaos {
 impl Default for Chaos {
     fn default() -> Self {
         Self {
-            sensible: Progress::adventurous(),
+            sensible: Progress::restless(25),
             turns: 0,
         }
     }

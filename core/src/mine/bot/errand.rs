@@ -7,6 +7,7 @@ use crate::mine::geometry::{Direction, TilePos};
 use crate::mine::input::Input;
 use crate::mine::place::Place;
 use crate::mine::wilds::peril::{self, Thrust};
+use crate::mine::wilds::{Deed, device};
 use crate::mine::{Mine, pickaxe, reach};
 use crate::{Turn, View};
 
@@ -77,6 +78,9 @@ impl Errand {
             let is_aimed = match self.input {
                 Some(Input::Swing) => pickaxe::target(view) == *at,
                 Some(Input::LayPlank) => standing.toward(body.facing) == *at,
+                Some(Input::Wilds(Deed::Handle)) => {
+                    !device::in_reach(view).is_ok_and(|it| it.0 != *at)
+                }
                 _ => true,
             };
             match Direction::of(at.x - standing.x, at.y - standing.y) {

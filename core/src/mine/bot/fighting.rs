@@ -33,11 +33,16 @@ pub fn turn(view: View<'_, Mine>) -> Option<Turn<Mine>> {
             .map(|it| it.0)
     };
 
-    let has_time = |it: &Creature| match it.act {
-        Act::WindingUp { .. } => {
-            it.role != Role::Monster && it.ends().since(view.now) > 2 * OPENING_TICKS
-        }
-        _ => it.role != Role::Monster || it.ends().since(view.now) >= OPENING_TICKS,
+    // Now and then it takes a creature's blow to land its own, or the two could dance for ever.
+    let is_bold = foe.role != Role::Monster && (live.wilds.creatures.acts / 16).is_multiple_of(4);
+    let has_time = |it: &Creature| {
+        is_bold
+            || match it.act {
+                Act::WindingUp { .. } => {
+                    it.role != Role::Monster && it.ends().since(view.now) > 2 * OPENING_TICKS
+                }
+                _ => it.role != Role::Monster || it.ends().since(view.now) >= OPENING_TICKS,
+            }
     };
     if blow::quarry(view).is_some_and(has_time) && view.would_refuse(&Input::Swing).is_none() {
         return Some(Turn {
@@ -46,6 +51,7 @@ pub fn turn(view: View<'_, Mine>) -> Option<Turn<Mine>> {
         });
     }
     let heading = match () {
+        () if is_bold => toward(vec![foe.to]),
         () if is_marked(here) => toward(here.square(3).filter(|&at| !is_marked(at)).collect()),
         () if matches!(foe.act, Act::WindingUp { .. }) => None,
         () => toward(vec![foe.to]),

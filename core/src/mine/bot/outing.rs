@@ -55,7 +55,7 @@ impl Outing {
         }
     }
 
-    /// It leaves a dungeon alone until that has had time to raid, and makes no sacrifices, so that
+    /// It leaves a new dungeon alone until that has had time to raid, and makes no sacrifices, so that
     /// a long game meets all that the Wilds can do.
     fn round(&mut self, view: View<'_, Mine>) -> Option<Errand> {
         let (state, live, here) = (view.state, view.state.live(), reach::underfoot(view));
@@ -90,8 +90,9 @@ impl Outing {
         );
         let invader = state.flags().invasion.map(|it| it.dungeon);
         let is_ripe = |it: &Glade| {
+            let is_begun = |lair| state.masks().get(&Place::Dungeon(lair)).is_some();
             it.thriving()
-                .is_some_and(|it| it.culture >= tuning.sway.raid_culture.get())
+                .is_some_and(|it| it.culture >= tuning.sway.raid_culture.get() || is_begun(it.lair))
         };
         let is_free = |it: &Glade| {
             it.claim.is_none() && (it.is_empty() && !has_claim || it.rot().is_some() && !keeps_one)

@@ -19,15 +19,20 @@ pub struct Progress {
     errand: Option<Errand>,
     outing: Option<Outing>,
     last_outing: Option<Tick>,
-    is_adventurous: bool,
+    /// With this, it goes out at once, and again after so many minutes in the mine.
+    restless_minutes: Option<u32>,
 }
 
 impl Progress {
     /// One that goes out to the Wilds at once, and after nearly every expedition. The usual one
     /// waits until it has cleared a hazard, and then goes every two hours.
     pub fn adventurous() -> Self {
+        Self::restless(4)
+    }
+
+    pub(super) fn restless(minutes: u32) -> Self {
         Self {
-            is_adventurous: true,
+            restless_minutes: Some(minutes),
             ..Self::default()
         }
     }
@@ -38,10 +43,9 @@ impl Progress {
             self.last_outing
                 .is_none_or(|last| view.now.since(last) >= minutes * MINUTE)
         };
-        let is_time = match self.is_adventurous {
-            true => has_waited(4),
-            false => !flags.clearances.is_empty() && has_waited(120),
-        };
+        let is_time = self
+            .restless_minutes
+            .map_or(!flags.clearances.is_empty() && has_waited(120), has_waited);
         wilds::is_open(view.state) && (is_time || flags.invasion.is_some())
     }
 

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::mask::Mask;
+use super::mask::{Mask, Origin};
 use super::{Feature, Floor, Node, Prop, Tile};
 use crate::mine::geometry::TilePos;
 use crate::mine::place::Place;
-use crate::mine::{Mine, town};
-use crate::{Hundredths, View};
+use crate::mine::{Mine, generator, town};
+use crate::{Hundredths, State, View};
 
 pub struct Terrain<'a> {
     pub floor: Arc<Floor>,
@@ -37,6 +37,20 @@ impl<'a> Terrain<'a> {
             floor: view.cache.floor(state.seed(), place, tuning),
             mask,
         }
+    }
+
+    /// What the mask of this place would pin if it were made now, and its width and height.
+    pub(in crate::mine) fn identity(&self, state: &State<Mine>, place: Place) -> (Origin, u8, u8) {
+        let origin = Origin {
+            generator: generator::version(place),
+            edition: state.editions().len() as u32 - 1,
+            pristine_hash: self.floor.hash(),
+        };
+        (
+            origin,
+            self.floor.tiles.width() as u8,
+            self.floor.tiles.height() as u8,
+        )
     }
 
     pub fn tile(&self, at: TilePos) -> Tile {

@@ -64,7 +64,15 @@ pub fn generate(seed: Seed) -> Floor {
     trails.extend([0, 2, 4, 5, 6].map(|west| (doorstep(west), doorstep(west + 1))));
     trails.extend([0, 3].map(|north| (doorstep(north), cairns[north + 4].offset(0, -6))));
     for (from, to) in trails {
-        lay_trail(&mut floor, from, to, &mut dice);
+        // Two bends, so that no trail is a ruled line.
+        let bends = [1, 2].map(|thirds| {
+            let along = |from: i32, to: i32| from + (to - from) * thirds / 3;
+            TilePos::new(along(from.x, to.x), along(from.y, to.y))
+                .offset(dice.within(-2..=2), dice.within(0..=2))
+        });
+        for leg in [from, bends[0], bends[1], to].windows(2) {
+            lay_trail(&mut floor, leg[0], leg[1], &mut dice);
+        }
     }
 
     let from_gate = floor.tiles.reach(GATE, floor.openness());

@@ -24,7 +24,7 @@ pub(super) fn choose(
     let (here, distance) = (creature.to, creature.to.distance_squared(miner));
     let is_monster = creature.role == Role::Monster;
     let is_near = distance <= if is_monster { NEAR } else { 2 };
-    if !is_near && !(is_monster && distance <= FAR && dice.chance(FAR_PERCENT)) {
+    if !(is_near || (is_monster && distance <= FAR && dice.chance(FAR_PERCENT))) {
         return None;
     }
     // Along the way to the miner and across it, both in tiles times that distance.

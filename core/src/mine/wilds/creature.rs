@@ -3,14 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::attack;
-use super::glade::Glade;
 use super::health::{self, Harm};
 use super::lair::Context;
 use crate::mine::floor::Feature;
 use crate::mine::floor::terrain::Terrain;
 use crate::mine::geometry::{Direction, Point, TilePos};
 use crate::mine::live::Live;
-use crate::mine::place::Place;
 use crate::mine::{Mine, Play, Timer, reach};
 use crate::{Dice, Hundredths, Misfit, State, Tick, View};
 
@@ -25,8 +23,6 @@ const GLIDE_TICKS: u32 = 8;
 const LEASH: Hundredths = Hundredths(800);
 const BESIDE: Hundredths = Hundredths(260);
 const LONGEST_CHASE: u16 = 16;
-/// Where round a cairn or a stake they take up their posts.
-const POSTS: [(i32, i32); 6] = [(-4, 2), (3, 3), (-1, 4), (5, -1), (-5, -1), (1, 5)];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -204,7 +200,7 @@ fn dice(state: &State<Mine>) -> Dice {
 }
 
 /// The far end of a straight, open beat of up to three tiles. A monster keeps its place.
-fn beat(view: View<'_, Mine>, role: Role, from: TilePos) -> TilePos {
+pub(super) fn beat(view: View<'_, Mine>, role: Role, from: TilePos) -> TilePos {
     let (terrain, way) = (
         Terrain::here(view),
         Direction::CARDINAL[dice(view.state).below(4) as usize],
@@ -216,143 +212,6 @@ fn beat(view: View<'_, Mine>, role: Role, from: TilePos) -> TilePos {
         .take_while(|&at| terrain.is_open(at))
         .last()
         .unwrap_or(from)
-}
-
-fn appear(game: &mut Play<'_>, context: Context, role: Role, at: TilePos) {
-    let (live, combat) = (game.state().live(), &game.state().tuning().wilds.combat);
-    let hp = match live.dungeon().filter(|_| role == Role::Monster) {
-        Some(dungeon) => combat
-            .monster
-            .hp
-            .get()
-            .minus(dungeon.delve.monster_wounds)
-            .max(Hundredths(1)),
-        None => combat.creature.hp.get(),
-    };
-    let (id, to) = (
-        live.wilds.creatures.appeared.wrapping_add(1),
-        beat(game.view(), role, at),
-    );
-    game.emit(Event::CreatureAppeared {
-        id,
-        context,
-        role,
-        at,
-        to,
-        hp,
-    });
-}
-
-/// Who belongs where the miner is, and at which post.
-fn posts(view: View<'_, Mine>) -> Vec<(Context, Role, TilePos)> {
-    let (live, terrain) = (view.state.live(), Terrain::here(view));
-    let mut posts = Vec::new();
-    if let Some(dungeon) = live.dungeon().filter(|it| it.is_thriving()) {
-        posts.extend(
-            terrain
-                .features()
-                .filter_map(|(at, feature)| match feature {
-                    Feature::Post => Some((dungeon.lair.context, Role::Guard, at)),
-                    Feature::Throne => Some((dungeon.lair.context, Role::Monster, at)),
-                    _ => None,
-                }),
-        );
-    }
-    for (number, glade) in live.wilds.numbered().filter(|_| live.place == Place::Wilds) {
-        let round = || {
-            POSTS
-                .into_iter()
-                .map(|(east, south)| glade.cairn.offset(east, south))
-        };
-        if let Some(dungeon) = glade.thriving() {
-            let count = (1 + dungeon.culture / 4).min(4) as usize;
-            posts.extend(
-                round()
-                    .take(count)
-                    .map(|at| (dungeon.lair.context, Role::Roamer(number), at)),
-            );
-        }
-        if let Some(raid) = live
-            .wilds
-            .raid
-            .filter(|it| it.glade == number && it.ends.is_some())
-        {
-            posts.extend(
-                round()
-                    .take(raid.raiders.into())
-                    .map(|at| (raid.from.context, Role::Raider, at)),
-            );
-        }
-    }
-    posts
-}
-
-fn send_away(game: &mut Play<'_>, is_to_go: impl Fn(&Live, &Creature) -> bool) {
-    let live = game.state().live();
-    let present = live.wilds.creatures.present.iter();
-    let leaving: Vec<_> = present
-        .filter(|it| is_to_go(live, it))
-        .map(|it| Event::CreatureLeft {
-            id: it.id,
-            context: it.context,
-            at: it.position(game.now()).tile(),
-        })
-        .collect();
-    leaving.into_iter().for_each(|event| game.emit(event));
-}
-
-/// Empties a glade's circle, so that none is walled up in the building that comes.
-pub(super) fn clear_circle(game: &mut Play<'_>, glade: &Glade) {
-    let now = game.now();
-    send_away(game, |_, it| {
-        glade.encircles(it.position(now)) || glade.encircles(it.to.centre())
-    });
-}
-
-/// Sends away those who have nothing left to serve, and fills empty posts until each role has its number.
-pub(super) fn muster(game: &mut Play<'_>) {
-    let posts = posts(game.view());
-    let wanted = |role: Role| posts.iter().filter(|post| post.1 == role).count();
-    send_away(game, |live, it| {
-        let defends_a_site =
-            matches!(it.role, Role::Roamer(glade) if live.wilds.glade(glade).site().is_some());
-        !defends_a_site && wanted(it.role) == 0
-    });
-    for &(context, role, at) in &posts {
-        let present = game.state().live().wilds.creatures.present.iter();
-        let homes: Vec<_> = present.filter(|it| it.role == role).map(|it| it.home).collect();
-        if homes.len() < wanted(role) && !homes.contains(&at) {
-            appear(game, context, role, at);
-        }
-    }
-}
-
-/// After a change in the Wilds. A dungeon's beaten guards stay beaten while the miner is in it.
-pub(super) fn muster_in_the_wilds(game: &mut Play<'_>) {
-    if game.state().live().place == Place::Wilds {
-        muster(game);
-    }
-}
-
-/// A nest or a camp that is struck may send one out, if it has none out already.
-pub(super) fn rouse_defender(game: &mut Play<'_>, glade: u8, context: Context) {
-    let (wilds, role) = (&game.state().live().wilds, Role::Roamer(glade));
-    let Some(site) = wilds.glade(glade).site() else {
-        return;
-    };
-    let mut dice = game
-        .state()
-        .seed()
-        .dice("defender", &[glade.into(), site.ripens.0]);
-    if wilds.creatures.present.iter().all(|it| it.role != role) && dice.chance(40) {
-        let (east, south) = POSTS[dice.below(3) as usize];
-        appear(
-            game,
-            context,
-            role,
-            wilds.glade(glade).cairn.offset(east, south),
-        );
-    }
 }
 
 /// Stops it where it is, for so long.
@@ -413,7 +272,9 @@ fn decide(view: View<'_, Mine>, creature: &Creature) -> (Act, TilePos, u32) {
         return calm();
     }
     if is_in_sight(&terrain, here.centre(), miner)
-        && let Some(attack) = attack::choose(creature, miner.tile(), &terrain, &mut dice(view.state)) {
+        && let Some(attack) =
+            attack::choose(creature, miner.tile(), &terrain, &mut dice(view.state))
+    {
         return (attack, here, facts.warning_seconds.ticks());
     }
     let to_miner = terrain

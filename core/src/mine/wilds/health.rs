@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::lair::Spoil;
-use super::passage;
+use super::{passage, sway};
 use crate::mine::floor::terrain::Terrain;
 use crate::mine::floor::{Feature, Prop, Tile};
 use crate::mine::geometry::TilePos;
@@ -162,6 +162,10 @@ pub(super) fn make_camp(game: &mut Play<'_>) -> Result<(), Refusal> {
         fire,
     };
     require(!is_void(live, camp), Refusal::NoCampSite)?;
+    require(
+        live.place != Place::Wilds || !sway::is_taken(live, fire),
+        Refusal::Contested,
+    )?;
     require(
         live.wilds.creatures.present.iter().all(|it| !it.is_awake()),
         Refusal::Hunted,

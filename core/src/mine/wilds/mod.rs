@@ -10,6 +10,7 @@ pub mod device;
 pub mod glade;
 pub mod health;
 pub mod lair;
+mod muster;
 pub mod passage;
 pub mod peril;
 pub mod raid;

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::glade::{Glade, Occupant};
 use super::lair::Lair;
-use super::{creature, health, rot, site};
+use super::{health, muster, rot, site};
 use crate::mine::floor::Feature;
 use crate::mine::floor::mask::{Mask, Origin};
 use crate::mine::floor::terrain::Terrain;
@@ -14,7 +14,7 @@ use crate::mine::light::survey;
 use crate::mine::live::Live;
 use crate::mine::movement::{self, Velocity};
 use crate::mine::place::Place;
-use crate::mine::{Mine, Play, channel, generator, pickaxe, reach, task, town, travel};
+use crate::mine::{Mine, Play, channel, pickaxe, reach, task, town, travel};
 use crate::{Masks, Misfit, Tick, View};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -95,16 +95,13 @@ pub(super) fn break_off(game: &mut Play<'_>) {
 /// Without a tile, the miner arrives just south of the entry.
 pub(in crate::mine) fn go(game: &mut Play<'_>, place: Place, at: Option<TilePos>) {
     break_off(game);
-    let Terrain { floor, mask } = Terrain::at(game.view(), place);
-    let is_new = mask.is_none() && place != Place::Base;
+    let terrain = Terrain::at(game.view(), place);
+    let (floor, is_new) = (
+        terrain.floor.clone(),
+        terrain.mask.is_none() && place != Place::Base,
+    );
     if is_new {
-        let edition = game.state().editions().len() as u32 - 1;
-        let origin = Origin {
-            generator: generator::version(place),
-            edition,
-            pristine_hash: floor.hash(),
-        };
-        let (width, height) = (floor.tiles.width() as u8, floor.tiles.height() as u8);
+        let (origin, width, height) = terrain.identity(game.state(), place);
         game.emit(Event::PlaceGenerated {
             place,
             origin,
@@ -132,7 +129,7 @@ pub(in crate::mine) fn go(game: &mut Play<'_>, place: Place, at: Option<TilePos>
     if place.lair().is_some() {
         survey::record(game);
     }
-    creature::muster(game);
+    muster::here(game);
 }
 
 /// Sets the miner down on a random open tile just outside a glade's circle.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::lair::Lair;
-use super::{claim, creature};
+use super::{claim, muster};
 use crate::mine::live::Live;
 use crate::mine::place::Place;
 use crate::mine::{Play, Timer};
@@ -81,7 +81,7 @@ pub(super) fn announce(game: &mut Play<'_>, from: Lair, culture: u32) {
 pub(in crate::mine) fn begin(game: &mut Play<'_>) {
     let ticks = game.state().tuning().wilds.sway.raid_seconds.ticks();
     game.emit(Event::RaidBegan { ticks });
-    creature::muster(game);
+    muster::here(game);
 }
 
 pub(super) fn beat_one(game: &mut Play<'_>) {
@@ -116,7 +116,7 @@ pub(in crate::mine) fn lose(game: &mut Play<'_>) {
     };
     game.emit(Event::RaidLost);
     claim::lapse(game, raid.glade);
-    creature::muster_in_the_wilds(game);
+    muster::in_the_wilds(game);
 }
 
 pub(in crate::mine) fn apply(live: &mut Live, tick: Tick, event: &Event) -> Result<(), Misfit> {

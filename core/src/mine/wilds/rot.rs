@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::glade::{self, Delve, Fate, Glade, Occupant, Rot};
 use super::lair::Lair;
-use super::{creature, passage, sway};
+use super::{muster, passage, sway};
 use crate::mine::floor::Feature;
 use crate::mine::floor::terrain::Terrain;
 use crate::mine::geometry::TilePos;
@@ -98,7 +98,7 @@ pub(super) fn defeat(game: &mut Play<'_>, dungeon: Lair, was_appeased: bool) {
         coins,
         source: Source::Bounty,
     });
-    creature::muster(game);
+    muster::here(game);
     sway::end(game, dungeon);
 }
 
@@ -254,7 +254,7 @@ pub(in crate::mine) fn bring_back(game: &mut Play<'_>, number: u8) {
         matches!(feature, Feature::Urn | Feature::Pillar) && terrain.is_used(at)
     });
     if [Place::Wilds, Place::Dungeon(dungeon)].contains(&game.state().live().place) {
-        creature::muster(game);
+        muster::here(game);
     }
     movement::adjust(game);
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::glade::{self, Delve, Dungeon, Fate, Glade, Occupant};
 use super::health::{self, Harm};
 use super::lair::{Context, Lair};
-use super::{creature, passage};
+use super::{muster, passage};
 use crate::mine::floor::terrain::Terrain;
 use crate::mine::goods::{self, Cost, Sink, Source};
 use crate::mine::input::{Refusal, require};
@@ -183,7 +183,7 @@ pub(super) fn strike(game: &mut Play<'_>, number: u8, site: Site, strength: Hund
     match site.context {
         Context::Meteor => backpack::gain(game, Ore::Iron.into(), 1, Source::Site(cairn)),
         Context::Growth => backpack::gain(game, Supply::Plank.into(), 1, Source::Site(cairn)),
-        Context::Nest | Context::Camp => creature::rouse_defender(game, number, site.context),
+        Context::Nest | Context::Camp => muster::rouse_defender(game, number, site.context),
     }
     if ripens.since(game.now()) >= sites.growth_seconds.ticks() {
         game.emit(Event::SiteCleared {
@@ -195,7 +195,7 @@ pub(super) fn strike(game: &mut Play<'_>, number: u8, site: Site, strength: Hund
             coins,
             source: Source::Bounty,
         });
-        creature::muster(game);
+        muster::here(game);
     }
 }
 
@@ -268,8 +268,8 @@ pub(in crate::mine) fn summon(game: &mut Play<'_>, number: u8) {
         culture_ticks,
     });
     if is_outside {
-        creature::clear_circle(game, &glade);
-        creature::muster(game);
+        muster::clear_circle(game, &glade);
+        muster::here(game);
         movement::adjust(game);
     }
 }

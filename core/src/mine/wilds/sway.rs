@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::glade::{Dungeon, Fate};
 use super::lair::{Context, Lair};
-use super::{creature, raid, site};
+use super::{muster, raid, site};
+use crate::mine::geometry::TilePos;
 use crate::mine::live::Live;
 use crate::mine::place::Depth;
 use crate::mine::{Mine, Play, flags};
@@ -46,6 +47,16 @@ pub fn claim_radius(dungeon: &Dungeon) -> Hundredths {
     Hundredths(700 + 25 * u64::from(dungeon.culture.min(20)))
 }
 
+/// Whether a tile of the Wilds is within a living dungeon's claim, where no camp can be made.
+pub(super) fn is_taken(live: &Live, at: TilePos) -> bool {
+    let mut glades = live.wilds.glades.iter();
+    glades.any(|glade| {
+        glade
+            .thriving()
+            .is_some_and(|it| glade.cairn.is_within(claim_radius(&it), at))
+    })
+}
+
 /// The living dungeons with enough culture to be felt.
 pub fn holders(state: &State<Mine>) -> impl Iterator<Item = Dungeon> {
     let least = state.tuning().wilds.sway.sway_culture.get();
@@ -83,7 +94,7 @@ pub(in crate::mine) fn grow(game: &mut Play<'_>, glade: u8) {
     if culture.is_multiple_of(sway.invasion_culture.get()) && lair.context == Context::Nest {
         gather(game, lair);
     }
-    creature::muster_in_the_wilds(game);
+    muster::in_the_wilds(game);
 }
 
 /// The weather is that of the dungeon with the most culture, and of two such the elder.

@@ -18,7 +18,7 @@ pub fn run(menu: &Menu, view: View<'_, Mine>, ui: &mut Ui<'_>) -> Option<Choice>
     let is_small = menu.tabs.is_empty() && menu.rows.iter().all(is_plain);
     let area = match is_small {
         true => Rect::centred(320, 98 + ROW_HEIGHT * menu.rows.len() as i32),
-        false => Rect::centred(440, 246),
+        false => Rect::centred(440, if menu.is_short { 176 } else { 246 }),
     };
     let room = ui.board(area, &menu.title);
     ui.tabs(menu.tabs, (room.right(), area.y + 8), true);

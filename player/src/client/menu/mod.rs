@@ -69,6 +69,8 @@ pub struct Menu {
     pub rows: Vec<Row>,
     /// Whoever is speaking.
     pub keeper: Option<Prop>,
+    /// It never has more than a few rows, so it leaves some of the world in view.
+    pub is_short: bool,
 }
 
 #[derive(Default)]

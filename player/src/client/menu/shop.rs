@@ -33,6 +33,7 @@ pub fn menu(view: View<'_, Mine>, tab: usize) -> Menu {
         tabs: &["Sell", "Buy", "Orders"],
         rows,
         keeper: Some(Prop::Shop),
+        is_short: false,
     }
 }
 

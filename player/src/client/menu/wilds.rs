@@ -89,15 +89,18 @@ pub fn glade(view: View<'_, Mine>) -> Menu {
             site::support_cost(&tuning.sites),
         ));
     }
-    if glade.rot().is_some() {
+    if let Some(rot) = glade.rot() {
         let all = Input::Wilds(Deed::Sacrifice(votives.clamp(1, u8::MAX.into()) as u8));
         rows.extend([
             row("Go in", Deed::Pass, Cost::default()),
-            row(
-                "Maintain it",
-                Deed::Maintain,
-                rot::maintenance_cost(&tuning.keeping),
-            ),
+            Row {
+                note: format!("sound for {}", until(view, rot.crumbles.max(view.now))),
+                ..row(
+                    "Maintain it",
+                    Deed::Maintain,
+                    rot::maintenance_cost(&tuning.keeping),
+                )
+            },
             Row {
                 bulk: Some(("Offer all", all)),
                 ..row(
@@ -119,11 +122,10 @@ pub fn glade(view: View<'_, Mine>) -> Menu {
                 claim::upkeep_cost(&tuning.keeping),
             )
         }),
-        None if glade.site().is_none() => rows.push(row(
-            "Stake a claim",
-            Deed::Stake,
-            Cost::of(Item::STAKE, 1, 0),
-        )),
+        None if glade.site().is_none() => rows.push(Row {
+            note: format!("upkeep {} coins", tuning.keeping.upkeep_coins.get()),
+            ..row("Stake a claim", Deed::Stake, Cost::of(Item::STAKE, 1, 0))
+        }),
         None => {}
     }
     rows.extend(
@@ -134,6 +136,7 @@ pub fn glade(view: View<'_, Mine>) -> Menu {
     Menu {
         title: words::glade(view),
         blurb: state_of(view, &glade),
+        is_short: true,
         rows,
         ..Menu::default()
     }
@@ -142,6 +145,7 @@ pub fn glade(view: View<'_, Mine>) -> Menu {
 pub fn altar(view: View<'_, Mine>) -> Menu {
     let mut menu = Menu {
         title: "The altar".to_owned(),
+        is_short: true,
         blurb: "It is cold. Its monster has fallen.".to_owned(),
         ..Menu::default()
     };
@@ -200,6 +204,7 @@ pub fn fallen(view: View<'_, Mine>) -> Menu {
         "You keep your backpack, open doors stay open, and a monster keeps its wounds.".to_owned();
     Menu {
         title: "You have fallen".to_owned(),
+        is_short: true,
         blurb,
         rows,
         ..Menu::default()
@@ -297,7 +302,7 @@ pub fn describe(deed: Deed) -> &'static str {
         Deed::CallRescue => "They carry you to town. They never ask for more than you have.",
         Deed::SupportCamp => "It grows faster, and gives you a votive.",
         Deed::Stake => {
-            "Keeps sites out, and a fallen dungeon standing. Dungeons raid claims. The workshop makes stakes."
+            "Keeps sites out, and a fallen dungeon standing, for an upkeep. Dungeons raid claims."
         }
         Deed::PayUpkeep => "A claim does nothing once it has lapsed. You can pay ahead.",
         Deed::Maintain => "Puts off the ruin. Its own walls give stone.",

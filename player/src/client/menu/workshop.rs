@@ -69,6 +69,7 @@ pub fn menu(view: View<'_, Mine>, tab: usize) -> Menu {
         tabs: &TABS,
         rows,
         keeper: Some(Prop::Workshop),
+        is_short: false,
     }
 }
 

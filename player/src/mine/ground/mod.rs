@@ -30,6 +30,7 @@ type Painted = [[[u8; 4]; SIDE]; SIDE];
 #[derive(Default)]
 pub struct Ground {
     floor: Option<(Place, Arc<Floor>)>,
+    gate: Option<TilePos>,
     dug: BTreeSet<TilePos>,
     painted: HashMap<(i32, i32), Painted>,
 }
@@ -57,13 +58,15 @@ impl Ground {
 
     fn forget_what_changed(&mut self, stage: &Stage<'_>) {
         let floor = &stage.terrain.floor;
-        if !self
-            .floor
-            .as_ref()
-            .is_some_and(|(place, kept)| *place == stage.place && Arc::ptr_eq(kept, floor))
+        if self.gate != stage.gate
+            || !self
+                .floor
+                .as_ref()
+                .is_some_and(|(place, kept)| *place == stage.place && Arc::ptr_eq(kept, floor))
         {
             *self = Self {
                 floor: Some((stage.place, Arc::clone(floor))),
+                gate: stage.gate,
                 ..Self::default()
             };
         }
@@ -253,6 +256,17 @@ impl<'a> Painter<'a> {
         let (stage, floor) = (self.stage, &self.stage.terrain.floor);
         if !stage.place.is_open_air() {
             return None;
+        }
+        let is_lane = |at: TilePos| {
+            stage
+                .gate
+                .is_some_and(|gate| at.x == gate.x && at.y >= gate.y - 1)
+        };
+        if let Some(lane) = stage
+            .gate
+            .and_then(|_| surfaces::trail(x, y, cover(x, y, is_lane)))
+        {
+            return Some(lane);
         }
         if cover(x, y, |at| stage.terrain.is_opaque(at)) > 0.55 {
             return Some(

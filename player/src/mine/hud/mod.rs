@@ -5,6 +5,7 @@ pub mod belt;
 use sunstone_core::mine::Mine;
 use sunstone_core::mine::channel::Channel;
 use sunstone_core::mine::light::sunstone::{self, Spot};
+use sunstone_core::mine::place::Place;
 use sunstone_core::mine::task::Chore;
 use sunstone_core::mine::tools::Condition;
 use sunstone_core::mine::tuning::SunstoneTuning;
@@ -72,9 +73,10 @@ pub fn coins(amount: u64) -> String {
 
 fn draw_place(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
     let (biome, purse) = (
-        stage
-            .weather
-            .map_or(art::place_name(stage.place), words::weather),
+        match stage.place {
+            Place::Wilds => stage.weather.map_or("Fair weather", words::weather),
+            place => art::place_name(place),
+        },
         coins(view.state.live().coins),
     );
     let depth = art::place_title(stage.place);

@@ -15,6 +15,7 @@ use crate::sprite::Style;
 use crate::{Canvas, Colour, Font, Rect};
 
 pub const FIREFLY_TICKS: u32 = 80;
+const DANGER: Colour = Colour::hex(0xff_28_28);
 const BURST_TICKS: u32 = 30;
 const NUMBER_TICKS: u32 = 50;
 
@@ -80,13 +81,25 @@ pub fn lamp(stage: &Stage<'_>, view: View<'_, Mine>) -> Option<Lamp> {
     })
 }
 
-/// Marked tiles have a bright border, and fill from their middles as the blow comes.
-fn mark(stage: &Stage<'_>, tiles: &[TilePos], share: f32, canvas: &mut Canvas) {
+/// Marked tiles fill from their middles as the blow comes.
+pub fn draw_flat(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
+    for it in in_view(stage, view) {
+        let Act::WindingUp { tiles, .. } = &it.act else {
+            continue;
+        };
+        let unfilled = ((1.0 - hud::share(it.since, it.ends(), view.now)) * 8.0) as i32;
+        for (x, y) in tiles.iter().map(|&at| stage.camera.corner(at)) {
+            let square = Rect::new(x, y, TILE, TILE);
+            canvas.wash(square, DANGER, 0.35);
+            canvas.wash(square.inset(unfilled), DANGER, 0.55);
+        }
+    }
+}
+
+/// Their border is drawn over all else, so that no sprite hides it.
+fn border(stage: &Stage<'_>, tiles: &[TilePos], canvas: &mut Canvas) {
     for &at in tiles {
-        let (x, y) = stage.camera.corner(at);
-        let (square, far) = (Rect::new(x, y, TILE, TILE), TILE - 1);
-        canvas.wash(square, Colour::RED, 0.2);
-        canvas.wash(square.inset(((1.0 - share) * 8.0) as i32), Colour::RED, 0.3);
+        let ((x, y), far) = (stage.camera.corner(at), TILE - 1);
         let edges = [
             Rect::new(x, y, TILE, 1),
             Rect::new(x + far, y, 1, TILE),
@@ -110,12 +123,7 @@ pub fn draw_glow(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
         let (x, y) = stage.camera.show(it.position(view.now));
         let top = y - if it.role == Role::Monster { 42 } else { 18 };
         match &it.act {
-            Act::WindingUp { tiles, .. } => mark(
-                stage,
-                tiles,
-                hud::share(it.since, it.ends(), view.now),
-                canvas,
-            ),
+            Act::WindingUp { tiles, .. } => border(stage, tiles, canvas),
             Act::Startled => canvas.caption(x, top - 10, "!", Font::Heading, Colour::GOLD),
             Act::Dazed => (0..3).for_each(|star| {
                 let (east, south) = around(stage.turns(40) + star as f32 / 3.0);

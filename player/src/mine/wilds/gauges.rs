@@ -4,7 +4,7 @@ use sunstone_core::mine::floor::Feature;
 use sunstone_core::mine::place::Place;
 use sunstone_core::mine::wilds::{device, health};
 use sunstone_core::mine::{Event, Mine};
-use sunstone_core::{Hundredths, Tick, View};
+use sunstone_core::{Hundredths, View};
 
 use super::super::art::sprite;
 use super::super::{Stage, hud};
@@ -59,9 +59,9 @@ pub fn draw(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
             .filter(|it| it.1 > 0)
             .zip((4..).step_by(32))
         {
-            canvas.panel(Rect::new(x, 56, 30, 18));
-            sprite(icon).centre(canvas, (x + 9, 65), Style::default());
-            canvas.text(x + 18, 59, &count.to_string(), Font::Body, Colour::CREAM);
+            canvas.panel(Rect::new(x, 247, 30, 18));
+            sprite(icon).centre(canvas, (x + 9, 256), Style::default());
+            canvas.text(x + 18, 250, &count.to_string(), Font::Body, Colour::CREAM);
         }
         draw_order(stage, canvas);
     }
@@ -103,25 +103,13 @@ pub fn draw(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
         };
         canvas.caption(MIDDLE, 22, warning, Font::Body, Colour::CREAM);
     }
-    if live
-        .wilds
-        .vigour
-        .fell
-        .is_some_and(|fell| view.now.since(fell) > Tick::PER_SECOND / 2)
-    {
+    if live.has_fallen() {
         canvas.caption(
             MIDDLE,
             158,
             "You have fallen",
             Font::Heading,
             Colour::RED.tints()[2],
-        );
-        canvas.tag(
-            MIDDLE,
-            174,
-            Some(stage.display.key("use", "E")),
-            "Get up",
-            Colour::CREAM,
         );
     }
 }

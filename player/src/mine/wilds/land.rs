@@ -14,7 +14,7 @@ use super::super::lighting::Lamp;
 use super::super::things::Standing;
 use super::super::{Stage, TILE, town as scenery};
 use super::accent;
-use crate::grain::{around, ease, speck, wave};
+use crate::grain::{around, cloud, ease, speck, wave};
 use crate::sprite::Style;
 use crate::{Canvas, Colour, Rect};
 
@@ -81,11 +81,43 @@ fn territory(
     }
 }
 
+/// Drifts of flowers in the meadows, and reeds and lilies by the ponds.
+fn flower(stage: &Stage<'_>, at: TilePos, canvas: &mut Canvas) {
+    let (roll, terrain) = (speck(at.x, at.y, 88), &stage.terrain);
+    if roll > 0.3 {
+        return;
+    }
+    let is_wet = |at| terrain.tile(at) == Tile::Water;
+    let is_bare = |at| terrain.tile(at) == Tile::Floor && !terrain.floor.dressing.contains_key(&at);
+    let name = match () {
+        () if at.square(1).all(is_wet) => ["lily_pad_0", "lily_pad_1"][usize::from(roll < 0.15)],
+        () if is_bare(at) && at.sides().into_iter().any(is_wet) => "cattails",
+        () if !at.square(1).all(is_bare) => return,
+        () if roll < 0.012 => "toadstools",
+        () if cloud(at.x, at.y, (5, 4), 89) > 0.55 + roll => {
+            ["wildflowers_0", "wildflowers_1"][usize::from(roll < 0.08)]
+        }
+        () => return,
+    };
+    sprite(name).stand(
+        canvas,
+        stage.foot(at),
+        Style::default().mirrored_if(speck(at.x, at.y, 82) > 0.5),
+    );
+}
+
 pub fn draw_flat(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
+    for at in stage
+        .camera
+        .tiles(2)
+        .filter(|_| stage.place == Place::Wilds)
+    {
+        flower(stage, at, canvas);
+    }
     for (_, glade) in glades(stage, view) {
         let middle = stage.camera.show(glade.cairn.centre());
         if let Some((context, radius)) = influence(view, &glade) {
-            let stain = [0x4c_2c_64, 0x28_38_70, 0x1c_54_30, 0x5c_34_28][context as usize];
+            let stain = [0x4c_2c_66, 0x28_38_70, 0x1c_54_30, 0x5c_34_28][context as usize];
             territory(
                 stage,
                 middle,
@@ -95,7 +127,7 @@ pub fn draw_flat(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
             );
             let is_taken = |at: &TilePos| {
                 (at.distance_squared(glade.cairn) as f32) < (radius - 0.6).powi(2)
-                    && speck(at.x, at.y, 80) < 0.17
+                    && speck(at.x, at.y, 80) < 0.24
             };
             for at in glade
                 .cairn
@@ -125,8 +157,8 @@ pub fn standing(stage: &Stage<'_>, view: View<'_, Mine>) -> Vec<Standing> {
         Standing::new("town_gate", (x, y - rise), Style::default())
     };
     let mut all = Vec::new();
-    if stage.place == Place::Base && wilds::is_open(view.state) {
-        all.push(gate(town::GATE, -12));
+    if let Some(at) = stage.gate {
+        all.push(gate(at, -26));
     } else if stage.place == Place::Wilds {
         all.push(gate(stage.terrain.floor.entry, 10));
         all.extend(
@@ -269,7 +301,7 @@ pub fn lamps(stage: &Stage<'_>, view: View<'_, Mine>) -> Vec<Lamp> {
 
 /// Summoning circles, the dust of a building that has come or gone, and the star in the town's well.
 pub fn draw_glow(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
-    if stage.place == Place::Base && wilds::is_open(view.state) {
+    if stage.gate.is_some() {
         let (x, y) = stage.foot(town::WELL);
         sprite("star_well_glow").centre(
             canvas,

@@ -212,6 +212,8 @@ fn aim(view: View<'_, Mine>) -> (String, Option<TilePos>) {
 
 fn delving(view: View<'_, Mine>, dungeon: Dungeon) -> String {
     let (terrain, name) = (Terrain::here(view), monster(dungeon.lair.context));
+    let mut glades = view.state.live().wilds.glades.iter();
+    let is_claimed = glades.any(|it| it.dungeon() == Some(dungeon) && it.is_claimed());
     let is_seen = |at| terrain.mask.is_some_and(|mask| mask.explored.contains(at));
     let shut = terrain.features().filter(|&(at, it)| {
         matches!(it, Feature::Door | Feature::Gate) && is_seen(at) && !terrain.is_used(at)
@@ -231,10 +233,14 @@ fn delving(view: View<'_, Mine>, dungeon: Dungeon) -> String {
             _ => None,
         })
     };
-    match (dungeon.is_thriving(), nearest.and_then(|it| opener(it.0))) {
-        (false, _) => "Mine its walls and seams, or keep it standing at its door".to_owned(),
-        (true, Some(words)) => words.to_owned(),
-        (true, None)
+    match (dungeon.rot(), nearest.and_then(|it| opener(it.0))) {
+        (Some(_), _) if is_claimed => "Mine its seams: your claim keeps it standing".to_owned(),
+        (Some(rot), _) => format!(
+            "A ruin in {}: mine its walls, or keep it at its door",
+            clock(rot.crumbles.since(view.now))
+        ),
+        (None, Some(words)) => words.to_owned(),
+        (None, None)
             if view
                 .state
                 .live()
@@ -245,6 +251,6 @@ fn delving(view: View<'_, Mine>, dungeon: Dungeon) -> String {
         {
             "Dodge, then strike while it rests".to_owned()
         }
-        (true, None) => format!("{name} waits: beat it, or appease it"),
+        (None, None) => format!("{name} waits: beat it, or appease it"),
     }
 }

@@ -187,3 +187,17 @@ fn chitin_softens_wounds_starshard_hardens_blows_and_ember_hides_the_miner() {
         [(92, true, 190), (88, true, 187), (88, false, 190)]
     );
 }
+
+#[test]
+fn no_camp_is_made_within_a_living_dungeons_claim() {
+    let mut scene = quiet("wilds.combat.notice_tiles = 1");
+    let door = scene.raise(0, Context::Nest).glade(0).cairn;
+    let refusal = scene
+        .stand(door.offset(0, 6), Direction::North)
+        .attempt(Deed::MakeCamp);
+    assert_eq!(refusal, Err(Refusal::Contested));
+    let gate = scene.terrain().floor.entry;
+    scene
+        .stand(gate.offset(0, 1), Direction::South)
+        .deed(Deed::MakeCamp);
+}

@@ -3,12 +3,13 @@
 use sunstone::mine::goal::ore_gathered;
 use sunstone_core::mine::floor::Feature;
 use sunstone_core::mine::floor::terrain::Terrain;
+use sunstone_core::mine::input::Input;
 use sunstone_core::mine::item::Item;
 use sunstone_core::mine::light::sunstone::Glow;
 use sunstone_core::mine::place::Place;
 use sunstone_core::mine::tools::Condition;
 use sunstone_core::mine::wilds::creature::Role;
-use sunstone_core::mine::wilds::health;
+use sunstone_core::mine::wilds::{Deed, health};
 use sunstone_core::mine::{Mine, goods};
 use sunstone_core::{Tick, View};
 
@@ -52,7 +53,9 @@ fn is_near(
 
 /// Outside the gate, and yet to beat a monster.
 fn is_green(view: View<'_, Mine>) -> bool {
-    view.state.live().place.is_outside() && view.state.flags().victories.is_empty()
+    view.state.live().place.is_outside()
+        && !view.state.live().has_fallen()
+        && view.state.flags().victories.is_empty()
 }
 
 fn is_hunted(view: View<'_, Mine>, by_a_monster: bool) -> bool {
@@ -204,6 +207,7 @@ const HINTS: [Hint; 22] = [
             is_green(view)
                 && view.state.live().place == Place::Wilds
                 && health::left(view.state) < health::full(view.state)
+                && view.would_refuse(&Input::Wilds(Deed::MakeCamp)).is_none()
         },
     ),
     hint(

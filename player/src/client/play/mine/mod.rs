@@ -32,9 +32,6 @@ use crate::sound::{Cue, Scene};
 /// A rest goes by this many ticks at a time.
 const RESTING_TICKS: u32 = 200;
 
-/// How long a miner lies before the player is asked what to do.
-const LYING_TICKS: u32 = 100;
-
 pub struct Mining {
     pub session: Session<Mine>,
     pub sitting: Sitting,
@@ -168,7 +165,10 @@ impl Play for Mining {
             retreat: (state.live().place != Place::Base)
                 .then_some(("Return to town", Command::Retreat)),
             steering: "Walk",
-            keys: ACTIONS[4..14].iter().map(|it| (it.0, it.2)).collect(),
+            keys: ACTIONS[4..14]
+                .iter()
+                .map(|it| (it.0, words_for(it.0, state.live().place)))
+                .collect(),
         }
     }
 }
@@ -204,11 +204,6 @@ impl Mining {
             .cues
             .extend(wild_cues::steady(self.session.view()));
         self.hints.update(self.session.view());
-        let fell = self.session.view().state.live().wilds.vigour.fell;
-        if fell.is_some_and(|fell| next.since(fell) == LYING_TICKS) {
-            self.forget_buttons();
-            self.open(Page::Fallen)?;
-        }
         Ok(())
     }
 
@@ -257,6 +252,7 @@ impl Mining {
         self.steer(heading)?;
         let (view, queued) = (self.session.view(), self.queued);
         let live = view.state.live();
+        // It does not open by itself, or a click that was meant for a foe would choose from it.
         if live.has_fallen() && self.queued.take().is_some_and(|it| it.1 == Action::Use) {
             return self.open(Page::Fallen);
         }
@@ -325,6 +321,13 @@ impl Mining {
             (None, _) => {}
         }
         Ok(refusal.is_none())
+    }
+}
+
+fn words_for(action: Action, place: Place) -> &'static str {
+    match action {
+        Action::Torch if place.is_outside() => "Make camp",
+        _ => action.words(),
     }
 }
 

@@ -52,10 +52,7 @@ pub fn draw_tooltip(place: Place, hands: Hands<'_>, canvas: &mut Canvas) {
             area.middle().0,
             area.y - 21,
             None,
-            match Action::named(name) {
-                Some(Action::Torch) if place.is_outside() => "Make camp",
-                other => other.map_or("", Action::words),
-            },
+            Action::named(name).map_or("", |it| super::words_for(it, place)),
             Colour::CREAM,
         );
     }
