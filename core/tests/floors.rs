@@ -222,7 +222,10 @@ fn floors_have_all_four_roles_loops_templates_and_water() {
     let rooms = |map: &Map| map.terrain.floor.rooms.clone();
     for map in &maps {
         let roles: BTreeSet<_> = rooms(map).iter().map(|room| room.role).collect();
-        assert_eq!(Vec::from_iter(roles), Role::ALL);
+        assert_eq!(
+            Vec::from_iter(roles),
+            [Role::Entry, Role::Exit, Role::Hall, Role::Pocket]
+        );
     }
     let templates: BTreeSet<_> = maps
         .iter()

@@ -9,10 +9,18 @@ use sunstone_core::mine::{Mine, generator};
 use sunstone_core::{Cause, Game, Seed, Simulation};
 use sunstone_store::{Archive, Recording};
 
-const BUNDLES: [&[u8]; 3] = [
+/// Old schemas are upcast, so only their values can be compared.
+const OLD_BUNDLES: [&[u8]; 4] = [
     include_bytes!("../../fixtures/recordings/progress.sunlog"),
     include_bytes!("../../fixtures/recordings/chaos.sunlog"),
     include_bytes!("../../fixtures/reports/crystal.sunlog"),
+    include_bytes!("../../fixtures/format-1/mine-retuned.sunlog"),
+];
+
+const BUNDLES: [&[u8]; 3] = [
+    include_bytes!("../../fixtures/format-2/mine-deep.sunlog"),
+    include_bytes!("../../fixtures/format-2/mine-chaos.sunlog"),
+    include_bytes!("../../fixtures/recordings/wilds.sunlog"),
 ];
 
 /// Plays the inputs again and encodes what comes of them, since verifying compares values only.
@@ -35,6 +43,10 @@ fn check_bundle<G: Game>(bytes: &[u8]) {
 }
 
 fn main() {
+    for bytes in OLD_BUNDLES {
+        let log = Archive::from_bundle(bytes.to_vec()).unwrap();
+        assert_eq!(log.replay::<Mine>().unwrap().verify().unwrap(), None);
+    }
     BUNDLES.into_iter().for_each(check_bundle::<Mine>);
     check_bundle::<Cube>(include_bytes!("../../fixtures/recordings/cube.sunlog"));
     for line in include_str!("../../fixtures/catalog.txt").lines() {

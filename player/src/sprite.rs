@@ -36,6 +36,8 @@ pub struct Style {
     pub wear: Option<&'static Sprite>,
     /// So many of its last rows are under the ground, and are left out.
     pub sunk: i32,
+    /// How much of what is behind it shows through, from 0 to 1.
+    pub sheer: f32,
 }
 
 impl Style {
@@ -89,7 +91,7 @@ impl Sprite {
             Some((
                 worn.mix(style.wash.0, style.wash.1.max(0.0)),
                 if glows { shining } else { 255 },
-                opacity,
+                (f32::from(opacity) * (1.0 - style.sheer)) as u8,
             ))
         };
         let unworn: Vec<_> = self.dots.iter().map(|&dot| look(dot, Dot::Clear)).collect();

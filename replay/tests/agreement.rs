@@ -7,9 +7,10 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use sunstone_core::mine::bot::{Chaos, Progress};
 use sunstone_core::mine::floor::terrain::Terrain;
-use sunstone_core::mine::generator::generate;
+use sunstone_core::mine::generator::generate_place;
 use sunstone_core::mine::geometry::TilePos;
 use sunstone_core::mine::place::{Depth, Place};
+use sunstone_core::mine::wilds::{passage, rot};
 use sunstone_core::mine::{Event, Mine, fixtures, pickaxe, travel};
 use sunstone_core::{Bot, Seed, State, Tick, View};
 use sunstone_store::{Archive, Replay, Session};
@@ -21,21 +22,20 @@ fn look(terrain: &Terrain<'_>) -> Look {
     (terrain.rows(), terrain.nodes().map(|(at, _)| at).collect())
 }
 
-fn floors_in_memory(view: View<'_, Mine>) -> BTreeMap<Depth, Look> {
+fn floors_in_memory(view: View<'_, Mine>) -> BTreeMap<Place, Look> {
     let places = view.state.masks().iter().map(|(&place, _)| place);
     places
-        .map(|place| (place.depth().unwrap(), look(&Terrain::at(view, place))))
+        .map(|place| (place, look(&Terrain::at(view, place))))
         .collect()
 }
 
 /// Each floor generated afresh from the seed, under the state's delta mask.
-fn from_seed_and_masks(state: &State<Mine>) -> BTreeMap<Depth, Look> {
+fn from_seed_and_masks(state: &State<Mine>) -> BTreeMap<Place, Look> {
     let rebuilt = state.masks().iter().map(|(place, mask)| {
-        let depth = place.depth().unwrap();
-        let floor = Arc::new(generate(state.seed(), depth, state.tuning()));
+        let floor = Arc::new(generate_place(state.seed(), *place, state.tuning()));
         assert_eq!(floor.hash(), mask.origin.pristine_hash);
         (
-            depth,
+            *place,
             look(&Terrain {
                 floor,
                 mask: Some(mask),
@@ -50,8 +50,14 @@ fn redraw(floor: Option<&mut Look>, at: TilePos, symbol: &str) {
 }
 
 /// The floors as the events tell of them, using neither masks nor `apply`.
-fn from_events(replay: &Replay<'_, Mine>, tick: Tick) -> BTreeMap<Depth, Look> {
-    let (start, mut here) = (replay.genesis_state(), Depth::FIRST);
+fn from_events(replay: &Replay<'_, Mine>, tick: Tick) -> BTreeMap<Place, Look> {
+    let (start, mut here) = (replay.genesis_state(), Place::Base);
+    let pristine = |place| {
+        look(&Terrain {
+            floor: Arc::new(generate_place(start.seed(), place, start.tuning())),
+            mask: None,
+        })
+    };
     let mut floors = BTreeMap::new();
     let steps = replay
         .steps()
@@ -60,17 +66,35 @@ fn from_events(replay: &Replay<'_, Mine>, tick: Tick) -> BTreeMap<Depth, Look> {
     for event in steps.flat_map(|step| step.events) {
         match event {
             Event::Travel(travel::Event::FloorGenerated { depth, .. }) => {
-                let floor = Arc::new(generate(start.seed(), depth, start.tuning()));
-                floors.insert(depth, look(&Terrain { floor, mask: None }));
+                _ = floors.insert(Place::Floor(depth), pristine(Place::Floor(depth)))
             }
-            Event::Travel(travel::Event::FloorEntered { depth, .. }) => here = depth,
-            Event::Travel(travel::Event::FloorPurged { depth, .. }) => _ = floors.remove(&depth),
+            Event::Passage(passage::Event::PlaceGenerated { place, .. }) => {
+                _ = floors.insert(place, pristine(place))
+            }
+            Event::Travel(travel::Event::FloorEntered { depth, .. }) => here = Place::Floor(depth),
+            Event::Passage(passage::Event::PlaceEntered { place, .. }) => here = place,
+            Event::Travel(travel::Event::FloorPurged { depth, .. }) => {
+                _ = floors.remove(&Place::Floor(depth))
+            }
+            Event::Rot(rot::Event::DungeonCrumbled { dungeon, .. }) => {
+                _ = floors.remove(&Place::Dungeon(dungeon))
+            }
+            Event::Rot(rot::Event::DungeonRestocked { dungeon, tiles }) => {
+                let (place, seams) = (Place::Dungeon(dungeon), pristine(Place::Dungeon(dungeon)).1);
+                floors
+                    .get_mut(&place)
+                    .unwrap()
+                    .1
+                    .extend(tiles.into_iter().filter(|at| seams.contains(at)));
+            }
             Event::Pickaxe(pickaxe::Event::NodeMined { at }) => {
                 _ = floors.get_mut(&here).unwrap().1.remove(&at)
             }
-            Event::Travel(travel::Event::NodesRegrown { depth, nodes }) => {
-                floors.get_mut(&depth).unwrap().1.extend(nodes)
-            }
+            Event::Travel(travel::Event::NodesRegrown { depth, nodes }) => floors
+                .get_mut(&Place::Floor(depth))
+                .unwrap()
+                .1
+                .extend(nodes),
             Event::Pickaxe(pickaxe::Event::WallDug { at }) => {
                 redraw(floors.get_mut(&here), at, ".")
             }

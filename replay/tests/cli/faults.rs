@@ -73,7 +73,7 @@ fn twenty_thousand_inputs_in_one_tick_reload_equal_and_verify() {
 fn a_bots_inputs_played_as_a_scenario_give_its_head() {
     let (shell, log) = (
         Shell::new(),
-        Archive::open(fixture("recordings/chaos.sunlog")).unwrap(),
+        Archive::open(fixture("format-2/mine-chaos.sunlog")).unwrap(),
     );
     let (mut script, mut now) = (
         format!("seed = {}\nallow_refusals = true\n[[step]]\n", log.seed()),

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use sunstone_core::mine::Mine;
-use sunstone_core::{Cause, Game, Seed, State};
+use sunstone_core::{Cause, Game, Seed, State, Tick};
 use sunstone_store::{Archive, Session};
 
 use crate::bot::{Bot, check_has, save_on_the_brink};
@@ -79,7 +79,10 @@ fn stages(before: &Files, after: &Files) -> [(Files, bool); 3] {
 fn a_kill_around_every_pickup_sale_and_floor_change_keeps_the_totals() {
     let (shell, log) = (
         Shell::new(),
-        Archive::open(fixture("recordings/progress.sunlog")).unwrap(),
+        Archive::open(fixture("recordings/wilds.sunlog"))
+            .unwrap()
+            .until(Tick(40 * 3600))
+            .unwrap(),
     );
     let (save, killed) = (shell.path("save"), shell.path("killed"));
     let mut game = Session::<Mine>::create(&save, log.seed(), Default::default()).unwrap();

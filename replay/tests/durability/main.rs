@@ -6,6 +6,7 @@ mod damage;
 #[cfg(target_os = "linux")]
 mod disks;
 mod kills;
+mod migrations;
 #[path = "../cli/shell.rs"]
 #[allow(dead_code, reason = "it is shared with the tests of the command line")]
 mod shell;

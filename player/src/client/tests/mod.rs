@@ -2,6 +2,7 @@
 //! looks at is written there.
 
 mod cube;
+mod formats;
 mod menus;
 mod playing;
 mod replays;
@@ -9,6 +10,7 @@ mod reports;
 mod saves;
 mod settings;
 mod viewer;
+mod wilds;
 
 use std::time::Duration;
 

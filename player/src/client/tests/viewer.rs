@@ -323,5 +323,19 @@ fn a_trimmed_log_is_watched_from_its_base_and_can_be_taken_over() {
         .unwrap();
     player.settle().client.set_shifted(true);
     assert_eq!(player.tap(&[ArrowLeft; 30]).tick_shown(), 100_000);
-    assert_eq!(player.tap(&[KeyT]).click("OK").wait(5).now(), Tick(100_005));
+    // The recording is of schema 1, so the new save is migrated, and says so.
+    let told = [(); 2].map(|()| {
+        if player.page() == "viewer" {
+            player.tap(&[KeyT]);
+        }
+        let words = player.settle().told().to_owned();
+        player.click("OK");
+        words
+    });
+    assert!(
+        told.iter()
+            .any(|it| it.contains("brought up to this version")),
+        "{told:?}"
+    );
+    assert_eq!(player.wait(5).now(), Tick(100_005));
 }

@@ -13,7 +13,7 @@ use sunstone_core::{Tick, View};
 
 use super::art::{self, sprite};
 use super::wilds::{gauges, words};
-use super::{Stage, goal};
+use super::{Stage, announcements, goal};
 use crate::grain::wave;
 use crate::sprite::Style;
 use crate::{Canvas, Colour, Font, Rect};
@@ -106,7 +106,9 @@ fn draw_goal(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
 
     let miner = view.state.live().body.position(view.now).tile();
     let is_far = |at: &_| miner.distance_squared(*at) > 5;
-    if let Some((x, y)) = goal.at.filter(is_far).map(|at| stage.foot(at)) {
+    if let Some((x, y)) = goal.at.filter(is_far).map(|at| stage.foot(at))
+        && !announcements::has_news(stage)
+    {
         // From the path below it, or from the edge of the screen that it is beyond.
         let tip = (
             x.clamp(6, Canvas::WIDTH - 6),

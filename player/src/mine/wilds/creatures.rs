@@ -50,15 +50,16 @@ pub fn standing(stage: &Stage<'_>, view: View<'_, Mine>) -> Vec<Standing> {
         } else {
             it.position(view.now.after(4u32))
         };
+        let ((x, y), (miner_x, miner_y)) = (stage.camera.show(here), stage.camera.show(miner));
+        let hides_miner =
+            is_monster && (miner_x - x).abs() < TILE && (1..2 * TILE).contains(&(y - miner_y));
         let style = Style {
             mirrored: looks_at.x < here.x,
             wash: (Colour::CREAM, stage.flicker(0.7 * flash)),
+            sheer: if hides_miner { 0.45 } else { 0.0 },
             ..Style::default()
         };
-        let ((x, y), sort) = (
-            stage.camera.show(here),
-            if is_monster { "monster" } else { "minion" },
-        );
+        let sort = if is_monster { "monster" } else { "minion" };
         let (drop, shadow) = if is_monster { (10, 17) } else { (6, 7) };
         Standing {
             shadow,

@@ -1,0 +1,175 @@
+//! What released builds stored: it opens whole, migrates, and plays on.
+
+use std::path::PathBuf;
+
+use serde_json::Value;
+use sunstone_core::Game;
+use sunstone_core::mine::Mine;
+
+use crate::shell::{Shell, files, fixture, lay_out};
+
+/// Each save of a format by name, with what was recorded beside it.
+fn recorded(format: &str) -> Vec<(String, Value)> {
+    let is_contents = |(path, _): &(PathBuf, _)| path.extension().is_some_and(|it| it == "json");
+    let read = |(path, bytes): (PathBuf, Vec<u8>)| {
+        (
+            path.with_extension("").to_str().unwrap().to_owned(),
+            serde_json::from_slice(&bytes).unwrap(),
+        )
+    };
+    let saves: Vec<_> = files(&fixture(format))
+        .into_iter()
+        .filter(is_contents)
+        .map(read)
+        .collect();
+    assert!(saves.len() >= 17);
+    saves
+}
+
+fn copy_of(format: &str) -> Shell {
+    let shell = Shell::new();
+    lay_out(&shell.path("old"), &files(&fixture(format)));
+    shell
+}
+
+/// A later build may have more flags, but has every one that was recorded.
+#[track_caller]
+fn assert_holds(found: &Value, contents: &Value, save: &str) {
+    assert_eq!(
+        (&found["coins"], &found["items"]),
+        (&contents["coins"], &contents["items"]),
+        "{save}"
+    );
+    for (flag, value) in contents["flags"].as_object().unwrap() {
+        assert_eq!(&found["flags"][flag], value, "{save}: {flag}");
+    }
+}
+
+#[track_caller]
+fn assert_floors(shell: &Shell, save: &str, contents: &Value) {
+    for (place, hashes) in contents["floors"].as_object().unwrap() {
+        let floor = shell.json(&format!("floor {save} --place {place}"));
+        assert_eq!(
+            (&floor["hash"], &floor["pristine_hash"]),
+            (&hashes["hash"], &hashes["pristine_hash"]),
+            "{save} {place}"
+        );
+    }
+}
+
+fn opens_whole_and_is_not_changed_by_it(format: &str) {
+    let shell = copy_of(format);
+    for (name, contents) in recorded(format) {
+        let save = format!("old/{name}");
+        let info = shell.json(&format!("info {save}"));
+        for field in [
+            "game", "seed", "schema", "rules", "ticks", "records", "head",
+        ] {
+            assert_eq!(info[field], contents[field], "{save}: {field}");
+        }
+        assert_floors(&shell, &save, &contents);
+        assert_eq!(
+            name.contains("report"),
+            info["report"]["note"] == "It stopped here",
+            "{save}"
+        );
+    }
+    assert_eq!(shell.lines("audit old").len(), recorded(format).len());
+    shell.ok("verify old");
+    assert!(files(&shell.path("old")) == files(&fixture(format)));
+    assert_eq!(
+        shell
+            .ok("catalog --seed 1 --seeds 2 --depths 1..120")
+            .stdout,
+        shell.read("old/catalog.txt")
+    );
+}
+
+fn migrates_and_plays_on(format: &str, is_wanted: impl Fn(&str) -> bool) {
+    let shell = copy_of(format);
+    for (name, contents) in recorded(format).into_iter().filter(|it| is_wanted(&it.0)) {
+        let (mut save, is_mine) = (format!("old/{name}"), contents["game"] == "mine");
+        let receipt = shell.json(&format!("migrate {save}"));
+        assert_holds(&receipt["before"], &contents, &save);
+        assert_holds(&receipt["after"], &contents, &save);
+        assert_eq!(receipt["head"]["from"], contents["head"], "{save}");
+        assert_eq!(
+            receipt["migrated"],
+            is_mine && contents["rules"] != Mine::RULES,
+            "{save}"
+        );
+        assert!(
+            receipt["stored_agrees"] == true
+                || name.ends_with(".sunlog")
+                || name.ends_with("killed"),
+            "{save}"
+        );
+        assert_floors(&shell, &save, &contents);
+
+        if name.ends_with(".sunlog") {
+            shell.ok(&format!("import {save} --out {name}-imported"));
+            save = format!("{name}-imported");
+        }
+        let style = if is_mine { "wilds" } else { "chaos" };
+        let from = contents["ticks"].as_u64().unwrap();
+        let is_in_a_dungeon = || {
+            shell.run(&format!("find {save} --from {from} --when '.kind == \"place_entered\" and (.data.place | test(\"-\"))'")).status == 0
+        };
+        let played = (0..4).find(|_| {
+            shell.ok(&format!(
+                "bot --out {save} --style {style} --minutes {}",
+                if is_mine { 30 } else { 1 }
+            ));
+            !is_mine || is_in_a_dungeon()
+        });
+        assert!(played.is_some(), "{save} came to no dungeon");
+        shell.ok(&format!("verify {save}"));
+        shell.ok(&format!("audit {save}"));
+        let history = shell.run(&format!(
+            "diff {save} {} --json",
+            fixture(&format!("{format}/{name}")).display()
+        ));
+        assert_eq!(
+            history.json_lines()[0]["relation"],
+            "a_continues_b",
+            "{save}"
+        );
+    }
+}
+
+#[test]
+fn format_1_opens_whole() {
+    opens_whole_and_is_not_changed_by_it("format-1");
+}
+
+#[test]
+fn format_1_folders_migrate_and_play_on_into_a_dungeon() {
+    migrates_and_plays_on("format-1", |name| !name.ends_with(".sunlog"));
+}
+
+#[test]
+fn format_1_bundles_migrate_and_play_on_into_a_dungeon() {
+    migrates_and_plays_on("format-1", |name| name.ends_with(".sunlog"));
+}
+
+#[test]
+fn format_2_opens_whole() {
+    opens_whole_and_is_not_changed_by_it("format-2");
+}
+
+#[test]
+fn format_2_plays_on() {
+    migrates_and_plays_on("format-2", |name| {
+        !name.ends_with(".sunlog") || name.contains("trimmed")
+    });
+}
+
+#[test]
+fn the_wilds_and_the_dungeons_of_format_2_are_generated_as_they_were() {
+    let listed = std::fs::read_to_string(fixture("format-2/dungeons.txt")).unwrap();
+    assert_eq!(listed.lines().count(), 39);
+    for words in listed.lines().map(|it| it.split(' ').collect::<Vec<_>>()) {
+        let floor = Shell::new().json(&format!("floor --seed {} --place {}", words[0], words[1]));
+        assert_eq!(floor["hash"], words[2], "{words:?}");
+    }
+}
