@@ -11,6 +11,7 @@ use sunstone_core::mine::{Event, Mine, pickaxe};
 use sunstone_core::{Tick, View};
 
 use super::{Stage, TILE, art, camera, hud};
+use crate::canvas::blend;
 use crate::grain::{around, ease, speck, wave};
 use crate::{Canvas, Colour, Rect};
 
@@ -245,16 +246,17 @@ fn lift(stage: &Stage<'_>, (x, y): (i32, i32), share: f32, canvas: &mut Canvas) 
 
 /// The dark opens out from the miner.
 fn iris((x, y): (i32, i32), time: f32, canvas: &mut Canvas) {
+    const RIM: f32 = 14.0;
     let radius = 22.0 + time * time * 300.0;
-    for (down, across) in
-        (0..Canvas::HEIGHT).flat_map(|down| (0..Canvas::WIDTH).map(move |it| (down, it)))
-    {
-        let distance = (((across - x).pow(2) + (down - y).pow(2)) as f32).sqrt();
-        canvas.blend(
-            across,
-            down,
-            Colour::NIGHT,
-            (distance - radius) / 14.0 + 1.0,
-        );
+    for (row, down) in canvas.rows_mut().zip(-y..) {
+        for (pixel, across) in row.iter_mut().zip(-x..) {
+            // Only the rim is worth a square root.
+            let squared = (across * across + down * down) as f32;
+            if squared >= radius * radius {
+                pixel[..3].copy_from_slice(&Colour::NIGHT.0);
+            } else if squared > (radius - RIM) * (radius - RIM) {
+                blend(pixel, Colour::NIGHT, (squared.sqrt() - radius) / RIM + 1.0);
+            }
+        }
     }
 }
