@@ -168,7 +168,7 @@ impl fmt::Display for Refusal {
             Self::Unsteady => "Not on a moving floor",
             Self::Locked => "Its key is in another room",
             Self::ArmsFull => "You can carry no more planks",
-            Self::NoCampSite => "A camp needs a hearth, or dry ground in the Wilds",
+            Self::NoCampSite => "A camp needs a hearth, or dry ground away from dungeons",
             Self::NoCamp => "You have no camp to wake at",
             Self::Hunted => "Not while something is after you",
             Self::Contested => "Something else holds this land",

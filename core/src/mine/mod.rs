@@ -132,7 +132,7 @@ pub enum Timer {
 impl Game for Mine {
     const NAME: &'static str = "mine";
     const SCHEMA: u32 = 2;
-    const RULES: u32 = 3;
+    const RULES: u32 = 4;
 
     type Tuning = Tuning;
     type Input = Input;
@@ -205,7 +205,7 @@ impl Game for Mine {
             Timer::SiteRipens(glade) => site::ripen(game, glade),
             Timer::DungeonRises(glade) => site::summon(game, glade),
             Timer::CultureGrows(glade) => sway::grow(game, glade),
-            Timer::ClaimLapses(glade) => claim::lapse(game, glade),
+            Timer::ClaimLapses(glade) => claim::run_out(game, glade),
             Timer::DungeonCrumbles(glade) => rot::crumble(game, glade, false),
             Timer::MonsterReturns(glade) => rot::bring_back(game, glade),
             Timer::RaidBegins => raid::begin(game),

@@ -9,7 +9,7 @@ use sunstone_core::mine::input::Input;
 use sunstone_core::{Bot, Cause, Seed, Tick};
 use sunstone_store::{Archive, Session};
 
-use crate::shell::{Shell, fixture};
+use crate::shell::Shell;
 
 fn kind(input: &Input) -> String {
     kind_and_data(input, "input").unwrap().0
@@ -27,8 +27,9 @@ fn quit_and_resume(game: Session<Mine>, shell: &Shell) -> Session<Mine> {
 #[test]
 fn quitting_right_after_each_kind_of_input_loses_nothing() {
     let shell = Shell::new();
-    let mut game =
-        Session::<Mine>::create(shell.path("save"), Seed(2), Default::default()).unwrap();
+    // Otherwise the bot may never come by one.
+    let tuning = "floors.dumbwaiter_percent = [[1, 100]]".parse().unwrap();
+    let mut game = Session::<Mine>::create(shell.path("save"), Seed(2), tuning).unwrap();
     let (mut bot, mut tried) = (sunstone_core::mine::bot::Chaos::default(), BTreeSet::new());
     // serde names them all when it is given one that is not among them.
     let all = serde_json::from_str::<Input>("\"?\"")
@@ -71,10 +72,9 @@ fn twenty_thousand_inputs_in_one_tick_reload_equal_and_verify() {
 
 #[test]
 fn a_bots_inputs_played_as_a_scenario_give_its_head() {
-    let (shell, log) = (
-        Shell::new(),
-        Archive::open(fixture("format-2/mine-chaos.sunlog")).unwrap(),
-    );
+    let shell = Shell::new();
+    shell.ok("bot --seed 6 --minutes 90 --style chaos --out bot.sunlog");
+    let log = Archive::open(shell.path("bot.sunlog")).unwrap();
     let (mut script, mut now) = (
         format!("seed = {}\nallow_refusals = true\n[[step]]\n", log.seed()),
         0,

@@ -158,9 +158,16 @@ fn format_2_opens_whole() {
 }
 
 #[test]
-fn format_2_plays_on() {
+fn format_2_folders_migrate_and_play_on() {
+    migrates_and_plays_on("format-2", |name| !name.ends_with(".sunlog"));
+}
+
+/// A bundle with a folder's name holds that folder's log.
+#[test]
+fn format_2_bundles_migrate_and_play_on() {
     migrates_and_plays_on("format-2", |name| {
-        !name.ends_with(".sunlog") || name.contains("trimmed")
+        name.strip_suffix(".sunlog")
+            .is_some_and(|it| !fixture(&format!("format-2/{it}")).exists())
     });
 }
 

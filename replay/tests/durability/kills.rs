@@ -4,11 +4,11 @@ use std::path::Path;
 use std::time::Duration;
 
 use sunstone_core::mine::Mine;
-use sunstone_core::{Cause, Game, Seed, State, Tick};
+use sunstone_core::{Cause, Game, Seed, State};
 use sunstone_store::{Archive, Session};
 
 use crate::bot::{Bot, check_has, save_on_the_brink};
-use crate::shell::{Files, Shell, files, fixture, lay_out};
+use crate::shell::{Files, Shell, files, lay_out};
 use crate::trials;
 
 const KILLS_A_SAVE: u32 = 10;
@@ -77,13 +77,9 @@ fn stages(before: &Files, after: &Files) -> [(Files, bool); 3] {
 
 #[test]
 fn a_kill_around_every_pickup_sale_and_floor_change_keeps_the_totals() {
-    let (shell, log) = (
-        Shell::new(),
-        Archive::open(fixture("recordings/wilds.sunlog"))
-            .unwrap()
-            .until(Tick(40 * 3600))
-            .unwrap(),
-    );
+    let shell = Shell::new();
+    shell.ok("bot --seed 4 --minutes 40 --style wilds --out bot.sunlog");
+    let log = Archive::open(shell.path("bot.sunlog")).unwrap();
     let (save, killed) = (shell.path("save"), shell.path("killed"));
     let mut game = Session::<Mine>::create(&save, log.seed(), Default::default()).unwrap();
     let (replay, mut met) = (log.replay::<Mine>().unwrap(), [0; 3]);

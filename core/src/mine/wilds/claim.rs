@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{glade, rot};
+use super::{glade, raid, rot};
 use crate::mine::Play;
 use crate::mine::goods::{self, Cost, Sink};
 use crate::mine::input::{Refusal, require};
@@ -76,7 +76,17 @@ pub(super) fn pay_upkeep(game: &mut Play<'_>) -> Result<(), Refusal> {
     Ok(())
 }
 
-pub(in crate::mine) fn lapse(game: &mut Play<'_>, glade: u8) {
+/// From version 4 of the rules, a raid ends with the upkeep that it was after.
+pub(in crate::mine) fn run_out(game: &mut Play<'_>, glade: u8) {
+    let state = game.state();
+    if state.rules() >= 4 && state.live().wilds.raid.is_some_and(|it| it.glade == glade) {
+        raid::lose(game);
+    } else {
+        lapse(game, glade);
+    }
+}
+
+pub(super) fn lapse(game: &mut Play<'_>, glade: u8) {
     if game.state().live().wilds.glade(glade).is_claimed() {
         game.emit(Event::ClaimLapsed { glade });
         rot::resume(game, glade);

@@ -186,6 +186,17 @@ fn a_lost_raid_costs_the_claims_upkeep_and_nothing_else() {
 }
 
 #[test]
+fn a_raid_that_is_kept_waiting_ends_when_its_claim_lapses() {
+    let mut scene = threatened();
+    let lapses = scene.glade(OTHER_GLADE).claim.unwrap().lapses.unwrap();
+    let left = lapses.since(scene.view().now);
+    assert!(scene.wait(left - 1).live().wilds.raid.is_some());
+    assert_eq!(events_of!(scene.wait(1), Raid), [RaidEvent::RaidLost]);
+    assert!(!scene.glade(OTHER_GLADE).is_claimed());
+    assert_eq!(events_of!(scene.go_out().seconds(20), Raid), []);
+}
+
+#[test]
 fn beating_every_raider_keeps_the_claim_and_the_beaten_do_not_come_back() {
     let mut scene = threatened();
     scene.go_out().seconds(15);
