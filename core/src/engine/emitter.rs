@@ -1,6 +1,6 @@
 //! The rules' only handle on the game. It lends the state out to read, and changes it by events.
 
-use crate::{Game, Misfit, State, Tick, View};
+use crate::{Game, State, Tick, View};
 
 /// Applies each event as the rules emit it, and collects them for the log.
 ///
@@ -19,9 +19,6 @@ pub struct Emitter<'a, G: Game> {
     pub(super) now: Tick,
     pub(super) events: Vec<G::Event>,
 }
-
-/// Carries an event that `apply` rejected out of the rules that emitted it.
-pub(super) struct Rejected(pub String);
 
 impl<G: Game> Emitter<'_, G> {
     /// What `rule` makes of a state at tick 0, outside any log. It is for building a base.
@@ -55,18 +52,14 @@ impl<G: Game> Emitter<'_, G> {
     ///
     /// An event that [`Game::apply`] rejects is a bug in the rules. The step ends there and is
     /// discarded with a [`Fault`](crate::Fault), so the log never holds what cannot be loaded.
+    #[track_caller]
     pub fn emit(&mut self, event: impl Into<G::Event>) {
         let event = event.into();
         if let Err(misfit) = self.state.apply(self.now, &event) {
-            reject(&event, &misfit);
+            // Returning would never stop a rule that loops until its events have changed the state.
+            // It is an ordinary panic, so a build that aborts on one still prints the cause.
+            panic!("the rules emitted {event:?}, but {misfit}");
         }
         self.events.push(event);
     }
-}
-
-/// Unwinds instead of returning, because a rule that loops until its events have changed the state
-/// would otherwise never stop.
-fn reject(event: &impl std::fmt::Debug, misfit: &Misfit) -> ! {
-    let problem = format!("the rules emitted {event:?}, but {misfit}");
-    std::panic::resume_unwind(Box::new(Rejected(problem)))
 }

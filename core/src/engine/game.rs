@@ -12,6 +12,10 @@ use crate::{Emitter, Masks, State, Stored, Tick, View};
 ///
 /// Values are stored with postcard, which writes no names. So any change to such a type needs a
 /// new [`Game::SCHEMA`], and all but a new last variant need an arm in [`Game::upcast`].
+///
+/// A value must come back equal from its bytes. One that does not, as with serde's `skip`,
+/// `skip_serializing_if`, `flatten` or `untagged`, is a [`Fault`](crate::Fault) in the step that
+/// makes it.
 pub trait Data:
     Serialize + DeserializeOwned + Clone + PartialEq + Debug + Send + Sync + 'static
 {
@@ -84,6 +88,9 @@ pub trait Game: Clone + PartialEq + Debug + Send + Sync + 'static {
     type Cache: Default;
 
     /// The live state at tick 0. To open with events, arm a timer for tick 0 here.
+    ///
+    /// A log keeps what this gave when the log was made, so a change here reaches only new games.
+    /// It is a change of the rules all the same: raise [`RULES`](Self::RULES).
     fn start(tuning: &Self::Tuning) -> Self::Live;
 
     /// Carries out an input by emitting events.
@@ -150,6 +157,12 @@ pub trait Game: Clone + PartialEq + Debug + Send + Sync + 'static {
     /// If the generator has drifted.
     fn check_pristine(_view: View<'_, Self>, _place: &Self::Place) -> Result<(), Misfit> {
         Ok(())
+    }
+
+    /// Whether a tuning is the default of this release or of an earlier one. A log that has had any
+    /// other is reported as not standard. Give this when the default changes.
+    fn is_default_tuning(tuning: &Self::Tuning) -> bool {
+        *tuning == Self::Tuning::default()
     }
 
     /// How much the player has of each thing, wherever it lies, for a migration's receipt.

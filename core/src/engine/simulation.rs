@@ -3,7 +3,6 @@
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use super::emitter::Rejected;
 use crate::{Cause, Emitter, Game, State, Step, Tick, View};
 
 /// A bug in the rules. The step that met it was discarded, so the state is as it was before.
@@ -19,11 +18,27 @@ pub struct Fault {
     pub problem: String,
 }
 
+impl Fault {
+    /// A bug in [`Game::start`], or in the types of the state that it gives.
+    #[doc(hidden)]
+    pub fn at_the_start(problem: String) -> Self {
+        Self {
+            tick: Tick(0),
+            cause: "the start".to_owned(),
+            problem,
+        }
+    }
+}
+
+/// Is given a step with the states before and after it, and says what is wrong with it, if anything.
+pub type StepCheck<G> = fn(&Step<G>, &State<G>, &State<G>) -> Result<(), String>;
+
 /// A state with a clock, moved on by timers and inputs.
 pub struct Simulation<G: Game> {
     state: State<G>,
     cache: G::Cache,
     now: Tick,
+    check: StepCheck<G>,
 }
 
 impl<G: Game> Simulation<G> {
@@ -33,7 +48,13 @@ impl<G: Game> Simulation<G> {
             state,
             cache: G::Cache::default(),
             now,
+            check: |_, _, _| Ok(()),
         }
+    }
+
+    /// From now on, a step that fails `check` is discarded as a [`Fault`].
+    pub fn check_steps(&mut self, check: StepCheck<G>) {
+        self.check = check;
     }
 
     /// The game as it stands.
@@ -91,17 +112,25 @@ impl<G: Game> Simulation<G> {
         let Emitter { state, events, .. } = game;
 
         let mut step = Step::new(self.now, cause);
-        match outcome {
+        let after = match outcome {
             Err(panic) => return Err(self.fault(&step.cause, panic_words(panic.as_ref()))),
-            Ok(Err(refusal)) => step.refusal = Some(refusal),
+            Ok(Err(refusal)) => {
+                step.refusal = Some(refusal);
+                None
+            }
             Ok(Ok(())) if matches!(step.cause, Cause::Timer(_)) && state == self.state => {
                 let problem = "the timer changed nothing, so it would be due for ever";
                 return Err(self.fault(&step.cause, problem.to_owned()));
             }
             Ok(Ok(())) => {
-                self.state = state;
                 step.events = events;
+                Some(state)
             }
+        };
+        (self.check)(&step, &self.state, after.as_ref().unwrap_or(&self.state))
+            .map_err(|problem| self.fault(&step.cause, problem))?;
+        if let Some(state) = after {
+            self.state = state;
         }
         Ok(step)
     }
@@ -122,9 +151,7 @@ impl<G: Game> Simulation<G> {
 
 /// What a panic that has been caught says.
 pub fn panic_words(panic: &(dyn Any + Send)) -> String {
-    if let Some(Rejected(problem)) = panic.downcast_ref() {
-        problem.clone()
-    } else if let Some(message) = panic.downcast_ref::<String>() {
+    if let Some(message) = panic.downcast_ref::<String>() {
         message.clone()
     } else {
         panic

@@ -21,15 +21,36 @@ pub struct Load<'a> {
     has_torch_loop: bool,
 }
 
+/// Whether the backpack holds no more than the most slots and the largest stacks of any tuning that
+/// the game has been played under.
+pub(super) fn fits_the_widest_tuning(state: &State<Mine>) -> bool {
+    let tunings = || state.editions().iter().map(|it| it.tuning.as_ref());
+    let stacks = || tunings().map(|tuning| tuning.backpack.stack.get());
+    let widest = Load {
+        tuning: (tunings().max_by_key(|it| it.backpack.stack.get())).unwrap_or(state.tuning()),
+        slots: (tunings().map(|it| backpack_slots(state, it)).max()).unwrap_or(0),
+        ..Load::of(state)
+    };
+    // A part stack can be topped up even in an overfull backpack. So each change in the size of a
+    // stack can add one slot for each kind of item.
+    let resizes = stacks().zip(stacks().skip(1)).filter(|(a, b)| a != b);
+    let topped_up = resizes.count() * widest.in_slots().count();
+    widest.slots_used() as usize <= widest.slots as usize + topped_up
+}
+
+fn backpack_slots(state: &State<Mine>, tuning: &Tuning) -> u32 {
+    let level = state.live().upgrades.level(Upgrade::Backpack);
+    tuning.backpack.slots.get() + level * tuning.upgrades.backpack_slots.get()
+}
+
 impl<'a> Load<'a> {
     /// The backpack.
     pub fn of(state: &'a State<Mine>) -> Self {
         let (live, tuning) = (state.live(), state.tuning().as_ref());
-        let added = live.upgrades.level(Upgrade::Backpack) * tuning.upgrades.backpack_slots.get();
         Self {
             contents: &live.backpack,
             tuning,
-            slots: tuning.backpack.slots.get() + added,
+            slots: backpack_slots(state, tuning),
             has_torch_loop: true,
         }
     }

@@ -35,8 +35,7 @@ pub(super) fn check(view: View<'_, Mine>) -> Result<(), Misfit> {
     let tunings = || state.editions().iter().map(|edition| &edition.tuning);
     let fits = tunings().any(|t| buffer.len() <= t.expedition.floors_in_memory.get() as usize);
     Misfit::unless(fits, "too many floors are in memory")?;
-    let load = backpack::Load::of(state);
-    let is_packed = load.slots_used() <= load.slots || state.editions().len() > 1;
+    let is_packed = backpack::fits_the_widest_tuning(state);
     Misfit::unless(is_packed, "the backpack holds more than it has slots for")?;
 
     goods::check_ledger(state)?;
