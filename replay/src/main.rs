@@ -5,6 +5,7 @@ mod condition;
 mod differences;
 mod faults;
 mod games;
+mod interrupts;
 mod output;
 mod panics;
 mod records;
@@ -102,7 +103,23 @@ enum Command {
     },
 }
 
+impl Command {
+    /// Whether printing is all its work, so that a reader who has had enough ends it well.
+    fn is_a_listing(&self) -> bool {
+        matches!(
+            self,
+            Self::Events(_)
+                | Self::State(_)
+                | Self::Flags(_)
+                | Self::Catalog(_)
+                | Self::Blame(_)
+                | Self::Completions { .. }
+        )
+    }
+}
+
 fn run(command: &Command, out: &mut Output) -> Result<Verdict> {
+    interrupts::clean_up_on_signals()?;
     match command {
         Command::Demo(args) => demo::run(args, out),
         Command::Bot(args) => bot::run(args, out),
@@ -144,8 +161,13 @@ fn main() -> ExitCode {
     let mut out = Output::new(options.json);
     panics::hush();
     let verdict = panics::guard(|| run(&options.command, &mut out));
-    let flushed = out.flush();
-    let verdict = verdict.and_then(|verdict| flushed.map(|()| verdict));
+    let verdict = match (verdict, out.flush()) {
+        (Err(error), _) if output::is_closed_pipe(&error) && options.command.is_a_listing() => {
+            Ok(Verdict::Well)
+        }
+        (Ok(_), Err(error)) if !output::is_closed_pipe(&error) => Err(error),
+        (verdict, _) => verdict,
+    };
     match (
         verdict.unwrap_or_else(|error| Verdict::report(&error)),
         options.command,

@@ -33,10 +33,6 @@ impl Verdict {
 
     /// Tells the user of an error, and gives the status for it.
     pub fn report(error: &anyhow::Error) -> Self {
-        let io_error = error.downcast_ref::<io::Error>();
-        if io_error.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
-            return Self::Well;
-        }
         note(format_args!("{error:#}"));
         if error.downcast_ref().is_some_and(Error::is_damage) {
             note("`audit` says exactly what is wrong, and `repair` recovers all that it can");
@@ -101,19 +97,25 @@ impl Output {
     }
 
     pub fn verbatim(&mut self, lines: &[u8]) -> Result<()> {
-        self.pending.extend(lines);
+        // Not after, so that a last result is written when the command has given its verdict.
         if self.pending.len() >= PENDING_BYTES {
             self.flush()?;
         }
+        self.pending.extend(lines);
         Ok(())
     }
 
     pub fn flush(&mut self) -> Result<()> {
         let (lines, mut stdout) = (std::mem::take(&mut self.pending), io::stdout());
-        Ok(round_the_bar(|| {
-            stdout.write_all(&lines).and_then(|()| stdout.flush())
-        })?)
+        round_the_bar(|| stdout.write_all(&lines).and_then(|()| stdout.flush()))
+            .context("could not write to standard output")
     }
+}
+
+/// Whether the reader of standard output has gone away.
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let io_error = error.downcast_ref::<io::Error>();
+    io_error.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
 /// A message that is no part of the result.

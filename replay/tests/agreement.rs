@@ -149,9 +149,12 @@ proptest! {
 
             let closed = session.into_archive().unwrap();
             let replay = closed.replay::<Mine>().unwrap();
-            let (from_sled, still_to_fold) = replay.resume_by(stop);
+            let (last, still_to_fold) = replay.resume_by(stop);
             prop_assert_eq!(still_to_fold.count(), 0);
-            prop_assert!(from_sled == live, "sled at {:?}", stop);
+            prop_assert!(last == live, "the last state at {:?}", stop);
+            let in_sled = replay.plan_migration().unwrap();
+            prop_assert_eq!(in_sled.stored_agrees, Some(true));
+            prop_assert!(in_sled.before == live, "sled at {:?}", stop);
             lived.push((stop, live, floors));
         }
 

@@ -12,21 +12,47 @@ use crate::log::block::Block;
 use crate::log::genesis::{Genesis, Origin};
 use crate::log::mark::{Mark, Tip};
 use crate::snapshot::Snapshot;
-use crate::{Error, Replay};
+use crate::{Error, Notice, Replay, limits};
 
 /// Somewhere that a log is kept.
 pub(crate) trait Source: Send + Sync {
     /// The block that starts exactly at `mark`.
     fn block_after(&self, mark: &Mark) -> Result<Block>;
 
-    /// Where the snapshots are, in the order of the log.
-    fn snapshot_marks(&self) -> Vec<Mark> {
-        Vec::new()
+    fn is_folder(&self) -> bool {
+        false
     }
 
-    fn snapshot(&self, _mark: &Mark) -> Option<Snapshot> {
-        None
+    /// The count of records at each snapshot, ascending.
+    fn snapshot_places(&self) -> Result<Vec<u64>> {
+        Ok(Vec::new())
     }
+
+    /// Where the snapshot after so many records is, unless it is damaged. It may be of another log.
+    fn snapshot_mark(&self, _records: u64) -> Result<Option<Mark>> {
+        Ok(None)
+    }
+
+    fn snapshot(&self, _mark: &Mark) -> Result<Option<Snapshot>> {
+        Ok(None)
+    }
+
+    /// The state that a game would resume from.
+    fn current_state(&self) -> Result<CurrentState> {
+        Ok(CurrentState::NotKept)
+    }
+}
+
+#[cfg_attr(
+    not(feature = "disk"),
+    expect(dead_code, reason = "only folders have one")
+)]
+pub(crate) enum CurrentState {
+    /// A bundle has none.
+    NotKept,
+    Whole(Box<Snapshot>),
+    /// There should be one, and this is why it cannot be had.
+    Unavailable(&'static str),
 }
 
 struct Observed<F>(Box<dyn Source>, F);
@@ -36,12 +62,24 @@ impl<F: Fn(u64) + Send + Sync> Source for Observed<F> {
         (self.0.block_after(mark)).inspect(|block| self.1(block.end.records))
     }
 
-    fn snapshot_marks(&self) -> Vec<Mark> {
-        self.0.snapshot_marks()
+    fn is_folder(&self) -> bool {
+        self.0.is_folder()
     }
 
-    fn snapshot(&self, mark: &Mark) -> Option<Snapshot> {
+    fn snapshot_places(&self) -> Result<Vec<u64>> {
+        self.0.snapshot_places()
+    }
+
+    fn snapshot_mark(&self, records: u64) -> Result<Option<Mark>> {
+        self.0.snapshot_mark(records)
+    }
+
+    fn snapshot(&self, mark: &Mark) -> Result<Option<Snapshot>> {
         self.0.snapshot(mark)
+    }
+
+    fn current_state(&self) -> Result<CurrentState> {
+        self.0.current_state()
     }
 }
 
@@ -69,7 +107,7 @@ pub(crate) fn blocks(
     })
 }
 
-/// A save folder or a bundle, opened to read. Reading never changes a byte of it.
+/// A save folder or a bundle, opened to read. Reading writes nothing, anywhere.
 pub struct Archive {
     pub(crate) source: Box<dyn Source>,
     pub(crate) genesis: Genesis,
@@ -77,6 +115,7 @@ pub struct Archive {
     pub(crate) start: Mark,
     pub(crate) tip: Tip,
     pub(crate) extras: Extras,
+    pub(crate) notices: Vec<Notice>,
     in_use: bool,
 }
 
@@ -87,6 +126,7 @@ impl Archive {
         extras: Extras,
         in_use: bool,
     ) -> Result<Self> {
+        Error::if_past("a log", tip.through.0, limits::TICKS, "ticks")?;
         let first = source.block_after(&Mark::default())?;
         let genesis = first.genesis()?;
         if genesis.origin().tick > tip.through {
@@ -98,6 +138,7 @@ impl Archive {
             start: first.end,
             tip,
             extras,
+            notices: Vec::new(),
             in_use,
         })
     }
@@ -140,10 +181,15 @@ impl Archive {
         SystemTime::UNIX_EPOCH.checked_add(Duration::from_secs(self.tip.saved_at?))
     }
 
-    /// Whether a game had the save open. Then only the journal is read, up to the last
-    /// acknowledged record, and there are no snapshots to seek by.
+    /// Whether a game had the save open. Then only the journal and the snapshots are read, up to
+    /// the last acknowledged record.
     pub fn is_in_use(&self) -> bool {
         self.in_use
+    }
+
+    /// What else the folder holds that a reader should be told of, such as a second history.
+    pub fn notices(&self) -> &[Notice] {
+        &self.notices
     }
 
     /// Reads the log as a game of `G`.

@@ -4,8 +4,6 @@ use std::collections::BTreeMap;
 use std::io::{Read, Seek, SeekFrom, Write};
 use std::sync::{Mutex, PoisonError};
 
-use serde::{Deserialize, Serialize};
-
 use crate::archive::Source;
 use crate::error::{Doing, Result};
 use crate::extras::Extras;
@@ -14,11 +12,6 @@ use crate::log::encode;
 use crate::log::frame::{self, Flaw, Kind};
 use crate::log::mark::{Mark, Tip};
 use crate::{Archive, Error, limits};
-
-#[derive(Serialize, Deserialize)]
-struct Manifest {
-    tip: Tip,
-}
 
 /// Writes the blocks of a whole log.
 pub fn write(
@@ -44,8 +37,7 @@ pub struct Bundler {
 impl Bundler {
     pub fn begin(out: &mut impl Write, tip: &Tip, extras: &Extras) -> Result<Self> {
         let mut bundler = Self::default();
-        let manifest = encode(&Manifest { tip: *tip })?;
-        bundler.put(out, &frame::wrap(Kind::Manifest, &manifest)?)?;
+        bundler.put(out, &frame::wrap(Kind::Manifest, &encode(tip)?)?)?;
         if *extras != Extras::default() {
             bundler.put(out, &frame::wrap(Kind::Extras, &encode(extras)?)?)?;
         }
@@ -93,18 +85,23 @@ pub fn check_size(bytes: u64, segments: usize) -> Result<()> {
 /// Reads the manifest that a bundle starts with. Gives the end of its log, and the manifest's length.
 pub fn read_manifest(file: &mut (impl Read + Seek)) -> Result<(Tip, u64)> {
     let first = read_frame(file, Kind::Manifest)?;
-    let manifest =
-        frame::read_value::<Manifest>(Kind::Manifest, &first).map_err(|flaw| match flaw {
-            _ if first.is_empty() => Error::NotASave("the file is empty"),
-            _ if first.starts_with(b"SUNH") || first.starts_with(b"SUNB") => {
-                Error::NotASave("the file is one part of a save folder; give the folder")
-            }
-            // With one byte of the signature wrong, it is a damaged bundle and not a stranger.
-            Flaw::Foreign if first.iter().zip(b"SUNM").filter(|(a, b)| a == b).count() < 3 => {
-                Error::NotASave("the file is not a .sunlog bundle")
-            }
-            flaw => flaw.at(0, "the bundle's manifest"),
-        });
+    let manifest = frame::read_value::<Tip>(Kind::Manifest, &first).map_err(|flaw| match flaw {
+        _ if first.is_empty() => Error::NotASave("the file is empty"),
+        _ if first.starts_with(b"SUNH") || first.starts_with(b"SUNB") => {
+            Error::NotASave("the file is one part of a save folder; give the folder")
+        }
+        _ if first.starts_with(b"PK\x03\x04") => {
+            Error::NotASave("the file is a zip archive; unzip it first")
+        }
+        _ if first.starts_with(b"\x1f\x8b") => {
+            Error::NotASave("the file is compressed with gzip; unpack it first")
+        }
+        // With one byte of the signature wrong, it is a damaged bundle and not a stranger.
+        Flaw::Foreign if first.iter().zip(b"SUNM").filter(|(a, b)| a == b).count() < 3 => {
+            Error::NotASave("the file is not a .sunlog bundle")
+        }
+        flaw => flaw.at(0, "the bundle's manifest"),
+    });
     if !matches!(manifest, Err(Error::NotASave(_))) {
         let mut measure = || {
             let bytes = file.seek(SeekFrom::End(0))?;
@@ -113,7 +110,7 @@ pub fn read_manifest(file: &mut (impl Read + Seek)) -> Result<(Tip, u64)> {
         };
         check_size(measure().doing(|| "read the bundle".to_owned())?, 0)?;
     }
-    Ok((manifest?.tip, first.len() as u64))
+    Ok((manifest?, first.len() as u64))
 }
 
 /// Reads the extras that may follow a manifest which ends at `offset`, and moves that past them.

@@ -50,9 +50,21 @@ pub enum Error {
         /// What is wrong, and in which file.
         problem: String,
     },
+    /// A value is just as it was written, and this build's types do not read it. It is the game's
+    /// mistake and not damage, so a repair would not help.
+    #[error(
+        "this build cannot read the save at record {record}: {problem}. Its bytes are as they were \
+         written; a stored type that changes needs a new `SCHEMA` and an arm in `upcast`"
+    )]
+    Unreadable {
+        /// The record that holds the value, or that a stored state follows.
+        record: u64,
+        /// Which type it should be, and why it is not.
+        problem: String,
+    },
     /// The log is shorter than what was acknowledged. It is never opened as if it were whole.
     #[error(
-        "the save is damaged: its head file or a backup counts {acknowledged} records, and only \
+        "the save is damaged: its head or another of its files counts {acknowledged} records, and only \
          the first {found} can be read; nothing has been changed"
     )]
     Lost {
@@ -117,6 +129,10 @@ impl Error {
             record,
             problem: problem.to_string(),
         }
+    }
+
+    pub(crate) fn unreadable(record: u64, problem: String) -> Self {
+        Self::Unreadable { record, problem }
     }
 
     pub(crate) fn if_newer(what: &'static str, found: u32, supported: u32) -> Result<()> {

@@ -82,7 +82,7 @@ impl Crash {
         let input = decode_as::<G, _>(Part::Input, *schema, bytes);
         input
             .map(Some)
-            .map_err(|problem| Error::damaged(0, format!("in the crash's input, {problem}")))
+            .map_err(|problem| Error::unreadable(0, format!("of the crash's input: {problem}")))
     }
 }
 

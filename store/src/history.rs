@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::log::block::Block;
 use crate::log::record::EncodedStep;
 use crate::replay::is_recent;
-use crate::{Archive, Error, Mark, Recording, Replay};
+use crate::{Archive, Error, Mark, Recording, Replay, archive};
 
 impl Archive {
     /// The log as it was after every step of `tick`. It is the same bytes, so its head is the one
@@ -27,11 +27,20 @@ impl Archive {
     /// # Errors
     /// If either is damaged before they part.
     pub fn last_shared(&self, other: &Self) -> Result<Mark> {
+        // Copies of a log have the same segments, and those need not be inflated.
         let mut shared = Mark::default();
+        for (ours, theirs) in self.blocks().zip(other.blocks()) {
+            let end = ours?.end;
+            if end != theirs?.end {
+                break;
+            }
+            shared = end;
+        }
         let start = self.start.records.max(other.start.records);
         let is_early =
             |step: &Result<EncodedStep>| step.as_ref().is_ok_and(|step| step.end.records < start);
-        let [ours, theirs] = [self, other].map(|log| log.encoded_steps().skip_while(is_early));
+        let [ours, theirs] =
+            [self, other].map(|log| log.encoded_steps_from(shared).skip_while(is_early));
         for (ours, theirs) in ours.zip(theirs) {
             let end = ours?.end;
             if end != theirs?.end {
@@ -45,9 +54,8 @@ impl Archive {
     /// Whether this log has every record of `other`'s, given the last place that they share.
     #[doc(hidden)]
     pub fn contains(&self, other: &Self, shared: &Mark) -> bool {
-        let reach = |log: &Self| (log.end().records, log.through());
         *shared == other.end()
-            && reach(self) >= reach(other)
+            && self.tip.reach() >= other.tip.reach()
             && self.start.records <= other.start.records
     }
 
@@ -90,12 +98,22 @@ impl Archive {
     }
 
     /// Every step as it is stored, the genesis included.
+    #[cfg(feature = "disk")]
     pub(crate) fn encoded_steps(&self) -> impl Iterator<Item = Result<EncodedStep>> {
-        self.blocks()
-            .flat_map(|block| match block.and_then(|block| block.steps()) {
+        self.encoded_steps_from(Mark::default())
+    }
+
+    /// The same from the start of a block.
+    fn encoded_steps_from(
+        &self,
+        start: Mark,
+    ) -> impl Iterator<Item = Result<EncodedStep>> + use<'_> {
+        archive::blocks(self.source.as_ref(), start, self.end()).flat_map(|block| {
+            match block.and_then(|block| block.steps()) {
                 Ok(steps) => steps.into_iter().map(Ok).collect(),
                 Err(error) => vec![Err(error)],
-            })
+            }
+        })
     }
 }
 

@@ -25,6 +25,7 @@ mod limits;
 mod log;
 mod migration;
 mod notice;
+mod provenance;
 mod recording;
 mod reel;
 mod replay;
@@ -36,6 +37,9 @@ mod verify;
 pub use archive::Archive;
 pub use error::Error;
 pub use extras::{Bookmark, Crash};
+#[cfg(feature = "disk")]
+#[doc(hidden)]
+pub use folder::{backups::branches, unfinished::remove_unfinished};
 #[cfg(feature = "disk")]
 pub use folder::{
     importing::{Arrival, Import},
@@ -49,13 +53,15 @@ pub use inspection::{
 };
 pub use log::{genesis::Origin, mark::Mark};
 pub use migration::Receipt;
-pub use notice::Notice;
+pub use notice::{Branch, Notice};
+pub use provenance::{Provenance, Stretch};
 pub use replay::{Entry, Moment, Replay};
 pub use schema::schema_listing;
 pub use session::{SaveStatus, Session};
 pub use verify::{Divergence, Reason, Rules};
 #[doc(hidden)]
 pub use {
+    limits::TICKS as MOST_TICKS,
     recording::Recording,
     reel::{Cursor, Reel},
     verify::unpanicking,

@@ -15,3 +15,10 @@ pub const FRAME_BODY_BYTES: usize = 8 << 20;
 pub const TAIL_BYTES: usize = 16 << 20;
 pub const BUNDLE_BYTES: u64 = 1 << 30;
 pub const BUNDLE_SEGMENTS: usize = 250_000;
+/// A stored state, inflated: what a log starts from, or a snapshot.
+pub const STATE_BYTES: usize = 64 << 20;
+/// The last tick, which is 580 years in. Sums and small multiples of ticks then fit in 64 bits.
+pub const TICKS: u64 = 1 << 40;
+/// How many names are looked at in a save, besides its own, for other copies of the log.
+#[cfg(feature = "disk")]
+pub const OTHER_FILES: usize = 10_000;

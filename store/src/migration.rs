@@ -5,8 +5,10 @@ use std::path::PathBuf;
 
 use sunstone_core::{Cause, Edition, Game, Simulation, State, Tick};
 
+use crate::archive::CurrentState;
 use crate::error::Result;
 use crate::log::record::EncodedStep;
+use crate::log::round_trip;
 use crate::{Error, Mark, Notice, Replay};
 
 /// A save before and after a migration.
@@ -25,6 +27,8 @@ pub struct Receipt<G: Game> {
     /// Whether the stored state is just what the log folds to, if one is stored. If it is not, the
     /// upcasters of events and those of states disagree, or the state was stale. The log counts.
     pub stored_agrees: Option<bool>,
+    /// Why that check could not be made, of a save that should have a stored state.
+    pub unchecked: Option<&'static str>,
     /// Where the save as it was has been put, unless nothing was written.
     pub backup: Option<PathBuf>,
     /// What was healed on the way.
@@ -58,6 +62,7 @@ pub(crate) fn upgrade<G: Game>(
 ) -> Result<(EncodedStep, State<G>)> {
     let edition = Edition::new(G::RULES, G::Tuning::clone(state.tuning()));
     let mut game = Simulation::new(state, now);
+    game.check_steps(round_trip::check_step);
     let step = game.run(Cause::Upgrade(edition))?;
     Ok((EncodedStep::new(end, &step)?, game.view().state.clone()))
 }
@@ -70,14 +75,28 @@ impl<G: Game> Replay<'_, G> {
     pub fn plan_migration(&self) -> Result<Receipt<G>> {
         let from = self.archive.end();
         check_playable::<G>(&from)?;
+        let (stored, mut unchecked) = match self.archive.source.current_state()? {
+            CurrentState::NotKept => (None, None),
+            CurrentState::Whole(stored) => (Some((stored.root.at.mark, stored.upcast()?)), None),
+            CurrentState::Unavailable(why) => (None, Some(why)),
+        };
+        // After a kill, the stored state can be a commit short of the end.
+        let compare = |mark: &Mark, folded: &State<G>| {
+            let here = stored.as_ref().filter(|(at, _)| at == mark);
+            here.map(|(_, stored)| stored == folded)
+        };
         let mut folded = self.genesis_state.clone();
+        let mut stored_agrees = compare(&self.archive.start, &folded);
         for entry in self.steps() {
-            entry?.fold(&mut folded)?;
+            let entry = entry?;
+            entry.fold(&mut folded)?;
+            stored_agrees = stored_agrees.or_else(|| compare(&entry.end, &folded));
         }
-        let stored = self.archive.source.snapshot(&from);
-        let stored: Option<State<G>> = stored.and_then(|snapshot| snapshot.upcast());
-        let stored_agrees = stored.as_ref().map(|stored| *stored == folded);
-        let before = stored.unwrap_or_else(|| folded.clone());
+        if stored.is_some() && stored_agrees.is_none() {
+            unchecked = Some("the database is of another history");
+        }
+        let stored = stored.filter(|(at, _)| *at == from || stored_agrees == Some(false));
+        let before = stored.map_or_else(|| folded.clone(), |(_, state)| state);
         let (to, after) = if is_old::<G>(&from) {
             let (step, after) = upgrade(folded, &from, self.archive.through())?;
             (step.end, after)
@@ -90,6 +109,7 @@ impl<G: Game> Replay<'_, G> {
             before,
             after,
             stored_agrees,
+            unchecked,
             backup: None,
             notices: Vec::new(),
         })

@@ -1,6 +1,11 @@
 //! What the store has to tell the player.
 
 use std::fmt;
+use std::path::PathBuf;
+
+use sunstone_core::Tick;
+
+use crate::Mark;
 
 /// Something that was found or done, in whole sentences for the player.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -14,6 +19,8 @@ pub enum Notice {
     Migrated(String),
     /// A backup could not be made. Saving goes on without it.
     BackupFailed(String),
+    /// A part of the save could not be read, so nothing is known of it. Saving goes on.
+    Unchecked(String),
 }
 
 impl fmt::Display for Notice {
@@ -21,7 +28,45 @@ impl fmt::Display for Notice {
         let (Self::Healed(words)
         | Self::Damaged(words)
         | Self::Migrated(words)
-        | Self::BackupFailed(words)) = self;
+        | Self::BackupFailed(words)
+        | Self::Unchecked(words)) = self;
         f.write_str(words)
+    }
+}
+
+/// A second history that was found in a save's folder, and is now kept in a bundle of its own.
+/// A [`Notice::Damaged`] has the words that it displays as.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Branch {
+    /// The bundle, which is never removed.
+    pub bundle: PathBuf,
+    /// The last place that the two have in common. It has no records before it if they are
+    /// different games.
+    pub shared: Mark,
+    /// The last tick that was played in it.
+    pub through: Tick,
+}
+
+impl fmt::Display for Branch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "This save's folder also held {}. Both are kept: import {:?} to play the other.",
+            describe_branch(&self.shared, self.through),
+            self.bundle
+        )
+    }
+}
+
+/// Says where another history parts from a save's, and how far it goes.
+pub(crate) fn describe_branch(shared: &Mark, through: Tick) -> String {
+    match shared.records {
+        0 => format!("another game, different from the start, that runs through {through}"),
+        seq => format!(
+            "a game that was played apart from this one after {} (tick {}, record {seq}), up to \
+             {through}",
+            shared.tick, shared.tick.0
+        ),
     }
 }

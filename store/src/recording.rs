@@ -23,9 +23,11 @@ impl Recording {
     }
 
     pub(crate) fn opening_with(genesis: &Genesis) -> Result<Self> {
-        let mut recording = Self::default();
-        recording.push_encoded(&genesis.to_step()?)?;
-        Ok(recording)
+        let first = Block::of_genesis(genesis)?;
+        Ok(Self {
+            run: Run::after(first.end),
+            segments: vec![first],
+        })
     }
 
     /// Adds a step.

@@ -1,7 +1,5 @@
 //! Folding a log: its steps, and its state at any tick.
 
-use std::sync::OnceLock;
-
 use sunstone_core::{Digest, Game, State, Step, Tick};
 
 use crate::archive::{self, Source};
@@ -66,18 +64,30 @@ pub(crate) fn entries<G: Game>(block: &Block) -> Result<Vec<Entry<G>>> {
         .collect()
 }
 
+#[cfg(feature = "disk")]
+pub(crate) fn fold_block<G: Game>(block: &Block, state: &mut State<G>) -> Result<()> {
+    (entries(block)?.iter()).try_for_each(|entry| entry.fold(state))
+}
+
 /// The last snapshot that `is_early_enough`, is whole, and lies on the chain that ends at `end`.
+/// `places` are the snapshots' counts of records. One that cannot be read is passed over, since the
+/// log gives the same state.
 pub(crate) fn latest_snapshot<G: Game>(
-    (source, marks): (&dyn Source, &[Mark]),
+    (source, places): (&dyn Source, &[u64]),
     end: Mark,
     is_early_enough: impl Fn(&Mark) -> bool,
 ) -> Option<(State<G>, Mark)> {
-    let on_chain = |mark: &Mark| {
-        *mark == end || (mark.records < end.records && source.block_after(mark).is_ok())
-    };
-    (marks.iter().copied().rev())
+    let mark_at = |&records: &u64| source.snapshot_mark(records).ok().flatten();
+    let is_early = |records: &u64| mark_at(records).is_none_or(|mark| is_early_enough(&mark));
+    let mut places = &places[..places.partition_point(|&records| records <= end.records)];
+    // Most readers want one of the last two, and then the rest are not looked at.
+    if places.iter().nth_back(1).is_some_and(|it| !is_early(it)) {
+        places = &places[..places.partition_point(is_early)];
+    }
+    let on_chain = |mark: &Mark| *mark == end || source.block_after(mark).is_ok();
+    (places.iter().rev().filter_map(mark_at))
         .filter(|mark| is_early_enough(mark) && on_chain(mark))
-        .find_map(|mark| Some((source.snapshot(&mark)?.restore()?, mark)))
+        .find_map(|mark| Some((source.snapshot(&mark).ok()??.restore()?, mark)))
 }
 
 /// A game as it was at one tick, with all that drawing it needs.
@@ -111,7 +121,7 @@ pub(crate) fn is_recent(tick: Tick, now: Tick) -> bool {
 pub struct Replay<'a, G: Game> {
     pub(crate) archive: &'a Archive,
     pub(crate) genesis_state: State<G>,
-    snapshot_marks: OnceLock<Vec<Mark>>,
+    pub(crate) snapshot_places: Vec<u64>,
 }
 
 impl<'a, G: Game> Replay<'a, G> {
@@ -121,13 +131,8 @@ impl<'a, G: Game> Replay<'a, G> {
         Ok(Self {
             archive,
             genesis_state,
-            snapshot_marks: OnceLock::new(),
+            snapshot_places: archive.source.snapshot_places()?,
         })
-    }
-
-    pub(crate) fn snapshot_marks(&self) -> &[Mark] {
-        self.snapshot_marks
-            .get_or_init(|| self.archive.source.snapshot_marks())
     }
 
     /// The state before any step, which folding [`steps`](Self::steps) starts from. In a log with
@@ -145,12 +150,13 @@ impl<'a, G: Game> Replay<'a, G> {
     /// how a reader follows a save that is being played.
     pub fn steps_after(&self, mark: Mark) -> impl Iterator<Item = Result<Entry<G>>> + use<'a, G> {
         let (source, end) = (self.archive.source.as_ref(), self.archive.tip.mark);
-        let starts_a_block = mark == end || source.block_after(&mark).is_ok();
-        let start = if starts_a_block {
-            mark
-        } else {
-            self.archive.start
-        };
+        // A mark within a block is reached from the last snapshot before it, where a block starts.
+        let earlier = (self.snapshot_places.iter().rev())
+            .filter(|&&records| records < mark.records)
+            .filter_map(|&records| source.snapshot_mark(records).ok()?);
+        let start = (std::iter::once(mark).chain(earlier))
+            .find(|start| *start == end || source.block_after(start).is_ok())
+            .unwrap_or(self.archive.start);
         let mut blocks = archive::blocks(source, start, end)
             .filter(move |block| !block.as_ref().is_ok_and(|b| b.end.records <= mark.records));
         let (mut bytes, mut spans, mut is_broken) = (Vec::new(), Vec::new().into_iter(), false);
@@ -175,7 +181,7 @@ impl<'a, G: Game> Replay<'a, G> {
     }
 
     /// A state from no later than `tick`, and the steps that follow it. The state is the nearest
-    /// snapshot, or failing that the genesis.
+    /// snapshot, or failing that the genesis. At the end of a save folder it is the last state.
     pub fn resume_by(
         &self,
         tick: Tick,
@@ -183,21 +189,27 @@ impl<'a, G: Game> Replay<'a, G> {
         State<G>,
         impl Iterator<Item = Result<Entry<G>>> + use<'a, G>,
     ) {
-        let (state, mark) = self.start_from(|mark| mark.tick <= tick);
+        let (end, is_folder) = (self.archive.end(), self.archive.source.is_folder());
+        let last = (is_folder && tick >= end.tick).then(|| self.state_at(self.archive.through()));
+        let (state, mark) = match last {
+            Some(Ok(state)) => (state, end),
+            // What kept the last state from being folded is met among the steps.
+            _ => self.start_from(|mark| mark.tick <= tick),
+        };
         (state, self.steps_after(mark))
     }
 
     pub(crate) fn start_from(&self, is_early_enough: impl Fn(&Mark) -> bool) -> (State<G>, Mark) {
         latest_snapshot(
-            (self.archive.source.as_ref(), self.snapshot_marks()),
+            (self.archive.source.as_ref(), &self.snapshot_places),
             self.archive.tip.mark,
             is_early_enough,
         )
         .unwrap_or_else(|| (self.genesis_state.clone(), self.archive.start))
     }
 
-    /// The state after every step of `tick`. At the end of a save folder nothing is folded: it is
-    /// read from the masks and flags that were committed with the last events.
+    /// The state after every step of `tick`. In a save folder it is folded on from the nearest
+    /// snapshot, so the cost does not grow with the history.
     ///
     /// # Errors
     /// If `tick` is past the end, or the log is damaged on the way there.

@@ -12,8 +12,9 @@ use crate::extras;
 use crate::folder::{self, writer::Writer};
 use crate::log::genesis::Genesis;
 use crate::log::record::EncodedStep;
+use crate::log::round_trip;
 use crate::replay::is_recent;
-use crate::{Archive, Bookmark, Crash, Entry, Error, Mark, Notice, Recording};
+use crate::{Archive, Bookmark, Branch, Crash, Entry, Error, Mark, Notice, Recording, limits};
 
 /// How far saving has got.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -28,6 +29,8 @@ pub struct SaveStatus {
     pub failure: Option<String>,
     /// All that the player should be told of this sitting, oldest first. The list only grows.
     pub notices: Vec<Notice>,
+    /// The other histories that this sitting has found in the folder. Each has a notice too.
+    pub branches: Vec<Branch>,
 }
 
 impl SaveStatus {
@@ -37,6 +40,7 @@ impl SaveStatus {
             through,
             failure: None,
             notices: Vec::new(),
+            branches: Vec::new(),
         }
     }
 }
@@ -142,7 +146,7 @@ impl<G: Game> Session<G> {
             Simulation::new(opened.state, status.through),
             status.acknowledged,
         );
-        let writer = Writer::spawn(folder.to_owned(), opened.service, opened.lock)?;
+        let writer = Writer::spawn(folder.to_owned(), opened.service)?;
         let mut session = Self {
             recent: opened.recent,
             ..Self::new(game, end, Sink::Folder(writer))
@@ -154,7 +158,8 @@ impl<G: Game> Session<G> {
         }
     }
 
-    fn new(game: Simulation<G>, end: Mark, sink: Sink<G>) -> Self {
+    fn new(mut game: Simulation<G>, end: Mark, sink: Sink<G>) -> Self {
+        game.check_steps(round_trip::check_step);
         Self {
             game,
             end,
@@ -200,8 +205,10 @@ impl<G: Game> Session<G> {
     /// Lets time pass until `tick`, and gives the steps of the timers that came due.
     ///
     /// # Errors
-    /// [`Error::Fault`] if the rules panic. The steps before that are saved.
+    /// [`Error::Fault`] if the rules panic, or make a value that cannot be saved. The steps before
+    /// that are saved. [`Error::TooLarge`] if `tick` is past 2^40.
     pub fn advance_to(&mut self, tick: Tick) -> Result<Vec<Step<G>>> {
+        Error::if_past("a log", tick.0, limits::TICKS, "ticks")?;
         self.play(None, tick)
     }
 
@@ -209,7 +216,8 @@ impl<G: Game> Session<G> {
     /// events or its refusal; any others are timers that it made due at once.
     ///
     /// # Errors
-    /// [`Error::Fault`] if the rules panic, which leaves the game as it was.
+    /// [`Error::Fault`] if the rules panic, or make a value that cannot be saved. The game is then
+    /// as it was.
     pub fn send(&mut self, input: G::Input) -> Result<Vec<Step<G>>> {
         // Timers come first in a tick, even one that has failed.
         if self.crash.as_ref().is_some_and(Crash::is_of_a_timer) {

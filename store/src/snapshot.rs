@@ -8,9 +8,12 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sunstone_core::{Digest, Edition, Game, Part, Seed, State};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::log::mark::Tip;
+#[cfg(feature = "disk")]
+use crate::log::start::Start;
 use crate::log::{decode_as, encode};
+use crate::migration::check_readable;
 
 /// The hash of each part of a state.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,6 +28,10 @@ pub struct Contents {
 }
 
 impl Contents {
+    pub fn edition_count(&self) -> usize {
+        self.editions.len()
+    }
+
     #[cfg(feature = "disk")]
     pub fn parts(&self) -> impl Iterator<Item = Digest> {
         let masks = self.masks.iter().map(|&(_, mask)| mask);
@@ -42,12 +49,13 @@ pub struct Root {
     pub contents: Contents,
 }
 
+#[derive(Clone)]
 pub struct Snapshot {
     pub root: Root,
     pub parts: Parts,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Parts(pub BTreeMap<Digest, Vec<u8>>);
 
 impl Parts {
@@ -96,44 +104,41 @@ impl Parts {
         Ok((contents, parts))
     }
 
-    fn state<G: Game>(&self, contents: &Contents, schema: u32) -> Option<State<G>> {
-        if schema > G::SCHEMA {
-            return None;
-        }
+    /// `record` is where the state is in its log, for an error to name.
+    fn state<G: Game>(&self, contents: &Contents, schema: u32, record: u64) -> Result<State<G>> {
+        check_readable::<G>(schema)?;
+        let damaged = || Error::damaged(record, "a stored state lacks one of its parts");
+        let bytes = |hash| self.get(hash).map(Vec::as_slice).ok_or_else(damaged);
+        let at = (schema, record);
         let edition = |&(rules, hash): &(u32, Digest)| {
-            Some(Edition::new(
-                rules,
-                self.part::<G, _>(Part::Tuning, schema, hash)?,
-            ))
+            let tuning = read_part::<G, _>(Part::Tuning, bytes(hash)?, at)?;
+            Ok(Edition::new(rules, tuning))
         };
-        let mask = |(place, mask): &(Vec<u8>, Digest)| {
-            let place = decode_as::<G, _>(Part::Place, schema, place).ok()?;
-            Some((place, self.part::<G, _>(Part::Mask, schema, *mask)?))
+        let mask = |(place, hash): &(Vec<u8>, Digest)| {
+            let place = read_part::<G, _>(Part::Place, place, at)?;
+            Ok((place, read_part::<G, _>(Part::Mask, bytes(*hash)?, at)?))
         };
+        let editions = contents.editions.iter().map(edition);
         State::from_parts(
             contents.seed,
-            contents
-                .editions
-                .iter()
-                .map(edition)
-                .collect::<Option<_>>()?,
-            self.part::<G, _>(Part::Live, schema, contents.live)?,
-            self.part::<G, _>(Part::Flags, schema, contents.flags)?,
-            contents.masks.iter().map(mask).collect::<Option<_>>()?,
+            editions.collect::<Result<_>>()?,
+            read_part::<G, _>(Part::Live, bytes(contents.live)?, at)?,
+            read_part::<G, _>(Part::Flags, bytes(contents.flags)?, at)?,
+            contents.masks.iter().map(mask).collect::<Result<_>>()?,
         )
-    }
-
-    fn part<G: Game, T: DeserializeOwned>(
-        &self,
-        part: Part,
-        schema: u32,
-        hash: Digest,
-    ) -> Option<T> {
-        decode_as::<G, T>(part, schema, self.get(hash)?).ok()
+        .ok_or_else(damaged)
     }
 }
 
-/// A whole state in one value, as a base holds it.
+fn read_part<G: Game, T: DeserializeOwned>(
+    part: Part,
+    bytes: &[u8],
+    (schema, record): (u32, u64),
+) -> Result<T> {
+    decode_as::<G, T>(part, schema, bytes).map_err(|problem| Error::unreadable(record, problem))
+}
+
+/// A whole state in one value, as a base or a snapshot file holds it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Packed {
     contents: Contents,
@@ -148,9 +153,25 @@ impl Packed {
         Ok(Self { contents, parts })
     }
 
-    pub fn unpack<G: Game>(&self, schema: u32) -> Option<State<G>> {
+    pub fn unpack<G: Game>(&self, schema: u32) -> Result<State<G>> {
+        self.named_parts().state(&self.contents, schema, 0)
+    }
+
+    fn named_parts(&self) -> Parts {
         let named = |bytes: &Vec<u8>| (Digest::of(&[bytes]), bytes.clone());
-        Parts(self.parts.iter().map(named).collect()).state(&self.contents, schema)
+        Parts(self.parts.iter().map(named).collect())
+    }
+
+    #[cfg(feature = "disk")]
+    pub fn into_snapshot(self, at: Tip, schema: u32) -> Snapshot {
+        Snapshot {
+            parts: self.named_parts(),
+            root: Root {
+                at,
+                schema,
+                contents: self.contents,
+            },
+        }
     }
 }
 
@@ -186,12 +207,23 @@ impl Snapshot {
     /// The state, unless the snapshot is damaged or of another schema. A snapshot is only a cache,
     /// so then the caller folds the log instead.
     pub fn restore<G: Game>(&self) -> Option<State<G>> {
-        (self.root.schema == G::SCHEMA).then(|| self.upcast())?
+        (self.root.schema == G::SCHEMA).then(|| self.upcast().ok())?
     }
 
     /// The state, even if it is of an older schema.
-    pub fn upcast<G: Game>(&self) -> Option<State<G>> {
-        self.parts.state(&self.root.contents, self.root.schema)
+    pub fn upcast<G: Game>(&self) -> Result<State<G>> {
+        let Root { at, schema, .. } = self.root;
+        (self.parts).state(&self.root.contents, schema, at.mark.records)
+    }
+
+    /// Takes a snapshot at a genesis as what its log starts from.
+    #[cfg(feature = "disk")]
+    pub fn to_start(&self) -> Option<Start> {
+        Some(Start {
+            schema: self.root.schema,
+            live: self.parts.get(self.root.contents.live)?.clone(),
+            flags: self.parts.get(self.root.contents.flags)?.clone(),
+        })
     }
 
     /// Whether every part has the bytes that the root names.

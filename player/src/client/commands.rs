@@ -16,9 +16,10 @@ use super::presets::surprise;
 use super::screens::bundles::Bundles;
 use super::screens::dialog::Dialog;
 use super::screens::history::History;
+use super::screens::importing::Importing;
 use super::screens::slots::Slots;
 use super::screens::{Command, Exit, Screen};
-use super::shelf::{Slot, TRASH_DAYS};
+use super::shelf::{Imported, Slot, TRASH_DAYS};
 use super::viewer::{Viewer, Watching};
 
 impl Client {
@@ -73,13 +74,49 @@ impl Client {
             Command::Abandon(exit) => self.leave(exit),
             other => {
                 if let Err(error) = self.manage(other) {
-                    let is_damage = error.downcast_ref().is_some_and(Error::is_damage);
-                    let advice = if is_damage { " sunstone-replay repair can recover all that is left of it." } else { "" };
-                    self.tell("That did not work", format!("The cause: {error:#}.{advice}"));
+                    self.tell_failure(&error);
                 }
             }
         }
         self.follow_buttons()
+    }
+
+    pub(super) fn tell_failure(&mut self, error: &anyhow::Error) {
+        let advice = match error.downcast_ref().is_some_and(Error::is_damage) {
+            true => " sunstone-replay repair can recover all that is left of it.",
+            false => "",
+        };
+        self.tell(
+            "That did not work",
+            format!("The cause: {error:#}.{advice}"),
+        );
+    }
+
+    /// Tells what came of an import, if one has just ended.
+    pub(super) fn finish_import(&mut self) {
+        let Some((Screen::Importing(importing), _)) = self.screens.last_mut() else {
+            return;
+        };
+        let Some(outcome) = importing.outcome() else {
+            return;
+        };
+        let bundle = importing.bundle.clone();
+        self.screens.pop();
+        if self.play.is_none() {
+            self.show_slots();
+        }
+        match outcome {
+            Ok(Imported::Done(words)) => self.tell("Imported", words),
+            Ok(Imported::Earlier { words, name }) => self.show(Screen::Dialog(Dialog {
+                title: "Keep it as its own save?".to_owned(),
+                words,
+                answers: vec![
+                    ("No", Command::Close),
+                    ("Keep it", Command::AddSave(bundle, name)),
+                ],
+            })),
+            Err(error) => self.tell_failure(&error),
+        }
     }
 
     /// The commands that touch saves.
@@ -114,9 +151,30 @@ impl Client {
                 Archive::open(&bundle)?;
                 self.flush()?;
                 self.leave(Exit::ToTitle);
-                let words = self.shelf.import(&bundle)?;
-                self.show_slots();
-                self.tell("Imported", words);
+                let shelf = self.shelf.clone();
+                self.show(Screen::Importing(Importing::start(bundle, move |it| {
+                    shelf.import(it)
+                })));
+                self.is_reading = true;
+            }
+            Command::AddSave(bundle, name) => {
+                self.screens.pop();
+                let shelf = self.shelf.clone();
+                let work = move |it: &Path| shelf.add_bundle(it, &name);
+                self.show(Screen::Importing(Importing::start(bundle, work)));
+                self.is_reading = true;
+            }
+            // One import at a time.
+            Command::Dropped(_)
+                if self
+                    .screens
+                    .iter()
+                    .any(|it| matches!(it.0, Screen::Importing(_))) =>
+            {
+                self.tell(
+                    "Still importing",
+                    "Drop that file again when this one is done.",
+                );
             }
             Command::Watch(path) => {
                 self.flush()?;
@@ -220,6 +278,7 @@ impl Client {
     }
 
     fn leave(&mut self, exit: Exit) {
+        self.keep_name();
         match exit {
             Exit::Quit => self.wants_to_quit = true,
             Exit::ToTitle => {

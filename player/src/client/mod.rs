@@ -6,6 +6,7 @@ pub mod games;
 mod input;
 mod job;
 mod menu;
+mod notices;
 mod overlay;
 pub mod play;
 pub mod presets;
@@ -23,7 +24,6 @@ use std::path::PathBuf;
 use anyhow::Result;
 use sunstone::{Canvas, Display, Rect};
 use sunstone_core::mine::place::{Depth, Place};
-use sunstone_store::Notice;
 
 use self::games::GameName;
 use self::play::{Hands, Play};
@@ -199,6 +199,7 @@ impl Client {
     /// Hears how saving and reading are going, and tells whether the picture may have changed.
     pub fn poll(&mut self) -> bool {
         let was_reading = self.is_reading;
+        self.finish_import();
         self.is_reading = self
             .screens
             .last_mut()
@@ -218,16 +219,9 @@ impl Client {
         if before.failure.is_none() && sitting.saving.failure.is_some() {
             self.cues.push(Cue::new("alarm"));
         }
-        for notice in news.into_iter().rev() {
-            eprintln!("sunstone: {notice}");
-            let title = match notice {
-                Notice::Healed(_) => "Your save has healed itself",
-                Notice::Migrated(_) => "Welcome to a new version",
-                Notice::Damaged(_) => "Your save was damaged",
-                _ => "Your game is saved, but not backed up",
-            };
-            self.tell(title, notice);
-        }
+        news.iter()
+            .rev()
+            .for_each(|notice| self.tell_notice(notice));
         has_changed || was_reading
     }
 

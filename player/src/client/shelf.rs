@@ -35,6 +35,14 @@ impl Slot {
         }
     }
 
+    /// Writes its name again, if that went when the folder was removed during play.
+    pub fn keep_name(&mut self) -> Result<()> {
+        match self.folder.join(NAME_FILE).exists() || *self == Self::at(&self.folder) {
+            true => Ok(()),
+            false => self.rename(&self.name.clone()),
+        }
+    }
+
     pub fn rename(&mut self, name: &str) -> Result<()> {
         self.name = tidy(name);
         replace_file(&self.folder.join(NAME_FILE), &self.name).context("could not write its name")
@@ -57,6 +65,15 @@ pub struct Deleted {
     lies: PathBuf,
 }
 
+/// What came of bringing a log to the saves.
+pub enum Imported {
+    /// With what to tell the player.
+    Done(String),
+    /// A save has all of it, and goes on from there. Nothing was changed.
+    Earlier { words: String, name: String },
+}
+
+#[derive(Clone)]
 pub struct Shelf {
     data: PathBuf,
     /// Where bundles are written, and looked for.
@@ -123,6 +140,12 @@ impl Shelf {
         for_game!(GameName::of(log.game())?, save_as(log, &slot.folder))?;
         slot.rename(name)?;
         Ok(slot)
+    }
+
+    /// Makes a new slot of a bundle, whatever the other slots have.
+    pub fn add_bundle(&self, bundle: &Path, name: &str) -> Result<Imported> {
+        let slot = self.add(&Archive::open(bundle)?, name)?;
+        Ok(Imported::Done(format!("It is here as \"{}\".", slot.name)))
     }
 
     pub fn branch(&self, slot: &Slot, tick: Tick) -> Result<Slot> {
@@ -200,11 +223,29 @@ impl Shelf {
         found
     }
 
-    /// Continues the slot that a bundle continues, or else adds it as a slot. Says what it did.
-    pub fn import(&self, bundle: &Path) -> Result<String> {
+    /// The games that were played apart from the saves and found in their folders, each with its save.
+    pub fn branches(&self) -> Vec<(Slot, PathBuf)> {
+        let of_slot = |slot: Slot| {
+            // A save that cannot be listed says so on its own card.
+            let bundles = sunstone_store::branches(&slot.folder).unwrap_or_default();
+            bundles
+                .into_iter()
+                .map(move |bundle| (slot.clone(), bundle))
+        };
+        self.slots().into_iter().flat_map(of_slot).collect()
+    }
+
+    /// Continues the slot that a bundle continues, or else adds it as a slot. It reads every save of
+    /// the same seed, so it is no work for the window's thread.
+    pub fn import(&self, bundle: &Path) -> Result<Imported> {
         let log = Archive::open(bundle)?;
-        let mut relatives = Vec::new();
-        for slot in self.slots() {
+        let (mut relatives, mut later, slots) = (Vec::new(), None, self.slots());
+        let owner = slots
+            .iter()
+            .find(|slot| bundle.starts_with(&slot.folder) && bundle != slot.folder);
+        let name = owner.map_or_else(|| name_of(bundle), |slot| slot.name.clone());
+        for slot in slots {
+            // One that cannot be read is left alone, and the bundle is then kept beside it.
             let there = Archive::open(&slot.folder)
                 .ok()
                 .filter(|it| it.seed() == log.seed());
@@ -213,20 +254,25 @@ impl Shelf {
                 there.zip(shared).filter(|(_, shared)| shared.records > 0)
             {
                 if there.contains(&log, &shared) {
-                    return Ok(format!("\"{}\" already has all of that game.", slot.name));
+                    let words = format!("\"{}\" already has all of that game", slot.name);
+                    if (there.end(), there.through()) == (log.end(), log.through()) {
+                        return Ok(Imported::Done(words + "."));
+                    }
+                    later.get_or_insert(format!("{words}, and goes on to {}.", there.through()));
                 }
                 // A save that starts at a base cannot take in what came before that.
                 let continues = shared == there.end() && log.origin().tick >= there.origin().tick;
                 relatives.push((continues, shared.records, shared.tick, slot));
             }
         }
-        let stem = bundle.file_stem().unwrap_or_default().to_string_lossy();
-        // As `export` names them.
-        let ours = stem
-            .strip_prefix("sunstone-")
-            .and_then(|it| it.rsplit_once('-'));
-        let name = ours.map_or(stem.to_string(), |(name, _)| name.replace('-', " "));
-        Ok(match relatives.into_iter().max_by_key(|it| (it.1, it.0)) {
+        if let Some(words) = later {
+            let stem: String = name.chars().take(LONGEST_NAME - 12).collect();
+            return Ok(Imported::Earlier {
+                words: format!("{words} The file ends at {}.", log.through()),
+                name: format!("{stem} at {}", log.through()),
+            });
+        }
+        let words = match relatives.into_iter().max_by_key(|it| (it.1, it.0)) {
             Some((true, .., slot)) => {
                 for_game!(GameName::of(log.game())?, import(&log, &slot.folder))?;
                 format!(
@@ -241,6 +287,16 @@ impl Shelf {
                 self.add(&log, &format!("{name} (imported)"))?.name
             ),
             None => format!("It is here as \"{}\".", self.add(&log, &name)?.name),
-        })
+        };
+        Ok(Imported::Done(words))
     }
+}
+
+/// The name of the save that `export` made a bundle of, or else the file's own.
+fn name_of(bundle: &Path) -> String {
+    let stem = bundle.file_stem().unwrap_or_default().to_string_lossy();
+    let ours = stem
+        .strip_prefix("sunstone-")
+        .and_then(|it| it.rsplit_once('-'));
+    ours.map_or(stem.to_string(), |(name, _)| name.replace('-', " "))
 }

@@ -11,6 +11,7 @@ use sunstone_core::mine::Mine;
 use sunstone_store::{Audit, Finding, Inspection};
 
 use super::batch::{self, Report};
+use super::provenance;
 use crate::games::for_game;
 use crate::output::{Output, Verdict};
 use sunstone::qa::readable::{counted, inline};
@@ -52,18 +53,19 @@ fn report(save: &Path, bar: &ProgressBar) -> Result<Report> {
     if audit.is_in_use {
         words += " (it is being played, so sled was not checked)";
     }
-    words.extend(super::base_words(audit.origin).map(|it| format!("\n  {it}")));
+    words += &provenance::indented(&audit.provenance);
     words.extend(findings.iter().map(finding_words));
+    let mut json = json!({
+        "ok": findings.is_empty(),
+        "findings": findings.iter().map(finding_json).collect::<Value>(),
+        "game": inspection.game(), "ticks": audit.through, "records": end.records,
+        "head": end.head, "snapshots": audit.snapshots, "backups": audit.backups,
+        "in_use": audit.is_in_use,
+    });
+    provenance::add_json(&mut json, &audit.provenance);
     Ok(Report {
         verdict: Verdict::well_if(findings.is_empty()),
-        json: json!({
-            "ok": findings.is_empty(),
-            "findings": findings.iter().map(finding_json).collect::<Value>(),
-            "game": inspection.game(), "ticks": audit.through, "records": end.records,
-            "head": end.head, "snapshots": audit.snapshots, "backups": audit.backups,
-            "in_use": audit.is_in_use, "base": super::base_json(audit.origin),
-            "synthetic": audit.origin.is_synthetic,
-        }),
+        json,
         words,
     })
 }

@@ -1,16 +1,16 @@
-//! Commands that take many saves: finding them in folders, and working on them in parallel.
+//! Commands that take many saves: working on them in parallel, and reporting on them in order.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 use serde_json::{Value, json};
-use sunstone_store::{Error, is_save_folder};
+use sunstone_store::Error;
 
-use super::destination::is_bundle;
+use super::find_saves::{Found, find_saves};
 use crate::output::{self, Output, Verdict};
 
 /// What there is to say of one save.
@@ -21,57 +21,8 @@ pub struct Report {
     pub words: String,
 }
 
-/// The saves that the arguments name, each once. A folder that is not a save is searched for saves.
-fn find(arguments: &[PathBuf]) -> Vec<PathBuf> {
-    let mut found = Vec::new();
-    for argument in arguments {
-        let before = found.len();
-        if argument.is_dir() && !is_save_folder(argument) {
-            search(argument, &mut found, &mut BTreeSet::new());
-        }
-        // Whatever is wrong with it will be said when it is opened.
-        if found.len() == before {
-            found.push(argument.clone());
-        }
-    }
-    let mut met = BTreeSet::new();
-    found.retain(|save| met.insert(save.canonicalize().unwrap_or_else(|_| save.clone())));
-    found
-}
-
-fn search(folder: &Path, found: &mut Vec<PathBuf>, searched: &mut BTreeSet<PathBuf>) {
-    // Links can lead in a circle.
-    if folder.canonicalize().is_ok_and(|it| !searched.insert(it)) {
-        return;
-    }
-    let entries = std::fs::read_dir(folder)
-        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let Ok::<BTreeSet<PathBuf>, _>(paths) = entries else {
-        return found.push(folder.to_owned());
-    };
-    for path in paths {
-        // A save that was never finished, or what macOS leaves beside a file.
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        if (name.starts_with(".sunstone-") && name.ends_with(".unfinished"))
-            || name.starts_with("._")
-        {
-            continue;
-        }
-        // A link to nowhere, or a folder with only its lock left, may have been a save.
-        let is_remnant = !path.exists() || is_only_a_lock(&path);
-        if is_bundle(&path) || is_remnant || (path.is_dir() && is_save_folder(&path)) {
-            found.push(path);
-        } else if path.is_dir() {
-            search(&path, found, searched);
-        }
-    }
-}
-
-fn is_only_a_lock(folder: &Path) -> bool {
-    folder.join("lock").is_file() && folder.read_dir().is_ok_and(|names| names.count() == 1)
-}
-
-/// Does `work` on every save, and prints the reports in order. One bad save never stops the rest.
+/// Does `work` on every save, and prints the reports in order. One bad save never stops the rest,
+/// but a report that cannot be printed does, and that is an error.
 /// `work` may show its own progress on the bar that it is given.
 pub fn run(
     arguments: &[PathBuf],
@@ -79,7 +30,12 @@ pub fn run(
     out: &mut Output,
     work: impl Fn(&Path, &ProgressBar) -> Result<Report> + Sync,
 ) -> Result<Verdict> {
-    let saves = find(arguments);
+    let Found {
+        saves, passed_over, ..
+    } = find_saves(arguments);
+    for (path, why) in passed_over {
+        output::note(format_args!("passed over {path:?}: {why}"));
+    }
     let bar = output::progress(doing, saves.len() as u64);
     let within = match saves.len() {
         1 => bar.clone(),
@@ -104,24 +60,24 @@ pub fn run(
             *counts.entry(report.verdict).or_default() += 1;
             early.insert(index, report);
             while let Some(report) = early.remove(&next) {
-                // A reader that has gone away does not turn a finding into a pass.
-                if print(&saves[next], report, out).is_err() {
-                    return;
-                }
+                print(&saves[next], report, out).with_context(|| {
+                    format!("stopped {doing} after {next} of {} saves", saves.len())
+                })?;
                 next += 1;
             }
         }
-    });
+        Ok::<_, anyhow::Error>(())
+    })?;
     bar.finish_and_clear();
-    if saves.len() > 1 {
+    if saves.len() > 1 && !out.is_json() {
         let count = |verdict| counts.get(&verdict).copied().unwrap_or(0);
-        _ = out.narrate(format_args!(
+        out.line(format_args!(
             "\n{} saves: {} ok, {} with findings, {} could not be done",
             saves.len(),
             count(Verdict::Well),
             count(Verdict::Finding),
             count(Verdict::CouldNotRun)
-        ));
+        ))?;
     }
     Ok(counts.into_keys().max().unwrap_or(Verdict::Well))
 }

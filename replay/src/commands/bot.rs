@@ -1,11 +1,13 @@
 //! `bot`: plays a game through inputs alone.
 
+use std::io::ErrorKind;
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 use sunstone_core::{Hundredths, Seed, Tick};
-use sunstone_store::{Error, Session};
+use sunstone_store::{Error, MOST_TICKS, Session};
 
 use super::destination;
 use crate::games::{Playable, Style, for_game, read_tuning};
@@ -13,6 +15,9 @@ use crate::output::{self, Output, Verdict};
 
 /// The bot outruns any disk, so it waits for it this often, which bounds the steps held in memory.
 const FLUSH_EVERY_TICKS: u32 = 600 * Tick::PER_SECOND;
+/// How long a commit that fails is tried again, and how often.
+const PATIENCE: Duration = Duration::from_secs(10);
+const RETRY: Duration = Duration::from_millis(100);
 
 #[derive(clap::Args)]
 #[command(after_help = "Example: sunstone-replay bot --out hour.sunlog --seed 7 --minutes 60")]
@@ -51,16 +56,20 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
 }
 
 fn run_game<G: Playable>(args: &Args, out: &mut Output) -> Result<Verdict> {
+    let ticks = args
+        .minutes
+        .scaled(60 * u64::from(Tick::PER_SECOND), 1)
+        .round();
+    ensure!(
+        ticks <= MOST_TICKS,
+        "a log is limited to {MOST_TICKS} ticks, and --minutes asks for more"
+    );
     let mut session = begin::<G>(args)?;
     let flush_every = if args.acks {
         Tick::PER_SECOND
     } else {
         FLUSH_EVERY_TICKS
     };
-    let ticks = args
-        .minutes
-        .scaled(60 * u64::from(Tick::PER_SECOND), 1)
-        .round();
     let played = play(&mut session, args.style, ticks, flush_every, |session| {
         if args.acks {
             out.line(format_args!(
@@ -76,7 +85,10 @@ fn run_game<G: Playable>(args: &Args, out: &mut Output) -> Result<Verdict> {
     if destination::is_bundle(&args.out) {
         session.into_archive()?.export(&args.out)?;
     } else {
-        session.close()?.notices.iter().for_each(output::note);
+        let told = session.status().notices;
+        let closed = session.close();
+        (closed.as_ref().map_or(&told, |it| &it.notices).iter()).for_each(output::note);
+        closed?;
     }
     played?;
 
@@ -120,6 +132,26 @@ fn begin<G: Playable>(args: &Args) -> Result<Session<G>> {
     Ok(session)
 }
 
+/// Waits out a disk that fails for a moment, as the game does. A full one needs a person.
+fn flush<G: Playable>(session: &mut Session<G>) -> Result<(), Error> {
+    let mut first_failure = None;
+    while let Err(error) = session.flush() {
+        let is_full =
+            matches!(&error, Error::Io { cause, .. } if cause.kind() == ErrorKind::StorageFull);
+        if is_full || first_failure.is_some_and(|then: Instant| then.elapsed() > PATIENCE) {
+            return Err(error);
+        }
+        first_failure.get_or_insert_with(|| {
+            output::note(format_args!(
+                "saving has failed, and is being tried again: {error}"
+            ));
+            Instant::now()
+        });
+        std::thread::sleep(RETRY);
+    }
+    Ok(())
+}
+
 /// Plays for `ticks`, with a flush every so often and at the end, each followed by `flushed`.
 pub fn play<G: Playable>(
     session: &mut Session<G>,
@@ -143,7 +175,7 @@ pub fn play<G: Playable>(
             next_turn = next_turn.after(turn.wait_ticks);
         }
         session.advance_to(next_flush)?;
-        session.flush()?;
+        flush(session)?;
         flushed(session)?;
         bar.set_position(next_flush.0 - start.0);
         if next_flush == end {

@@ -41,7 +41,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
     let (end, bytes) = (archive.end(), std::fs::metadata(&args.out)?.len());
     let result = json!({
         "bytes": bytes, "ticks": archive.through(), "records": end.records, "head": end.head,
-        "base": super::base_json(archive.origin()),
+        "base": super::provenance::base_json(archive.origin()),
     });
     out.result(&result, || {
         let records = match archive.origin().parent {

@@ -8,6 +8,7 @@ use serde_json::json;
 use sunstone_core::Game;
 use sunstone_store::Archive;
 
+use super::provenance;
 use crate::games::for_game;
 use crate::output::{Output, Verdict};
 use sunstone::qa::readable::inline;
@@ -26,12 +27,13 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
 
 fn summarise<G: Game>(archive: &Archive, out: &mut Output) -> Result<Verdict> {
     let (end, through) = (archive.end(), archive.through());
-    let moment = archive.replay::<G>()?.moment(through)?;
+    let replay = archive.replay::<G>()?;
+    let (moment, history) = (replay.moment(through)?, replay.provenance()?);
     let saved_at = archive
         .saved_at()
         .and_then(|time| time.duration_since(UNIX_EPOCH).ok());
-    let is_default = **moment.state.tuning() == G::Tuning::default();
-    let summary = json!({
+    let is_default = G::is_default_tuning(moment.state.tuning());
+    let mut summary = json!({
         "game": archive.game(),
         "seed": archive.seed(),
         "schema": end.schema,
@@ -45,19 +47,22 @@ fn summarise<G: Game>(archive: &Archive, out: &mut Output) -> Result<Verdict> {
         "state_hash": moment.state_hash()?,
         "saved_at": saved_at.map(|time| time.as_secs()),
         "in_use": archive.is_in_use(),
-        "base": super::base_json(archive.origin()),
-        "synthetic": archive.origin().is_synthetic,
         "bookmarks": archive.bookmarks(),
         "crash": archive.crash().map(|it| json!({ "tick": it.tick, "problem": it.problem })),
         "report": super::bug_report(archive),
     });
+    provenance::add_json(&mut summary, &history);
     out.result(&summary, || {
         let field = |name: &str| inline(&summary[name]);
+        let was_custom = history.stretches.iter().any(|it| !it.has_default_tuning);
+        let tuning = match is_default && was_custom {
+            true => "custom tuning earlier".to_owned(),
+            false => format!("{} tuning", field("tuning")),
+        };
         let versions = format!(
-            "schema {}, rules {}, {} tuning",
+            "schema {}, rules {}, {tuning}",
             field("schema"),
-            field("rules"),
-            field("tuning")
+            field("rules")
         );
         let in_use = if archive.is_in_use() {
             ", and being played now"
@@ -76,14 +81,16 @@ fn summarise<G: Game>(archive: &Archive, out: &mut Output) -> Result<Verdict> {
         let line = |(name, value): (&str, String)| {
             format!("{name:<12}{}", value.replace('\n', "\n            "))
         };
-        let lines: Vec<_> = rows.into_iter().chain(extras(archive)).map(line).collect();
+        let history = Some(provenance::lines(&history).join("\n")).filter(|it| !it.is_empty());
+        let rows = rows.into_iter().chain(history.map(|it| ("history", it)));
+        let lines: Vec<_> = rows.chain(extras(archive)).map(line).collect();
         lines.join("\n")
     })?;
     Ok(Verdict::Well)
 }
 
 fn extras(archive: &Archive) -> Vec<(&'static str, String)> {
-    let mut rows = Vec::from_iter(super::base_words(archive.origin()).map(|it| ("history", it)));
+    let mut rows = Vec::new();
     let marked = archive.bookmarks().iter();
     rows.extend(marked.map(|it| {
         (

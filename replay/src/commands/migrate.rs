@@ -27,6 +27,7 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
     batch::run(&args.saves, "migrating", out, |save, _| {
         let log = Archive::open(save)?;
+        super::note_troubles(save, &log);
         let game = log.game().to_owned();
         for_game!(game.as_str(), report(log, save, args.dry_run))
     })
@@ -41,7 +42,8 @@ fn report<G: Game>(log: Archive, save: &Path, is_dry_run: bool) -> Result<Report
     };
     let (from, to) = (receipt.from, receipt.to);
     let (before, after) = (contents(&receipt.before)?, contents(&receipt.after)?);
-    let ok = receipt.stored_agrees != Some(false);
+    let is_unchecked = receipt.unchecked.is_some() && from != to;
+    let ok = receipt.stored_agrees != Some(false) && !is_unchecked;
 
     let versions = format!(
         "schema {} to {}, rules {} to {}",
@@ -52,12 +54,14 @@ fn report<G: Game>(log: Archive, save: &Path, is_dry_run: bool) -> Result<Report
         None if from != to => format!("would be migrated, {versions}"),
         None => format!("up to date at schema {}, rules {}", to.schema, to.rules),
     };
-    if !ok {
-        words += "\n  WARNING: the stored state (before) is not what the log folds to (after)";
-    }
-    if receipt.stored_agrees.is_none() {
-        words += "\n  no state is stored, so before is the fold of the log too";
-    }
+    words += &match (receipt.stored_agrees, receipt.unchecked) {
+        (Some(true), _) => String::new(),
+        (Some(false), _) => {
+            "\n  WARNING: the stored state (before) is not what the log folds to (after)".to_owned()
+        }
+        (None, Some(why)) => format!("\n  NOT CHECKED against the stored state, since {why}"),
+        (None, None) => "\n  no state is stored, so before is the fold of the log too".to_owned(),
+    };
     words.extend(receipt.notices.iter().map(|it| format!("\n  {it}")));
     words += &row("records", &json!(from.records), &json!(to.records));
     words += &row("coins", &before["coins"], &after["coins"]);
@@ -74,7 +78,8 @@ fn report<G: Game>(log: Archive, save: &Path, is_dry_run: bool) -> Result<Report
             "up_to_date": from == to, "migrated": receipt.backup.is_some(),
             "backup": receipt.backup.map(|path| path.to_string_lossy().into_owned()),
             "notices": receipt.notices.iter().map(ToString::to_string).collect::<Value>(),
-            "stored_agrees": receipt.stored_agrees, "before": before, "after": after,
+            "stored_agrees": receipt.stored_agrees, "unchecked": receipt.unchecked,
+            "before": before, "after": after,
         }),
         words,
     })

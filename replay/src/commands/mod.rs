@@ -11,12 +11,14 @@ pub mod diff;
 pub mod events;
 pub mod export;
 pub mod find;
+mod find_saves;
 pub mod floor;
 pub mod fork;
 pub mod frame;
 pub mod import;
 pub mod info;
 pub mod migrate;
+mod provenance;
 pub mod repair;
 pub mod report;
 pub mod scenario;
@@ -29,10 +31,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
-use serde_json::{Value, json};
 use sunstone::qa::report::{self as attached, Report};
 use sunstone_core::Tick;
-use sunstone_store::{Archive, Error, Origin};
+use sunstone_store::{Archive, Error};
 
 use crate::output;
 
@@ -95,32 +96,25 @@ fn open(save: &Path) -> Result<Archive> {
         Error::NotFound(_) => error.into(),
         error => anyhow::Error::new(error).context(format!("{save:?}")),
     })?;
+    note_troubles(save, &archive);
     let first = archive.origin().parent.map_or(0, |it| it.records);
     let bar = output::progress("reading", archive.end().records.saturating_sub(first));
     Ok(archive.observed(move |records| bar.set_position(records.saturating_sub(first))))
 }
 
+/// Tells what is amiss with a save that can be read all the same.
+fn note_troubles(save: &Path, archive: &Archive) {
+    for notice in archive.notices() {
+        output::note(format_args!("{save:?}: {notice}"));
+    }
+    if archive.attachment(attached::DETAILS).is_some() && bug_report(archive).is_none() {
+        let details = attached::DETAILS;
+        output::note(format_args!(
+            "{save:?}: its {details} cannot be read, so the player's note and settings are left out"
+        ));
+    }
+}
+
 fn bug_report(archive: &Archive) -> Option<Report> {
     Report::read(archive.attachment(attached::DETAILS))
-}
-
-fn base_json(origin: Origin) -> Value {
-    let parent = origin
-        .parent
-        .map(|it| json!({ "records": it.records, "head": it.head }));
-    json!(origin.has_base.then(
-        || json!({ "tick": origin.tick, "synthetic": origin.is_synthetic, "parent": parent })
-    ))
-}
-
-/// What a reader must know of a log that does not start at its genesis.
-fn base_words(origin: Origin) -> Option<String> {
-    let start = format!(
-        "starts at a base at {} (tick {})",
-        origin.tick, origin.tick.0
-    );
-    origin.has_base.then(|| match origin.is_synthetic {
-        true => format!("SYNTHETIC: it {start} that a scenario or `shrink` made, so it is no record of real play"),
-        false => format!("trimmed: it {start}, which is taken on trust"),
-    })
 }

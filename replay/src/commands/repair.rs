@@ -1,12 +1,13 @@
 //! `repair`: all that can be recovered of a save, as a new one.
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
+use sunstone::qa::readable::inline;
 use sunstone_core::Game;
-use sunstone_store::{Inspection, Recovery};
+use sunstone_store::{Archive, Inspection, Recovery};
 
 use super::audit::{finding_json, game_of, problem_words, range_json, range_words};
 use super::destination;
@@ -41,6 +42,18 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
         "was_ticks": recovery.was_through, "in_use": recovery.audit.is_in_use,
         "findings": recovery.audit.findings.iter().map(finding_json).collect::<Value>(),
     });
+    let mut branches = Vec::new();
+    for branch in &recovery.branches {
+        let (path, shared) = (
+            keep_branch(branch, &args.out)?,
+            branch.last_shared(&recovery.archive)?,
+        );
+        branches.push(json!({
+            "bundle": path.to_string_lossy(), "ticks": branch.through(),
+            "records": branch.end().records, "head": branch.end().head,
+            "parted": { "seq": shared.records, "tick": shared.tick, "time": shared.tick.to_string() },
+        }));
+    }
     let mut words = format!(
         "Wrote {:?}: {} records through {through}",
         args.out, end.records
@@ -62,6 +75,15 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
     if recovery.audit.is_in_use {
         words += " The original is being played, so only its journal was read.";
     }
+    for (branch, kept) in recovery.branches.iter().zip(&branches) {
+        words += &format!(
+            "\nIt also held a game that was played apart after {}, up to {}. That is kept as {}.",
+            inline(&kept["parted"]["time"]),
+            branch.through(),
+            kept["bundle"]
+        );
+    }
+    result["branches"] = branches.into();
     if !recovery.audit.findings.is_empty() {
         words += "\n\nWhat is wrong with the original:";
         words.extend(recovery.audit.findings.iter().map(problem_words));
@@ -75,6 +97,22 @@ fn repair<G: Game>(save: &Inspection, args: &Args) -> Result<Recovery> {
     let recovery = save.repair::<G>(|mark| bar.set_position(mark.records))?;
     destination::write::<G>(&recovery.archive, &args.out)?;
     Ok(recovery)
+}
+
+/// Writes another history among a new save's backups, or beside a new bundle.
+fn keep_branch(branch: &Archive, out: &Path) -> Result<PathBuf> {
+    let name = format!("branch-{:.8}.sunlog", branch.end().head);
+    let path = match destination::is_bundle(out) {
+        true => out.with_extension(name),
+        false => {
+            let backups = out.join("backups");
+            std::fs::create_dir_all(&backups)
+                .with_context(|| format!("could not create {backups:?}"))?;
+            backups.join(name)
+        }
+    };
+    branch.export(&path)?;
+    Ok(path)
 }
 
 fn total(ranges: &[Range<u64>]) -> u64 {

@@ -7,10 +7,10 @@ use indicatif::ProgressBar;
 use serde_json::{Value, json};
 use sunstone::qa::readable::{inline, record_json, record_words, state_json, words};
 use sunstone_core::{Game, Record};
-use sunstone_store::{Archive, Divergence, Error, Reason, Rules};
+use sunstone_store::{Archive, Divergence, Error, Provenance, Reason, Rules};
 
-use super::RulesVersion;
 use super::batch::{self, Report};
+use super::{RulesVersion, provenance};
 use crate::differences::{self, Difference};
 use crate::games::for_game;
 use crate::output::{Output, Verdict};
@@ -46,7 +46,10 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
 /// Damage that keeps a save from opening is a difference too.
 pub fn verify(save: &Path, rules: Rules, bar: &ProgressBar) -> Result<Report> {
     let error = match Archive::open(save) {
-        Ok(archive) => return for_game!(archive.game(), report(&archive, rules, bar)),
+        Ok(archive) => {
+            super::note_troubles(save, &archive);
+            return for_game!(archive.game(), report(&archive, rules, bar));
+        }
         Err(error) => error,
     };
     let (Error::Damaged { record: seq, .. } | Error::Lost { found: seq, .. }) = error else {
@@ -57,6 +60,7 @@ pub fn verify(save: &Path, rules: Rules, bar: &ProgressBar) -> Result<Report> {
         json: json!({
             "ok": false, "tick": null, "seq": seq, "cause": "damaged_bytes", "detail": error.to_string(),
             "recorded": null, "replayed": null, "fields": [], "inputs": [],
+            "base": null, "synthetic": null, "standard": false, "editions": [],
         }),
         words: format!(
             "FAILED\n  cause: {error}\n  {}",
@@ -66,15 +70,30 @@ pub fn verify(save: &Path, rules: Rules, bar: &ProgressBar) -> Result<Report> {
 }
 
 fn report<G: Game>(archive: &Archive, rules: Rules, bar: &ProgressBar) -> Result<Report> {
+    bar.set_length(archive.end().records);
+    let (replay, threads) = (archive.replay::<G>()?, rayon::current_num_threads());
+    // A bundle is read through once more for its history, which need not hold up the rest.
+    let (divergence, history) = rayon::join(
+        || replay.verify_on(threads, rules, |records| bar.set_position(records)),
+        || replay.provenance(),
+    );
+    let (mut report, history) = match (divergence?, history) {
+        (None, history) => (success(archive), history?),
+        (Some(divergence), Ok(history)) => (failure(&divergence, rules)?, history),
+        // A history that cannot be read to its end is not standard.
+        (Some(divergence), Err(_)) => {
+            let mut unknown = Provenance::default();
+            unknown.origin = archive.origin();
+            (failure(&divergence, rules)?, unknown)
+        }
+    };
+    provenance::add_json(&mut report.json, &history);
+    report.words += &provenance::indented(&history);
+    Ok(report)
+}
+
+fn success(archive: &Archive) -> Report {
     let end = archive.end();
-    bar.set_length(end.records);
-    let replay = archive.replay::<G>()?;
-    let threads = rayon::current_num_threads();
-    if let Some(divergence) =
-        replay.verify_on(threads, rules, |records| bar.set_position(records))?
-    {
-        return failure(&divergence, rules);
-    }
     let mut words = match archive.origin() {
         origin if origin.has_base => format!(
             "ok, the rules give every record after the base at {}",
@@ -88,11 +107,11 @@ fn report<G: Game>(archive: &Archive, rules: Rules, bar: &ProgressBar) -> Result
             crash.problem
         );
     }
-    Ok(Report {
+    Report {
         verdict: Verdict::Well,
         json: json!({ "ok": true, "ticks": archive.through(), "records": end.records, "head": end.head }),
         words,
-    })
+    }
 }
 
 fn failure<G: Game>(divergence: &Divergence<G>, rules: Rules) -> Result<Report> {
@@ -102,6 +121,7 @@ fn failure<G: Game>(divergence: &Divergence<G>, rules: Rules) -> Result<Report> 
     let (cause, detail, location) = match reason {
         Reason::DamagedBytes(_) => ("damaged_bytes", reason.to_string(), None),
         Reason::StaleSnapshot => ("stale_snapshot", reason.to_string(), None),
+        Reason::ChangedStart => ("changed_start", reason.to_string(), None),
         Reason::DriftedGenerator(_) => ("drifted_generator", reason.to_string(), None),
         Reason::Fault(fault) => {
             let detail = format!("the rules panic: {}", panics::located(&fault.problem));
@@ -181,6 +201,9 @@ fn advice(cause: &str, rules: Rules) -> &'static str {
         }
         "stale_snapshot" => {
             "The log is right. `repair` makes a save whose stored states agree with it."
+        }
+        "changed_start" => {
+            "Either `start` has changed without a new version of the rules, or that state was forged."
         }
         "panic" => "`shrink` cuts this down to a regression test.",
         _ if rules == Rules::Latest => {

@@ -163,12 +163,52 @@ fn format_2_folders_migrate_and_play_on() {
 }
 
 /// A bundle with a folder's name holds that folder's log.
+fn has_no_folder(format: &str, name: &str) -> bool {
+    name.strip_suffix(".sunlog")
+        .is_some_and(|it| !fixture(&format!("{format}/{it}")).exists())
+}
+
 #[test]
 fn format_2_bundles_migrate_and_play_on() {
-    migrates_and_plays_on("format-2", |name| {
-        name.strip_suffix(".sunlog")
-            .is_some_and(|it| !fixture(&format!("format-2/{it}")).exists())
-    });
+    migrates_and_plays_on("format-2", |name| has_no_folder("format-2", name));
+}
+
+#[test]
+fn format_3_opens_whole() {
+    opens_whole_and_is_not_changed_by_it("format-3");
+}
+
+#[test]
+fn format_3_folders_play_on() {
+    migrates_and_plays_on("format-3", |name| !name.ends_with(".sunlog"));
+}
+
+#[test]
+fn format_3_bundles_play_on() {
+    migrates_and_plays_on("format-3", |name| has_no_folder("format-3", name));
+}
+
+/// If a default changes, the old one goes in `Game::is_default_tuning`.
+#[test]
+fn every_released_default_tuning_is_standard() {
+    for format in ["format-1", "format-2", "format-3"] {
+        for name in ["mine-new", "mine-new.sunlog", "cube-new", "cube-new.sunlog"] {
+            let save = fixture(&format!("{format}/{name}"));
+            let info = Shell::new().json(&format!("info '{}'", save.display()));
+            assert_eq!(info["standard"], true, "{save:?}");
+        }
+    }
+}
+
+#[test]
+fn the_same_seed_and_inputs_give_the_heads_of_format_3() {
+    let (shell, recorded) = (Shell::new(), recorded("format-3"));
+    let (_, contents) = recorded
+        .iter()
+        .find(|it| it.0 == "mine-chaos.sunlog")
+        .unwrap();
+    let played = shell.json("bot --seed 6 --minutes 90 --style chaos --out again");
+    assert_eq!(played["head"], contents["head"]);
 }
 
 #[test]

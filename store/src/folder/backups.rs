@@ -14,6 +14,9 @@ use crate::{Archive, Error};
 pub const FOLDER: &str = "backups";
 const BUNDLE: &str = ".sunlog";
 const BRANCH: &str = "branch-";
+/// A branch has this name until the save has opened, so that it is found and told again if that fails.
+const UNTOLD_BRANCH: &str = "parted-";
+const BEFORE_UPGRADE: &str = "before-upgrade-";
 /// Each holds all that the older ones do, so those are only against damage to the newest.
 const KEPT: usize = 3;
 
@@ -24,48 +27,95 @@ pub fn all(save: &Path) -> Result<Vec<String>> {
     Ok(bundles.map(|name| format!("{FOLDER}/{name}")).collect())
 }
 
-/// Those that take turns, oldest first, each with the count of records in its name.
-fn rotating(save: &Path) -> Result<Vec<(u64, PathBuf)>> {
-    let numbered = |file: String| {
-        let digits = file.strip_suffix(BUNDLE)?.get(FOLDER.len() + 1..)?;
-        Some((digits.parse().ok()?, save.join(&file)))
-    };
-    let mut found: Vec<_> = all(save)?.into_iter().filter_map(numbered).collect();
-    found.sort();
-    Ok(found)
+/// The count of records in the name of a backup that takes turns.
+fn number(file: &str) -> Option<u64> {
+    files::number_in(file.strip_prefix(FOLDER)?.strip_prefix('/')?, BUNDLE)
 }
 
-/// Where the newest backup ends, going by its manifest alone.
-pub fn newest(save: &Path) -> Option<Tip> {
-    let (_, path) = rotating(save).ok()?.pop()?;
-    let mut file = BufReader::new(disk::open(&path).ok()?);
+pub fn takes_turns(file: &str) -> bool {
+    number(file).is_some()
+}
+
+/// Whether a name in `backups/` is one that a save would have, or a conflict name for one.
+pub fn is_ours(name: &str) -> bool {
+    let is_numbered = (name.get(..12)).is_some_and(|it| it.bytes().all(|it| it.is_ascii_digit()));
+    let prefixes = [BRANCH, UNTOLD_BRANCH, BEFORE_UPGRADE];
+    name.contains(BUNDLE) && (is_numbered || prefixes.iter().any(|it| name.starts_with(it)))
+}
+
+/// Those that take turns, oldest first.
+fn rotating(save: &Path) -> Result<Vec<PathBuf>> {
+    let numbered = all(save)?.into_iter().filter(|file| takes_turns(file));
+    Ok(numbered.map(|file| save.join(file)).collect())
+}
+
+/// Where a backup ends, going by its manifest alone.
+fn tip(path: &Path) -> Option<Tip> {
+    let mut file = BufReader::new(disk::open(path).ok()?);
     Some(bundle::read_manifest(&mut file).ok()?.0)
 }
 
+pub fn newest(save: &Path) -> Result<Option<Tip>> {
+    Ok(rotating(save)?.pop().and_then(|path| tip(&path)))
+}
+
+fn path(save: &Path, prefix: &str, end: &Mark) -> PathBuf {
+    (save.join(FOLDER)).join(format!("{prefix}{:012}{BUNDLE}", end.records))
+}
+
+fn branch_path(save: &Path, prefix: &str, end: &Mark) -> PathBuf {
+    (save.join(FOLDER)).join(format!("{prefix}{:.8}{BUNDLE}", end.head))
+}
+
+/// Starts the next one to take its turn. One of another history that has its name is moved first.
 pub fn draft(save: &Path, end: &Mark) -> Result<Draft> {
-    draft_named(save, "", end).map(|(draft, _)| draft)
+    files::make_own_folder(save, FOLDER)?;
+    let path = path(save, "", end);
+    if let Some(other) = tip(&path).filter(|it| it.mark != *end) {
+        let untold = branch_path(save, UNTOLD_BRANCH, &other.mark);
+        files::rename(&path, &untold, disk::rename)?;
+    }
+    Draft::within(&path)
 }
 
-fn draft_named(save: &Path, prefix: &str, end: &Mark) -> Result<(Draft, PathBuf)> {
-    files::make_folder(&save.join(FOLDER))?;
-    let name = format!("{prefix}{:012}{BUNDLE}", end.records);
-    let path = save.join(FOLDER).join(name);
-    Ok((Draft::within(&path)?, path))
+fn finish(mut draft: Draft, log: &Archive) -> Result<()> {
+    log.write_bundle(&mut draft)?;
+    draft.replace()
 }
 
-/// Removes the oldest, once a newer one is safely there.
-pub fn rotate(save: &Path) -> Result<()> {
-    let found = rotating(save)?;
-    let mut surplus = found.iter().rev().skip(KEPT);
-    surplus.try_for_each(|(_, path)| files::remove(path))
+pub fn write(save: &Path, log: &Archive) -> Result<()> {
+    finish(draft(save, &log.end())?, log)
+}
+
+/// Removes the oldest, once a newer one is safely there. One that is not known to be of this log
+/// may be the only copy of another, and stays for the next opening to find.
+pub fn rotate(save: &Path, is_ours: impl Fn(&Mark) -> bool) -> Result<()> {
+    let mut found = rotating(save)?;
+    found.retain(|path| tip(path).is_some_and(|it| is_ours(&it.mark)));
+    (found.iter().rev().skip(KEPT)).try_for_each(|path| files::remove(path))
 }
 
 /// The backup that a migration starts with. It takes no turn, and is kept for good.
 pub fn before_upgrade(save: &Path, log: &Archive) -> Result<PathBuf> {
-    let (mut draft, path) = draft_named(save, "before-upgrade-", &log.end())?;
-    log.write_bundle(&mut draft)?;
-    draft.replace()?;
-    Ok(path)
+    files::make_own_folder(save, FOLDER)?;
+    let path = path(save, BEFORE_UPGRADE, &log.end());
+    finish(Draft::within(&path)?, log).map(|()| path)
+}
+
+/// Keeps another history for good. Gives the path that it has once [`mark_as_told`] is called.
+pub fn write_branch(save: &Path, log: &Archive) -> Result<PathBuf> {
+    files::make_own_folder(save, FOLDER)?;
+    finish(
+        Draft::within(&branch_path(save, UNTOLD_BRANCH, &log.end()))?,
+        log,
+    )?;
+    Ok(branch_path(save, BRANCH, &log.end()))
+}
+
+pub fn mark_as_told(branch: &Path) -> Result<()> {
+    let name = branch.file_name().unwrap_or_default().to_string_lossy();
+    let untold = branch.with_file_name(name.replacen(BRANCH, UNTOLD_BRANCH, 1));
+    files::rename(&untold, branch, disk::rename)
 }
 
 /// The segment from `start` to the record before `end`, from any backup that has it whole.
@@ -77,25 +127,21 @@ pub fn segment(save: &Path, start: &Mark, end: u64) -> Option<Block> {
     })
 }
 
-/// The furthest backup that continues a log which ends at `end`. Only names are looked at, unless
-/// one of them says that it goes further.
-pub fn ahead_of(save: &Path, end: &Mark) -> Result<Option<Archive>> {
-    let backups = rotating(save)?.into_iter().rev();
-    Ok(backups
-        .take_while(|(records, _)| *records > end.records)
-        .filter_map(|(_, path)| open_bundle(&path).ok())
-        .find(|it| it.end().records > end.records && it.passes(end).unwrap_or(false)))
-}
-
-/// Takes a backup of another branch out of the rotation, since it may be the only copy of that.
-pub fn keep_branch(save: &Path, file: &str, end: &Mark) -> Result<String> {
-    let kept = format!("{FOLDER}/{BRANCH}{:.8}{BUNDLE}", end.head);
-    files::rename(&save.join(file), &save.join(&kept), disk::rename)?;
-    Ok(kept)
-}
-
+/// Whether a path within a save is that of another history which the player has been told of.
 pub fn is_branch(file: &str) -> bool {
-    file[FOLDER.len() + 1..].starts_with(BRANCH)
+    (file
+        .strip_prefix(FOLDER)
+        .and_then(|it| it.strip_prefix('/')))
+    .is_some_and(|name| name.starts_with(BRANCH))
+}
+
+/// The bundles of the other histories that have been found in a save's folder.
+///
+/// # Errors
+/// If its `backups/` cannot be listed.
+pub fn branches(save: &Path) -> Result<Vec<PathBuf>> {
+    let found = all(save)?.into_iter().filter(|file| is_branch(file));
+    Ok(found.map(|file| save.join(file)).collect())
 }
 
 /// Reads all of one backup, which may turn out bad. A running game may have just rotated it out.

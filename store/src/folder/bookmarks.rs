@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use super::files::{self, Draft};
-use crate::Bookmark;
 use crate::error::Result;
 use crate::extras::{self, Extras};
 use crate::log::encode;
 use crate::log::frame::{self, Kind};
+use crate::{Bookmark, Notice};
 
 const FILES: [&str; 2] = ["bookmarks", "journal/bookmarks"];
 
@@ -19,6 +19,16 @@ pub struct Found {
     /// between the two writes leaves.
     pub damaged: Vec<&'static str>,
     sound: Vec<Extras>,
+}
+
+impl Found {
+    pub fn is_lost(&self) -> bool {
+        !self.damaged.is_empty() && self.sound.is_empty()
+    }
+}
+
+pub fn lost() -> Notice {
+    Notice::Damaged("Both copies of the bookmarks were damaged. No play is lost.".to_owned())
 }
 
 pub fn read(save: &Path) -> Result<Found> {

@@ -1,21 +1,44 @@
 //! Commits: the order of writes and syncs that makes an acknowledgement true.
 
+use std::fs::File;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use sunstone_core::{Game, State, Tick};
 
-use super::backups;
-use super::database::Database;
+use super::database::{self, Database, ReadDatabase};
 use super::head::HeadFile;
-use super::journal::{self, Journal, Tail};
+use super::journal::{self, Tail};
+use super::{log_files, snapshots};
 use crate::Error;
-use crate::bundle::Bundler;
 use crate::error::{Doing, Result};
-use crate::log::block::Run;
+use crate::log::block::{Block, Run};
 use crate::log::mark::{Mark, Tip};
 use crate::log::record::EncodedStep;
 use crate::snapshot::{Contents, Snapshot};
+
+/// What is kept of a save that has been closed after a failure. If its folder has been removed or
+/// replaced, this may be all that is left of what was acknowledged.
+pub struct Remains {
+    /// sled's `db`. Windows would not let its folder be renamed while this is open.
+    database: Option<(Arc<File>, PathBuf)>,
+    unsealed: Run,
+}
+
+impl Remains {
+    pub fn blocks(&self) -> Result<Vec<Block>> {
+        let mut blocks = Vec::new();
+        if let Some((file, folder)) = &self.database {
+            let file = file.try_clone().doing(|| format!("read {folder:?}"))?;
+            blocks = log_files::blocks_in_db(file, folder)?;
+        }
+        if !self.unsealed.is_empty() {
+            blocks.push(self.unsealed.clone().cut()?);
+        }
+        Ok(blocks)
+    }
+}
 
 /// A whole save, open to write. After any error it must be dropped, and the save opened again.
 pub struct Committer<G: Game> {
@@ -37,9 +60,8 @@ impl<G: Game> Committer<G> {
     /// Makes `steps` durable, with time having run through `through`. Those that are in the log
     /// already, from a commit that failed half way, are passed over.
     pub fn commit(&mut self, steps: &[EncodedStep], through: Tick) -> Result<()> {
-        // Before, since a write to files that have been replaced may fail, and after, since it may not.
-        self.check_in_place()?;
         self.append(steps, through)?;
+        // A write to files that have been replaced need not fail.
         self.check_in_place()
     }
 
@@ -96,53 +118,29 @@ impl<G: Game> Committer<G> {
         Ok(())
     }
 
-    /// If another program has replaced the save's files, this may be all that is left of what was
-    /// acknowledged. It is put in a backup, which opening will bring the save up to.
+    /// Fails if another program has replaced or removed the files that are being written.
     pub fn check_in_place(&self) -> Result<()> {
-        let look = || Ok(self.tail.is_in_place()? && self.head.is_in_place()?);
-        if look().doing(|| format!("look at {:?}", self.save))? {
-            return Ok(());
-        }
-        let (mark, through) = (
-            self.unsealed.end,
-            self.tip.through.max(self.unsealed.end.tick),
-        );
-        let mut draft = backups::draft(&self.save, &mark)?;
-        let mut bundler = Bundler::begin(
-            &mut draft,
-            &Tip {
-                mark,
-                through,
-                ..self.tip
-            },
-            &Default::default(),
-        )?;
-        let mut next = Mark::default();
-        while next != self.unsealed.start {
-            let in_sled = self
-                .database
-                .block(next.records)
-                .filter(|it| it.start == next);
-            let segment =
-                in_sled.map_or_else(|| journal::read_segment(&self.save, next.records), Ok)?;
-            if segment.start != next || segment.end.records > self.unsealed.start.records {
-                return Err(Error::damaged(
-                    next.records,
-                    "the save's files have been replaced",
-                ));
+        let look = || {
+            if self.tail.is_in_place()?
+                && self.head.is_in_place()?
+                && self.database.is_in_place()?
+            {
+                return Ok(());
             }
-            bundler.add(&mut draft, &segment)?;
-            next = segment.end;
+            Err(std::io::Error::other(
+                "another program has replaced its files",
+            ))
+        };
+        look().doing(|| format!("write {:?}", self.save))
+    }
+
+    /// Closes the save.
+    pub fn into_remains(self) -> Remains {
+        let file = (self.database.file, self.save.join(database::FOLDER));
+        Remains {
+            database: cfg!(unix).then_some(file),
+            unsealed: self.unsealed,
         }
-        if !self.unsealed.is_empty() {
-            bundler.add(&mut draft, &self.unsealed.clone().seal()?)?;
-        }
-        bundler.finish(&mut draft)?;
-        draft.replace()?;
-        Err(Error::Io {
-            action: format!("write {:?}", self.save),
-            cause: std::io::Error::other("another program has replaced its files"),
-        })
     }
 
     /// Whether this log goes through `mark`, if that can be told.
@@ -153,8 +151,8 @@ impl<G: Game> Committer<G> {
         let around = if mark.records >= self.unsealed.start.records {
             self.unsealed.clone().cut().ok()?
         } else {
-            let starts = Journal::read(&self.save).ok()?.segments;
-            let first = starts.into_iter().rfind(|&first| first <= mark.records)?;
+            let starts = self.database.block_starts().into_iter();
+            let first = starts.rev().find(|&first| first <= mark.records)?;
             self.database
                 .block(first)
                 .filter(|it| it.end.records >= mark.records)?
@@ -162,15 +160,15 @@ impl<G: Game> Committer<G> {
         around.passes(mark).ok()
     }
 
-    /// The tail is emptied last, when both copies have its records as a segment.
+    /// The snapshot comes first, so that a segment without one is always damage. The tail is
+    /// emptied last, when both copies have its records as a segment.
     fn seal(&mut self) -> Result<()> {
-        let segment = self.unsealed.seal()?;
+        let segment = self.unsealed.clone().seal()?;
+        snapshots::write(&self.save, &segment.end, &self.state)?;
         journal::draft_segment(&self.save, &segment)?.replace()?;
-        self.database.seal(
-            &segment,
-            &Snapshot::of(&self.state, Tip::after(segment.end))?,
-        )?;
+        self.database.seal(&segment)?;
         self.database.sync()?;
+        self.unsealed = Run::after(segment.end);
         self.tail.clear()
     }
 }

@@ -1,75 +1,202 @@
 //! The two copies of the log read as one: whatever either has whole, the save has.
 
-use super::database::Database;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use super::database::image::Image;
+use super::database::{self, ReadDatabase};
+use super::head::Head;
 use super::journal::Journal;
+use super::lock::Lock;
+use super::snapshots;
 use crate::Error;
-use crate::archive::Source;
+use crate::archive::{self, CurrentState, Source};
 use crate::error::Result;
 use crate::log::block::Block;
+use crate::log::genesis::Genesis;
 use crate::log::mark::{Mark, Tip};
 use crate::snapshot::Snapshot;
 
+/// How far the chain is followed to show that a block in the middle of the journal is of this log.
+const SEGMENTS_FOLLOWED: u32 = 3;
+
+/// Who is looking at a save, which decides whether sled's files can be read.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Access {
+    /// The process that holds the writer's lock.
+    Writer,
+    /// A reader of a closed save.
+    Reader,
+    /// A reader of a save that is being played.
+    InUse,
+}
+
 pub struct Copies {
+    save: PathBuf,
     pub journal: Journal,
-    pub database: Option<Database>,
+    pub database: Option<Arc<dyn ReadDatabase>>,
+    /// Once the end has been found from the journal alone, sled is read only if it is needed.
+    /// That takes time in proportion to the history.
+    later: Option<(Access, OnceLock<Option<Image>>)>,
     /// Set when a file of the journal has turned out to be of another log.
     prefers_sled: bool,
 }
 
 impl Source for Copies {
     fn block_after(&self, mark: &Mark) -> Result<Block> {
-        let in_sled = || {
-            let block = self.database.as_ref()?.block(mark.records);
-            block.filter(|block| block.start == *mark)
-        };
-        if self.prefers_sled {
-            return in_sled().ok_or_else(|| Error::damaged(mark.records, "sled lacks it"));
+        let block = self.stored_block_after(mark)?;
+        if mark.records > 0 {
+            return Ok(block);
         }
-        let segment = match self.journal.segment(mark.records) {
-            Ok(block) if block.start == *mark => return Ok(block),
-            Ok(_) => Error::damaged(mark.records, "the segment here belongs to another log"),
-            Err(error @ Error::Version { .. }) => return Err(error),
-            Err(error) => error,
-        };
-        let tail = &self.journal.tail;
-        let in_tail = tail.get(tail.partition_point(|block| block.start.records < mark.records));
-        let in_tail = in_tail.filter(|block| block.start == *mark).cloned();
-        let spares = in_sled().into_iter().chain(in_tail);
-        spares
-            .max_by_key(|block| (block.is_sealed(), block.end.records))
-            .ok_or(segment)
+        // A folder of formats 1 to 3 has what its log starts from only in sled.
+        let genesis = block.genesis()?;
+        let database = genesis.lacks_start().then(|| self.database()).transpose()?;
+        match database.flatten().and_then(|it| it.start(&block.end)) {
+            None => Ok(block),
+            start => Block::of_genesis(&Genesis { start, ..genesis }),
+        }
     }
 
-    fn snapshot_marks(&self) -> Vec<Mark> {
-        let Some(database) = &self.database else {
-            return Vec::new();
-        };
-        let roots = database
-            .snapshot_roots()
-            .into_iter()
-            .chain(database.current_root());
-        let mut marks: Vec<_> = roots.map(|root| root.at.mark).collect();
-        marks.sort_by_key(|mark| mark.records);
-        marks.dedup();
-        marks
+    fn is_folder(&self) -> bool {
+        true
     }
 
-    fn snapshot(&self, mark: &Mark) -> Option<Snapshot> {
-        let database = self.database.as_ref()?;
-        let is_it = |snapshot: &Snapshot| snapshot.root.at.mark == *mark;
-        database
-            .current()
-            .filter(is_it)
-            .or_else(|| database.snapshot(mark.records).filter(is_it))
+    fn snapshot_places(&self) -> Result<Vec<u64>> {
+        snapshots::places(&self.save)
+    }
+
+    fn snapshot_mark(&self, records: u64) -> Result<Option<Mark>> {
+        Ok(snapshots::read(&self.save, records)?.map(|file| file.mark))
+    }
+
+    fn snapshot(&self, mark: &Mark) -> Result<Option<Snapshot>> {
+        let file = snapshots::read(&self.save, mark.records)?;
+        Ok(file
+            .filter(|it| it.mark == *mark)
+            .and_then(|it| it.unpack()))
+    }
+
+    fn current_state(&self) -> Result<CurrentState> {
+        let current = self.database()?.and_then(ReadDatabase::current);
+        Ok(match (current.filter(Snapshot::is_whole), &self.later) {
+            (Some(current), _) => CurrentState::Whole(Box::new(current)),
+            (None, Some((Access::InUse, _))) => CurrentState::Unavailable("it is being played"),
+            (None, _) => CurrentState::Unavailable("the database is damaged or missing"),
+        })
     }
 }
 
 impl Copies {
-    pub fn new(journal: Journal, database: Option<Database>) -> Self {
-        Self {
-            journal,
+    pub fn new(save: &Path, database: Option<Arc<dyn ReadDatabase>>) -> Result<Self> {
+        Ok(Self {
+            save: save.to_owned(),
+            journal: Journal::read(save)?,
             database,
+            later: None,
             prefers_sled: false,
+        })
+    }
+
+    /// Finds the end of a save, and writes nothing. The journal alone is enough if it agrees with
+    /// the head, and `in_sled`, the latest tip that sled names, is not past it.
+    pub fn open(
+        save: &Path,
+        head: &Head,
+        in_sled: Option<Tip>,
+        access: Access,
+    ) -> Result<(Self, Tip)> {
+        let (mut copies, in_use) = (Self::new(save, None)?, access == Access::InUse);
+        let mut end = copies.find_end(head.tip, in_use).map(|(tip, _)| tip);
+        let is_enough = |tip: &Tip| {
+            head.is_whole
+                && in_sled.is_none_or(|it| it.reach() <= tip.reach())
+                && copies.block_after(&Mark::default()).is_ok()
+        };
+        if !in_use && !end.as_ref().is_ok_and(is_enough) {
+            let image = Image::open(&database::locate(save))?;
+            copies.database = image.map(|it| Arc::new(it) as _);
+            end = copies.find_end(head.tip, in_use).map(|(tip, _)| tip);
+        }
+        copies.later = Some((access, OnceLock::new()));
+        Ok((copies, end?))
+    }
+
+    /// Gives up whatever has been read from sled's files, and reads no more of them.
+    pub fn without_sled(mut self) -> (Self, Option<Arc<dyn ReadDatabase>>) {
+        let database = self.database.take();
+        self.later = None;
+        (self, database)
+    }
+
+    /// sled's copy, which is read now if that was put off.
+    fn database(&self) -> Result<Option<&dyn ReadDatabase>> {
+        let (None, Some((access, image))) = (&self.database, &self.later) else {
+            return Ok(self.database.as_deref());
+        };
+        if image.get().is_none() {
+            let lock = match access {
+                Access::Writer => Some(Lock::already_held()),
+                Access::Reader => Lock::to_read(&self.save)?,
+                Access::InUse => None,
+            };
+            let read = lock.map(|_held| Image::open(&database::locate(&self.save)));
+            _ = image.set(read.transpose()?.flatten());
+        }
+        Ok(image.get().and_then(Option::as_ref).map(|it| it as _))
+    }
+
+    fn stored_block_after(&self, mark: &Mark) -> Result<Block> {
+        let in_sled = |database: Option<&dyn ReadDatabase>| {
+            (database?.block(mark.records)).filter(|block| block.start == *mark)
+        };
+        if self.prefers_sled {
+            return in_sled(self.database.as_deref())
+                .ok_or_else(|| Error::damaged(mark.records, "sled lacks it"));
+        }
+        let segment = match self.journal.segment(mark.records) {
+            Ok(block) if block.start == *mark => return Ok(block),
+            Ok(_) => Error::damaged(mark.records, "the segment here belongs to another log"),
+            Err(error) if error.is_damage() => error,
+            Err(error) => return Err(error),
+        };
+        let tail = &self.journal.tail;
+        let in_tail = tail.get(tail.partition_point(|block| block.start.records < mark.records));
+        let in_tail = in_tail.filter(|block| block.start == *mark).cloned();
+        // A place within a commit starts no block in either copy.
+        let is_in_the_tail = (tail.first().zip(tail.last()))
+            .is_some_and(|(a, z)| (a.start.records..z.end.records).contains(&mark.records));
+        let database = match is_in_the_tail {
+            true => self.database.as_deref(),
+            false => self.database()?,
+        };
+        (in_sled(database).into_iter().chain(in_tail))
+            .max_by_key(|block| (block.is_sealed(), block.end.records))
+            .ok_or(segment)
+    }
+
+    /// Whether the log that ends at `end` is seen to go through `mark`, from the blocks around it.
+    /// Those could be another history's, so the chain must lead on from them for a while.
+    pub fn passes(&self, mark: &Mark, end: &Mark) -> Result<bool> {
+        if mark.records >= end.records {
+            return Ok(mark == end);
+        }
+        let search = || {
+            let mut earlier = (self.journal.segments.iter().rev()).filter(|&&it| it < mark.records);
+            let before = earlier.find_map(|&first| self.journal.segment(first).ok());
+            let mut block = before.map_or_else(|| self.block_after(&Mark::default()), Ok)?;
+            while block.end.records < mark.records {
+                block = self.block_after(&block.end)?;
+            }
+            let mut later = archive::blocks(self, block.end, *end);
+            let mut segments = 0;
+            while let Some(next) = later.next().filter(|_| segments < SEGMENTS_FOLLOWED) {
+                segments += u32::from(next?.is_sealed());
+            }
+            Ok::<_, Error>(block.end.records <= end.records && block.passes(mark)?)
+        };
+        match search() {
+            Err(error) if error.is_damage() => Ok(false),
+            other => other,
         }
     }
 
@@ -157,7 +284,7 @@ impl Copies {
         let root = self
             .database
             .as_ref()
-            .and_then(Database::current_root)
+            .and_then(|database| database.current_root())
             .map(|root| root.at);
         let Some(witness) = head.or(root) else {
             let problem =

@@ -1,6 +1,7 @@
 //! Every call that the store makes on a save's files. They all pass through [`perform`], where the
 //! tests put a faulty disk.
 
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -33,37 +34,81 @@ pub use super::tests::faulty_disk::perform;
 
 #[cfg(not(test))]
 pub fn perform<T>(_: &Path, _: Call<'_>, real: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
-    real()
+    super::unfinished::unless_interrupted(real)
 }
 
 /// Opens a file to read. A pipe or a device could hold the reader up for ever, and is refused.
 pub fn open(path: &Path) -> io::Result<File> {
-    perform(path, Call::Read, || match fs::metadata(path)?.is_file() {
-        true => File::open(path),
-        false => Err(io::Error::new(
-            io::ErrorKind::IsADirectory,
-            "it is not a plain file",
-        )),
+    let no_file = |problem| Err(io::Error::new(io::ErrorKind::IsADirectory, problem));
+    perform(path, Call::Read, || match fs::metadata(path) {
+        Ok(found) if found.is_file() => File::open(path),
+        Ok(_) => no_file("it is not a plain file"),
+        Err(_) if path.is_symlink() => no_file("it is a link that leads nowhere"),
+        Err(error) => Err(error),
     })
 }
 
-/// Whether a file can never be read, as with a bad sector, and not only just now or by this user.
+/// Whether trying again would not help to read a file, as with a bad sector or without permission.
 pub fn is_unreadable(error: &io::Error) -> bool {
+    use io::ErrorKind::{IsADirectory, NotADirectory, PermissionDenied};
     let bad_sector = if cfg!(windows) { 23 } else { 5 };
-    error.kind() == io::ErrorKind::IsADirectory || error.raw_os_error() == Some(bad_sector)
+    [IsADirectory, NotADirectory, PermissionDenied].contains(&error.kind())
+        || error.raw_os_error() == Some(bad_sector)
+}
+
+/// Whether the volume has no such call, as many removable and network volumes do not.
+fn is_unsupported(error: &io::Error) -> bool {
+    #[cfg(unix)]
+    {
+        use rustix::io::Errno;
+        let codes = [Errno::NOTSUP, Errno::OPNOTSUPP, Errno::NOTTY];
+        if Errno::from_io_error(error).is_some_and(|code| codes.contains(&code)) {
+            return true;
+        }
+    }
+    [io::ErrorKind::Unsupported, io::ErrorKind::InvalidInput].contains(&error.kind())
+}
+
+/// Makes a file's bytes durable. std asks a Mac for `F_FULLFSYNC`, which an SMB share refuses, and
+/// then plain `fsync` is the most that can be had.
+pub fn sync_data(file: &File) -> io::Result<()> {
+    match file.sync_data() {
+        #[cfg(unix)]
+        Err(error) if is_unsupported(&error) => Ok(rustix::fs::fsync(file)?),
+        other => other,
+    }
+}
+
+/// Makes the names in a folder durable. Windows and some volumes have no such call, and are taken
+/// to journal names by themselves.
+pub fn sync_names(folder: &Path) -> io::Result<()> {
+    if cfg!(windows) {
+        return Ok(());
+    }
+    match File::open(folder)?.sync_all() {
+        Err(error) if is_unsupported(&error) => Ok(()),
+        other => other,
+    }
+}
+
+/// Whether a path still leads to this very file. What is written to one that another program has
+/// replaced or removed would never be found again.
+pub fn is_at(file: &File, path: &Path) -> io::Result<bool> {
+    let ours = same_file::Handle::from_file(file.try_clone()?)?;
+    Ok(same_file::Handle::from_path(path).is_ok_and(|found| found == ours))
 }
 
 /// At most `limit` bytes and one more, which no reader takes for part of a whole file.
 pub fn read(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    let file = open(path)?;
+    let mut bytes = Vec::with_capacity(file.metadata()?.len().min(limit as u64) as usize);
+    file.take(limit as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
-pub fn list(folder: &Path) -> io::Result<Vec<String>> {
-    let name = |entry: fs::DirEntry| entry.file_name().to_string_lossy().into_owned();
+pub fn list(folder: &Path) -> io::Result<Vec<OsString>> {
     let mut names: Vec<_> = perform(folder, Call::Read, || {
-        fs::read_dir(folder)?.map(|entry| entry.map(name)).collect()
+        (fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name()))).collect()
     })?;
     names.sort();
     Ok(names)
@@ -73,12 +118,8 @@ pub fn make_folder(folder: &Path) -> io::Result<()> {
     perform(folder, Call::MakeFolder, || fs::create_dir(folder))
 }
 
-/// Makes the names in a folder durable. Windows has no such call, and journals names by itself.
 pub fn sync_folder(folder: &Path) -> io::Result<()> {
-    perform(folder, Call::SyncFolder, || match cfg!(windows) {
-        true => Ok(()),
-        false => File::open(folder)?.sync_all(),
-    })
+    perform(folder, Call::SyncFolder, || sync_names(folder))
 }
 
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
@@ -90,7 +131,20 @@ pub fn rename_new(from: &Path, to: &Path) -> io::Result<()> {
     perform(from, Call::Rename { to }, || {
         let mut file = tempfile::TempPath::try_from_path(from)?;
         file.disable_cleanup(true);
-        Ok(file.persist_noclobber(to)?)
+        match file.persist_noclobber(to).map_err(io::Error::from) {
+            // That takes a special rename or a hard link, and a volume with no links says that it
+            // is not permitted. There the name is looked at first, which is the best that can be done.
+            Err(error)
+                if is_unsupported(&error) || error.kind() == io::ErrorKind::PermissionDenied =>
+            {
+                match to.symlink_metadata() {
+                    Ok(_) => Err(io::ErrorKind::AlreadyExists.into()),
+                    Err(error) if error.kind() == io::ErrorKind::NotFound => fs::rename(from, to),
+                    Err(error) => Err(error),
+                }
+            }
+            other => other,
+        }
     })
 }
 
@@ -125,12 +179,9 @@ impl Output {
         Self { path, file, offset }
     }
 
-    /// Whether its path still leads to this very file, and the file is `length` long. What is written
-    /// to one that another program has replaced would never be found again.
+    /// Whether its path still leads to this very file, and the file is `length` long.
     pub fn is_in_place(&self, length: u64) -> io::Result<bool> {
-        let ours = same_file::Handle::from_file(self.file.try_clone()?)?;
-        let is_same = same_file::Handle::from_path(&self.path).is_ok_and(|found| found == ours);
-        Ok(is_same && self.file.metadata()?.len() == length)
+        Ok(is_at(&self.file, &self.path)? && self.file.metadata()?.len() == length)
     }
 
     pub fn empty(&mut self) -> io::Result<()> {
@@ -139,7 +190,7 @@ impl Output {
     }
 
     pub fn sync(&self) -> io::Result<()> {
-        perform(&self.path, Call::Sync, || self.file.sync_data())
+        perform(&self.path, Call::Sync, || sync_data(&self.file))
     }
 }
 

@@ -1,15 +1,18 @@
 //! The few things that are done to files, each done so that a power cut cannot leave it half made.
 
+use std::fs::File;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use super::disk::{self, Output};
+use super::unfinished::Unfinished;
 use crate::error::{Doing, Result};
 use crate::{Error, limits};
 
 pub const DRAFT: &str = "draft.unfinished";
+pub const DISCARDED: &str = "old-sled.unfinished";
 pub const DAMAGED: &str = "damaged";
 /// The pauses between tries of a rename, about half a second in all.
 const RENAME_PAUSES_MS: [u64; 6] = [1, 4, 16, 64, 128, 256];
@@ -23,10 +26,28 @@ pub fn read(path: &Path, limit: usize) -> Result<Option<Vec<u8>>> {
     }
 }
 
-/// The names in a folder, in order. One that does not exist has none.
+/// Opens a file to read. Gives nothing if there is no such file, or it can never be read.
+pub fn open(path: &Path) -> Result<Option<File>> {
+    match disk::open(path) {
+        Err(error) if disk::is_unreadable(&error) => Ok(None),
+        other => if_present(other).doing(|| format!("read {path:?}")),
+    }
+}
+
+/// The names in a folder, in order. One that does not exist has none, and nor has a file in its place.
 pub fn list(folder: &Path) -> Result<Vec<String>> {
-    let names = if_present(disk::list(folder)).doing(|| format!("list {folder:?}"))?;
-    Ok(names.unwrap_or_default())
+    let names = match if_present(disk::list(folder)) {
+        Err(error) if error.kind() == ErrorKind::NotADirectory => None,
+        other => other.doing(|| format!("list {folder:?}"))?,
+    };
+    let names = names.into_iter().flatten();
+    Ok(names.map(|it| it.to_string_lossy().into_owned()).collect())
+}
+
+/// The number in a name that is twelve digits and then `ending`.
+pub fn number_in(name: &str, ending: &str) -> Option<u64> {
+    let digits = name.strip_suffix(ending).filter(|it| it.len() == 12)?;
+    digits.parse().ok()
 }
 
 pub fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
@@ -72,14 +93,24 @@ pub fn remove(path: &Path) -> Result<()> {
     removed.map(drop).doing(|| format!("remove {path:?}"))
 }
 
+/// Removes a folder of a save's. It loses its name first, so that it is never seen half gone.
+pub fn discard(save: &Path, folder: &Path) -> Result<()> {
+    let discarded = save.join(DISCARDED);
+    remove(&discarded)?;
+    if folder.exists() {
+        rename(folder, &discarded, disk::rename)?;
+    }
+    remove(&discarded)
+}
+
 /// A name that nothing has, in a folder that is the user's and not ours.
-pub fn unused_name_beside(path: &Path) -> PathBuf {
+pub fn unused_name_beside(path: &Path) -> Unfinished {
     static COUNT: AtomicU64 = AtomicU64::new(0);
     loop {
         let (process, count) = (std::process::id(), COUNT.fetch_add(1, Ordering::Relaxed));
         let unused = parent(path).join(format!(".sunstone-{process}-{count}.unfinished"));
         if unused.symlink_metadata().is_err() {
-            return unused;
+            return Unfinished::at(unused);
         }
     }
 }
@@ -99,7 +130,9 @@ pub fn rename(from: &Path, to: &Path, how: fn(&Path, &Path) -> io::Result<()>) -
                 std::thread::sleep(Duration::from_millis(pause));
                 continue;
             }
-            None => format!("put {to:?} in place, which a virus scanner may be blocking"),
+            None if is_blocked(&cause) => {
+                format!("put {to:?} in place, which a virus scanner may be blocking")
+            }
             _ if [ErrorKind::AlreadyExists, ErrorKind::DirectoryNotEmpty]
                 .contains(&cause.kind()) =>
             {
@@ -114,8 +147,9 @@ pub fn rename(from: &Path, to: &Path, how: fn(&Path, &Path) -> io::Result<()>) -
 
 /// A file that is written under another name, and appears whole or not at all.
 pub struct Draft {
+    /// It is first, so that the file is closed before it is removed.
     output: Option<Output>,
-    unfinished: PathBuf,
+    unfinished: Unfinished,
     path: PathBuf,
 }
 
@@ -123,7 +157,7 @@ impl Draft {
     /// For a file of a save. Each folder has one name for drafts, so those that are cut off do not
     /// pile up.
     pub fn within(path: &Path) -> Result<Self> {
-        Self::at(parent(path).join(DRAFT), path)
+        Self::at(Unfinished::at(parent(path).join(DRAFT)), path)
     }
 
     /// For a file among the user's own.
@@ -131,12 +165,19 @@ impl Draft {
         Self::at(unused_name_beside(path), path)
     }
 
-    fn at(unfinished: PathBuf, path: &Path) -> Result<Self> {
-        Ok(Self {
-            output: Some(Output::create(&unfinished).doing(|| format!("write {path:?}"))?),
-            unfinished,
-            path: path.to_owned(),
-        })
+    fn at(unfinished: Unfinished, path: &Path) -> Result<Self> {
+        match Output::create(unfinished.path()).doing(|| format!("write {path:?}")) {
+            Ok(output) => Ok(Self {
+                output: Some(output),
+                unfinished,
+                path: path.to_owned(),
+            }),
+            Err(error) => {
+                // Whatever is in the way is not this draft.
+                unfinished.keep();
+                Err(error)
+            }
+        }
     }
 
     pub fn holding(mut self, bytes: &[u8]) -> Result<Self> {
@@ -159,7 +200,7 @@ impl Draft {
         if let Some(output) = self.output.take() {
             output.sync().doing(|| format!("write {:?}", self.path))?;
         }
-        rename(&self.unfinished, &self.path, how)
+        rename(self.unfinished.path(), &self.path, how)
     }
 }
 
@@ -173,25 +214,24 @@ impl Write for Draft {
     }
 }
 
-/// On a full disk, what was half written must not keep the room.
-impl Drop for Draft {
-    fn drop(&mut self) {
-        self.output = None;
-        if self.unfinished.exists() {
-            _ = disk::remove(&self.unfinished);
-        }
-    }
-}
-
 /// Moves a damaged file or folder into the save's `damaged/`, under a name not used before.
 pub fn set_aside(save: &Path, path: &Path) -> Result<()> {
-    if path.exists() {
+    if path.symlink_metadata().is_ok() {
         rename(path, &place_aside(save, path)?, disk::rename)?;
     }
     Ok(())
 }
 
-/// The same for a file that must stay where it is until it is replaced. What lies past the
+/// Makes one of a save's own folders, setting aside any file or dead link that has its name.
+pub fn make_own_folder(save: &Path, name: &str) -> Result<PathBuf> {
+    let folder = save.join(name);
+    if !folder.is_dir() {
+        set_aside(save, &folder)?;
+    }
+    make_folder(&folder).map(|()| folder)
+}
+
+/// As [`set_aside`], for a file that must stay where it is until it is replaced. What lies past the
 /// size of the largest file of ours was never ours, and must not fill the disk.
 pub fn copy_aside(save: &Path, path: &Path) -> Result<()> {
     let bytes = match disk::read(path, limits::TAIL_BYTES) {
@@ -210,7 +250,7 @@ fn place_aside(save: &Path, path: &Path) -> Result<PathBuf> {
     make_folder(&folder)?;
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let mut number = 1;
-    while folder.join(format!("{number}-{name}")).exists() {
+    while (folder.join(format!("{number}-{name}")).symlink_metadata()).is_ok() {
         number += 1;
     }
     Ok(folder.join(format!("{number}-{name}")))

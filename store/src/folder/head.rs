@@ -4,7 +4,7 @@
 use std::io::Write;
 use std::path::Path;
 
-use super::disk::Output;
+use super::disk::{self, Output};
 use super::files::{self, Draft};
 use crate::error::{Doing, Result};
 use crate::log::encode;
@@ -22,24 +22,35 @@ pub struct Head {
     pub tip: Option<Tip>,
     /// Whether every byte is as it was written.
     pub is_whole: bool,
+    /// Whether the folder is laid out as formats 1 to 3 had it, with no snapshot files.
+    pub has_old_layout: bool,
 }
 
 pub fn read(save: &Path) -> Result<Head> {
-    let bytes = files::read(&save.join(FILE), 2 * SLOT_BYTES)?.unwrap_or_default();
-    let mut tips = Vec::new();
+    read_file(&save.join(FILE))
+}
+
+pub fn read_file(path: &Path) -> Result<Head> {
+    let bytes = files::read(path, 2 * SLOT_BYTES)?.unwrap_or_default();
+    let mut head = Head {
+        tip: None,
+        is_whole: bytes.len() == 2 * SLOT_BYTES,
+        has_old_layout: false,
+    };
     for slot in bytes.chunks(SLOT_BYTES).take(2) {
         match frame::read_value::<Tip>(Kind::Head, slot) {
-            Ok(tip) => tips.push(tip),
-            Err(flaw @ Flaw::Format(_)) => return Err(flaw.at(0, FILE)),
-            Err(_) => {}
+            Ok(tip) => {
+                let padding = frame::unwrap(Kind::Head, slot).map_or(slot, |(_, rest)| rest);
+                head.is_whole &= padding.iter().all(|&byte| byte == 0);
+                head.has_old_layout |= frame::format(slot) == 1;
+                let possible = Some(tip).filter(|tip| tip.through >= tip.mark.tick);
+                head.tip = head.tip.into_iter().chain(possible).max_by_key(Tip::reach);
+            }
+            Err(flaw @ Flaw::Format { .. }) => return Err(flaw.at(0, FILE)),
+            Err(_) => head.is_whole = false,
         }
     }
-    let slots = tips.iter().map(slot).collect::<Result<Vec<_>>>()?;
-    let possible = tips.into_iter().filter(|tip| tip.through >= tip.mark.tick);
-    Ok(Head {
-        is_whole: slots.len() == 2 && slots.concat() == bytes,
-        tip: possible.max_by_key(|tip| (tip.mark.records, tip.through)),
-    })
+    Ok(head)
 }
 
 fn slot(tip: &Tip) -> Result<Vec<u8>> {
@@ -48,7 +59,11 @@ fn slot(tip: &Tip) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-pub struct HeadFile(Output);
+pub struct HeadFile {
+    output: Output,
+    /// What was last written to it.
+    bytes: Vec<u8>,
+}
 
 /// The head of a new save. It comes before the journal, so a journal without one is always damage.
 pub fn create(save: &Path, tip: &Tip) -> Result<()> {
@@ -58,8 +73,10 @@ pub fn create(save: &Path, tip: &Tip) -> Result<()> {
 }
 
 impl HeadFile {
+    /// Its bytes are compared too, since copying another head over it keeps the file and its length.
     pub fn is_in_place(&self) -> std::io::Result<bool> {
-        self.0.is_in_place(2 * SLOT_BYTES as u64)
+        Ok(self.output.is_in_place(2 * SLOT_BYTES as u64)?
+            && disk::read(&self.output.path, 2 * SLOT_BYTES)? == self.bytes)
     }
 
     /// Makes both slots say `tip`.
@@ -68,13 +85,17 @@ impl HeadFile {
         let slots = slot(tip)?.repeat(2);
         Draft::within(&path)?.holding(&slots)?.replace()?;
         let output = Output::open(&path, 0).doing(|| format!("open {path:?}"))?;
-        Ok(Self(output))
+        Ok(Self {
+            output,
+            bytes: slots,
+        })
     }
 
     pub fn write(&mut self, tip: &Tip) -> Result<()> {
-        let file = &mut self.0;
+        let (file, slot) = (&mut self.output, slot(tip)?);
         file.offset %= 2 * SLOT_BYTES as u64;
-        let written = file.write_all(&slot(tip)?).and_then(|()| file.sync());
+        self.bytes[file.offset as usize..][..SLOT_BYTES].copy_from_slice(&slot);
+        let written = file.write_all(&slot).and_then(|()| file.sync());
         written.doing(|| format!("write {:?}", file.path))
     }
 }

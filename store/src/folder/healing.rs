@@ -4,63 +4,63 @@
 //! one copy had exist in neither.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use sunstone_core::{Game, Tick};
 
 use super::committer::Committer;
-use super::copies::{self, Copies};
-use super::database::{self, Database};
+use super::copies::{self, Access, Copies};
+use super::database::{self, Database, image};
 use super::head::{self, Head, HeadFile};
 use super::journal::{self, Journal, Tail};
 use super::rebuilding::Derivation;
-use super::{disk, files, mending};
+use super::{backups, disk, files, mending};
 use crate::archive::Source;
 use crate::error::Result;
 use crate::log::block::{Block, Run};
+use crate::log::genesis::Genesis;
 use crate::log::mark::{Mark, Tip};
+use crate::log::start::Start;
 use crate::migration::check_playable;
 use crate::replay::{self, is_recent};
-use crate::{Error, Notice};
+use crate::{Branch, Error, Notice, limits};
 
 /// A save that this build can play, with nothing written yet. Even opening sled writes to it, so
 /// whatever is refused is refused here, and keeps every byte for whoever repairs it.
 pub struct Survey {
-    save: PathBuf,
-    head: Head,
-    copies: Copies,
+    pub save: PathBuf,
+    pub head: Head,
+    pub copies: Copies,
     pub tip: Tip,
-    is_new: bool,
+    pub is_new: bool,
+    /// Other histories that have been put in bundles, and that the player is still to be told of.
+    pub branches: Vec<Branch>,
 }
 
 impl Survey {
-    pub fn of<G: Game>(save: &Path) -> Result<Self> {
+    /// `in_sled` is the latest tip that sled names.
+    pub fn of<G: Game>(save: &Path, in_sled: Option<Tip>) -> Result<Self> {
         let head = head::read(save)?;
+        let check_game = || {
+            let genesis = journal::read_segment(save, 0).and_then(|block| block.genesis());
+            genesis.map_or(Ok(()), |genesis| genesis.check_game::<G>())
+        };
         if let Some(tip) = &head.tip {
             // Before anything else of a newer build's can be taken for damage.
-            let genesis = journal::read_segment(save, 0).and_then(|block| block.genesis());
-            genesis.map_or(Ok(()), |genesis| genesis.check_game::<G>())?;
-            check_playable::<G>(&tip.mark)?;
+            check_playable::<G>(&tip.mark).map_err(|newer| check_game().err().unwrap_or(newer))?;
         }
-        let mut copies = Copies::new(Journal::read(save)?, None);
-        let find = |copies: &mut Copies| {
-            let (tip, _) = copies.find_end(head.tip, false)?;
-            Ok::<_, Error>((tip, copies.block_after(&Mark::default())?))
-        };
-        let (tip, genesis) = match find(&mut copies) {
-            Ok(found) if head.is_whole => found,
-            _ => {
-                copies.database = Database::open_copy(Database::copy(save)?)?;
-                find(&mut copies)?
-            }
-        };
+        let (copies, tip) = Copies::open(save, &head, in_sled, Access::Writer)?;
+        let genesis = copies.block_after(&Mark::default())?;
         genesis.genesis()?.state::<G>()?;
         check_playable::<G>(&tip.mark)?;
+        Error::if_past("a log", tip.through.0, limits::TICKS, "ticks")?;
         Ok(Self {
             save: save.to_owned(),
             head,
             copies,
             tip,
             is_new: false,
+            branches: Vec::new(),
         })
     }
 
@@ -71,10 +71,12 @@ impl Survey {
             head: Head {
                 tip: Some(tip),
                 is_whole: true,
+                has_old_layout: false,
             },
-            copies: Copies::new(Journal::read(save)?, None),
+            copies: Copies::new(save, None)?,
             tip,
             is_new: true,
+            branches: Vec::new(),
         })
     }
 }
@@ -82,6 +84,7 @@ impl Survey {
 pub struct Whole<G: Game> {
     pub committer: Committer<G>,
     pub recent: Vec<(Tick, G::Event)>,
+    pub branches: Vec<Branch>,
 }
 
 /// Tells in `notices` what was damaged. What a kill leaves behind is not damage.
@@ -93,21 +96,33 @@ pub fn make_whole<G: Game>(
     let Survey {
         save,
         head,
-        mut copies,
+        copies,
         tip: surveyed,
         is_new,
+        branches,
     } = survey;
     let (folder, found) = (save.join(database::FOLDER), database::locate(&save));
-    if found != folder {
-        files::rename(&found, &folder, disk::rename)?;
+    let genesis = copies.block_after(&Mark::default())?;
+    let is_sled_suspect = is_sled_suspect || image::read_side_files(&found)?.1.is_some();
+    // If the journal was not enough, sled's files have been read, and what was found there counts.
+    let (mut copies, image) = copies.without_sled();
+    let mut database = None;
+    if image.is_none() || !is_sled_suspect {
+        if found != folder {
+            files::rename(&found, &folder, disk::rename)?;
+        }
+        database = Database::open(&files::make_own_folder(&save, database::FOLDER)?)?;
     }
-    copies.database = Database::open(&folder)?;
-    let (tip, blocks) = copies.find_end(head.tip, false)?;
+    copies.database = image.or(database.clone().map(|it| Arc::new(it) as _));
+    let (tip, mut blocks) = copies.find_end(head.tip, false)?;
     if tip.mark.records < surveyed.mark.records {
         return Err(database::damage("it has less than it had a moment ago"));
     }
     check_playable::<G>(&tip.mark)?;
-    let genesis = copies.block_after(&Mark::default())?;
+    let genesis = with_start::<G>(genesis)?;
+    if let Some(first) = blocks.first_mut().filter(|it| it.start.records == 0) {
+        first.clone_from(&genesis);
+    }
     let recent = recent_events::<G>(&blocks, tip.through)?;
     let sealed = blocks.iter().rposition(Block::is_sealed);
     let (segments, commits) = blocks.split_at(sealed.map_or(0, |last| last + 1));
@@ -116,7 +131,7 @@ pub fn make_whole<G: Game>(
 
     let acknowledged = copies::acknowledged(head.tip, &blocks);
     files::sync_name(&save)?;
-    files::make_folder(&save.join(journal::FOLDER))?;
+    files::make_own_folder(&save, journal::FOLDER)?;
     let segments = [&genesis]
         .into_iter()
         .chain(segments.iter().filter(|it| it.start.records > 0));
@@ -130,8 +145,10 @@ pub fn make_whole<G: Game>(
         sealed: unsealed.start,
         acknowledged: if is_new { 0 } else { acknowledged },
         tip,
+        has_old_layout: head.has_old_layout,
     };
-    let (database, state) = derivation.derive::<G>(copies.database, is_sled_suspect, notices)?;
+    let (database, state) =
+        derivation.derive::<G>(database, copies.database, is_sled_suspect, notices)?;
 
     let is_behind = head.tip.is_some_and(|it| it.acknowledged() < acknowledged);
     let is_head_damaged = !head.is_whole || is_behind;
@@ -143,6 +160,10 @@ pub fn make_whole<G: Game>(
         let words = "The head file was damaged, and was written again.";
         notices.push(Notice::Healed(words.to_owned()));
     }
+    for branch in &branches {
+        backups::mark_as_told(&branch.bundle)?;
+        notices.push(Notice::Damaged(branch.to_string()));
+    }
     let committer = Committer {
         head,
         save,
@@ -153,7 +174,21 @@ pub fn make_whole<G: Game>(
         tip,
         stored: None,
     };
-    Ok(Whole { committer, recent })
+    Ok(Whole {
+        committer,
+        recent,
+        branches,
+    })
+}
+
+/// A log that does not say what it starts from is given this build's start, and keeps it from now on.
+fn with_start<G: Game>(first: Block) -> Result<Block> {
+    let genesis = first.genesis()?;
+    if !genesis.lacks_start() {
+        return Ok(first);
+    }
+    let start = Some(Start::new::<G>(genesis.state::<G>()?.tuning())?);
+    Block::of_genesis(&Genesis { start, ..genesis })
 }
 
 pub fn beyond_healing(damage: &Error) -> Notice {
@@ -187,9 +222,14 @@ fn heal_segments<'a>(
     notices: &mut Vec<Notice>,
 ) -> Result<()> {
     for segment in segments.filter(|block| block.is_sealed()) {
-        let found = journal.segment(segment.start.records);
-        if !found.is_ok_and(|found| found.end == segment.end) {
-            notices.push(mending::restore_segment(save, segment, "the database")?);
+        match journal.segment(segment.start.records) {
+            Ok(found) if found == *segment => {}
+            // The same records, as when the genesis gains what its log starts from.
+            Ok(found) if found.end == segment.end => {
+                journal::draft_segment(save, segment)?.replace()?;
+            }
+            Err(error) if !error.is_damage() => return Err(error),
+            _ => notices.push(mending::restore_segment(save, segment, "the database")?),
         }
     }
     // One that was damaged before the sealing of its commits was finished, or is of another log.

@@ -4,9 +4,11 @@ use std::path::{Path, PathBuf};
 
 use sunstone_core::Game;
 
+use super::copies::Access;
 use super::healing::{self, Survey};
 use super::lock::Lock;
-use super::{bookmarks, continuing, disk, files, journal, read_folder};
+use super::reading::read_folder;
+use super::{bookmarks, disk, fast_forward, files, reconcile};
 use crate::error::{Doing, Result};
 use crate::migration::check_playable;
 use crate::{Error, Mark, Notice, Replay};
@@ -54,27 +56,19 @@ impl<G: Game> Replay<'_, G> {
         let folder = &resolve(folder)?;
         files::make_folder(files::parent(folder))?;
         let unfinished = files::unused_name_beside(folder);
-        let built = self.build(&unfinished).and_then(|()| {
-            // Only there can a rename not take the place of an empty folder.
-            if cfg!(windows) {
-                _ = std::fs::remove_dir(folder);
-            }
-            files::rename(&unfinished, folder, disk::rename)
-        });
-        built.inspect_err(|_| _ = files::remove(&unfinished))
+        self.build(unfinished.path())?;
+        // Only there can a rename not take the place of an empty folder.
+        if cfg!(windows) {
+            _ = std::fs::remove_dir(folder);
+        }
+        files::rename(unfinished.path(), folder, disk::rename)
     }
 
     /// Writes the journal. Opening derives all the rest from that.
     fn build(&self, save: &Path) -> Result<()> {
-        let mut log = self.archive.recording(self.archive.through())?;
-        files::make_folder(&save.join(journal::FOLDER))?;
+        files::make_folder(save)?;
         let _lock = Lock::to_write(save)?;
-        for segment in &log.segments {
-            journal::draft_segment(save, segment)?.publish()?;
-        }
-        let commit = (!log.run.is_empty()).then(|| log.run.cut()).transpose()?;
-        journal::Journal::read(save)?.reset_tail(commit.as_slice())?;
-        bookmarks::add(save, self.archive.bookmarks())?;
+        reconcile::install(save, self.archive)?;
         let survey = Survey::of_new(save, self.archive.tip)?;
         healing::make_whole::<G>(survey, false, &mut Vec::new()).map(drop)
     }
@@ -98,22 +92,18 @@ impl<G: Game> Replay<'_, G> {
         }
         super::check_is_save(folder)?;
         let lock = Lock::to_write(folder)?;
-        let there = read_folder(folder, Some(Lock::already_held()))?;
+        let mut there = read_folder(folder, Access::Writer)?;
         import.shared = self.archive.last_shared(&there)?;
         // A save with a base cannot take in what came before that.
         let continues = import.shared == there.end()
             && self.archive.start.records >= there.start.records
-            && (self.archive.end().records, self.archive.through())
-                > (there.end().records, there.through());
+            && self.archive.tip.reach() > there.tip.reach();
         if there.contains(self.archive, &import.shared) {
+            import.notices = std::mem::take(&mut there.notices);
             import.arrival = Arrival::AlreadyThere;
         } else if continues {
             drop(there);
-            continuing::fast_forward::<G>(
-                Survey::of::<G>(folder)?,
-                self.archive,
-                &mut import.notices,
-            )?;
+            fast_forward::fast_forward::<G>(folder, self.archive, &mut import.notices)?;
             bookmarks::add(folder, self.archive.bookmarks())?;
             import.arrival = Arrival::FastForwarded;
         } else {

@@ -41,9 +41,14 @@ fn missing(first_record: u64) -> Error {
     Error::damaged(first_record, format!("{file} is missing"))
 }
 
-/// Whether a name in the journal's folder is one that a save would have.
+/// Whether a name in the journal's folder is one that a save would have, or a conflict name for one.
 pub fn is_ours(name: &str) -> bool {
-    name == "tail" || name.ends_with(SEGMENT)
+    name.starts_with("tail") || name.contains(SEGMENT)
+}
+
+/// The first record of the segment that has exactly this name.
+pub fn segment_number(name: &str) -> Option<u64> {
+    files::number_in(name, SEGMENT)
 }
 
 /// The journal as it was found.
@@ -68,16 +73,12 @@ impl Journal {
                     tail.push(block);
                     rest = after;
                 }
-                Err(flaw @ Flaw::Format(_)) => return Err(flaw.at(0, TAIL_FILE)),
+                Err(flaw @ Flaw::Format { .. }) => return Err(flaw.at(0, TAIL_FILE)),
                 _ => break,
             }
         }
         let names = files::list(&save.join(FOLDER))?;
-        let mut segments: Vec<u64> = names
-            .iter()
-            .filter_map(|name| name.strip_suffix(SEGMENT)?.parse().ok())
-            .collect();
-        segments.sort_unstable();
+        let segments = names.iter().filter_map(|it| segment_number(it)).collect();
         Ok(Self {
             save: save.to_owned(),
             segments,

@@ -4,12 +4,12 @@ use std::fs::{File, TryLockError};
 use std::path::Path;
 use std::time::Duration;
 
-use super::files;
+use super::{disk, files};
 use crate::Error;
 use crate::error::{Doing, Result};
 
 pub const FILE: &str = "lock";
-/// A reader holds the lock only while it copies sled, and a writer waits this long for that.
+/// A reader holds the lock only while it finds the log's end or reads sled, and a writer waits this long for that.
 const PATIENCE: Duration = Duration::from_secs(30);
 const RETRY: Duration = Duration::from_millis(10);
 /// A process that has just been killed may hold its lock a moment longer.
@@ -50,6 +50,16 @@ impl Lock {
             waited += RETRY;
         }
         Ok(Self(Some(file)))
+    }
+
+    /// Whether it is still the lock of this save, which may have been moved or removed.
+    pub fn is_in_place(&self, save: &Path) -> Result<bool> {
+        let path = save.join(FILE);
+        let is_at = self
+            .0
+            .as_ref()
+            .map_or(Ok(true), |it| disk::is_at(it, &path));
+        is_at.doing(|| format!("look at {path:?}"))
     }
 
     /// Stands in for a reader's lock, in the process that holds the writer's.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::database::Database;
+use super::database::ReadDatabase;
 use super::{backups, files, journal};
 use crate::error::Result;
 use crate::log::block::Block;
@@ -13,7 +13,7 @@ use crate::{Error, Notice};
 /// journal's file right if need be. The sealed part of the log ends at `sealed`.
 pub fn mend_segment(
     save: &Path,
-    database: Option<&Database>,
+    database: Option<&dyn ReadDatabase>,
     (start, sealed): (Mark, Mark),
     notices: &mut Vec<Notice>,
 ) -> Result<Block> {

@@ -5,10 +5,12 @@ use std::path::Path;
 
 use sunstone_core::Game;
 
+use super::copies::Access;
 use super::files::Draft;
-use super::healing::{self, Survey, Whole};
+use super::healing::{self, Whole};
 use super::lock::Lock;
-use super::{backups, continuing, is_file, open_bundle, read_folder};
+use super::reading::read_folder;
+use super::{backups, is_file, open_bundle, reconcile};
 use crate::error::Result;
 use crate::migration::{self, is_old};
 use crate::{Archive, Error, Notice, Receipt};
@@ -44,19 +46,25 @@ pub fn open_upgraded<G: Game>(
     save: &Path,
     notices: &mut Vec<Notice>,
 ) -> Result<(Whole<G>, Option<Receipt<G>>)> {
-    let mut survey = continuing::survey_latest::<G>(save, notices)?;
+    let mut survey = reconcile::survey::<G>(save, None, notices)?;
     if !is_old::<G>(&survey.tip.mark) {
         return Ok((healing::make_whole(survey, false, notices)?, None));
     }
+    if survey.is_new {
+        // The journal has just been written again, and the plan is made from a whole save.
+        let branches = healing::make_whole::<G>(survey, false, notices)?.branches;
+        let (whole, receipt) = open_upgraded(save, notices)?;
+        return Ok((Whole { branches, ..whole }, receipt));
+    }
     let plan = || {
-        let log = read_folder(save, Some(Lock::already_held()))?;
+        let log = read_folder(save, Access::Writer)?;
         Ok::<_, Error>((log.replay::<G>()?.plan_migration()?, log))
     };
     let (mut receipt, log) = match plan() {
         // A backup may have what both copies have lost.
         Err(error) if error.is_damage() && !backups::all(save)?.is_empty() => {
             drop(healing::make_whole::<G>(survey, true, notices)?);
-            survey = Survey::of::<G>(save)?;
+            survey = reconcile::survey::<G>(save, None, notices)?;
             plan()?
         }
         other => other?,

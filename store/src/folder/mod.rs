@@ -4,7 +4,8 @@
 //! lock        held by the one process that writes
 //! head        how much of the log has been acknowledged
 //! journal/    the log: sealed segments, and a tail of commits
-//! sled/       the log again, with the current masks and flags and the snapshots
+//! sled/       the log again, with the current state, masks and flags
+//! snapshots/  the state at the end of each segment, for readers
 //! bookmarks   the moments that were marked, with a second copy in journal/
 //! backups/    the log as bundles, from some while ago
 //! damaged/    whatever healing has replaced
@@ -12,23 +13,30 @@
 
 pub mod backups;
 pub mod bookmarks;
+pub mod claims;
 mod committer;
-mod continuing;
-mod copies;
+pub mod copies;
 pub mod database;
 pub mod disk;
+mod fast_forward;
 pub mod files;
 pub mod head;
 mod healing;
+pub mod histories;
 pub mod importing;
 pub mod journal;
 pub mod lock;
+pub mod log_files;
 mod mending;
 pub mod migrating;
+mod reading;
 mod rebuilding;
+mod reconcile;
 mod service;
+pub mod snapshots;
 #[cfg(test)]
 mod tests;
+pub mod unfinished;
 mod upkeep;
 pub mod writer;
 
@@ -38,10 +46,6 @@ use std::path::Path;
 
 use sunstone_core::{Edition, Game, Seed, State, Tick};
 
-use self::copies::Copies;
-use self::database::Database;
-use self::files::Draft;
-use self::journal::Journal;
 use self::lock::Lock;
 use self::service::Service;
 use crate::bundle::Bundle;
@@ -56,8 +60,6 @@ pub struct Opened<G: Game> {
     pub service: Service<G>,
     pub state: State<G>,
     pub recent: Vec<(Tick, G::Event)>,
-    /// It is last, so that it is let go of after the files.
-    pub lock: Lock,
 }
 
 /// Writing the genesis segment, after its head, is what makes a folder a save. Opening builds all the rest from it,
@@ -93,9 +95,8 @@ fn start<G: Game>(folder: &Path, lock: Lock) -> Result<Opened<G>> {
     let (whole, _) = migrating::open_upgraded::<G>(folder, &mut notices)?;
     Ok(Opened {
         state: whole.committer.state.clone(),
-        service: Service::new(whole.committer, notices),
+        service: Service::new(whole.committer, lock, notices, whole.branches)?,
         recent: whole.recent,
-        lock,
     })
 }
 
@@ -128,21 +129,41 @@ pub fn check_is_save(folder: &Path) -> Result<()> {
             "it is a file, and only a save folder can be played on",
         ));
     }
+    // Nearly every save has this, and then no folder need be listed.
+    if folder.join(journal::TAIL_FILE).is_file() {
+        return Ok(());
+    }
     if is_vacant(folder)? {
         return Err(Error::NotASave("the folder is empty"));
     }
-    let has_journal = files::list(&folder.join(journal::FOLDER))?
-        .iter()
-        .any(|name| journal::is_ours(name));
-    let has_head = || disk::read(&folder.join(head::FILE), 3).is_ok_and(|start| start == b"SUNH");
-    let has_sled = folder.join(database::FOLDER).join("conf").is_file();
-    let has_backups = || folder.join(lock::FILE).is_file() && folder.join(backups::FOLDER).is_dir();
-    if !has_journal && !has_sled && !has_head() && !has_backups() {
-        return Err(Error::NotASave(
-            "the folder has other things in it, and no journal",
-        ));
+    let has = |within: &str, is_ours: fn(&str) -> bool| {
+        files::list(&folder.join(within)).map(|names| names.iter().any(|name| is_ours(name)))
+    };
+    let is_db = |name: &str| name == "conf" || name.starts_with(database::DB_FILE);
+    if has(journal::FOLDER, journal::is_ours)?
+        || has(database::FOLDER, is_db)?
+        || has(backups::FOLDER, backups::is_ours)?
+    {
+        return Ok(());
     }
-    Ok(())
+    let names = files::list(folder)?;
+    let is_head = |name: &String| {
+        name.starts_with(head::FILE)
+            && disk::read(&folder.join(name), 3).is_ok_and(|start| start == b"SUNH")
+    };
+    // Beside other folders or bundles, a `backups/` with other names in it is a part of a collection.
+    let is_no_save = |name: &String| {
+        name == backups::FOLDER || (folder.join(name).is_file() && !name.contains(".sunlog"))
+    };
+    let has_backups = folder.join(backups::FOLDER).is_dir()
+        && (folder.join(lock::FILE).is_file()
+            || (names.iter().all(is_no_save) && !backups::all(folder)?.is_empty()));
+    if names.iter().any(is_head) || has_backups {
+        return Ok(());
+    }
+    Err(Error::NotASave(
+        "the folder has other things in it, and no journal",
+    ))
 }
 
 pub fn is_file(path: &Path) -> Result<bool> {
@@ -158,58 +179,4 @@ pub fn is_file(path: &Path) -> Result<bool> {
 pub fn open_bundle(path: &Path) -> Result<Archive> {
     let file = disk::open(path).doing(|| format!("open {path:?}"))?;
     Bundle::open(BufReader::new(file))
-}
-
-/// Without the lock, a game is at work on the save, and sled cannot be copied.
-fn read_folder(save: &Path, lock: Option<Lock>) -> Result<Archive> {
-    let in_use = lock.is_none();
-    // In this order, whatever the head counts is in the tail or in a segment, even if the writer
-    // seals in between.
-    let head = head::read(save)?;
-    let journal = Journal::read(save)?;
-    let scratch = lock.map(|_held| Database::copy(save));
-    let (database, uncopied) = match scratch.map(|it| Database::open_copy(it?)).transpose() {
-        Ok(database) => (database.flatten(), None),
-        Err(error) => (None, Some(error)),
-    };
-    let mut copies = Copies::new(journal, database);
-    // Without the copy the journal will do, and if it will not, that is why.
-    let (tip, _) = copies
-        .find_end(head.tip, in_use)
-        .map_err(|error| uncopied.unwrap_or(error))?;
-    if !in_use && let Some(backup) = backups::ahead_of(save, &tip.mark)? {
-        return Err(Error::Lost {
-            acknowledged: backup.end().records,
-            found: tip.mark.records,
-        });
-    }
-    let mut extras = bookmarks::read(save)?.extras;
-    extras.bookmarks.retain(|it| it.tick <= tip.through);
-    Archive::new(copies, tip, extras, in_use)
-}
-
-impl Archive {
-    /// Opens a save folder or a bundle. It works on a save that is being played, too.
-    ///
-    /// # Errors
-    /// If there is no save there, it is of a newer format, or its end cannot be found whole.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        if is_file(path)? {
-            return open_bundle(path);
-        }
-        check_is_save(path)?;
-        read_folder(path, Lock::to_read(path)?)
-    }
-
-    /// Writes the whole log to a new bundle file, which appears whole or not at all.
-    ///
-    /// # Errors
-    /// [`Error::AlreadyExists`] if something is at `path`, or as for
-    /// [`write_bundle`](Self::write_bundle).
-    pub fn export(&self, path: impl AsRef<Path>) -> Result<()> {
-        let mut draft = Draft::beside(path.as_ref())?;
-        self.write_bundle(&mut draft)?;
-        draft.publish()
-    }
 }

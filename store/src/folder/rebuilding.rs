@@ -2,22 +2,19 @@
 //! new database. One that has shown any damage is not trusted again.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use sunstone_core::{Game, State};
 
 use super::copies::Copies;
-use super::database::{self, Database, NEW};
-use super::journal::Journal;
-use super::{disk, files, healing, mending};
-use crate::archive::Source;
+use super::database::{self, Database, NEW, ReadDatabase};
+use super::unfinished::Unfinished;
+use super::{disk, files, healing, mending, snapshots};
 use crate::error::Result;
 use crate::log::block::Block;
 use crate::log::mark::{Mark, Tip};
 use crate::snapshot::Snapshot;
 use crate::{Notice, archive, replay};
-
-/// Where a database that has been replaced waits to be removed.
-const OLD: &str = "old-sled.unfinished";
 
 /// The log that sled is to hold.
 pub struct Derivation<'a> {
@@ -29,26 +26,30 @@ pub struct Derivation<'a> {
     pub sealed: Mark,
     pub acknowledged: u64,
     pub tip: Tip,
+    pub has_old_layout: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Condition {
     Sound,
-    /// Its states are of another schema.
+    /// Its state is of another schema, or the folder is of the old layout.
     Outdated,
     Damaged,
 }
 
 impl Derivation<'_> {
-    /// Gives sled with all of the log in it, synced, and the state at the end.
+    /// Gives sled with all of the log in it, synced, and the state at the end. `copy` reads the
+    /// one that was `found`, or its files if it did not open.
     pub fn derive<G: Game>(
         &self,
         mut found: Option<Database>,
+        copy: Option<Arc<dyn ReadDatabase>>,
         is_suspect: bool,
         notices: &mut Vec<Notice>,
     ) -> Result<(Database, State<G>)> {
-        for leftover in [NEW, OLD].map(|name| self.save.join(name)) {
-            if leftover.exists() {
+        for leftover in [NEW, files::DISCARDED].map(|name| self.save.join(name)) {
+            // The new one is all there is if it was not opened, after a kill between the renames.
+            if leftover.exists() && leftover != database::locate(self.save) {
                 files::remove(&leftover)?;
             }
         }
@@ -62,8 +63,10 @@ impl Derivation<'_> {
                 other => return other,
             }
         }
-        match (self.mend_journal(found.as_ref(), notices), found) {
-            // Its snapshots are all that is left to go on from.
+        let mended = self.mend_journal(copy.as_deref(), notices);
+        drop(copy);
+        match (mended, found) {
+            // Its state and the snapshots are all that is left to go on from.
             (Err(hole), Some(database)) if hole.is_damage() && self.is_ours(&database) => {
                 notices.push(healing::beyond_healing(&hole));
                 let is_no_help = |error| {
@@ -110,7 +113,10 @@ impl Derivation<'_> {
         let has_all = at.records >= self.acknowledged && self.last_blocks.iter().all(has);
         if !(is_ours && has_all && current.is_whole()) {
             Condition::Damaged
-        } else if current.root.schema != G::SCHEMA {
+        } else if current.root.schema != G::SCHEMA
+            || self.has_old_layout
+            || database.has_old_layout()
+        {
             Condition::Outdated
         } else {
             Condition::Sound
@@ -118,7 +124,11 @@ impl Derivation<'_> {
     }
 
     /// The journal must have every segment before sled's copy of them is let go of.
-    fn mend_journal(&self, database: Option<&Database>, notices: &mut Vec<Notice>) -> Result<()> {
+    fn mend_journal(
+        &self,
+        database: Option<&dyn ReadDatabase>,
+        notices: &mut Vec<Notice>,
+    ) -> Result<()> {
         let mut next = Mark::default();
         while next != self.sealed {
             next = mending::mend_segment(self.save, database, (next, self.sealed), notices)?.end;
@@ -128,74 +138,84 @@ impl Derivation<'_> {
 
     /// The new database takes the old one's place only when it is complete.
     fn rebuild<G: Game>(&self, condition: Condition) -> Result<(Database, State<G>)> {
-        let [folder, new, old] = [database::FOLDER, NEW, OLD].map(|name| self.save.join(name));
+        let folder = self.save.join(database::FOLDER);
         let open = |folder: &Path| {
             Database::open(folder)?.ok_or_else(|| database::damage("a new one does not open"))
         };
-        let built = open(&new).and_then(|database| self.catch_up::<G>(database).map(drop));
-        built.inspect_err(|_| _ = files::remove(&new))?;
-        let is_worth_keeping = condition == Condition::Damaged && self.acknowledged > 0;
-        if is_worth_keeping {
-            files::set_aside(self.save, &folder)?;
-        } else {
-            files::rename(&folder, &old, disk::rename)?;
+        let new = Unfinished::at(self.save.join(NEW));
+        self.catch_up::<G>(open(new.path())?)?;
+        new.keep();
+        match condition == Condition::Damaged && self.acknowledged > 0 {
+            true => files::set_aside(self.save, &folder)?,
+            false => files::discard(self.save, &folder)?,
         }
-        files::rename(&new, &folder, disk::rename)?;
-        files::remove(&old)?;
+        files::rename(&self.save.join(NEW), &folder, disk::rename)?;
         self.catch_up(open(&folder)?)
     }
 
-    /// Usually sled is up to date, and this only reads the state. Otherwise it folds on from sled's
-    /// last good snapshot, and writes again all that comes after it.
+    /// Usually sled is up to date, and this only reads the state.
     fn catch_up<G: Game>(&self, database: Database) -> Result<(Database, State<G>)> {
-        let lacking = |block: &&Block| database.block(block.start.records).as_ref() != Some(block);
-        let first_lacking = self.last_blocks.iter().find(lacking);
-        let current = database
-            .current()
-            .filter(|it| it.root.at.mark == self.tip.mark);
-        let state = match current.and_then(|snapshot| snapshot.restore()) {
-            Some(state) if first_lacking.is_none() => state,
-            _ => self.fold_on(
-                &database,
-                first_lacking.map_or(self.tip.mark, |it| it.start),
-            )?,
+        let state = match database.current() {
+            None if database.block_starts().len() <= 1 || self.acknowledged == 0 => {
+                self.fill(&database)?
+            }
+            current => self.fold_on(&database, current)?,
         };
         database.sync_layout()?;
         database.sync()?;
         Ok((database, state))
     }
 
-    fn fold_on<G: Game>(&self, database: &Database, whole_until: Mark) -> Result<State<G>> {
-        let copies = Copies::new(Journal::read(self.save)?, Some(database.clone()));
-        let ends_a_segment = |mark: &Mark| {
-            mark.records <= whole_until.records && database.snapshot(mark.records).is_some()
-        };
-        let latest = replay::latest_snapshot(
-            (&copies, &copies.snapshot_marks()),
-            self.tip.mark,
-            ends_a_segment,
-        );
-        let (mut state, start) = match latest {
-            Some(found) => found,
-            None => {
-                let (state, end) = (self.genesis.genesis()?.state()?, self.genesis.end);
-                database.seal(self.genesis, &Snapshot::of(&state, Tip::after(end))?)?;
-                (state, end)
-            }
-        };
-        let mut commits = Vec::new();
-        for block in archive::blocks(&copies, start, self.tip.mark) {
+    /// Folds the whole log into an empty sled, and makes every snapshot anew.
+    fn fill<G: Game>(&self, database: &Database) -> Result<State<G>> {
+        let copies = Copies::new(self.save, None)?;
+        let (mut state, mut commits) = (self.genesis.genesis()?.state()?, Vec::new());
+        let mut places = Vec::new();
+        database.seal(self.genesis)?;
+        for block in archive::blocks(&copies, self.genesis.end, self.tip.mark) {
             let block = block?;
-            replay::entries(&block)?
-                .iter()
-                .try_for_each(|entry| entry.fold(&mut state))?;
+            replay::fold_block(&block, &mut state)?;
             if block.is_sealed() {
-                database.seal(&block, &Snapshot::of(&state, Tip::after(block.end))?)?;
+                snapshots::write(self.save, &block.end, &state)?;
+                places.push(block.end.records);
+                database.seal(&block)?;
             } else {
                 commits.push(block);
             }
         }
+        snapshots::remove_others(self.save, &places)?;
         database.commit(&commits, &Snapshot::of(&state, self.tip)?)?;
         Ok(state)
+    }
+
+    /// Gives sled the last blocks that a kill kept from it, and the state that they lead to.
+    fn fold_on<G: Game>(&self, database: &Database, current: Option<Snapshot>) -> Result<State<G>> {
+        let is_there = |block: &Block| database.block(block.start.records).as_ref() == Some(block);
+        let first_lacking = self.last_blocks.iter().position(|it| !is_there(it));
+        let lacking = &self.last_blocks[first_lacking.unwrap_or(self.last_blocks.len())..];
+        let is_on_chain = |mark: &Mark| self.last_blocks.iter().any(|it| it.end == *mark);
+        let resumed = current.filter(|it| is_on_chain(&it.root.at.mark));
+        let resumed = resumed.and_then(|it| Some((it.restore()?, it.root.at.mark)));
+        let (mut state, start) = match resumed {
+            Some((state, mark)) if mark == self.tip.mark && lacking.is_empty() => return Ok(state),
+            Some(resumed) => resumed,
+            None => self.latest_snapshot()?,
+        };
+        let copies = Copies::new(self.save, Some(Arc::new(database.clone())))?;
+        for block in archive::blocks(&copies, start, self.tip.mark) {
+            replay::fold_block(&block?, &mut state)?;
+        }
+        let (segments, commits) = lacking.split_at(lacking.partition_point(Block::is_sealed));
+        segments.iter().try_for_each(|it| database.seal(it))?;
+        database.commit(commits, &Snapshot::of(&state, self.tip)?)?;
+        Ok(state)
+    }
+
+    fn latest_snapshot<G: Game>(&self) -> Result<(State<G>, Mark)> {
+        let (copies, places) = (Copies::new(self.save, None)?, snapshots::places(self.save)?);
+        match replay::latest_snapshot((&copies, &places), self.tip.mark, |_| true) {
+            Some(found) => Ok(found),
+            None => Ok((self.genesis.genesis()?.state()?, self.genesis.end)),
+        }
     }
 }

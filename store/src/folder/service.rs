@@ -1,17 +1,21 @@
 //! Keeping a save: the steps that are not yet safe, what is done when a commit fails, and who is
 //! told. The writer thread says when; nothing here waits on a clock.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::mpsc::Sender;
 
-use sunstone_core::{Game, Tick};
+use sunstone_core::{Game, Tick, panic_words};
 
-use super::committer::Committer;
+use super::committer::{Committer, Remains};
+use super::healing::{self, Whole};
+use super::lock::Lock;
+use super::reconcile::{self, Running};
 use super::upkeep::{self, Upkeep};
-use super::{bookmarks, continuing, database, healing};
+use super::{bookmarks, database, files};
 use crate::error::Result;
 use crate::log::record::EncodedStep;
-use crate::{Bookmark, Entry, Error, Notice, SaveStatus};
+use crate::{Bookmark, Branch, Entry, Error, Notice, SaveStatus, extras};
 
 /// How many more pieces of upkeep closing waits for: enough for some hours of play, and no more
 /// however long the history.
@@ -21,36 +25,59 @@ pub struct Service<G: Game> {
     save: PathBuf,
     /// Absent after a failure, until the save has been opened again. sled needs that too.
     committer: Option<Committer<G>>,
+    /// What is kept of the save in the meantime.
+    remains: Option<Remains>,
     pub status: SaveStatus,
     unsaved: Vec<EncodedStep>,
     through: Tick,
+    /// All of the save's, in case its folder goes, and whether any is still to be written.
     bookmarks: Vec<Bookmark>,
+    has_unsaved_bookmarks: bool,
     /// Each with the first record that it wants.
     subscribers: Vec<(u64, Sender<Entry<G>>)>,
     upkeep: Upkeep,
     is_sled_suspect: bool,
     /// Upkeep asks for that once a sitting at most, since it cannot always be done.
     has_asked_to_rebuild: bool,
+    /// It is last, so that it is let go of after the files.
+    lock: Lock,
+}
+
+/// A panic, in a library or in the game's `apply`, is a failure like any other.
+fn without_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let problem = format!("the writer panicked: {}", panic_words(panic.as_ref()));
+        Err(Error::unstorable(problem))
+    })
 }
 
 impl<G: Game> Service<G> {
-    pub fn new(committer: Committer<G>, notices: Vec<Notice>) -> Self {
-        let tip = committer.tip;
-        Self {
-            save: committer.save.clone(),
+    pub fn new(
+        committer: Committer<G>,
+        lock: Lock,
+        notices: Vec<Notice>,
+        branches: Vec<Branch>,
+    ) -> Result<Self> {
+        let (tip, save) = (committer.tip, committer.save.clone());
+        Ok(Self {
             committer: Some(committer),
+            remains: None,
             status: SaveStatus {
                 notices,
+                branches,
                 ..SaveStatus::at(tip.mark, tip.through)
             },
             unsaved: Vec::new(),
             through: tip.through,
-            bookmarks: Vec::new(),
+            bookmarks: bookmarks::read(&save)?.extras.bookmarks,
+            has_unsaved_bookmarks: false,
             subscribers: Vec::new(),
             upkeep: Upkeep::default(),
             is_sled_suspect: false,
             has_asked_to_rebuild: false,
-        }
+            save,
+            lock,
+        })
     }
 
     pub fn take(&mut self, steps: Vec<EncodedStep>, through: Tick) {
@@ -59,7 +86,8 @@ impl<G: Game> Service<G> {
     }
 
     pub fn bookmark(&mut self, bookmark: Bookmark) {
-        self.bookmarks.push(bookmark);
+        extras::merge(&mut self.bookmarks, [bookmark]);
+        self.has_unsaved_bookmarks = true;
     }
 
     pub fn subscribe(&mut self, subscriber: Sender<Entry<G>>) {
@@ -73,14 +101,27 @@ impl<G: Game> Service<G> {
     pub fn is_behind(&self) -> bool {
         !self.unsaved.is_empty()
             || self.through > self.status.through
-            || !self.bookmarks.is_empty()
+            || self.has_unsaved_bookmarks
             || self.committer.is_none()
+    }
+
+    /// Closes the save if its files have been replaced or removed. The next commit writes them again.
+    pub fn check_in_place(&mut self) {
+        if (self.committer.as_ref()).is_some_and(|it| it.check_in_place().is_err()) {
+            self.close();
+        }
+    }
+
+    fn close(&mut self) {
+        self.remains = (self.committer.take().map(Committer::into_remains)).or(self.remains.take());
     }
 
     /// After a failure the steps are kept, and the first cause stands until a commit succeeds, so
     /// that the player gets one warning and not one for each try.
     pub fn commit(&mut self) -> Result<()> {
-        if let Err(error) = self.try_commit() {
+        self.check_in_place();
+        if let Err(error) = without_panic(|| self.try_commit()) {
+            self.close();
             self.is_sled_suspect |= database::is_damage(&error);
             self.status.failure.get_or_insert_with(|| error.to_string());
             return Err(error);
@@ -93,16 +134,17 @@ impl<G: Game> Service<G> {
     }
 
     fn try_commit(&mut self) -> Result<()> {
-        let mut committer = match self.committer.take() {
+        let committer = match self.committer.take() {
             Some(committer) => committer,
             None => self.reopen()?,
         };
+        let committer = self.committer.insert(committer);
         committer.commit(&self.unsaved, self.through)?;
-        if !self.bookmarks.is_empty() {
+        let tip = committer.tip;
+        if self.has_unsaved_bookmarks {
             bookmarks::add(&self.save, &self.bookmarks)?;
-            self.bookmarks.clear();
+            self.has_unsaved_bookmarks = false;
         }
-        let tip = self.committer.insert(committer).tip;
         (self.status.acknowledged, self.status.through) = (tip.mark, tip.through);
         Ok(())
     }
@@ -116,20 +158,31 @@ impl<G: Game> Service<G> {
         Ok(())
     }
 
-    /// Opens the save again, which must end at a step that this session knows: anything else would
+    /// Opens the save again, and makes it end at a step that this session knows: anything else would
     /// mean appending to another history.
     fn reopen(&mut self) -> Result<Committer<G>> {
-        // A backup that is ahead is this session's own, and nothing is missing from it.
-        let survey = continuing::survey_latest::<G>(&self.save, &mut Vec::new())?;
-        let found = survey.tip.mark;
-        if found != self.status.acknowledged && !self.unsaved.iter().any(|s| s.end == found) {
-            let problem = "the save was changed while it was being played";
-            return Err(Error::damaged(found.records, problem));
+        if !self.lock.is_in_place(&self.save)? {
+            files::make_folder(&self.save)?;
+            self.lock = Lock::to_write(&self.save)?;
         }
+        let unsaved = self.unsaved.iter().map(|step| step.end);
+        let running = Running {
+            marks: &Vec::from_iter([self.status.acknowledged].into_iter().chain(unsaved)),
+            blocks: &|| (self.remains.as_ref()).map_or(Ok(Vec::new()), Remains::blocks),
+        };
         let mut notices = Vec::new();
-        let whole = healing::make_whole::<G>(survey, self.is_sled_suspect, &mut notices);
+        let whole =
+            reconcile::survey::<G>(&self.save, Some(&running), &mut notices).and_then(|survey| {
+                healing::make_whole::<G>(survey, self.is_sled_suspect, &mut notices)
+            });
         self.tell(notices);
-        let committer = whole?.committer;
+        let Whole {
+            committer,
+            branches,
+            ..
+        } = whole?;
+        self.status.branches.extend(branches);
+        (self.remains, self.has_unsaved_bookmarks) = (None, !self.bookmarks.is_empty());
         if std::mem::take(&mut self.is_sled_suspect) {
             self.upkeep.restart();
         }
@@ -154,17 +207,22 @@ impl<G: Game> Service<G> {
             return;
         };
         let (mut notices, was_backing_up) = (Vec::new(), self.upkeep.is_backing_up());
-        match self.upkeep.work(committer, &mut notices) {
+        match without_panic(|| self.upkeep.work(committer, &mut notices)) {
+            Ok(()) => {}
+            // What it found then says nothing of the save, which is about to be written again.
+            Err(_) if committer.check_in_place().is_err() => {
+                self.close();
+                self.upkeep.restart();
+            }
             Err(error) if database::is_damage(&error) && !self.has_asked_to_rebuild => {
                 (self.is_sled_suspect, self.has_asked_to_rebuild) = (true, true);
-                // What it alone has, if its files have been replaced, is rescued first.
-                _ = committer.check_in_place();
-                self.committer = None;
+                self.close();
             }
             Err(error) if error.is_damage() => notices.push(healing::beyond_healing(&error)),
             Err(error) if was_backing_up => notices.push(upkeep::no_backup(&error)),
-            // The next sitting will try again, and a disk that fails shows in the commits.
-            Err(_) | Ok(()) => {}
+            Err(error) => notices.push(Notice::Unchecked(format!(
+                "The save's history was not checked to its end: {error}. Saving goes on."
+            ))),
         }
         self.tell(notices);
     }
@@ -174,7 +232,9 @@ impl<G: Game> Service<G> {
         self.upkeep.ignore_clock();
         let mut work = 0;
         loop {
-            if self.is_behind() {
+            self.check_in_place();
+            // A commit that finds the files replaced is followed by one that writes them again.
+            if self.is_behind() && self.commit().is_err() {
                 self.commit()?;
             }
             if !self.has_upkeep() || (work >= CLOSING_WORK && !self.upkeep.is_backing_up()) {

@@ -1,18 +1,21 @@
 //! What the writer does between commits, a little at a time: it reads the whole save once a
 //! sitting, heals what it meets, and makes the backups.
 
+use std::io::ErrorKind;
 use std::time::{Duration, Instant};
 
 use sunstone_core::{Game, Tick};
 
 use super::committer::Committer;
+use super::copies::Copies;
+use super::database::{self, ReadDatabase};
 use super::files::{self, Draft};
-use super::{backups, bookmarks, database, mending};
+use super::{backups, bookmarks, mending, snapshots};
 use crate::bundle::Bundler;
 use crate::error::Result;
 use crate::log::block::Run;
 use crate::log::mark::Mark;
-use crate::{Error, Notice};
+use crate::{Error, Notice, archive, replay};
 
 /// A backup is made after this much play, and at most this often by the clock, which only a bot
 /// could outrun.
@@ -77,16 +80,17 @@ impl Upkeep {
     pub fn work<G: Game>(&mut self, save: &Committer<G>, notices: &mut Vec<Notice>) -> Result<()> {
         self.task = match std::mem::replace(&mut self.task, Task::Rest) {
             Task::Begin => {
-                // They matter less than all that comes after, which their failure must not stop.
-                let damaged = bookmarks::add(&save.save, &[]).unwrap_or_default();
-                notices.extend(match damaged[..] {
-                    [] => None,
-                    [file] => Some(Notice::Healed(format!(
+                save.database.check_pages()?;
+                notices.extend(match bookmarks::add(&save.save, &[]).as_deref() {
+                    // They matter less than all that comes after, which their failure must not stop.
+                    Err(error) => Some(Notice::Unchecked(format!(
+                        "The bookmarks were not checked: {error}."
+                    ))),
+                    Ok([]) => None,
+                    Ok([file]) => Some(Notice::Healed(format!(
                         "The file {file:?} was damaged, and was restored from its other copy."
                     ))),
-                    _ => Some(Notice::Damaged(
-                        "Both copies of the bookmarks were damaged. No play is lost.".to_owned(),
-                    )),
+                    _ => Some(bookmarks::lost()),
                 });
                 Task::CheckBackups(backups::all(&save.save)?)
             }
@@ -96,7 +100,7 @@ impl Upkeep {
                     Task::CheckBackups(left)
                 }
                 None => {
-                    self.backed_up = backups::newest(&save.save).map_or(Tick(0), |it| it.through);
+                    self.backed_up = backups::newest(&save.save)?.map_or(Tick(0), |it| it.through);
                     self.begin_pass(save, notices)
                 }
             },
@@ -116,10 +120,14 @@ impl Upkeep {
                 sealed,
                 backup,
             } => {
-                let database = Some(&save.database);
+                let database = Some(&save.database as _);
                 let segment = mending::mend_segment(&save.save, database, (next, sealed), notices)?;
-                if !save.database.has_sealed(&segment) {
+                let in_sled = save.database.block(next.records);
+                if !in_sled.is_some_and(|it| (it.start, it.end) == (next, segment.end)) {
                     return Err(database::damage("an old part of it is not whole"));
+                }
+                if next.records > 0 {
+                    notices.extend(check_snapshot(save, &segment.end)?);
                 }
                 let backup = backup.and_then(|mut it| {
                     or_tell(it.bundler.add(&mut it.draft, &segment), notices).map(|()| it)
@@ -148,26 +156,44 @@ impl Upkeep {
     }
 }
 
+/// One of another schema is made again too, without a word.
+fn check_snapshot<G: Game>(save: &Committer<G>, mark: &Mark) -> Result<Option<Notice>> {
+    let found = snapshots::read(&save.save, mark.records)?.filter(|it| it.mark == *mark);
+    if found.as_ref().is_some_and(|it| it.schema == G::SCHEMA) {
+        return Ok(None);
+    }
+    let (copies, places) = (
+        Copies::new(&save.save, None)?,
+        snapshots::places(&save.save)?,
+    );
+    let (mut state, start) = match replay::latest_snapshot::<G>((&copies, &places), *mark, |_| true)
+    {
+        Some(earlier) => earlier,
+        None => {
+            let first = archive::Source::block_after(&copies, &Mark::default())?;
+            (first.genesis()?.state()?, first.end)
+        }
+    };
+    archive::blocks(&copies, start, *mark)
+        .try_for_each(|it| replay::fold_block(&it?, &mut state))?;
+    snapshots::write(&save.save, mark, &state)?;
+    let words = "A snapshot was damaged or missing, and was made again from the log.";
+    Ok(found.is_none().then(|| Notice::Healed(words.to_owned())))
+}
+
 fn check_backup<G: Game>(save: &Committer<G>, file: &str) -> Result<Option<Notice>> {
     Ok(Some(match backups::open(&save.save, file)? {
+        // Opening has said so already.
+        None | Some(Ok(_) | Err(Error::Version { .. })) => return Ok(None),
+        Some(Err(Error::Io { cause, .. })) if cause.kind() == ErrorKind::PermissionDenied => {
+            return Ok(None);
+        }
         Some(Err(_)) => {
             files::set_aside(&save.save, &save.save.join(file))?;
             Notice::Healed(format!(
                 "The backup {file:?} was damaged, and was set aside."
             ))
         }
-        Some(Ok(backup))
-            if !backups::is_branch(file) && save.passes(&backup.end()) == Some(false) =>
-        {
-            let (end, through) = (backup.end(), backup.through());
-            drop(backup);
-            let kept = backups::keep_branch(&save.save, file, &end)?;
-            Notice::Damaged(format!(
-                "A backup is of a game that was played apart from this one, up to {through}. It is \
-                 kept as {kept}: import it to have both, and to see where they part."
-            ))
-        }
-        _ => return Ok(None),
     }))
 }
 
@@ -197,6 +223,6 @@ impl Backup {
         }
         self.bundler.finish(&mut self.draft)?;
         self.draft.replace()?;
-        backups::rotate(&save.save)
+        backups::rotate(&save.save, |mark| save.passes(mark) == Some(true))
     }
 }

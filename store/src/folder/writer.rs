@@ -8,13 +8,14 @@ use std::time::{Duration, Instant};
 
 use sunstone_core::{Game, Tick};
 
-use super::lock::Lock;
 use super::service::Service;
 use crate::error::{Doing, Result};
 use crate::log::record::EncodedStep;
 use crate::{Bookmark, Entry, Error, SaveStatus};
 
 const COMMIT_INTERVAL: Duration = Duration::from_millis(500);
+/// How often a paused game looks to see that its files are still there.
+const IDLE_CHECK_INTERVAL: Duration = Duration::from_secs(2);
 
 enum Message<G: Game> {
     Played {
@@ -34,11 +35,10 @@ pub struct Writer<G: Game> {
     messages: Sender<Message<G>>,
     status: Arc<Mutex<SaveStatus>>,
     thread: Option<JoinHandle<Result<()>>>,
-    lock: Option<Lock>,
 }
 
 impl<G: Game> Writer<G> {
-    pub fn spawn(save: PathBuf, service: Service<G>, lock: Lock) -> Result<Self> {
+    pub fn spawn(save: PathBuf, service: Service<G>) -> Result<Self> {
         let (messages, inbox) = mpsc::channel();
         let status = Arc::new(Mutex::new(service.status.clone()));
         let shown = Arc::clone(&status);
@@ -49,7 +49,6 @@ impl<G: Game> Writer<G> {
             messages,
             status,
             thread: Some(thread.doing(|| "start the writer thread".to_owned())?),
-            lock: Some(lock),
         })
     }
 
@@ -88,7 +87,6 @@ impl<G: Game> Writer<G> {
     pub fn stop(&mut self) -> Result<()> {
         _ = self.send(Message::Stop);
         let outcome = self.thread.take().map(JoinHandle::join);
-        self.lock = None;
         outcome.map_or(Ok(()), |joined| joined.map_err(|_| stopped())?)
     }
 }
@@ -119,7 +117,11 @@ fn run<G: Game>(
         } else if service.is_behind() {
             inbox.recv_timeout(next_commit.saturating_duration_since(Instant::now()))
         } else {
-            inbox.recv().map_err(RecvTimeoutError::from)
+            let first = inbox.recv_timeout(IDLE_CHECK_INTERVAL);
+            if first.is_err() {
+                service.check_in_place();
+            }
+            first
         };
         let mut stops = matches!(first, Err(RecvTimeoutError::Disconnected));
         let (mut hurries, mut waiting) = (false, None);

@@ -1,28 +1,31 @@
 //! The half of an audit that needs the game: a fresh fold, checked at every step against the
-//! game's invariants, its generator, and each state that sled has stored.
+//! game's invariants, its generator, and each state that is stored.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sunstone_core::{Game, State, View};
+use sunstone_core::{Cause, Game, State, View};
 
+use super::Inspection;
+use super::pieces::{Holder, Piece};
 use super::report::{Finding, FindingKind, Remedy};
-use crate::Error;
 use crate::error::Result;
-use crate::folder::database::{self, Database};
-use crate::log::genesis::{Genesis, Origin};
+use crate::folder::database::{self, ReadDatabase};
+use crate::folder::snapshots;
+use crate::log::genesis::Genesis;
 use crate::log::mark::Mark;
 use crate::log::record::EncodedStep;
+use crate::provenance::{CHANGED_START, is_start_changed};
 use crate::snapshot::Snapshot;
 use crate::verify::unpanicking;
+use crate::{Error, Provenance};
 
 /// One cause can break every step after it. Past this many, more findings tell nothing more.
 const MOST_FINDINGS: usize = 100;
 
 pub struct Folding<'a, G: Game> {
-    database: Option<&'a Database>,
-    /// Where sled has snapshots and where it has the current state, by their counts of records.
-    stored: BTreeSet<u64>,
-    current: Option<u64>,
+    save: &'a Inspection,
+    /// The end of each segment that should have a snapshot, by its count of records.
+    segment_ends: BTreeMap<u64, Mark>,
     state: Option<State<G>>,
     cache: G::Cache,
     /// The places that had masks at the step before, and the one that the player was at.
@@ -31,7 +34,7 @@ pub struct Folding<'a, G: Game> {
     drifted: BTreeSet<G::Place>,
     /// The finding that an invariant's break is in, while it stays broken.
     broken: Option<usize>,
-    pub origin: Origin,
+    pub provenance: Provenance,
     pub end: Mark,
     has_stopped: bool,
     pub snapshots: u64,
@@ -39,20 +42,23 @@ pub struct Folding<'a, G: Game> {
 }
 
 impl<'a, G: Game> Folding<'a, G> {
-    pub fn new(database: Option<&'a Database>) -> Self {
-        let roots = database.map(Database::snapshot_roots).unwrap_or_default();
-        let current = database.and_then(Database::current_root);
+    pub fn new(save: &'a Inspection) -> Self {
+        let has_snapshots = save
+            .head
+            .is_some_and(|head| head.tip.is_some() && !head.has_old_layout);
+        let segments = (save.pieces.iter())
+            .filter(|it| it.holder != Holder::Spare && it.is_sealed && it.start.records > 0)
+            .filter(|_| has_snapshots);
         Self {
-            database,
-            stored: roots.iter().map(|root| root.at.mark.records).collect(),
-            current: current.map(|root| root.at.mark.records),
+            save,
+            segment_ends: segments.map(|it| (it.end.records, it.end)).collect(),
             state: None,
             cache: G::Cache::default(),
             places: Vec::new(),
             here: None,
             drifted: BTreeSet::new(),
             broken: None,
-            origin: Origin::default(),
+            provenance: Provenance::default(),
             end: Mark::default(),
             has_stopped: false,
             snapshots: 0,
@@ -72,7 +78,7 @@ impl<'a, G: Game> Folding<'a, G> {
             },
             step.end,
         );
-        let state = match self.fold(step) {
+        let state = match self.fold(step, file, span) {
             Ok(state) => state,
             Err(Error::Damaged { problem, .. }) => {
                 let (kind, remedy) = (FindingKind::BadRecord, Remedy::RepairWithLoss);
@@ -88,18 +94,48 @@ impl<'a, G: Game> Folding<'a, G> {
             self.check_places(&state, file, span);
             self.check_invariants(&state, file, span);
         }
-        self.check_stored(&state, span);
+        self.check_stored(&state, span)?;
         self.state = Some(state);
         Ok(true)
     }
 
-    fn fold(&mut self, stored: &EncodedStep) -> Result<State<G>> {
+    fn fold(&mut self, stored: &EncodedStep, file: &str, span: (Mark, Mark)) -> Result<State<G>> {
         let Some(mut state) = self.state.take() else {
-            let genesis = Genesis::from_bytes(&stored.bytes)?;
-            self.origin = genesis.origin();
-            return genesis.state();
+            return self.begin(stored, file, span);
         };
-        crate::Entry::new(stored.decode()?, stored).fold(&mut state)?;
+        let entry = crate::Entry::new(stored.decode()?, stored);
+        entry.fold(&mut state)?;
+        if let Cause::Upgrade(edition) = &entry.step.cause {
+            self.provenance.push(Some(entry.step.tick), edition);
+        }
+        Ok(state)
+    }
+
+    /// What the log starts from is in any whole copy of its first block, or in the sled of an old folder.
+    fn begin(&mut self, first: &EncodedStep, file: &str, span: (Mark, Mark)) -> Result<State<G>> {
+        let copies =
+            (self.save.pieces.iter()).filter(|it| (it.start, it.end) == (first.start, first.end));
+        let mut start = None;
+        for block in copies.filter_map(Piece::block) {
+            start = start.or(block.genesis()?.start);
+        }
+        let mut genesis = Genesis::from_bytes(&first.bytes)?;
+        if genesis.base.is_none() {
+            genesis.start = start.or_else(|| self.save.database.as_ref()?.start(&first.end));
+        }
+        let state = genesis.state()?;
+        self.snapshots += u64::from(genesis.start.is_some() && self.save.bundle.is_none());
+        self.provenance = Provenance::at_the_start(genesis.origin(), &state);
+        if is_start_changed(genesis.origin(), &state) {
+            let kind = FindingKind::ChangedStart;
+            (self.findings).push(Finding::new(
+                kind,
+                file,
+                span,
+                CHANGED_START,
+                Remedy::Report,
+            ));
+        }
         Ok(state)
     }
 
@@ -142,42 +178,63 @@ impl<'a, G: Game> Folding<'a, G> {
         }
     }
 
-    fn check_stored(&mut self, folded: &State<G>, span: (Mark, Mark)) {
-        let Some(database) = self.database else {
-            return;
+    fn check_stored(&mut self, folded: &State<G>, span: (Mark, Mark)) -> Result<()> {
+        let save = self.save;
+        // One that is off the chain is reported with the rest of sled's troubles.
+        if let Some(current) = (save.current.as_ref()).filter(|it| it.root.at.mark == self.end) {
+            self.compare(
+                Some(current),
+                folded,
+                ("current state", database::FOLDER),
+                span,
+            )?;
+        }
+        if self.segment_ends.get(&self.end.records) == Some(&self.end) {
+            let found = snapshots::read(&save.path, self.end.records)?;
+            let found = found.filter(|it| it.mark == self.end);
+            if found.as_ref().is_none_or(|it| it.has_state()) {
+                let (stored, file) = (
+                    found.and_then(|it| it.unpack()),
+                    snapshots::file(self.end.records),
+                );
+                self.compare(stored.as_ref(), folded, ("snapshot", &file), span)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn compare(
+        &mut self,
+        stored: Option<&Snapshot>,
+        folded: &State<G>,
+        (name, file): (&str, &str),
+        span: (Mark, Mark),
+    ) -> Result<()> {
+        let mut report = |kind, problem: String, remedy| {
+            (self.findings).push(Finding::new(kind, file, span, problem, remedy));
         };
-        let records = self.end.records;
-        let snapshot = (self.stored.contains(&records)).then(|| database.snapshot(records));
-        let current = (self.current == Some(records)).then(|| database.current());
-        for (name, stored) in [("snapshot", snapshot), ("current state", current)] {
-            // One that is off the chain is reported with the rest of sled's troubles.
-            let Some(stored) = stored.flatten().filter(|it| it.root.at.mark == self.end) else {
-                continue;
-            };
-            let mut report = |kind, problem: String, remedy| {
-                self.findings
-                    .push(Finding::new(kind, database::FOLDER, span, problem, remedy));
-            };
-            if !stored.is_whole() {
-                let problem = format!("the {name} here is damaged");
+        match stored.filter(|it| it.is_whole()) {
+            None => {
+                let problem = format!("the {name} here is damaged or missing");
                 report(FindingKind::Snapshot, problem, Remedy::Play);
-            } else if stored.root.schema == G::SCHEMA {
-                self.snapshots += 1;
-                for (kind, part) in differences(&stored, folded) {
+            }
+            // A migration that was cut off, or a fork by a newer build, leaves such a one unused.
+            Some(stored) if stored.root.schema > G::SCHEMA => {}
+            Some(stored) => {
+                for (kind, part) in differences(&stored.upcast()?, folded) {
                     let problem = format!("the {name} here does not have {part} as the log gives");
                     report(kind, problem, Remedy::Repair);
                 }
+                self.snapshots += 1;
             }
         }
+        Ok(())
     }
 }
 
-fn differences<G: Game>(stored: &Snapshot, folded: &State<G>) -> Vec<(FindingKind, String)> {
-    let Some(stored) = stored.restore::<G>() else {
-        return vec![(FindingKind::Snapshot, "its parts".to_owned())];
-    };
+fn differences<G: Game>(stored: &State<G>, folded: &State<G>) -> Vec<(FindingKind, String)> {
     let mut found = Vec::new();
-    let [ours, theirs] = [&stored, folded].map(|it| (it.seed(), it.editions(), it.live()));
+    let [ours, theirs] = [stored, folded].map(|it| (it.seed(), it.editions(), it.live()));
     if ours != theirs {
         found.push((FindingKind::Snapshot, "the live state".to_owned()));
     }

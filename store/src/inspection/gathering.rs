@@ -3,12 +3,15 @@
 
 use std::io::BufReader;
 use std::path::Path;
+use std::sync::Arc;
 
 use super::judging::Cover;
+use super::other_histories::OtherFiles;
 use super::pieces::{self, Holder, Location, Piece};
 use super::{Backup, Inspection};
 use crate::error::{Doing, Result};
-use crate::folder::database::{self, Database};
+use crate::folder::database::image::Image;
+use crate::folder::database::{self, ReadDatabase};
 use crate::folder::journal::{self, Journal};
 use crate::folder::lock::Lock;
 use crate::folder::{self, backups, bookmarks, disk, head};
@@ -21,6 +24,11 @@ fn flaw(error: Error) -> Result<String> {
         Error::Damaged { problem, .. } => Ok(problem),
         other => Err(other),
     }
+}
+
+fn why_unreadable(path: &Path) -> Option<String> {
+    let error = disk::open(path).err().filter(disk::is_unreadable)?;
+    Some(format!("it cannot be read: {error}"))
 }
 
 impl Inspection {
@@ -64,6 +72,19 @@ impl Inspection {
         let bookmarks = bookmarks::read(save)?;
         (self.extras, self.damaged_bookmarks) = (bookmarks.extras, bookmarks.damaged);
         let branches = self.read_backups(save)?;
+        if !self.is_in_use {
+            self.other_files = OtherFiles::read(save, &head)?;
+        }
+        // If another file continues the log, the save's own have been put back.
+        let main = self.other_files.main(head.tip.or(self.root));
+        if let Some(main) = &main
+            && self
+                .goal
+                .is_none_or(|goal| goal.mark.records < main.tip.mark.records)
+            && !self.pieces.iter().any(|piece| piece.end == main.tip.mark)
+        {
+            self.goal = Some(main.tip);
+        }
 
         let kept = self
             .pieces
@@ -77,6 +98,10 @@ impl Inspection {
             let spares = pieces::spares(save, &branches).into_iter();
             (self.pieces)
                 .extend(spares.filter(|it| it.start.records > 0 || it.end.records <= second));
+            for block in main.into_iter().flat_map(|main| main.blocks) {
+                let location = Location::Memory(Box::new(block.clone()));
+                (self.pieces).push(Piece::new(Holder::Spare, "another file", &block, location));
+            }
         }
         Ok(())
     }
@@ -92,6 +117,7 @@ impl Inspection {
                 }
                 Err(error) => {
                     let problem = flaw(error)?.replacen(&file, "it", 1);
+                    let problem = why_unreadable(&save.join(&file)).unwrap_or(problem);
                     self.flaws.insert(file, problem);
                 }
             }
@@ -102,6 +128,7 @@ impl Inspection {
                 true => format!("it is damaged from byte {whole} on"),
                 false => "it is missing".to_owned(),
             };
+            let problem = why_unreadable(&save.join(journal::TAIL_FILE)).unwrap_or(problem);
             self.flaws.insert(journal::TAIL_FILE.to_owned(), problem);
         }
         for block in journal.tail {
@@ -118,14 +145,19 @@ impl Inspection {
     }
 
     fn read_sled(&mut self, save: &Path) -> Result<()> {
-        self.database = Database::open_copy(Database::copy(save)?)?;
+        let folder = database::locate(save);
+        self.database = Image::open(&folder)?.map(Arc::new);
         let problem = match &self.database {
-            _ if !database::locate(save).exists() => "it is missing",
-            None => "it does not open",
+            _ if !folder.exists() => "it is missing",
+            None => "its `db` is missing or cannot be read",
             Some(database) => {
                 pieces::in_sled(database, &mut self.pieces);
-                self.root = database.current_root().map(|root| root.at);
-                return Ok(());
+                self.current = database.current();
+                self.root = self.current.as_ref().map(|it| it.root.at);
+                let Some(flaw) = database.flaw else {
+                    return Ok(());
+                };
+                flaw
             }
         };
         (self.flaws).insert(database::FOLDER.to_owned(), problem.to_owned());
@@ -138,6 +170,8 @@ impl Inspection {
         let mut branches = Vec::new();
         for file in backups::all(save)? {
             let found = match backups::open(save, &file)? {
+                // That is told with the other files that could not be read.
+                Some(Err(Error::Version { .. })) if !self.is_in_use => continue,
                 None => continue,
                 Some(Err(error)) => {
                     Backup::Damaged(flaw(error).unwrap_or_else(|it| it.to_string()))
@@ -151,7 +185,7 @@ impl Inspection {
                     } else if is_ahead && !self.is_in_use {
                         self.goal = Some(backup.tip);
                     }
-                    Backup::Whole(backup.end())
+                    Backup::Whole
                 }
             };
             branches.extend(matches!(found, Backup::KeptBranch).then(|| file.clone()));

@@ -7,8 +7,7 @@ use super::pieces::{Holder, Piece};
 use super::report::{Finding, FindingKind, Remedy};
 use super::walk::{Chain, Stretch};
 use super::{Backup, Inspection};
-use crate::folder::database::{self, Database};
-use crate::folder::{head, journal};
+use crate::folder::{database, head, journal};
 use crate::log::mark::{Mark, Tip};
 
 /// Records, as ranges in order that neither touch nor overlap.
@@ -50,8 +49,6 @@ pub struct Judge<'a> {
     flaws: BTreeMap<String, String>,
     in_log: Cover,
     in_sled: Cover,
-    /// Where sled has a whole segment end.
-    sealed_in_sled: Vec<Mark>,
     acknowledged: u64,
     pub findings: Vec<Finding>,
     /// Records that one copy lacks.
@@ -75,7 +72,6 @@ impl<'a> Judge<'a> {
         }
         let held = |holder| sound.iter().filter(move |piece| piece.holder == holder);
         let cover = |holder| Cover::of(held(holder).map(|it| it.start.records..it.end.records));
-        let sealed = held(Holder::Sled).filter(|piece| piece.is_sealed);
         // A kill leaves at most one commit past the head.
         let last = chain.stretches.last().filter(|_| !save.is_in_use);
         let is_commit = |it: &Stretch| it.piece.is_some_and(|at| !save.pieces[at].is_sealed);
@@ -91,14 +87,13 @@ impl<'a> Judge<'a> {
             flaws,
             in_log: cover(Holder::Log),
             in_sled: cover(Holder::Sled),
-            sealed_in_sled: sealed.map(|piece| piece.end).collect(),
             chain,
             findings: Vec::new(),
             damaged: Vec::new(),
         };
         judge.judge_stretches();
         judge.judge_head();
-        judge.judge_stored_states();
+        judge.judge_current_state();
         judge.judge_other_files();
         judge
     }
@@ -260,55 +255,29 @@ impl<'a> Judge<'a> {
         );
     }
 
-    /// That the states are there and on the chain. What is in them is for the fold to judge.
-    fn judge_stored_states(&mut self) {
+    /// That it is there and on the chain. What is in it is for the fold to judge.
+    fn judge_current_state(&mut self) {
         let is_reported = self.findings.iter().any(|it| it.file == database::FOLDER);
-        let Some(sled) = self.save.database.as_ref().filter(|_| !is_reported) else {
+        if self.save.database.is_none() || is_reported {
             return;
-        };
-        let marks = Database::snapshot_roots(sled)
-            .into_iter()
-            .map(|root| root.at.mark);
-        let snapshots: BTreeMap<_, _> = marks.map(|mark| (mark.records, mark)).collect();
-        let current = sled.current_root().map(|root| root.at.mark);
-        let mut troubles = Vec::new();
-        for end in &self.sealed_in_sled {
-            if snapshots.get(&end.records) != Some(end) {
-                troubles.push((*end, "the snapshot here is missing", Remedy::Play));
-            }
         }
-        for mark in snapshots
-            .values()
-            .chain(&current)
-            .filter(|it| self.chain.misses(it))
-        {
-            troubles.push((
-                *mark,
-                "it has a state of another game or branch",
-                Remedy::Repair,
-            ));
-        }
+        let current = self.save.root.map(|root| root.mark);
         let is_behind = current.map_or(0, |mark| mark.records) < self.acknowledged;
-        if is_behind && self.damaged.is_empty() {
-            troubles.push((
-                self.end(),
-                "the current state is missing or old",
-                Remedy::Play,
-            ));
-        }
-        for (mark, problem, remedy) in troubles {
-            let before = Mark {
-                records: mark.records.saturating_sub(1),
-                ..mark
-            };
-            self.report(
-                FindingKind::Snapshot,
-                database::FOLDER,
-                (before, mark),
-                problem,
-                remedy,
-            );
-        }
+        let (mark, problem) = match current {
+            Some(mark) if self.chain.misses(&mark) => {
+                (mark, "it has a state of another game or branch")
+            }
+            _ if is_behind && self.damaged.is_empty() => {
+                (self.end(), "the current state is missing or old")
+            }
+            _ => return,
+        };
+        let before = Mark {
+            records: mark.records.saturating_sub(1),
+            ..mark
+        };
+        let (kind, span) = (FindingKind::Snapshot, (before, mark));
+        self.report(kind, database::FOLDER, span, problem, Remedy::Play);
     }
 
     /// Files that are bad though no record is the worse for it.
@@ -324,7 +293,7 @@ impl<'a> Judge<'a> {
                 }
                 Some(_) => (FindingKind::Bundle, Remedy::Repair),
                 None if is_leftover => continue,
-                None if file == database::FOLDER => (FindingKind::Database, Remedy::Repair),
+                None if file == database::FOLDER => (FindingKind::Database, Remedy::Play),
                 None => (FindingKind::Journal, Remedy::Repair),
             };
             self.report(kind, &file, self.whole_log(), &flaw, remedy);
@@ -334,19 +303,10 @@ impl<'a> Judge<'a> {
             self.report(kind, file, span, "it is damaged", Remedy::Play);
         }
         for (file, backup) in &self.save.backups {
-            let (span, problem, remedy) = match backup {
-                Backup::Damaged(flaw) => (self.whole_log(), flaw.as_str(), Remedy::Play),
-                Backup::Whole(end) if self.save.is_in_use && end.records > self.end().records => {
-                    continue;
-                }
-                Backup::Whole(end) if self.chain.misses(end) => (
-                    (Mark::default(), *end),
-                    "it is of a game that was played apart from this one; import it to have both",
-                    Remedy::Play,
-                ),
-                _ => continue,
-            };
-            self.report(FindingKind::Backup, file, span, problem, remedy);
+            if let Backup::Damaged(flaw) = backup {
+                let (kind, span) = (FindingKind::Backup, self.whole_log());
+                self.report(kind, file, span, flaw, Remedy::Play);
+            }
         }
     }
 }

@@ -3,6 +3,7 @@
 mod folding;
 mod gathering;
 mod judging;
+mod other_histories;
 mod pieces;
 pub mod report;
 mod scan;
@@ -10,21 +11,24 @@ mod walk;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use sunstone_core::Game;
 
 use self::folding::Folding;
 use self::judging::{Cover, Judge};
+use self::other_histories::OtherFiles;
 use self::pieces::Piece;
 use self::report::{Audit, Recovery, Remedy};
 use self::walk::Route;
 use crate::error::Result;
 use crate::extras::Extras;
-use crate::folder::database::Database;
+use crate::folder::database::image::Image;
 use crate::folder::{self, head::Head};
 use crate::log::mark::{Mark, Tip};
 use crate::migration::check_playable;
-use crate::{Error, Recording};
+use crate::snapshot::Snapshot;
+use crate::{Error, Recording, limits};
 
 /// A save folder or a bundle in any condition, opened to audit or repair. Nothing in it is changed.
 #[derive(Default)]
@@ -40,10 +44,12 @@ pub struct Inspection {
     head: Option<Head>,
     /// The first record of each segment file, ascending.
     segments: Vec<u64>,
-    database: Option<Database>,
-    /// Where sled's current state is.
+    database: Option<Arc<Image>>,
+    /// sled's current state, and where that is.
+    current: Option<Snapshot>,
     root: Option<Tip>,
     backups: Vec<(String, Backup)>,
+    other_files: OtherFiles,
     extras: Extras,
     damaged_bookmarks: Vec<&'static str>,
     /// What is wrong with each file that could not be read as it should be.
@@ -51,7 +57,7 @@ pub struct Inspection {
 }
 
 enum Backup {
-    Whole(Mark),
+    Whole,
     Damaged(String),
     /// The game has found it to be of another branch, and told the player.
     KeptBranch,
@@ -131,6 +137,7 @@ impl Inspection {
         (archive.extras.bookmarks).retain(|it| it.tick <= audit.through);
         archive.extras.crash.take_if(|_| kept < last.records);
         Ok(Recovery {
+            branches: self.other_files.branches(&archive)?,
             archive,
             verified: healed.gaps(0..kept),
             healed: healed.0,
@@ -151,21 +158,20 @@ impl Inspection {
             return Err(Error::WrongGame { found, expected });
         }
         (self.goal).map_or(Ok(()), |goal| check_playable::<G>(&goal.mark))?;
-        let sled = self.database.iter();
-        let roots =
-            sled.flat_map(|sled| sled.snapshot_roots().into_iter().chain(sled.current_root()));
-        let backups = self.backups.iter().filter_map(|(_, backup)| match backup {
-            Backup::Whole(end) => Some(*end),
-            _ => None,
-        });
-        let head = self.head.and_then(|head| head.tip).map(|tip| tip.mark);
+        let last_tick = self.goal.map_or(0, |goal| goal.through.0);
+        Error::if_past("a log", last_tick, limits::TICKS, "ticks")?;
+        let tips = self
+            .head
+            .and_then(|head| head.tip)
+            .into_iter()
+            .chain(self.root);
         let route = Route {
             pieces: &self.pieces,
             goal: self.goal.map(|goal| goal.mark),
             stops_at_goal: self.is_in_use || self.bundle.is_some(),
-            marks: (roots.map(|root| root.at.mark).chain(backups).chain(head)).collect(),
+            marks: (tips.map(|tip| tip.mark).chain(self.other_files.marks())).collect(),
         };
-        let mut folding = Folding::<G>::new(self.database.as_ref());
+        let mut folding = Folding::<G>::new(self);
         let chain = route.walk(|step, piece| {
             if folding.step(step, &piece.file)?
                 && let Some(recording) = &mut recording
@@ -176,11 +182,11 @@ impl Inspection {
             Ok(())
         })?;
 
+        let others = self.other_files.findings(&chain)?;
         let judge = Judge::of(self, chain);
         let (end, last) = (folding.end, judge.end());
         let mut findings = judge.findings;
         findings.extend(folding.findings);
-        findings.sort_by_key(|finding| finding.records.start);
         if end.records < last.records && !self.is_in_use {
             // With a loss in it, the save may not open, and a repair cannot fold past the loss.
             for finding in &mut findings {
@@ -191,13 +197,16 @@ impl Inspection {
                 };
             }
         }
+        findings.extend(others);
+        findings.sort_by_key(|finding| finding.records.start);
         let tips = self.goal.into_iter().chain(self.root);
         let reached = tips.filter(|tip| tip.mark == end).map(|tip| tip.through);
         let audit = Audit {
             findings,
-            origin: folding.origin,
+            origin: folding.provenance.origin,
             end,
-            through: reached.fold(end.tick.max(folding.origin.tick), Ord::max),
+            through: reached.fold(end.tick.max(folding.provenance.origin.tick), Ord::max),
+            provenance: folding.provenance,
             snapshots: folding.snapshots,
             backups: self.backups.len() as u64,
             is_in_use: self.is_in_use,

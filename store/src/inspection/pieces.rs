@@ -1,12 +1,14 @@
 //! Every block that a save holds anywhere, listed without trusting any of them.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use sunstone_core::Digest;
 
 use super::scan;
 use crate::error::Result;
-use crate::folder::database::{self, Database};
+use crate::folder::database::image::Image;
+use crate::folder::database::{self, ReadDatabase};
 use crate::folder::{backups, files, journal};
 use crate::log::block::Block;
 use crate::log::mark::Mark;
@@ -25,7 +27,7 @@ pub enum Location {
     File(PathBuf, u64),
     /// The tail changes while a game is played, so it is read only once.
     Memory(Box<Block>),
-    Sled(Database),
+    Sled(Arc<Image>),
 }
 
 pub struct Piece {
@@ -71,7 +73,7 @@ pub fn in_file(holder: Holder, path: &Path, file: &str, pieces: &mut Vec<Piece>)
 }
 
 /// A key that cannot be listed may still be read, so the places that `pieces` name are tried too.
-pub fn in_sled(database: &Database, pieces: &mut Vec<Piece>) {
+pub fn in_sled(database: &Arc<Image>, pieces: &mut Vec<Piece>) {
     let mut starts = database.block_starts();
     starts.extend(pieces.iter().map(|piece| piece.start.records).chain([0]));
     while let Some(start) = starts.pop_first() {

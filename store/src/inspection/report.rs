@@ -6,7 +6,7 @@ use std::ops::{Range, RangeInclusive};
 use serde::Serialize;
 use sunstone_core::Tick;
 
-use crate::{Archive, Mark, Origin};
+use crate::{Archive, Mark, Origin, Provenance};
 
 /// What is wrong. It serialises as its name in snake case.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -39,6 +39,13 @@ pub enum FindingKind {
     Invariant,
     /// A copy of the bookmarks is damaged.
     Bookmarks,
+    /// A file in the folder is of a game that was played apart from this one.
+    Branch,
+    /// A file in the folder could not be read, and may hold some play.
+    Unread,
+    /// The log's first state is not what [`Game::start`](sunstone_core::Game::start) gives under
+    /// the same version of the rules.
+    ChangedStart,
 }
 
 /// What to do about a finding. It serialises as its name in snake case, and displays as advice.
@@ -56,6 +63,10 @@ pub enum Remedy {
     Report,
     /// It cannot be judged while a game has sled open.
     CloseTheGame,
+    /// Some files of another copy of the save are here, and the rest are not.
+    FindTheRest,
+    /// A person must find out what the file is.
+    LookAtIt,
 }
 
 impl fmt::Display for Remedy {
@@ -69,6 +80,11 @@ impl fmt::Display for Remedy {
             }
             Self::Report => "The bytes are whole. Run `verify`, and report it with the save.",
             Self::CloseTheGame => "Close the game, so that sled can be read, and audit again.",
+            Self::FindTheRest => {
+                "Put the other files of that copy in this folder, under any names, or let the sync \
+                 finish. Otherwise the game sets this one aside."
+            }
+            Self::LookAtIt => "Make it readable, or move it out of the save, and audit again.",
         })
     }
 }
@@ -118,6 +134,8 @@ pub struct Audit {
     pub findings: Vec<Finding>,
     /// Where the log begins. Nothing before a base can be checked, nor that the base follows from it.
     pub origin: Origin,
+    /// What it was played under, as far as it could be folded.
+    pub provenance: Provenance,
     /// How far the log could be folded from its start.
     pub end: Mark,
     /// The last tick that was played up to there.
@@ -144,6 +162,8 @@ pub struct Recovery {
     /// The last tick that the original is known to have reached. It is absent if nothing is left to
     /// say where the original ended, and then more may be lost than is listed.
     pub was_through: Option<Tick>,
+    /// Every other history that the folder holds whole, such as one that was played apart.
+    pub branches: Vec<Archive>,
     /// The audit of the original.
     pub audit: Audit,
 }

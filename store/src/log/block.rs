@@ -1,6 +1,7 @@
 //! Blocks: runs of whole steps that say where in the chain they start and end.
 
 use miniz_oxide::deflate::compress_to_vec;
+use miniz_oxide::inflate::core::{DecompressorOxide, decompress, inflate_flags};
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 use serde::{Deserialize, Serialize};
 
@@ -8,11 +9,12 @@ use super::frame::{self, Flaw, Kind};
 use super::genesis::Genesis;
 use super::mark::Mark;
 use super::record::{self, EncodedStep, Span};
+use super::start::Start;
 use crate::error::{Error, Result};
 use crate::limits::{EXPANSION, SEGMENT_BYTES, STEP_BYTES};
 
 /// Level 9 takes twice as long, for next to nothing.
-const DEFLATE_LEVEL: u8 = 4;
+pub const DEFLATE_LEVEL: u8 = 4;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 enum Codec {
@@ -42,11 +44,12 @@ impl Block {
         })
     }
 
-    #[cfg(feature = "disk")]
+    /// The first block of a log. The state that it starts from follows the deflated record.
     pub fn of_genesis(genesis: &Genesis) -> Result<Self> {
-        let mut run = Run::after(Mark::default());
-        run.push(&genesis.to_step()?);
-        run.seal()
+        let step = genesis.to_step()?;
+        let start = genesis.start.as_ref().map(Start::deflate).transpose()?;
+        let payload = [deflate(&step.bytes), start.unwrap_or_default()].concat();
+        Self::new(step.start, step.end, Codec::Deflate, &payload)
     }
 
     /// Reads the block that `bytes` starts with, and gives the bytes after it.
@@ -86,12 +89,16 @@ impl Block {
         self.codec == Codec::Deflate
     }
 
+    fn payload(&self) -> Result<&[u8]> {
+        let header = postcard::take_from_bytes::<(Mark, Mark, Codec)>(frame::body(&self.frame));
+        let malformed = |_| Error::damaged(self.start.records, "a block's header does not decode");
+        header.map(|(_, payload)| payload).map_err(malformed)
+    }
+
     /// The records, and the steps among them, checked against the chain.
     pub fn unpack(&self) -> Result<(Vec<u8>, Vec<Span>)> {
         let damaged = |problem: &str| Error::damaged(self.start.records, problem);
-        let (_, payload) =
-            postcard::take_from_bytes::<(Mark, Mark, Codec)>(frame::body(&self.frame))
-                .map_err(|_| damaged("a block's header does not decode"))?;
+        let payload = self.payload()?;
         let bytes = match self.codec {
             Codec::Plain => payload.to_vec(),
             Codec::Deflate => inflate(payload).map_err(|problem| damaged(&problem))?,
@@ -124,7 +131,31 @@ impl Block {
     }
 
     pub fn genesis(&self) -> Result<Genesis> {
-        Genesis::from_bytes(&self.unpack()?.0)
+        let (mut record, payload) = (self.unpack()?.0, self.payload()?);
+        let mut genesis = Genesis::from_bytes(&record)?;
+        if self.is_sealed() && genesis.base.is_none() {
+            // Inflating it again shows where the deflated record ends.
+            let flags = inflate_flags::TINFL_FLAG_USING_NON_WRAPPING_OUTPUT_BUF;
+            let (_, used, _) = decompress(
+                &mut DecompressorOxide::new(),
+                payload,
+                &mut record,
+                0,
+                flags,
+            );
+            let rest = Some(&payload[used..]).filter(|rest| !rest.is_empty());
+            genesis.start = rest.map(Start::inflate).transpose()?;
+        }
+        Ok(genesis)
+    }
+}
+
+/// What would inflate past its limit is stored in deflate's plain blocks.
+fn deflate(records: &[u8]) -> Vec<u8> {
+    let payload = compress_to_vec(records, DEFLATE_LEVEL);
+    match payload.len() * EXPANSION <= records.len() {
+        true => compress_to_vec(records, 0),
+        false => payload,
     }
 }
 
@@ -180,11 +211,7 @@ impl Run {
     /// Takes the steps out as a compressed segment.
     pub fn seal(&mut self) -> Result<Block> {
         let run = std::mem::replace(self, Self::after(self.end));
-        let mut payload = compress_to_vec(&run.bytes, DEFLATE_LEVEL);
-        if payload.len() * EXPANSION <= run.bytes.len() {
-            payload = compress_to_vec(&run.bytes, 0);
-        }
-        Block::new(run.start, run.end, Codec::Deflate, &payload)
+        Block::new(run.start, run.end, Codec::Deflate, &deflate(&run.bytes))
     }
 
     /// Takes the steps out as they are, for a commit.

@@ -7,7 +7,6 @@ use sunstone_core::Digest;
 use crate::{Error, limits};
 
 const SIGNATURE: &[u8; 3] = b"SUN";
-const FORMAT: u8 = 1;
 /// The signature, the kind, the format and the body's length.
 pub const PREFIX_BYTES: usize = 9;
 const CHECKSUM_BYTES: usize = 16;
@@ -24,6 +23,20 @@ pub enum Kind {
     Head = b'H',
     #[cfg(feature = "disk")]
     Root = b'R',
+    #[cfg(feature = "disk")]
+    Snapshot = b'S',
+}
+
+impl Kind {
+    /// The format that is written. Every earlier one is read too.
+    fn format(self) -> u8 {
+        match self {
+            // It stands for the folder's layout: in 2, the snapshots are files and are not in sled.
+            #[cfg(feature = "disk")]
+            Self::Head => 2,
+            _ => 1,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -34,7 +47,10 @@ pub enum Flaw {
     Malformed,
     TooLong,
     /// Whole, and of a format that this build does not know.
-    Format(u8),
+    Format {
+        found: u8,
+        supported: u8,
+    },
 }
 
 impl Flaw {
@@ -49,8 +65,8 @@ impl Flaw {
                 "says that it is longer than a frame's limit of {} bytes",
                 limits::FRAME_BODY_BYTES
             ),
-            Self::Format(found) => {
-                let (found, supported) = (found.into(), FORMAT.into());
+            Self::Format { found, supported } => {
+                let (found, supported) = (found.into(), supported.into());
                 return Error::Version {
                     what: "format",
                     found,
@@ -65,7 +81,7 @@ impl Flaw {
 pub fn wrap(kind: Kind, body: &[u8]) -> Result<Vec<u8>, Error> {
     Error::if_past("a frame", body.len(), limits::FRAME_BODY_BYTES, "bytes")?;
     let length = (body.len() as u32).to_le_bytes();
-    let mut frame = [SIGNATURE, &[kind as u8, FORMAT][..], &length, body].concat();
+    let mut frame = [SIGNATURE, &[kind as u8, kind.format()][..], &length, body].concat();
     let checksum = Digest::of(&[&frame]);
     frame.extend(&checksum.as_bytes()[..CHECKSUM_BYTES]);
     Ok(frame)
@@ -98,10 +114,15 @@ pub fn unwrap(kind: Kind, bytes: &[u8]) -> Result<(&[u8], &[u8]), Flaw> {
     if Digest::of(&[checked]).as_bytes()[..CHECKSUM_BYTES] != *checksum {
         return Err(Flaw::Checksum);
     }
-    match frame[4] {
-        FORMAT => Ok((body(frame), rest)),
-        other => Err(Flaw::Format(other)),
+    match (format(frame), kind.format()) {
+        (found, supported) if (1..=supported).contains(&found) => Ok((body(frame), rest)),
+        (found, supported) => Err(Flaw::Format { found, supported }),
     }
+}
+
+/// The format of a frame that has been checked.
+pub fn format(frame: &[u8]) -> u8 {
+    frame[4]
 }
 
 /// The body of a frame that has been checked.

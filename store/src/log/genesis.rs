@@ -6,6 +6,7 @@ use sunstone_core::{Edition, Game, Seed, State, Tick};
 use super::decode;
 use super::mark::Mark;
 use super::record::{self, BASE, EncodedStep, Envelope, GENESIS, Versions};
+use super::start::Start;
 use crate::error::{Error, Result};
 use crate::migration::check_readable;
 use crate::snapshot::Packed;
@@ -18,6 +19,9 @@ pub struct Genesis {
     /// It follows the rest, in a record of its own kind.
     #[serde(skip)]
     pub base: Option<Base>,
+    /// It is in the block and not in the record. A base needs none, and logs of formats 1 to 3 have none.
+    #[serde(skip)]
+    pub start: Option<Start>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -55,6 +59,7 @@ impl Genesis {
             seed,
             versions: Versions::of(edition)?,
             base: None,
+            start: Some(Start::new::<G>(&edition.tuning)?),
         })
     }
 
@@ -85,8 +90,11 @@ impl Genesis {
     fn based<G: Game>(state: &State<G>, base: Base) -> Result<Self> {
         let edition = Edition::<G>::new(state.rules(), G::Tuning::clone(state.tuning()));
         Ok(Self {
+            game: G::NAME.to_owned(),
+            seed: state.seed(),
+            versions: Versions::of(&edition)?,
             base: Some(base),
-            ..Self::new(state.seed(), &edition)?
+            start: None,
         })
     }
 
@@ -140,12 +148,22 @@ impl Genesis {
     pub fn state<G: Game>(&self) -> Result<State<G>> {
         self.check_game::<G>()?;
         let Some(base) = &self.base else {
-            return Ok(State::new(self.seed, self.versions.edition(0)?));
+            let edition = self.versions.edition(0)?;
+            return match &self.start {
+                Some(start) => start.state(self.seed, edition),
+                None => Ok(State::new(self.seed, edition)),
+            };
         };
         check_readable::<G>(self.versions.schema)?;
-        let state = base.state.unpack(self.versions.schema);
-        (state.filter(|state: &State<G>| state.seed() == self.seed))
+        let state: State<G> = base.state.unpack(self.versions.schema)?;
+        (Some(state).filter(|state| state.seed() == self.seed))
             .ok_or_else(|| Error::damaged(0, "the base does not hold a state of this game"))
+    }
+
+    /// Whether it depends on this build's `Game::start`, for want of a stored state.
+    #[cfg(feature = "disk")]
+    pub fn lacks_start(&self) -> bool {
+        self.base.is_none() && self.start.is_none()
     }
 
     pub fn check_game<G: Game>(&self) -> Result<()> {

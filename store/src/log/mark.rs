@@ -43,6 +43,11 @@ pub struct Tip {
 }
 
 impl Tip {
+    /// Of two tips of one history, the later has the greater.
+    pub fn reach(&self) -> (u64, Tick) {
+        (self.mark.records, self.through)
+    }
+
     /// How many records were acknowledged. A creation acknowledges none, not even its genesis.
     #[cfg(feature = "disk")]
     pub fn acknowledged(&self) -> u64 {

@@ -7,6 +7,8 @@ pub mod frame;
 pub mod genesis;
 pub mod mark;
 pub mod record;
+pub mod round_trip;
+pub mod start;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -36,9 +38,14 @@ pub fn decode_as<G: Game, T: DeserializeOwned>(
     schema: u32,
     bytes: &[u8],
 ) -> std::result::Result<T, String> {
-    if schema == G::SCHEMA {
-        return decode(bytes);
-    }
-    let upcast = Stored::upcast::<G>(part, schema, bytes);
-    decode(&upcast.map_err(|misfit| format!("a value does not upcast ({misfit})"))?)
+    let value = match schema == G::SCHEMA {
+        true => decode(bytes),
+        false => Stored::upcast::<G>(part, schema, bytes)
+            .map_err(|misfit| format!("a value does not upcast ({misfit})"))
+            .and_then(|upcast| decode(&upcast)),
+    };
+    value.map_err(|problem| {
+        let name = std::any::type_name::<T>();
+        format!("in the {part:?} `{name}` of schema {schema}, {problem}")
+    })
 }

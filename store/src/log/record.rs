@@ -10,7 +10,7 @@ use sunstone_core::{Cause, Edition, Game, Part, Step, Tick};
 
 use super::genesis::Genesis;
 use super::mark::Mark;
-use super::{decode, decode_as, encode};
+use super::{decode, decode_as, round_trip};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::migration::check_readable;
@@ -37,8 +37,7 @@ pub struct Versions {
 
 impl Versions {
     pub(super) fn of<G: Game>(edition: &Edition<G>) -> Result<Self> {
-        let tuning = encode(&edition.tuning)?;
-        decode::<G::Tuning>(&tuning).map_err(Error::unstorable)?;
+        let tuning = round_trip::encode::<G::Tuning>(&edition.tuning).map_err(Error::unstorable)?;
         Ok(Self {
             schema: G::SCHEMA,
             rules: edition.rules,
@@ -49,7 +48,7 @@ impl Versions {
     pub(super) fn edition<G: Game>(&self, record: u64) -> Result<Edition<G>> {
         check_readable::<G>(self.schema)?;
         let tuning = decode_as::<G, _>(Part::Tuning, self.schema, &self.tuning)
-            .map_err(|problem| Error::damaged(record, format!("in the tuning, {problem}")))?;
+            .map_err(|problem| Error::unreadable(record, problem))?;
         Ok(Edition::new(self.rules, tuning))
     }
 }
@@ -227,26 +226,28 @@ pub fn read_step<G: Game>(bytes: &[u8], seq: u64, end: &Mark) -> Result<Step<G>>
     let schema = end.schema;
     check_readable::<G>(schema)?;
     let damaged = |problem| Error::damaged(seq, problem);
+    let unreadable = |problem| Error::unreadable(seq, problem);
     let malformed = || damaged("a step's records are malformed".to_owned());
     let (Envelope { kind, payload, .. }, mut rest) = take(bytes).ok_or_else(malformed)?;
     let cause = match kind {
-        INPUT => Cause::Input(decode_as::<G, _>(Part::Input, schema, payload).map_err(damaged)?),
-        TIMER => Cause::Timer(decode_as::<G, _>(Part::Timer, schema, payload).map_err(damaged)?),
+        INPUT => Cause::Input(decode_as::<G, _>(Part::Input, schema, payload).map_err(unreadable)?),
+        TIMER => Cause::Timer(decode_as::<G, _>(Part::Timer, schema, payload).map_err(unreadable)?),
         UPGRADE => Cause::Upgrade(decode::<Versions>(payload).map_err(damaged)?.edition(seq)?),
         _ => return Err(malformed()),
     };
     let mut step = Step::new(end.tick, cause);
     while !rest.is_empty() {
-        let damaged = |problem| Error::damaged(seq.saturating_add(step.record_count()), problem);
+        let record = seq.saturating_add(step.record_count());
+        let unreadable = |problem| Error::unreadable(record, problem);
         let (Envelope { kind, payload, .. }, after) = take(rest).ok_or_else(malformed)?;
         match (kind, &step.refusal) {
             (EVENT, None) => {
-                let event = decode_as::<G, _>(Part::Event, schema, payload).map_err(damaged)?;
+                let event = decode_as::<G, _>(Part::Event, schema, payload).map_err(unreadable)?;
                 step.events.push(event);
             }
             (REFUSAL, None) => {
                 let refusal = decode_as::<G, _>(Part::Refusal, schema, payload);
-                step.refusal = Some(refusal.map_err(damaged)?);
+                step.refusal = Some(refusal.map_err(unreadable)?);
             }
             _ => return Err(malformed()),
         }

@@ -8,8 +8,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use sunstone_core::{Cause, Fault, Game, Misfit, Record, Simulation, State, Step, Tick, View};
 
+use crate::archive::CurrentState;
 use crate::error::Result;
+use crate::log::round_trip;
 use crate::migration::check_rules;
+use crate::provenance::{CHANGED_START, is_start_changed};
+use crate::snapshot::Snapshot;
 use crate::{Entry, Error, Mark, Replay};
 
 /// How many of the inputs before a difference are kept to show.
@@ -40,6 +44,9 @@ pub enum Reason {
     StaleSnapshot,
     /// The log cannot be read any further. The text says where.
     DamagedBytes(String),
+    /// The log's first state is not what [`Game::start`] gives, though the version of the rules is
+    /// the same. Either that has changed without a new version, or the state was forged.
+    ChangedStart,
 }
 
 impl fmt::Display for Reason {
@@ -48,6 +55,7 @@ impl fmt::Display for Reason {
             Self::Rules => f.write_str("the rules do not produce what was recorded"),
             Self::Fault(fault) => fault.fmt(f),
             Self::StaleSnapshot => f.write_str("a stored snapshot is not what the log folds to"),
+            Self::ChangedStart => f.write_str(CHANGED_START),
             Self::DamagedBytes(problem) | Self::DriftedGenerator(problem) => f.write_str(problem),
         }
     }
@@ -69,7 +77,7 @@ pub struct Divergence<G: Game> {
     pub replayed: Option<Record<G>>,
     /// The last few inputs up to there, oldest first, each with what came of it in the log.
     pub inputs: Vec<Entry<G>>,
-    /// For a stale snapshot: the state that is stored, and the one that the log folds to.
+    /// For a stale snapshot or a changed start: the state that is stored, and the one that should be.
     pub states: Option<Box<[State<G>; 2]>>,
 }
 
@@ -161,12 +169,22 @@ impl<G: Game> Replay<'_, G> {
         mut goes_on: impl FnMut(&Mark, &State<G>) -> bool,
         inputs: &mut VecDeque<Entry<G>>,
     ) -> Result<Option<Divergence<G>>> {
+        if agreed == self.archive.start && is_start_changed(self.archive.origin(), &first) {
+            let given = State::new(first.seed(), first.editions()[0].clone());
+            return Ok(Some(Divergence {
+                states: Some(Box::new([first, given])),
+                ..Divergence::new(Tick(0), 0, Reason::ChangedStart)
+            }));
+        }
         let version = rules.version::<G>(first.rules())?;
         let mut game = Simulation::new(first.under_rules(version), agreed.tick);
-        let snapshots = match rules {
-            Rules::Recorded => self.snapshot_marks(),
-            // Other rules give another state, which says nothing against a snapshot.
-            Rules::Latest => &[],
+        let (snapshots, current) = match rules {
+            Rules::Recorded => (
+                &self.snapshot_places[..],
+                self.archive.source.current_state()?,
+            ),
+            // Other rules give another state, which says nothing against a stored one.
+            Rules::Latest => (&[][..], CurrentState::NotKept),
         };
 
         for entry in self.steps_after(agreed) {
@@ -190,10 +208,16 @@ impl<G: Game> Replay<'_, G> {
             if divergence.is_some() {
                 return Ok(divergence);
             }
-            let has_snapshot = snapshots
-                .binary_search_by_key(&agreed.records, |m| m.records)
-                .is_ok();
-            if has_snapshot && let Some(stale) = self.stale(&agreed, game.view().state) {
+            let snapshot = match snapshots.binary_search(&agreed.records) {
+                Ok(_) => self.archive.source.snapshot(&agreed)?,
+                Err(_) => None,
+            };
+            let current = match &current {
+                CurrentState::Whole(current) if current.root.at.mark == agreed => Some(&**current),
+                _ => None,
+            };
+            let mut stored = snapshot.iter().chain(current);
+            if let Some(stale) = stored.find_map(|it| stale(it, game.view().state)) {
                 return Ok(Some(stale));
             }
             if !goes_on(&agreed, game.view().state) {
@@ -204,14 +228,6 @@ impl<G: Game> Replay<'_, G> {
             None => self.crash_again(&mut game),
             missed => Ok(missed),
         }
-    }
-
-    fn stale(&self, mark: &Mark, folded: &State<G>) -> Option<Divergence<G>> {
-        let stored: State<G> = self.archive.source.snapshot(mark)?.restore()?;
-        (stored != *folded).then(|| Divergence {
-            states: Some(Box::new([stored, folded.clone()])),
-            ..Divergence::new(mark.tick, mark.records, Reason::StaleSnapshot)
-        })
     }
 
     /// What the generator has to answer for, in the log as it is after the step with record `seq`.
@@ -232,6 +248,7 @@ impl<G: Game> Replay<'_, G> {
             return Ok(None);
         };
         let (input, tick) = (crash.input::<G>()?, crash.tick.min(self.archive.through()));
+        game.check_steps(round_trip::check_step);
         let failure = |fault: Fault, record| Divergence {
             recorded: record,
             ..Divergence::new(fault.tick, self.archive.end().records, Reason::Fault(fault))
@@ -263,6 +280,14 @@ impl<G: Game> Replay<'_, G> {
             Err(fault) => Some(Divergence::new(fault.tick, seq, Reason::Fault(fault))),
         }
     }
+}
+
+fn stale<G: Game>(snapshot: &Snapshot, folded: &State<G>) -> Option<Divergence<G>> {
+    let (stored, mark): (State<G>, _) = (snapshot.restore()?, snapshot.root.at.mark);
+    (stored != *folded).then(|| Divergence {
+        states: Some(Box::new([stored, folded.clone()])),
+        ..Divergence::new(mark.tick, mark.records, Reason::StaleSnapshot)
+    })
 }
 
 impl Rules {

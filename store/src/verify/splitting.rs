@@ -70,7 +70,7 @@ impl<G: Game> Replay<'_, G> {
     /// jumps to is checked by whoever verifies up to there.
     fn fold_past(&self, mut from: (State<G>, Mark), records: u64) -> Option<(State<G>, Mark)> {
         let is_ahead = |mark: &Mark| (from.1.records + 1..=records).contains(&mark.records);
-        let nearer = self.start_from(is_ahead);
+        let nearer = self.start_from(|mark| mark.records <= records);
         if is_ahead(&nearer.1) {
             from = nearer;
         }

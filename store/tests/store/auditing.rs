@@ -20,7 +20,7 @@ fn found(save: impl AsRef<std::path::Path>) -> Vec<Brief> {
 }
 
 fn repair(save: impl AsRef<std::path::Path>) -> Recovery {
-    let recovery = Inspection::open(save)
+    let recovery = Inspection::open(&save)
         .unwrap()
         .repair::<Orchard>(|_| {})
         .unwrap();
@@ -133,10 +133,14 @@ fn deep_damage_in_either_copy_is_placed_repaired_and_healed_by_playing() {
 
 #[test]
 fn a_damaged_snapshot_is_found_and_made_again() {
-    let save = folder_of(&long_save().0);
-    saves::edit_sled(&save, b"p", |part| part[0] ^= 1);
+    let mut damaged = long_save().0;
+    let snapshots = damaged
+        .iter_mut()
+        .filter(|it| it.0.starts_with("snapshots"));
+    snapshots.for_each(|(_, bytes)| bytes[70] ^= 1);
+    let save = folder_of(&damaged);
     let kinds: Vec<_> = found(&save).into_iter().map(|it| (it.0, it.3)).collect();
-    assert_eq!(kinds, [(Kind::Snapshot, Remedy::Play); 4]);
+    assert_eq!(kinds, [(Kind::Snapshot, Remedy::Play); 3]);
     assert_eq!((saves::sitting(&save).len(), found(&save)), (1, vec![]));
 }
 
@@ -262,7 +266,8 @@ fn a_save_in_use_is_audited_without_sled() {
     let audit = saves::audit(&folder);
     assert_eq!(
         (audit.findings, audit.is_in_use, audit.snapshots),
-        (vec![], true, 0)
+        // What it starts from, and the snapshot of each segment, but not sled's current state.
+        (vec![], true, 4)
     );
     assert_eq!(audit.end, game.end());
 }

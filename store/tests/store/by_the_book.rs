@@ -34,7 +34,7 @@ pub fn take_varint(bytes: &mut &[u8]) -> Option<u64> {
 pub fn frame(kind: u8, body: &[u8]) -> Vec<u8> {
     let start = [
         &b"SUN"[..],
-        &[kind, 1],
+        &[kind, if kind == b'H' { 2 } else { 1 }],
         &(body.len() as u32).to_le_bytes(),
         body,
     ]

@@ -71,7 +71,7 @@ fn seeking_by_snapshots_gives_what_folding_from_the_start_gives() {
     assert_eq!(
         seeking.resume_by(end).1.count(),
         0,
-        "the end is read, not folded"
+        "nothing is left to fold at the end"
     );
     assert!(seeking.resume_by(Tick(end.0 * 3 / 4)).1.count() < folding.steps().count() * 2 / 3);
     assert!(matches!(

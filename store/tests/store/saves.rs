@@ -59,7 +59,7 @@ pub fn sitting(save: impl AsRef<Path>) -> Vec<Notice> {
 }
 
 pub fn audit(save: impl AsRef<Path>) -> Audit {
-    Inspection::open(save)
+    Inspection::open(&save)
         .unwrap()
         .audit::<Orchard>(|_| {})
         .unwrap()

@@ -15,16 +15,19 @@ pub struct Bundles {
 }
 
 impl Bundles {
-    /// The bundles in the folder for exports, after any `saves`.
+    /// Any `saves`, the games that were found played apart from them, and the bundles in the folder for exports.
     pub fn of(shelf: &Shelf, saves: Vec<Slot>) -> Self {
         let bundle = |path: PathBuf| {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             (name.into_owned(), "file", path)
         };
         let saves = saves.into_iter().map(|it| (it.name, "save", it.folder));
+        let branches = (shelf.branches().into_iter())
+            .map(|(slot, bundle)| (format!("{}, played apart", slot.name), "copy", bundle));
         Self {
             folder: shelf.exports.clone(),
             logs: saves
+                .chain(branches)
                 .chain(shelf.bundles().into_iter().map(bundle))
                 .collect(),
         }

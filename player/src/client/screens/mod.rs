@@ -4,6 +4,7 @@ mod bug_report;
 pub mod bundles;
 pub mod dialog;
 pub mod history;
+pub mod importing;
 mod naming;
 mod options;
 mod pause;
@@ -19,6 +20,7 @@ use sunstone_core::{Seed, Tick};
 use self::bundles::Bundles;
 use self::dialog::Dialog;
 use self::history::History;
+use self::importing::Importing;
 use self::slots::Slots;
 use super::controls::Action;
 use super::games::GameName;
@@ -47,6 +49,7 @@ pub enum Screen {
         name: String,
     },
     Import(Bundles),
+    Importing(Importing),
     Replays(Bundles),
     Viewer(Box<dyn Watching>),
     Report {
@@ -85,6 +88,8 @@ pub enum Command {
     Export(Slot),
     ShowImport,
     Import(PathBuf),
+    /// Makes a bundle a save of its own, with this name.
+    AddSave(PathBuf, String),
     Dropped(PathBuf),
     ShowReplays,
     /// A save folder or a bundle.
@@ -118,6 +123,7 @@ impl Screen {
             Self::NewGame { .. } => "new_game",
             Self::Rename { .. } => "rename",
             Self::Import(_) => "import",
+            Self::Importing(_) => "importing",
             Self::Replays(_) => "replays",
             Self::Viewer(_) => "viewer",
             Self::Report { .. } => "report",
@@ -145,6 +151,7 @@ impl Screen {
             Self::Slots(slots) => slots.poll(),
             Self::History(history) => history.poll(),
             Self::Viewer(viewer) => viewer.poll(),
+            Self::Importing(_) => true,
             _ => false,
         }
     }
@@ -163,6 +170,10 @@ impl Screen {
             Self::NewGame { game, name, seed } => naming::new_game(*game, name, seed, ui),
             Self::Rename { slot, name } => naming::rename(slot, name, ui),
             Self::Import(bundles) => bundles.run("Import", Command::Import, ui),
+            Self::Importing(importing) => {
+                importing.draw(ui);
+                None
+            }
             Self::Replays(bundles) => bundles.run("Replays", Command::Watch, ui),
             Self::Viewer(viewer) => viewer.run(ui),
             Self::Report { note, sight } => bug_report::run(note, sight, ui),

@@ -9,7 +9,7 @@ use super::*;
 use crate::client::controls::Action;
 use crate::client::settings::Settings;
 
-const FORMATS: [&str; 2] = ["format-1", "format-2"];
+const FORMATS: [&str; 3] = ["format-1", "format-2", "format-3"];
 
 fn folder(format: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -27,7 +27,7 @@ fn every_released_save_plays_in_the_viewer_to_its_end() {
         .filter(|it| it.extension().is_some_and(|it| it == "json"))
         .map(|it| it.with_extension(""))
         .collect();
-    assert!(saves.len() >= 34);
+    assert!(saves.len() >= 67);
     for save in saves {
         let (mut player, log) = (Player::at_title(), Archive::open(&save).unwrap());
         let (end, start) = (log.through(), Tick(log.through().0.saturating_sub(60)));

@@ -13,10 +13,10 @@ use sunstone::qa::landmarks::{Landmark, Landmarks, Sort};
 use sunstone::qa::readable::words;
 use sunstone::qa::report::{Report, SCREENSHOT};
 use sunstone_core::{Record, State, Tick, View};
-use sunstone_store::{Archive, Audit, Inspection, Reel, Rules};
+use sunstone_store::{Archive, Audit, Inspection, Provenance, Reel, Rules};
 
 use super::frame::{Camera, Look};
-use super::{RulesVersion, audit, batch, verify};
+use super::{RulesVersion, audit, batch, provenance, verify};
 use crate::games::for_game;
 use crate::output::{self, Output, PAGE, Verdict};
 use crate::records::dated;
@@ -73,10 +73,11 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
     let dossier = for_game!(audit::game_of(&inspection), gather(&inspection, args))?;
     let page = page::render(&dossier).into_string();
     PAGE.write(&args.html, page.as_bytes())?;
-    let result = json!({
+    let mut result = json!({
         "html": args.html.to_string_lossy(), "bytes": page.len(), "tick": dossier.ticks[1],
         "ok": dossier.is_well(), "verdict": dossier.headline(),
     });
+    provenance::add_json(&mut result, &dossier.audit.provenance);
     out.result(&result, || {
         format!("Wrote {:?}: {}", args.html, dossier.headline())
     })?;
@@ -98,6 +99,9 @@ impl Dossier {
             (Some("panic"), _) => format!("The rules panic{when}"),
             (Some("damaged_bytes"), _) => format!("The file is damaged{when}"),
             (Some("stale_snapshot"), _) => format!("A snapshot is stale{when}"),
+            (Some("changed_start"), _) => {
+                "The log starts from another state than the game does".to_owned()
+            }
             (Some("drifted_generator"), _) => format!("The generator has drifted{when}"),
             (Some(_), _) => format!("The replay parts from the log{when}"),
             (None, Some(it)) => format!(
@@ -162,7 +166,7 @@ fn gather<G: Inspect>(inspection: &Inspection, args: &Args) -> Result<Dossier> {
             .to_string_lossy()
             .into_owned(),
         attached: super::bug_report(archive),
-        facts: facts(archive),
+        facts: facts(archive, &audit.provenance),
         screenshot: archive.attachment(SCREENSHOT).map(<[u8]>::to_vec),
         ticks: [
             start,
@@ -185,7 +189,7 @@ fn gather<G: Inspect>(inspection: &Inspection, args: &Args) -> Result<Dossier> {
     Ok(dossier)
 }
 
-fn facts(archive: &Archive) -> Vec<(&'static str, String)> {
+fn facts(archive: &Archive, history: &Provenance) -> Vec<(&'static str, String)> {
     let (end, through) = (archive.end(), archive.through());
     let mut facts = vec![
         (
@@ -204,7 +208,12 @@ fn facts(archive: &Archive) -> Vec<(&'static str, String)> {
         ),
         ("Head", end.head.to_string()),
     ];
-    facts.extend(super::base_words(archive.origin()).map(|it| ("History", it)));
+    let lines = provenance::lines(history).into_iter();
+    facts.extend(
+        std::iter::once("History")
+            .chain(std::iter::repeat(""))
+            .zip(lines),
+    );
     if let Some(Report {
         build,
         platform,

@@ -1,9 +1,10 @@
 //! Opening, calling and syncing sled 0.34, which needs care. Its flush is no fsync, so its files
-//! are synced after it. It can panic on damaged files, so every call is guarded.
+//! are synced after it. It can panic on damaged files and on a failing disk, so every call is guarded.
 
 use std::cell::Cell;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
+use std::ops::Deref;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::sync::Once;
@@ -17,6 +18,27 @@ const CACHE_BYTES: u64 = 2 << 20;
 const LOCK_TRIES: u32 = 1000;
 
 thread_local!(static IS_IN_SLED: Cell<bool> = const { Cell::new(false) });
+
+/// sled syncs its file as it is dropped, and panics if that fails. So dropping it is guarded too.
+pub struct Sled(Option<sled::Db>);
+
+impl Deref for Sled {
+    type Target = sled::Db;
+
+    fn deref(&self) -> &sled::Db {
+        self.0.as_ref().expect("it is taken only as it is dropped")
+    }
+}
+
+impl Drop for Sled {
+    fn drop(&mut self) {
+        // Whatever was acknowledged has been synced already.
+        _ = guarded(|| {
+            self.0 = None;
+            Ok(())
+        });
+    }
+}
 
 /// Runs a call into sled. A panic, or any failure but the system's, comes back as bad data.
 pub fn guarded<T>(call: impl FnOnce() -> sled::Result<T>) -> io::Result<T> {
@@ -32,10 +54,11 @@ pub fn guarded<T>(call: impl FnOnce() -> sled::Result<T>) -> io::Result<T> {
     }
 }
 
-/// Damage that is being healed must not look like a crash. Other panics go where they went before.
+/// Damage that is being healed must not look like a crash. Other panics go where they went before,
+/// and so do all in a build that aborts on one, since none is caught there.
 fn silence_caught_panics() {
     static ONCE: Once = Once::new();
-    if !std::thread::panicking() {
+    if cfg!(panic = "unwind") && !std::thread::panicking() {
         ONCE.call_once(|| {
             let before = panic::take_hook();
             panic::set_hook(Box::new(move |info| {
@@ -54,7 +77,7 @@ pub fn is_damage(error: &io::Error) -> bool {
         || disk::is_unreadable(error)
 }
 
-pub fn open(folder: &Path) -> io::Result<sled::Db> {
+pub fn open(folder: &Path) -> io::Result<Sled> {
     // A kill while sled was opening leaves this behind, and then it never opens again.
     for entry in fs::read_dir(folder)? {
         let path = entry?.path();
@@ -66,20 +89,21 @@ pub fn open(folder: &Path) -> io::Result<sled::Db> {
         .path(folder)
         .cache_capacity(CACHE_BYTES)
         .flush_every_ms(None);
+    let open = || guarded(|| config.open()).map(|sled| Sled(Some(sled)));
     for _ in 0..LOCK_TRIES {
-        match guarded(|| config.open()) {
+        match open() {
             Err(error) if error.to_string().contains("acquire lock") => {}
             other => return other,
         }
         std::thread::sleep(Duration::from_millis(5));
     }
-    guarded(|| config.open())
+    open()
 }
 
 /// Makes every batch so far durable.
 pub fn sync(sled: &sled::Db, folder: &Path) -> io::Result<()> {
     guarded(|| sled.flush())?;
-    sync_file(&folder.join("db"))?;
+    sync_file(&folder.join(super::DB_FILE))?;
     let blobs = folder.join("blobs");
     match fs::read_dir(&blobs)?.next() {
         Some(_) => sync_all_in(&blobs),
@@ -95,27 +119,9 @@ pub fn sync_all_in(folder: &Path) -> io::Result<()> {
             if_present(sync_file(&path))?;
         }
     }
-    match cfg!(windows) {
-        true => Ok(()),
-        false => File::open(folder)?.sync_all(),
-    }
+    disk::sync_names(folder)
 }
 
 fn sync_file(path: &Path) -> io::Result<()> {
-    File::options().write(true).open(path)?.sync_data()
-}
-
-pub fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
-    for entry in fs::read_dir(from)? {
-        let entry = entry?;
-        let target = to.join(entry.file_name());
-        if entry.file_type()?.is_dir() {
-            fs::create_dir(&target)?;
-            copy_folder(&entry.path(), &target)?;
-        } else if entry.path().is_file() {
-            // Not `fs::copy`, which would make the copy of a read-only save read-only too.
-            io::copy(&mut File::open(entry.path())?, &mut File::create(target)?)?;
-        }
-    }
-    Ok(())
+    disk::sync_data(&File::options().write(true).open(path)?)
 }

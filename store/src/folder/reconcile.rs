@@ -1,0 +1,229 @@
+//! Opening a save whose files do not agree, as after a sync tool or a person has mixed two copies,
+//! put old files back, or removed the folder from under a running game.
+//!
+//! Every history in the folder is first written to a bundle in `backups/`. Only then are the
+//! journal and sled made to hold one of them, so wherever this is cut off it can start again.
+
+use std::path::Path;
+
+use sunstone_core::Game;
+
+use super::claims::{Claim, Claims};
+use super::database::image;
+use super::healing::Survey;
+use super::histories::{Histories, History};
+use super::journal::{self, Journal};
+use super::{backups, bookmarks, claims, files, head};
+use crate::error::Result;
+use crate::log::block::Block;
+use crate::log::mark::{Mark, Tip};
+use crate::migration::check_playable;
+use crate::{Archive, Branch, Error, Notice};
+
+/// What a running game knows of its save, whatever has been done to the folder.
+pub struct Running<'a> {
+    /// What it has acknowledged, and then the end of each step that it has played since.
+    pub marks: &'a [Mark],
+    /// Gives the blocks that it has kept hold of.
+    pub blocks: &'a dyn Fn() -> Result<Vec<Block>>,
+}
+
+/// Surveys a save whose lock is held, first putting its folder in order if that is needed.
+pub fn survey<G: Game>(
+    save: &Path,
+    running: Option<&Running<'_>>,
+    notices: &mut Vec<Notice>,
+) -> Result<Survey> {
+    let in_sled = image::latest_tip(&claims::database_file(save).path)?;
+    let found = match (Survey::of::<G>(save, in_sled), running) {
+        (Ok(found), Some(running)) if !running.marks.contains(&found.tip.mark) => {
+            let problem = "the save was changed while it was being played";
+            Err(Error::damaged(found.tip.mark.records, problem))
+        }
+        (Err(error), None) if !error.is_damage() => return Err(error),
+        (Err(error @ Error::Io { .. }), _) => return Err(error),
+        (other, _) => other,
+    };
+    let claims = match &found {
+        Ok(found) => Claims::read(save, &found.copies.journal, in_sled)?,
+        Err(_) => Claims::read(save, &Journal::read(save)?, in_sled)?,
+    };
+    notices.extend(claims.notices().filter(|_| running.is_none()));
+    if let Ok(survey) = &found
+        && claims.agree(&survey.copies, &survey.tip.mark)?
+    {
+        return found;
+    }
+
+    let held = running.map_or(Ok(Vec::new()), |running| (running.blocks)())?;
+    let histories = Histories::gather(save, &claims, held)?;
+    let saved = (found.as_ref().ok().map(|it| it.tip)).or(head::read(save)?.tip.or(in_sled));
+    let main = match running {
+        Some(running) => (running.marks.iter().rev()).find_map(|mark| histories.up_to(mark)),
+        None => histories.main(saved),
+    };
+    let folder = Folder {
+        save,
+        claims,
+        histories,
+    };
+    let Some(main) = main else {
+        return found.and_then(|survey| folder.keep_beside_a_hole(survey));
+    };
+    let log = folder.histories.archive(&main)?;
+    // All of it is known to load before any of it is written.
+    check_playable::<G>(&log.end())?;
+    log.replay::<G>()?.state_at(log.through())?;
+
+    let branches = folder.keep_others(|mark| main.passes(mark), |it| it.last_shared(&log))?;
+    let told = notices.len();
+    backups::write(save, &log)?;
+    folder.set_aside_fragments(&main, notices)?;
+    install(save, &log)?;
+    if running.is_some() {
+        notices.push(Notice::Healed(
+            "The save's files were replaced or removed during play, and have been written again. \
+             Nothing is lost."
+                .to_owned(),
+        ));
+    } else if saved.is_none_or(|saved| saved.mark.records < log.end().records) {
+        notices.push(brought_up(saved, &log));
+    } else if branches.is_empty() && notices.len() == told {
+        let words = "The save was damaged, and was restored from other files in its folder.";
+        notices.push(Notice::Healed(words.to_owned()));
+    }
+    Ok(Survey {
+        branches,
+        ..Survey::of_new(save, log.tip)?
+    })
+}
+
+fn brought_up(was: Option<Tip>, log: &Archive) -> Notice {
+    let cause = match was {
+        Some(was) => format!("had been replaced by older ones, from {}", was.through),
+        None => "were damaged or missing".to_owned(),
+    };
+    Notice::Damaged(format!(
+        "The save's files {cause}. It was brought up to {} from a backup or another copy in its \
+         folder. Any play after that is gone.",
+        log.through()
+    ))
+}
+
+struct Folder<'a> {
+    save: &'a Path,
+    claims: Claims,
+    histories: Histories,
+}
+
+impl Folder<'_> {
+    /// Writes a bundle of each history that is not `is_ours` and has not been kept before.
+    fn keep_others(
+        &self,
+        is_ours: impl Fn(&Mark) -> bool,
+        shared: impl Fn(&Archive) -> Result<Mark>,
+    ) -> Result<Vec<Branch>> {
+        let mut branches = Vec::new();
+        for history in self.histories.all() {
+            if is_ours(&history.tip.mark) {
+                continue;
+            }
+            if !self.claims.is_kept(&history.tip.mark) {
+                let log = self.histories.archive(&history)?;
+                branches.push(Branch {
+                    shared: shared(&log)?,
+                    through: log.through(),
+                    bundle: backups::write_branch(self.save, &log)?,
+                });
+            }
+            // Its backups must not take turns with this save's.
+            for Claim { file, tip } in &self.claims.claims {
+                if backups::takes_turns(&file.name)
+                    && history.passes(&tip.mark)
+                    && !is_ours(&tip.mark)
+                {
+                    files::remove(&file.path)?;
+                }
+            }
+        }
+        Ok(branches)
+    }
+
+    /// For a save that plays on though its old history has a hole. What ends before its last
+    /// segment may well be of that history, and is left as it is.
+    fn keep_beside_a_hole(&self, survey: Survey) -> Result<Survey> {
+        let (copies, end) = (&survey.copies, survey.tip.mark);
+        let last_segment = copies.journal.segments.last().copied().unwrap_or(0);
+        let is_ours = |mark: &Mark| {
+            mark.records <= last_segment || copies.passes(mark, &end).unwrap_or(false)
+        };
+        let before_the_hole = self
+            .histories
+            .all()
+            .into_iter()
+            .find(|it| is_ours(&it.tip.mark));
+        let ours = (before_the_hole.map(|it| self.histories.archive(&it))).transpose()?;
+        let shared =
+            |log: &Archive| (ours.as_ref()).map_or(Ok(Mark::default()), |it| it.last_shared(log));
+        let branches = self.keep_others(is_ours, shared)?;
+        Ok(Survey { branches, ..survey })
+    }
+
+    /// Files that name play of which the folder has no whole copy go to `damaged/`. So does sled,
+    /// unless all that it has is in a bundle now.
+    fn set_aside_fragments(&self, main: &History, notices: &mut Vec<Notice>) -> Result<()> {
+        let (all, mut is_sled_kept) = (self.histories.all(), false);
+        let sled = claims::database_file(self.save).path;
+        for claim @ Claim { file, tip } in &self.claims.claims {
+            if std::iter::once(main)
+                .chain(&all)
+                .any(|it| it.passes(&tip.mark))
+            {
+                is_sled_kept |= file.path == sled;
+                continue;
+            }
+            if !file.is_own() {
+                files::set_aside(self.save, &file.path)?;
+            }
+            notices.push(Notice::Damaged(format!(
+                "{:?} was set aside as damaged: {}.",
+                file.name,
+                claim.incomplete()
+            )));
+        }
+        match is_sled_kept {
+            true => files::discard(self.save, files::parent(&sled)),
+            false => files::set_aside(self.save, files::parent(&sled)),
+        }
+    }
+}
+
+/// Makes the journal hold just this log. Whatever else it had is set aside.
+pub fn install(save: &Path, log: &Archive) -> Result<()> {
+    let mut recording = log.recording(log.through())?;
+    files::make_own_folder(save, journal::FOLDER)?;
+    let found = Journal::read(save)?;
+    for &first in &found.segments {
+        let ours = (recording.segments).binary_search_by_key(&first, |it| it.start.records);
+        if ours.is_err() {
+            files::set_aside(save, &save.join(journal::segment_file(first)))?;
+        }
+    }
+    for segment in &recording.segments {
+        match found.segment(segment.start.records) {
+            Ok(there) if there == *segment => continue,
+            Err(error) if !error.is_damage() => return Err(error),
+            _ => files::set_aside(
+                save,
+                &save.join(journal::segment_file(segment.start.records)),
+            )?,
+        }
+        journal::draft_segment(save, segment)?.replace()?;
+    }
+    let commit = (!recording.run.is_empty()).then(|| recording.run.cut());
+    if found.has_tail {
+        files::copy_aside(save, &save.join(journal::TAIL_FILE))?;
+    }
+    found.reset_tail(commit.transpose()?.as_slice())?;
+    bookmarks::add(save, log.bookmarks()).map(drop)
+}

@@ -1,0 +1,110 @@
+//! What a log was played under, from its start to its end.
+
+use sunstone_core::{Cause, Edition, Game, State, Tick};
+
+use crate::error::Result;
+use crate::{Origin, Replay};
+
+/// A part of a log that was played under one version of the rules and one tuning.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stretch {
+    /// When it began. For the one that is in force at a base this is the base's tick, and for those
+    /// before that it is not known.
+    pub from: Option<Tick>,
+    /// The version of the rules.
+    pub rules: u32,
+    /// Whether its tuning is a release's default, by [`Game::is_default_tuning`].
+    pub has_default_tuning: bool,
+}
+
+/// All that bears on whether a log is of the game as it was released.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Provenance {
+    /// Where the log begins.
+    pub origin: Origin,
+    /// Whether its genesis has a first state that this build's [`Game::start`] does not give. The
+    /// chain does not cover that state, so it is taken on trust.
+    pub has_other_start: bool,
+    /// Oldest first.
+    pub stretches: Vec<Stretch>,
+}
+
+impl Provenance {
+    /// Whether the log starts at a genesis, as this build starts one, and has had nothing but a
+    /// release's default tuning.
+    pub fn is_standard(&self) -> bool {
+        let is_default = self.stretches.iter().all(|it| it.has_default_tuning);
+        is_default && !self.stretches.is_empty() && !self.origin.has_base && !self.has_other_start
+    }
+
+    /// Of a log that has no step yet.
+    pub(crate) fn at_the_start<G: Game>(origin: Origin, first: &State<G>) -> Self {
+        let mut provenance = Self {
+            origin,
+            has_other_start: !origin.has_base && has_other_start(first),
+            stretches: Vec::new(),
+        };
+        let mut editions = first.editions().iter().peekable();
+        while let Some(edition) = editions.next() {
+            provenance.push(editions.peek().is_none().then_some(origin.tick), edition);
+        }
+        provenance
+    }
+
+    pub(crate) fn push<G: Game>(&mut self, from: Option<Tick>, edition: &Edition<G>) {
+        self.stretches.push(Stretch {
+            // A trimmed log has a few steps from before the first tick that it shows.
+            from: from.map(|from| from.max(self.origin.tick)),
+            rules: edition.rules,
+            has_default_tuning: G::is_default_tuning(&edition.tuning),
+        });
+    }
+}
+
+fn has_other_start<G: Game>(first: &State<G>) -> bool {
+    *first != State::new(first.seed(), first.editions()[0].clone())
+}
+
+/// Whether a log's first state is not the one that the very same rules start with today.
+pub(crate) fn is_start_changed<G: Game>(origin: Origin, first: &State<G>) -> bool {
+    !origin.has_base && first.rules() == G::RULES && has_other_start(first)
+}
+
+pub(crate) const CHANGED_START: &str =
+    "the log starts from a state that `start` does not give, under the same version of the rules";
+
+impl<G: Game> Replay<'_, G> {
+    /// What the whole log was played under. In a save folder the snapshots show where that changed,
+    /// so only those segments and the last are read.
+    ///
+    /// # Errors
+    /// If the log is damaged where it is read.
+    pub fn provenance(&self) -> Result<Provenance> {
+        let mut provenance = Provenance::at_the_start(self.archive.origin(), &self.genesis_state);
+        let (source, mut seen) = (self.archive.source.as_ref(), self.archive.start);
+        loop {
+            let known = provenance.stretches.len();
+            let (state, nearer) = self.start_from(|mark| {
+                let snapshot = source.snapshot(mark).ok().flatten();
+                snapshot.is_some_and(|it| it.root.contents.edition_count() <= known)
+            });
+            if nearer.records > seen.records && state.editions().len() == known {
+                seen = nearer;
+            }
+            let upgrade = self.steps_after(seen).find_map(|entry| match entry {
+                Ok(entry) => match entry.step.cause {
+                    Cause::Upgrade(edition) => Some(Ok((entry.end, edition))),
+                    _ => None,
+                },
+                Err(error) => Some(Err(error)),
+            });
+            let Some((end, edition)) = upgrade.transpose()? else {
+                return Ok(provenance);
+            };
+            provenance.push(Some(end.tick), &edition);
+            seen = end;
+        }
+    }
+}
