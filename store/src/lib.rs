@@ -57,6 +57,8 @@ pub use notice::{Branch, Notice};
 pub use provenance::{Provenance, Stretch};
 pub use replay::{Entry, Moment, Replay};
 pub use schema::schema_listing;
+#[doc(hidden)]
+pub use schema::{JsonForm, JsonType, sample_variant};
 pub use session::{SaveStatus, Session};
 pub use verify::{Divergence, Reason, Rules};
 #[doc(hidden)]

@@ -1,5 +1,6 @@
 //! A game's stored types as text, so that a test can tell when they change.
 
+mod json_type;
 mod probe;
 
 use std::fmt::Write;
@@ -7,7 +8,9 @@ use std::fmt::Write;
 use serde::de::DeserializeOwned;
 use sunstone_core::Game;
 
-use self::probe::{Node, probe};
+pub use self::json_type::{JsonForm, JsonType};
+pub use self::probe::sample_variant;
+use self::probe::{Encoding, Node, probe};
 use crate::Error;
 use crate::error::Result;
 
@@ -52,7 +55,8 @@ impl Listing {
             kind,
             name,
             mut children,
-        } = probe::<T>(path).map_err(|problem| Error::unstorable(format!("{label}: {problem}")))?;
+        } = probe::<T>(path, Encoding::Stored)
+            .map_err(|problem| Error::unstorable(format!("{label}: {problem}")))?;
         let mut words = kind;
         if let Some(name) = name {
             if self.named.contains(&name) {

@@ -16,6 +16,16 @@ use serde::de::{
 const FILLERS: [u8; 8] = [0, 1, 2, 5, 10, 20, 50, 100];
 const FILLER_BYTES: usize = 1 << 14;
 
+/// A type may be read in one way from a log, and in another from JSON or TOML.
+#[derive(Clone, Copy)]
+pub enum Encoding<'a> {
+    Stored,
+    Readable,
+    /// As `Readable`, and the type at the path, which must ask for text, is given this.
+    Text(&'a str),
+}
+
+#[derive(PartialEq)]
 pub struct Node {
     pub kind: String,
     /// The name that serde knows it by, and its Rust path.
@@ -23,10 +33,13 @@ pub struct Node {
     pub children: Vec<String>,
 }
 
-/// `path` is a child's index at each level.
-pub fn probe<T: DeserializeOwned>(path: &[usize]) -> Result<Node, String> {
+/// `path` is a child's index at each level. With [`Encoding::Text`], it fails if the type refuses
+/// the text.
+pub fn probe<T: DeserializeOwned>(path: &[usize], encoding: Encoding<'_>) -> Result<Node, String> {
     let mut probe = Probe {
         path,
+        encoding,
+        is_checking_text: false,
         found: None,
         fillers: Vec::new(),
         filled: 0,
@@ -35,6 +48,9 @@ pub fn probe<T: DeserializeOwned>(path: &[usize]) -> Result<Node, String> {
     loop {
         (probe.path, probe.filled, probe.may_retry) = (path, 0, false);
         let problem = T::deserialize(&mut probe).err();
+        if let Some(problem) = problem.as_ref().filter(|_| probe.is_checking_text) {
+            return Err(problem.to_string());
+        }
         if let Some(node) = probe.found {
             return Ok(node);
         }
@@ -44,8 +60,21 @@ pub fn probe<T: DeserializeOwned>(path: &[usize]) -> Result<Node, String> {
     }
 }
 
+/// Some value of an enum's variant, if one of the fillers makes one.
+#[doc(hidden)]
+pub fn sample_variant<T: DeserializeOwned>(index: usize) -> Option<T> {
+    FILLERS.into_iter().find_map(|filler| {
+        let mut bytes = postcard::to_stdvec(&index).ok()?;
+        bytes.resize(FILLER_BYTES, filler);
+        postcard::from_bytes(&bytes).ok()
+    })
+}
+
 struct Probe<'a> {
     path: &'a [usize],
+    encoding: Encoding<'a>,
+    /// The text has been given, and nothing has been asked for since. An error now is about the text.
+    is_checking_text: bool,
     found: Option<Node>,
     /// Which filler to use for each value that has to be passed, and how many have been.
     fillers: Vec<usize>,
@@ -76,6 +105,17 @@ impl<'a> Probe<'a> {
     fn leaf<T>(&mut self, kind: &str) -> Result<T, Error> {
         self.meet(kind, None, [""; 0])?;
         Err(Error::custom("the type changes as it is read"))
+    }
+
+    fn text<'de, V: Visitor<'de>>(&mut self, visitor: V) -> Result<V::Value, Error> {
+        let stop = self.leaf("text");
+        match self.encoding {
+            Encoding::Text(text) => {
+                self.is_checking_text = true;
+                visitor.visit_str(text)
+            }
+            Encoding::Stored | Encoding::Readable => stop,
+        }
     }
 
     fn fill<'de, S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Error> {
@@ -159,14 +199,21 @@ impl<'de> Deserializer<'de> for &mut Probe<'_> {
         deserialize_i8 "i8", deserialize_i16 "i16", deserialize_i32 "i32",
         deserialize_i64 "i64", deserialize_i128 "i128",
         deserialize_f32 "f32", deserialize_f64 "f64",
-        deserialize_str "text", deserialize_string "text",
         deserialize_bytes "bytes", deserialize_byte_buf "bytes",
     }
 
     serde::forward_to_deserialize_any! { identifier ignored_any }
 
     fn is_human_readable(&self) -> bool {
-        false
+        !matches!(self.encoding, Encoding::Stored)
+    }
+
+    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        self.text(visitor)
+    }
+
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        self.text(visitor)
     }
 
     fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Error> {
@@ -243,6 +290,9 @@ struct Toward<'a, 'p> {
 
 impl Toward<'_, '_> {
     fn next<'de, S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Error> {
+        if std::mem::take(&mut self.probe.is_checking_text) {
+            return Err(Error::custom("accepted"));
+        }
         let Some(left) = self.index.checked_sub(1) else {
             return seed.deserialize(&mut *self.probe);
         };
