@@ -71,9 +71,7 @@ pub struct Lookout<G: Game> {
 impl<G: Game> Lookout<G> {
     pub fn new(state: State<G>, condition: Option<&str>, checks_invariants: bool) -> Result<Self> {
         Ok(Self {
-            condition: condition
-                .map(|text| Condition::new(text, &state))
-                .transpose()?,
+            condition: condition.map(Condition::new).transpose()?,
             checks_invariants,
             state,
             seq: 1,
@@ -89,50 +87,65 @@ impl<G: Game> Lookout<G> {
             record: None,
             state: view.state,
         };
-        check(
-            &mut self.condition,
-            self.checks_invariants.then_some(view.cache),
-            &seen,
-        )
+        let cache = self.checks_invariants.then_some(view.cache);
+        let fault = check(&mut self.condition, cache, &seen)?;
+        Ok(take_answers(&mut self.condition, view.now)?.or(fault))
     }
 
     /// After a fault it must be started again.
     pub fn follow(&mut self, step: &Step<G>, cache: &G::Cache) -> Result<Option<Fault>> {
         let (seq, condition) = (self.seq, &mut self.condition);
         self.seq += step.record_count();
-        unfold(&mut self.state, (seq, step), |seen| {
-            let cache = (self.checks_invariants && seen.event().is_some()).then_some(cache);
-            Ok(
-                check(condition, cache, seen)?
-                    .map_or(ControlFlow::Continue(()), ControlFlow::Break),
-            )
-        })
+        let fault =
+            unfold(&mut self.state, (seq, step), |seen| {
+                let cache = (self.checks_invariants && seen.event().is_some()).then_some(cache);
+                Ok(check(condition, cache, seen)?
+                    .map_or(ControlFlow::Continue(()), ControlFlow::Break))
+            })?;
+        // The records that still wait for an answer come before a broken invariant.
+        Ok(take_answers(&mut self.condition, step.tick)?.or(fault))
     }
 }
 
-/// The invariants are checked if there is a cache to check them with.
+/// The invariants are checked if there is a cache to check them with. The condition's answer may
+/// be left for [`take_answers`].
 fn check<G: Game>(
     condition: &mut Option<Condition<G>>,
     cache: Option<&G::Cache>,
     seen: &Seen<'_, G>,
 ) -> Result<Option<Fault>> {
-    let fault = |kind, problem| {
-        Some(Fault {
-            kind,
-            tick: seen.tick,
-            problem,
-        })
-    };
     if let Some(view) = cache.map(|cache| View::new(seen.state, cache, seen.tick))
         && let Err(misfit) = unpanicking(|| G::check_invariants(view))
     {
-        return Ok(fault(Kind::Invariant, misfit.to_string()));
+        return Ok(Some(Fault {
+            kind: Kind::Invariant,
+            tick: seen.tick,
+            problem: misfit.to_string(),
+        }));
     }
-    match condition {
-        Some(condition) => Ok(condition
-            .holds(seen)?
-            .then(|| fault(Kind::Condition, condition.text.clone()))
-            .flatten()),
-        None => Ok(None),
+    if let Some(asked) = condition {
+        asked.ask(seen.json()?, seen.state, ())?;
+        if asked.is_full() {
+            return take_answers(condition, seen.tick);
+        }
     }
+    Ok(None)
+}
+
+/// Waits for every answer, so that none is left over for a later step.
+fn take_answers<G: Game>(
+    condition: &mut Option<Condition<G>>,
+    tick: Tick,
+) -> Result<Option<Fault>> {
+    let mut fault = None;
+    while let Some(condition) = condition
+        && condition.next_held()?.is_some()
+    {
+        fault = Some(Fault {
+            kind: Kind::Condition,
+            tick,
+            problem: condition.text.clone(),
+        });
+    }
+    Ok(fault)
 }

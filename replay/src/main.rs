@@ -6,6 +6,7 @@ mod differences;
 mod faults;
 mod games;
 mod interrupts;
+mod names;
 mod output;
 mod panics;
 mod records;
@@ -157,6 +158,9 @@ fn run(command: &Command, out: &mut Output) -> Result<Verdict> {
 }
 
 fn main() -> ExitCode {
+    if let Some(status) = condition::serve_if_asked() {
+        return status;
+    }
     let options = Options::parse();
     let mut out = Output::new(options.json);
     panics::hush();

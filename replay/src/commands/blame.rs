@@ -14,6 +14,7 @@ use sunstone_store::{Archive, Error};
 use super::At;
 use crate::differences::{self, brief, cut, look_up};
 use crate::games::{for_game, read_place};
+use crate::names::{Misspelt, Names};
 use crate::output::{self, Output, Verdict};
 use crate::records::{dated, line_words};
 
@@ -58,6 +59,8 @@ fn blame<G: Inspect>(archive: &Archive, tick: Tick, args: &Args, out: &mut Outpu
             args.path.as_deref().unwrap_or_default(),
             &state_json(&state)?,
         )?;
+        let checked = Names::of::<G>().check_path(&path);
+        checked.with_context(|| format!("the path {path:?}"))?;
         return list(archive, (tick, &path), watcher::<G>(&path), args.last, out);
     };
     let place = match &args.place {
@@ -87,29 +90,26 @@ fn resolve(written: &str, state: &Value) -> Result<String> {
         .replace([']', '"'], "")
         .replace("..", ".");
     let path = path.trim().trim_start_matches('.');
-    let (first, names) = (path.split('.').next().unwrap_or(path), |of: &Value| {
-        let keys = of.as_object().into_iter().flat_map(|it| it.keys().cloned());
-        keys.collect::<Vec<_>>().join(", ")
-    });
-    let path = match ["live", "flags"]
-        .into_iter()
-        .find(|part| state[part].get(first).is_some())
-    {
-        _ if state.get(first).is_some() => path.to_owned(),
-        Some(part) => format!("{part}.{path}"),
-        None => bail!(
-            "the state has no {first:?}; live has {}; flags has {}; and a floor is masks.PLACE",
-            names(&state["live"]),
-            names(&state["flags"])
-        ),
-    };
-    if let [part @ ("live" | "flags"), field, ..] = path.split('.').collect::<Vec<_>>()[..]
-        && state[part].is_object()
-        && state[part].get(field).is_none()
-    {
-        bail!("{part} has no {field:?}; it has {}", names(&state[part]));
+    let first = path.split('.').next().unwrap_or(path);
+    if state.get(first).is_some() {
+        return Ok(path.to_owned());
     }
-    Ok(path)
+    let mut parts = ["live", "flags"].into_iter();
+    if let Some(part) = parts.find(|part| state[part].get(first).is_some()) {
+        return Ok(format!("{part}.{path}"));
+    }
+    let keys = |of: &Value| -> Vec<String> {
+        let fields = of.as_object().into_iter();
+        fields.flat_map(|it| it.keys().cloned()).collect()
+    };
+    let known = [state, &state["live"], &state["flags"]].map(keys);
+    let [_, live, flags] = &known;
+    bail!(
+        "the path {path:?}: {}; live has {}; flags has {}; and a floor is masks.PLACE",
+        Misspelt::new(first, &known.concat()),
+        live.join(", "),
+        flags.join(", ")
+    )
 }
 
 /// Reads a path of the state, and writes out no more of the state than it must.

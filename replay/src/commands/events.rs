@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use serde_json::Value;
 use sunstone::qa::readable::inline;
 use sunstone_core::{Game, Record, State};
 use sunstone_store::{Archive, Entry, Error};
@@ -13,6 +14,7 @@ use sunstone_store::{Archive, Entry, Error};
 use super::Span;
 use crate::condition::{self, Condition};
 use crate::games::{for_game, read_place};
+use crate::names::Names;
 use crate::output::{self, Output, Verdict};
 use crate::records::{self, Seen, line_words};
 
@@ -51,12 +53,16 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
 }
 
 fn list<G: Game>(archive: &Archive, args: &Args, out: &mut Output) -> Result<Verdict> {
+    let kinds = Names::of::<G>().kinds;
+    for kind in args.kind.iter().filter(|kind| !kind.is_empty()) {
+        kinds.check_text(kind).context("--kind")?;
+    }
     let (mut state, steps) = records::before(&archive.replay::<G>()?, args.span.from);
     let mut listing = Listing {
         args,
         out,
         place: args.place.as_deref().map(read_place::<G>).transpose()?,
-        condition: (args.when.as_deref().map(|it| Condition::new(it, &state))).transpose()?,
+        condition: args.when.as_deref().map(Condition::new).transpose()?,
         kinds_met: BTreeSet::new(),
         has_printed: false,
     };
@@ -113,19 +119,30 @@ impl<G: Game> Listing<'_, G> {
         state: &mut State<G>,
         steps: impl Iterator<Item = Result<Entry<G>, Error>>,
     ) -> Result<bool> {
+        let goes_on = self.visit_all(state, steps);
+        // The lines that still wait for an answer come before any error.
+        self.print_held()?;
+        goes_on
+    }
+
+    fn visit_all(
+        &mut self,
+        state: &mut State<G>,
+        steps: impl Iterator<Item = Result<Entry<G>, Error>>,
+    ) -> Result<bool> {
         for entry in steps {
             let Entry { seq, step, .. } = entry?;
             if self.args.span.has_ended(step.tick) {
                 return Ok(false);
             }
             records::unfold(state, (seq, &step), |seen| {
-                self.print(seen).map(ControlFlow::<()>::Continue)
+                self.visit(seen).map(ControlFlow::<()>::Continue)
             })?;
         }
         Ok(true)
     }
 
-    fn print(&mut self, seen: &Seen<'_, G>) -> Result<()> {
+    fn visit(&mut self, seen: &Seen<'_, G>) -> Result<()> {
         let is_listed = seen.event().is_some()
             || (self.args.inputs && !matches!(seen.record, Some(Record::Timer(_))));
         let is_here = self.place.is_none() || self.place == seen.place();
@@ -136,15 +153,30 @@ impl<G: Game> Listing<'_, G> {
         let kind = inline(&line["kind"]);
         let is_of_kind = self.args.kind.is_empty() || self.args.kind.contains(&kind);
         self.kinds_met.insert(kind);
-        if is_of_kind
-            && self
-                .condition
-                .as_mut()
-                .map_or(Ok(true), |it| it.holds(seen))?
+        match &mut self.condition {
+            _ if !is_of_kind => Ok(()),
+            None => self.print(&line),
+            Some(condition) => {
+                condition.ask(line, seen.state, ())?;
+                match condition.is_full() {
+                    true => self.print_held(),
+                    false => Ok(()),
+                }
+            }
+        }
+    }
+
+    fn print_held(&mut self) -> Result<()> {
+        while let Some(condition) = &mut self.condition
+            && let Some((line, ())) = condition.next_held()?
         {
-            self.has_printed = true;
-            self.out.result(&line, || line_words(&line))?;
+            self.print(&line)?;
         }
         Ok(())
+    }
+
+    fn print(&mut self, line: &Value) -> Result<()> {
+        self.has_printed = true;
+        self.out.result(line, || line_words(line))
     }
 }

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::{Map, Value, json};
 use sunstone::qa::readable::state_json;
-use sunstone_core::{Game, Tick};
-use sunstone_store::Archive;
+use sunstone_core::{Game, State, Tick};
+use sunstone_store::{Archive, Replay};
 
 use super::Span;
 use crate::condition::{self, Condition};
@@ -42,17 +42,35 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
 }
 
 fn find<G: Game>(archive: &Archive, args: &Args) -> Result<Option<Value>> {
-    let (replay, origin) = (archive.replay::<G>()?, archive.origin());
-    let mut condition = Condition::new(&args.when, replay.genesis_state())?;
-    let mut look = |seen: &Seen<'_, G>| {
-        Ok(match condition.holds(seen)? {
-            true => ControlFlow::Break(describe(seen, &args.when)?),
-            false => ControlFlow::Continue(()),
-        })
+    let replay = archive.replay::<G>()?;
+    let mut condition = Condition::<G, State<G>>::new(&args.when)?;
+    let searched = visit_span(archive, &replay, &args.span, |seen| {
+        condition.ask(seen.json()?, seen.state, seen.state.clone())?;
+        let held = condition.is_full().then(|| condition.next_held());
+        let held = held.transpose()?.flatten();
+        Ok(held.map_or(ControlFlow::Continue(()), ControlFlow::Break))
+    });
+    // The records that still wait for an answer come before whatever ended the search.
+    let found = match searched {
+        Ok(Some(found)) => Some(found),
+        ended => condition.next_held()?.map_or(ended, |it| Ok(Some(it)))?,
     };
+    match found {
+        Some((record, state)) => describe(record, &state, &args.when).map(Some),
+        None => condition.check_meaningful().map(|()| None),
+    }
+}
+
+/// Shows `look` the state at the start of the span and then each record, until it breaks off.
+fn visit_span<G: Game, T>(
+    archive: &Archive,
+    replay: &Replay<'_, G>,
+    span: &Span,
+    mut look: impl FnMut(&Seen<'_, G>) -> Result<ControlFlow<T>>,
+) -> Result<Option<T>> {
     // It may hold already, before any record of the span.
-    let from = args.span.from.unwrap_or_default().max(origin.tick);
-    let (mut state, steps) = records::before(&replay, args.span.from);
+    let from = span.from.unwrap_or_default().max(archive.origin().tick);
+    let (mut state, steps) = records::before(replay, span.from);
     let mut seq = archive.end().records - 1;
     let mut steps = steps.peekable();
     if let Some(Ok(first)) = steps.peek() {
@@ -78,23 +96,24 @@ fn find<G: Game>(archive: &Archive, args: &Args) -> Result<Option<Value>> {
     }
     for entry in steps {
         let entry = entry?;
-        if args.span.has_ended(entry.step.tick) {
+        if span.has_ended(entry.step.tick) {
             break;
         }
         if let Some(found) = records::unfold(&mut state, (entry.seq, &entry.step), &mut look)? {
             return Ok(Some(found));
         }
     }
-    condition.check_meaningful().map(|()| None)
+    Ok(None)
 }
 
 /// The record, with the values of the state that the condition names.
-fn describe<G: Game>(seen: &Seen<'_, G>, condition: &str) -> Result<Value> {
-    let (mut found, state) = (seen.json()?, state_json(seen.state)?);
+fn describe<G: Game>(mut found: Value, state: &State<G>, condition: &str) -> Result<Value> {
+    let state = state_json(state)?;
+    let tick = Tick(found["tick"].as_u64().unwrap_or(0));
     let value = |path: &str| Some((path.to_owned(), look_up(&state, path)?.clone()));
     let named = condition::paths(condition).filter(|path| path.contains('.'));
     found["values"] = named.filter_map(value).collect::<Map<_, _>>().into();
-    (found["found"], found["time"]) = (true.into(), seen.tick.to_string().into());
+    (found["found"], found["time"]) = (true.into(), tick.to_string().into());
     Ok(found)
 }
 

@@ -2,6 +2,7 @@
 
 mod asking;
 mod auditing;
+mod condition_limits;
 mod cube;
 mod faults;
 mod floors;

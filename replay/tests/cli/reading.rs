@@ -34,12 +34,7 @@ fn events_are_filtered_by_kind_place_and_time() {
             .iter()
             .any(|line| line["record"] == "input" && line["kind"] == "swing")
     );
-    assert!(
-        shell
-            .ok("events save --kind node_mind")
-            .stderr
-            .contains("node_mined")
-    );
+    shell.fails("events save --kind node_mind", 2, "node_mined");
 }
 
 #[test]
