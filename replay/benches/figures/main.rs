@@ -15,7 +15,7 @@ use self::workloads::Workloads;
 
 type Part = fn(&Workloads) -> Result<()>;
 
-const PARTS: [(&str, Part); 11] = [
+const PARTS: [(&str, Part); 12] = [
     ("size", workloads::sizes),
     ("resume", reading::resume),
     ("seek", reading::seek),
@@ -27,6 +27,7 @@ const PARTS: [(&str, Part); 11] = [
     ("draw", drawing::frames),
     ("memory", tool::memory),
     ("ask", tool::questions),
+    ("scenario", tool::scenarios),
 ];
 
 fn main() -> Result<()> {

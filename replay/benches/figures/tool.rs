@@ -83,3 +83,23 @@ pub fn questions(workloads: &Workloads) -> Result<()> {
     report("blame coins, on 1 h", format!("{:.2} s", blame.median()));
     Ok(())
 }
+
+/// Four times the steps take four times as long, if nothing is done again for each of them.
+pub fn scenarios(workloads: &Workloads) -> Result<()> {
+    let seconds = |steps: usize| {
+        let script = workloads.scratch.path().join(format!("{steps}.toml"));
+        let text = format!("seed = 1\n{}", "[[step]]\nwait = 1\n".repeat(steps));
+        std::fs::write(&script, text)?;
+        anyhow::Ok(Times::of(3, |_| run("run", &[&script]))?.median())
+    };
+    let short = seconds(20_000)?;
+    let long = seconds(80_000)?;
+    report(
+        "run, 80,000 steps",
+        format!(
+            "{long:.2} s, {:.2}× the {short:.2} s of 20,000",
+            long / short
+        ),
+    );
+    Ok(())
+}

@@ -44,10 +44,9 @@ fn each_kind_of_expectation_can_fail_and_names_its_step() {
             "should be 1, and is absent",
         ),
         ("absent = ['masks.L1']", "masks.L1 should be absent"),
-        ("absent = ['masks.l1']", "masks.l1 should be absent"),
         (
-            "absent = ['maskz.L2']",
-            "nothing for maskz.L2 to be absent from",
+            "absent = ['masks.L2.dug']",
+            "nothing for masks.L2.dug to be absent from",
         ),
         ("events = ['wall_dug']", "wall_dug should have happened"),
         (

@@ -1,22 +1,24 @@
 //! One step of a scenario: what it sends, and what it expects.
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 use sunstone::qa::readable::{inline, kind_and_data, state_json};
 use sunstone_core::{Game, Step, Tick};
 
+use super::limits::Totals;
 use super::stage::Stage;
 use crate::differences::look_up;
+use crate::names::Names;
 
 /// An input and a wait, `repeat` times over, and then what must be so.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, bound = "")]
 pub struct Beat<G: Game> {
-    pub input: Option<G::Input>,
+    input: Option<G::Input>,
     wait: Option<Wait>,
     repeat: Option<std::num::NonZeroU16>,
-    pub refused: Option<G::Refusal>,
+    refused: Option<G::Refusal>,
     #[serde(default)]
     events: Vec<String>,
     expect: Option<toml::Table>,
@@ -39,56 +41,115 @@ impl TryFrom<toml::Value> for Wait {
     }
 }
 
+/// What a beat's expectations need of the steps that it has played, which are too many to keep.
+struct Outcome<'a, G: Game> {
+    first_refusal: Option<G::Refusal>,
+    /// The kinds that are still to happen, in order.
+    awaited: &'a [String],
+}
+
+impl<G: Game> Outcome<'_, G> {
+    fn add(&mut self, steps: &[Step<G>]) -> Result<()> {
+        if self.first_refusal.is_none() {
+            self.first_refusal = steps.iter().find_map(|step| step.refusal.clone());
+        }
+        for event in steps.iter().flat_map(|step| &step.events) {
+            if let [next, rest @ ..] = self.awaited
+                && kind_and_data(event, "event")
+                    .context("an event has no JSON form")?
+                    .0
+                    == *next
+            {
+                self.awaited = rest;
+            }
+        }
+        Ok(())
+    }
+}
+
 impl<G: Game> Beat<G> {
+    fn wait_ticks(&self) -> u64 {
+        self.wait.map_or(0, |wait| wait.0.0)
+    }
+
+    /// To do nothing once is as good as many times, and no limit counts those.
+    fn times(&self) -> u64 {
+        let does_something = self.input.is_some() || self.wait_ticks() > 0;
+        let repeat = self.repeat.filter(|_| does_something);
+        repeat.map_or(1, |it| it.get().into())
+    }
+
+    /// Finds the mistakes that show without playing it.
+    pub fn check(&self, names: &Names, totals: &mut Totals) -> Result<()> {
+        ensure!(
+            self.refused.is_none() || self.input.is_some(),
+            "the step has `refused` but no `input`"
+        );
+        let inputs = self.input.as_ref().map_or(0, |_| self.times());
+        totals.add(self.wait_ticks().saturating_mul(self.times()), inputs)?;
+        for kind in &self.events {
+            names.event_kinds.check_text(kind).context("`events`")?;
+        }
+        let expected: Vec<_> = self.expected()?.into_iter().map(|(path, _)| path).collect();
+        for (key, paths) in [("expect", &expected), ("absent", &self.absent)] {
+            for path in paths {
+                let checked = names.check_path(path);
+                checked.with_context(|| format!("`{key}` has {path}"))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Each path of `expect`, with its value.
+    fn expected(&self) -> Result<Vec<(String, Value)>> {
+        let mut found = Vec::new();
+        if let Some(table) = &self.expect {
+            flatten("", serde_json::to_value(table)?, &mut found);
+        }
+        Ok(found)
+    }
+
     /// Plays the beat, and lists what was not as expected.
     pub fn play(&self, stage: &mut Stage<G>) -> Result<Vec<String>> {
-        let mut steps = Vec::new();
-        for _ in 0..self.repeat.map_or(1, std::num::NonZeroU16::get) {
+        let mut outcome = Outcome {
+            first_refusal: None,
+            awaited: &self.events,
+        };
+        for _ in 0..self.times() {
             if let Some(input) = &self.input {
-                steps.extend(stage.play(|game| game.send(input.clone()))?);
+                outcome.add(&stage.play(|game| game.send(input.clone()))?)?;
             }
-            let wait = self.wait.map_or(0, |wait| wait.0.0);
-            steps.extend(stage.play(|game| game.advance_to(game.now().after(wait)))?);
+            stage.wait(self.wait_ticks(), |steps| outcome.add(steps))?;
         }
         // What comes after a fault was never played, so nothing can be expected of it.
         if stage.fault.is_some() {
             return Ok(Vec::new());
         }
-        let mut problems = self.check_steps(&steps, stage.allows_refusals)?;
-        let state = state_json(stage.session.view().state)?;
-        if let Some(expected) = &self.expect {
-            compare("", &serde_json::to_value(expected)?, &state, &mut problems);
-        }
-        for path in &self.absent {
-            let parent = path
-                .rsplit_once('.')
-                .map_or(Some(&state), |(parent, _)| look_up(&state, parent));
-            // A name in the wrong case is absent from any state, and would check nothing.
-            let name = path.rsplit('.').next().unwrap_or(path);
-            let in_any_case = parent.and_then(Value::as_object).and_then(|fields| {
-                fields
+        let mut problems = self.check_outcome(&outcome, stage.allows_refusals)?;
+        if self.expect.is_some() || !self.absent.is_empty() {
+            let state = state_json(stage.session.view().state)?;
+            let expected = self.expected()?;
+            problems.extend(
+                expected
                     .iter()
-                    .find(|(key, value)| key.eq_ignore_ascii_case(name) && !value.is_null())
-            });
-            match (
-                parent,
-                look_up(&state, path).or(in_any_case.map(|(_, value)| value)),
-            ) {
-                (None, _) => {
-                    problems.push(format!("there is nothing for {path} to be absent from"))
-                }
-                (_, Some(found)) => {
-                    problems.push(format!("{path} should be absent, and is {}", inline(found)))
-                }
-                (Some(_), None) => {}
-            }
+                    .filter_map(|(path, value)| compare(path, value, &state)),
+            );
+            problems.extend(
+                self.absent
+                    .iter()
+                    .filter_map(|path| check_absent(path, &state)),
+            );
         }
         Ok(problems)
     }
 
-    fn check_steps(&self, steps: &[Step<G>], allows_refusals: bool) -> Result<Vec<String>> {
+    fn check_outcome(
+        &self,
+        outcome: &Outcome<'_, G>,
+        allows_refusals: bool,
+    ) -> Result<Vec<String>> {
         let mut problems = Vec::new();
-        let refusal = steps.iter().find_map(|step| step.refusal.as_ref());
+        let refusal = outcome.first_refusal.as_ref();
         if refusal != self.refused.as_ref() && !(allows_refusals && self.refused.is_none()) {
             let words = |refusal: Option<&G::Refusal>| match refusal {
                 Some(reason) => {
@@ -102,18 +163,7 @@ impl<G: Game> Beat<G> {
                 words(refusal)?
             ));
         }
-        let events = steps.iter().flat_map(|step| &step.events);
-        let kinds = events
-            .map(|event| Ok(kind_and_data(event, "event")?.0))
-            .collect::<Result<Vec<_>>>();
-        let mut happened = kinds
-            .map_err(|error| anyhow!("an event has no JSON form: {error}"))?
-            .into_iter();
-        if let Some(missing) = self
-            .events
-            .iter()
-            .find(|wanted| !happened.any(|kind| kind == **wanted))
-        {
+        if let Some(missing) = outcome.awaited.first() {
             problems.push(format!(
                 "{missing} should have happened, in the order listed, and did not"
             ));
@@ -123,27 +173,43 @@ impl<G: Game> Beat<G> {
 }
 
 /// A table names only the fields that it cares about. Anything else must be equal.
-fn compare(path: &str, expected: &Value, state: &Value, problems: &mut Vec<String>) {
-    match (expected, look_up(state, path)) {
-        (Value::Object(fields), _) if !fields.is_empty() || path.is_empty() => {
+fn flatten(path: &str, expected: Value, found: &mut Vec<(String, Value)>) {
+    match expected {
+        Value::Object(fields) if !fields.is_empty() || path.is_empty() => {
             for (key, value) in fields {
-                compare(
+                flatten(
                     format!("{path}.{key}").trim_start_matches('.'),
                     value,
-                    state,
-                    problems,
+                    found,
                 );
             }
         }
-        (_, Some(found)) if found == expected => {}
+        value => found.push((path.to_owned(), value)),
+    }
+}
+
+fn compare(path: &str, expected: &Value, state: &Value) -> Option<String> {
+    match look_up(state, path) {
+        Some(found) if found == expected => None,
         // 600 and 600.0 are the same amount.
-        (_, Some(found))
+        Some(found)
             if found.is_f64() != expected.is_f64()
                 && found.is_number()
-                && found.as_f64() == expected.as_f64() => {}
-        (_, found) => {
+                && found.as_f64() == expected.as_f64() =>
+        {
+            None
+        }
+        found => {
             let found = found.map_or("absent".to_owned(), Value::to_string);
-            problems.push(format!("{path} should be {expected}, and is {found}"));
+            Some(format!("{path} should be {expected}, and is {found}"))
         }
     }
+}
+
+fn check_absent(path: &str, state: &Value) -> Option<String> {
+    let parent = path.rsplit_once('.').map_or("", |(parent, _)| parent);
+    if look_up(state, parent).is_none() {
+        return Some(format!("there is nothing for {path} to be absent from"));
+    }
+    look_up(state, path).map(|found| format!("{path} should be absent, and is {}", inline(found)))
 }

@@ -1,6 +1,7 @@
 //! `run`: plays a TOML scenario, and checks what it expects.
 
 mod beat;
+mod limits;
 mod stage;
 
 use std::path::{Path, PathBuf};
@@ -14,9 +15,11 @@ use sunstone_store::{Archive, Session};
 use toml::Spanned;
 
 use self::beat::Beat;
+use self::limits::Totals;
 use self::stage::Stage;
 use super::{RulesVersion, destination};
 use crate::games::{Playable, for_game, read_tuning};
+use crate::names::Names;
 use crate::output::{self, Output, Verdict};
 
 #[derive(clap::Args)]
@@ -87,23 +90,27 @@ fn about(script: &Path) -> String {
     format!("the scenario {script:?}")
 }
 
-fn line_of<T>(part: &Spanned<T>, text: &str) -> usize {
-    1 + text[..part.span().start].matches('\n').count()
+/// Where each line of a text ends, so that the text is not read again for every step.
+struct Lines(Vec<usize>);
+
+impl Lines {
+    fn new(text: &str) -> Self {
+        Self(text.match_indices('\n').map(|(end, _)| end).collect())
+    }
+
+    fn of<T>(&self, part: &Spanned<T>) -> usize {
+        1 + self.0.partition_point(|&end| end < part.span().start)
+    }
 }
 
 impl<G: Playable> Script<G> {
-    fn read(text: &str) -> Result<Self> {
+    fn read(text: &str, lines: &Lines) -> Result<Self> {
         let script: Self = parse_toml(text, "")?;
-        let has_nothing_to_refuse = |beat: &Beat<G>| beat.refused.is_some() && beat.input.is_none();
-        if let Some(beat) = script
-            .steps
-            .iter()
-            .find(|it| has_nothing_to_refuse(it.get_ref()))
-        {
-            bail!(
-                "line {}: the step has `refused` but no `input`",
-                line_of(beat, text)
-            );
+        let names = Names::of::<G>();
+        let mut totals = Totals::default();
+        for beat in &script.steps {
+            let checked = beat.get_ref().check(&names, &mut totals);
+            checked.with_context(|| format!("line {}", lines.of(beat)))?;
         }
         if script.steps.is_empty() && script.setup.is_none() {
             bail!("it has no [[step]] and no [setup], so there is nothing to play");
@@ -112,7 +119,7 @@ impl<G: Playable> Script<G> {
     }
 
     /// Gives too whether the game is behind this build, and is to be brought up to it.
-    fn begin(&self, text: &str, args: &Args) -> Result<(Session<G>, bool)> {
+    fn begin(&self, lines: &Lines, args: &Args) -> Result<(Session<G>, bool)> {
         let beside = |name: &PathBuf| args.script.parent().unwrap_or(Path::new("")).join(name);
         let seed = match (&self.base, self.seed, &self.tuning, &self.setup) {
             (Some(base), None, None, None) => {
@@ -132,7 +139,7 @@ impl<G: Playable> Script<G> {
             return Ok((Session::in_memory(seed, tuning)?, false));
         };
         let state = G::arrange(setup.get_ref(), seed, tuning)
-            .with_context(|| format!("line {}: the setup cannot be", line_of(setup, text)))?;
+            .with_context(|| format!("line {}: the setup cannot be", lines.of(setup)))?;
         Ok((Session::from_state(state, Default::default())?, false))
     }
 
@@ -159,9 +166,10 @@ impl<G: Playable> Script<G> {
 }
 
 fn run_game<G: Playable>(text: &str, args: &Args, out: &mut Output) -> Result<Verdict> {
+    let lines = Lines::new(text);
     let prepare = || {
-        let script = Script::<G>::read(text)?;
-        let (session, is_old) = script.begin(text, args)?;
+        let script = Script::<G>::read(text, &lines)?;
+        let (session, is_old) = script.begin(&lines, args)?;
         let stage = Stage::new(session, script.never.as_deref(), script.allow_refusals)?;
         Ok::<_, anyhow::Error>((script, stage, is_old))
     };
@@ -177,7 +185,7 @@ fn run_game<G: Playable>(text: &str, args: &Args, out: &mut Output) -> Result<Ve
         if stage.fault.is_some() {
             break;
         }
-        line = line_of(beat, text);
+        line = lines.of(beat);
         for problem in beat.get_ref().play(&mut stage)? {
             let tick = stage.session.now();
             failures.push(

@@ -3,10 +3,13 @@
 use std::sync::mpsc::Receiver;
 
 use anyhow::Result;
-use sunstone_core::{Game, Step};
+use sunstone_core::{Game, Step, Tick};
 use sunstone_store::{Entry, Error, Session};
 
 use crate::faults::{Fault, Lookout};
+
+/// A wait is played this much at a time, because the session gathers all the steps of one call.
+const SLICE_TICKS: u32 = 60 * Tick::PER_SECOND;
 
 pub struct Stage<G: Game> {
     pub session: Session<G>,
@@ -34,6 +37,7 @@ impl<G: Game> Stage<G> {
         })
     }
 
+    /// Gives the steps that were played, which are none after a fault.
     pub fn play(
         &mut self,
         act: impl FnOnce(&mut Session<G>) -> Result<Vec<Step<G>>, Error>,
@@ -41,18 +45,41 @@ impl<G: Game> Stage<G> {
         if self.fault.is_some() {
             return Ok(Vec::new());
         }
-        let panic = match act(&mut self.session) {
+        let outcome = act(&mut self.session);
+        self.follow(outcome)
+    }
+
+    /// Shows `see` the steps as they come. A wait that has begun is played to its end, unless the
+    /// rules panic.
+    pub fn wait(
+        &mut self,
+        ticks: u64,
+        mut see: impl FnMut(&[Step<G>]) -> Result<()>,
+    ) -> Result<()> {
+        let end = self.session.now().after(ticks);
+        let mut is_over = self.fault.is_some();
+        while !is_over {
+            let until = end.min(self.session.now().after(SLICE_TICKS));
+            let outcome = self.session.advance_to(until);
+            is_over = until == end || outcome.is_err();
+            see(&self.follow(outcome)?)?;
+        }
+        Ok(())
+    }
+
+    /// Takes the steps that have just been played, and looks for the first fault.
+    fn follow(&mut self, outcome: Result<Vec<Step<G>>, Error>) -> Result<Vec<Step<G>>> {
+        let panic = match outcome {
             Err(Error::Fault(panic)) => Some(panic.into()),
             other => other.map(|_| None)?,
         };
         let steps: Vec<_> = self.played.try_iter().map(|entry| entry.step).collect();
         for step in &steps {
-            self.fault = self.lookout.follow(step, self.session.view().cache)?;
-            if self.fault.is_some() {
-                return Ok(steps);
+            if self.fault.is_none() {
+                self.fault = self.lookout.follow(step, self.session.view().cache)?;
             }
         }
-        self.fault = panic;
+        self.fault = self.fault.take().or(panic);
         Ok(steps)
     }
 }
