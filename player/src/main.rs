@@ -114,6 +114,8 @@ fn run(options: &Options) -> Result<()> {
              (from a checkout: cargo run --release -p sunstone-replay -- demo)"
         )
     })?;
+    // Before the save is opened, so that a signal never finds it open with nothing to close it.
+    window::exit_on_signals(&event_loop)?;
     let play = options
         .save
         .as_deref()

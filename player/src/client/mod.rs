@@ -132,12 +132,12 @@ impl Client {
         }
     }
 
-    /// Commits what is left.
-    pub fn close(mut self) -> Result<()> {
+    /// Stores the settings, commits what is left and closes the save, if one is still open.
+    pub fn close(&mut self) -> Result<()> {
         if self.viewer().is_none() {
             self.store_settings();
         }
-        self.play.map(|(play, _)| play.close()).transpose()?;
+        self.play.take().map(|(play, _)| play.close()).transpose()?;
         Ok(())
     }
 

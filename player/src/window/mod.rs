@@ -4,6 +4,7 @@ mod clock;
 #[cfg(has_gamepad)]
 mod gamepad;
 mod screen;
+mod shutdown;
 mod trace;
 
 use std::any::Any;
@@ -14,17 +15,17 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow};
 use sunstone::Canvas;
 use sunstone_core::panic_words;
-use winit::application::ApplicationHandler;
 use winit::dpi::PhysicalSize;
 use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::keyboard::PhysicalKey;
 use winit::monitor::MonitorHandle;
 use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
-use winit::window::{Fullscreen, Window, WindowId};
+use winit::window::{Fullscreen, Window};
 
 use self::clock::Clock;
-use self::screen::Screen;
+use self::screen::{Frame, Screen};
+pub use self::shutdown::exit_on_signals;
 use self::trace::Trace;
 use crate::client::Client;
 use crate::client::controls::Button;
@@ -50,12 +51,7 @@ pub fn run(event_loop: EventLoop<()>, client: Client, trace: bool) -> Result<()>
         outcome: Ok(()),
     };
     app.trace();
-    let ran = event_loop.run_app(&mut app).context("the window failed");
-    let closed = app
-        .client
-        .close()
-        .context("the last moments of play could not be saved");
-    app.outcome.and(ran).and(closed)
+    shutdown::run_and_close(event_loop, app)
 }
 
 struct App {
@@ -138,10 +134,7 @@ impl App {
                 .context("cannot open a window")?,
         );
         let screen = Screen::new(&window)?;
-        self.client.backend = screen.name();
-        if self.trace.is_some() {
-            trace::say(format_args!("screen {}", screen.name()));
-        }
+        self.announce_screen(screen.name());
         self.shown = Some(Shown {
             window,
             screen,
@@ -149,6 +142,13 @@ impl App {
             shape: (scale, fullscreen),
         });
         Ok(())
+    }
+
+    fn announce_screen(&mut self, name: &'static str) {
+        self.client.backend = name;
+        if self.trace.is_some() {
+            trace::say(format_args!("screen {name}"));
+        }
     }
 
     fn handle(&mut self, event_loop: &ActiveEventLoop, event: WindowEvent) -> Result<()> {
@@ -183,7 +183,8 @@ impl App {
                 self.button(button, state.is_pressed())?;
             }
             WindowEvent::CursorMoved { position, .. } => {
-                let size = self.shown.as_ref().map(|it| it.window.inner_size());
+                let size = self.shown.as_ref().map(|it| screen::inner_size(&it.window));
+                let size = size.transpose()?;
                 client.point(size.map(|size| screen::pixel_at(position, size)))?;
             }
             WindowEvent::CursorLeft { .. } => client.point(None)?,
@@ -290,9 +291,17 @@ impl App {
             }
         }
         self.client.draw(&mut self.canvas);
-        shown
-            .screen
-            .present(&self.canvas, shown.window.inner_size())
+        let size = screen::inner_size(&shown.window)?;
+        match shown.screen.present(&self.canvas, size)? {
+            Frame::Done => return Ok(()),
+            Frame::Skipped => {}
+            Frame::Restarted => {
+                let name = shown.screen.name();
+                self.announce_screen(name);
+            }
+        }
+        self.request_redraw();
+        Ok(())
     }
 
     fn trace(&mut self) {
@@ -349,30 +358,12 @@ impl App {
             .min();
         Ok(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil))
     }
-}
 
-impl ApplicationHandler for App {
-    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if self.shown.is_none() {
-            self.attempt(event_loop, |app| app.open_window(event_loop));
+    /// Closes the save and stores the settings. It does not use the window, and can be repeated.
+    fn close(&mut self) {
+        let closed = self.client.close();
+        if self.outcome.is_ok() {
+            self.outcome = closed.context("the last moments of play could not be saved");
         }
-    }
-
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        self.attempt(event_loop, |app| app.handle(event_loop, event));
-    }
-
-    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        if !event_loop.exiting() {
-            self.attempt(event_loop, |app| {
-                app.keep_time()
-                    .map(|flow| event_loop.set_control_flow(flow))
-            });
-        }
-    }
-
-    /// The surface must go while the connection to the display is still there.
-    fn exiting(&mut self, _: &ActiveEventLoop) {
-        self.shown = None;
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
@@ -14,6 +14,14 @@ const PATIENCE: Duration = Duration::from_secs(60);
 /// A process that is killed when the test is done with it, however the test ends.
 struct Process(Child);
 
+impl Process {
+    fn signal(&self, name: &str) {
+        let mut kill = Command::new("kill");
+        kill.args(["-s", name, &self.0.id().to_string()]);
+        assert!(kill.status().expect("kill is installed").success());
+    }
+}
+
 impl Drop for Process {
     fn drop(&mut self) {
         _ = self.0.kill();
@@ -22,7 +30,8 @@ impl Drop for Process {
 }
 
 pub struct Desktop {
-    _server: Process,
+    window_manager: Option<Process>,
+    server: Process,
     display: String,
     home: TempDir,
 }
@@ -63,10 +72,32 @@ impl Desktop {
             .unwrap()
             .unwrap();
         Self {
-            _server: server,
+            window_manager: None,
+            server,
             display: format!(":{number}"),
             home: TempDir::new().unwrap(),
         }
+    }
+
+    /// The same, under openbox. Without a window manager there is no fullscreen.
+    pub fn with_window_manager() -> Self {
+        let mut desktop = Self::start();
+        let mut openbox = desktop.command("openbox", "--sm-disable --startup");
+        openbox
+            .arg("touch openbox-is-ready")
+            .env("HOME", desktop.home.path())
+            .env_remove("XDG_CACHE_HOME")
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
+        desktop.window_manager = Some(Process(openbox.spawn().expect("openbox is installed")));
+        eventually("openbox is ready", || {
+            desktop.path("openbox-is-ready").exists().then_some(())
+        });
+        desktop
+    }
+
+    pub fn signal_server(&self, name: &str) {
+        self.server.signal(name);
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -166,13 +197,22 @@ impl Desktop {
         ));
     }
 
+    pub fn window_size(&self, game: &Game) -> (usize, usize) {
+        let geometry = self.xdotool(&format!("getwindowgeometry {}", game.window));
+        let geometry = geometry.unwrap();
+        let size = geometry.split_whitespace().last().unwrap();
+        let (width, height) = size.split_once('x').unwrap();
+        (width.parse().unwrap(), height.parse().unwrap())
+    }
+
     /// The window's pixels, as blue, green, red and a spare byte.
     pub fn screenshot(&self, game: &Game) -> Vec<u8> {
+        let (width, height) = self.window_size(game);
         let dump = self
-            .command("xwd", &format!("-silent -id {}", game.window))
+            .command("xwd", &format!("-silent -nobdrs -id {}", game.window))
             .output()
             .expect("xwd is installed");
-        dump.stdout[dump.stdout.len().saturating_sub(480 * 270 * 4)..].to_vec()
+        dump.stdout[dump.stdout.len().saturating_sub(width * height * 4)..].to_vec()
     }
 }
 
@@ -214,9 +254,31 @@ impl Game {
         });
     }
 
-    pub fn ends_well(mut self) -> Trace {
-        assert!(eventually("the game ends", || self.process.0.try_wait().unwrap()).success());
-        self.rest()
+    /// Waits until the game has run some more ticks.
+    pub fn wait_for_ticks(&mut self, count: u64) {
+        let mut tick = || {
+            let trace = Some(self.so_far()).filter(|it| it.has("tick"))?;
+            Some(trace.number("tick", 0))
+        };
+        let start = eventually("the game ticks", &mut tick);
+        eventually("the game ticks on", || {
+            tick().filter(|now| *now >= start + count)
+        });
+    }
+
+    pub fn signal(&self, name: &str) {
+        self.process.signal(name);
+    }
+
+    pub fn ends(mut self) -> (ExitStatus, Trace) {
+        let status = eventually("the game ends", || self.process.0.try_wait().unwrap());
+        (status, self.rest())
+    }
+
+    pub fn ends_well(self) -> Trace {
+        let (status, trace) = self.ends();
+        assert!(status.success(), "{status}");
+        trace
     }
 }
 
@@ -232,7 +294,11 @@ impl Trace {
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.0.iter().any(|line| line.starts_with(name))
+        self.count(name) > 0
+    }
+
+    pub fn count(&self, name: &str) -> usize {
+        self.0.iter().filter(|line| line.starts_with(name)).count()
     }
 
     pub fn number(&self, name: &str, index: usize) -> u64 {

@@ -1,11 +1,13 @@
-//! The real game in a real window, with real key presses. These need Xvfb, xdotool and xwd, so they
-//! are run with `cargo test --workspace -- --ignored --skip soak`.
+//! The real game in a real window, with real key presses. These need Xvfb, xdotool, xwd and openbox,
+//! so they are run with `cargo test --workspace -- --ignored --skip soak`.
 
 #![cfg(target_os = "linux")]
 
 mod cube;
 mod desktop;
 mod reporting;
+mod resizing;
+mod shutdown;
 mod sitting;
 
 use std::path::Path;

@@ -41,8 +41,18 @@ fn walk_to(desktop: &Desktop, game: &mut Game, save: &Path, to: TilePos) {
     });
 }
 
+fn with_margins(frame: &[u8], (width, height): (usize, usize)) -> Vec<u8> {
+    let (left, top) = ((width - 480) / 2, (height - 270) / 2);
+    let mut window = [0, 0, 0, 255].repeat(width * height);
+    for (y, row) in frame.chunks(480 * 4).enumerate() {
+        window[((top + y) * width + left) * 4..][..row.len()].copy_from_slice(row);
+    }
+    window
+}
+
 /// Freezes the game, and compares the window with what the replay tool draws for that tick.
-fn check_frame(desktop: &Desktop, game: &mut Game, save: &str) {
+/// The frame must be in the middle of the window, with black around it.
+pub fn check_frame(desktop: &Desktop, game: &mut Game, save: &str) {
     desktop.keys("key p");
     game.wait_for("frozen");
     let tick = game.so_far().number("tick", 0);
@@ -60,7 +70,9 @@ fn check_frame(desktop: &Desktop, game: &mut Game, save: &str) {
         reader.next_frame(&mut drawn).unwrap();
         let shown = desktop.screenshot(game);
         let shown = shown.chunks(4).flat_map(|it| [it[2], it[1], it[0], 255]);
-        shown.eq(drawn).then_some(())
+        shown
+            .eq(with_margins(&drawn, desktop.window_size(game)))
+            .then_some(())
     });
     desktop.keys("key p");
     game.wait_for("game");

@@ -83,7 +83,7 @@ impl Player {
 
     /// Quits, and starts the game again.
     fn restart(self) -> Self {
-        let Self { client, home } = self;
+        let Self { mut client, home } = self;
         client.close().unwrap();
         let client = start(&home);
         Self { client, home }
