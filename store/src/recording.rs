@@ -23,11 +23,14 @@ impl Recording {
     }
 
     pub(crate) fn opening_with(genesis: &Genesis) -> Result<Self> {
-        let first = Block::of_genesis(genesis)?;
-        Ok(Self {
-            run: Run::after(first.end),
-            segments: vec![first],
-        })
+        Block::of_genesis(genesis).map(Self::after_first)
+    }
+
+    pub(crate) fn after_first(block: Block) -> Self {
+        Self {
+            run: Run::after(block.end),
+            segments: vec![block],
+        }
     }
 
     /// Adds a step.

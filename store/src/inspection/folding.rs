@@ -14,6 +14,7 @@ use crate::folder::snapshots;
 use crate::log::genesis::Genesis;
 use crate::log::mark::Mark;
 use crate::log::record::EncodedStep;
+use crate::log::start::Start;
 use crate::provenance::{CHANGED_START, is_start_changed};
 use crate::snapshot::Snapshot;
 use crate::verify::unpanicking;
@@ -34,6 +35,8 @@ pub struct Folding<'a, G: Game> {
     drifted: BTreeSet<G::Place>,
     /// The finding that an invariant's break is in, while it stays broken.
     broken: Option<usize>,
+    /// What the log starts from, if a copy of its first block says.
+    pub start: Option<Start>,
     pub provenance: Provenance,
     pub end: Mark,
     has_stopped: bool,
@@ -58,6 +61,7 @@ impl<'a, G: Game> Folding<'a, G> {
             here: None,
             drifted: BTreeSet::new(),
             broken: None,
+            start: None,
             provenance: Provenance::default(),
             end: Mark::default(),
             has_stopped: false,
@@ -125,6 +129,7 @@ impl<'a, G: Game> Folding<'a, G> {
         }
         let state = genesis.state()?;
         self.snapshots += u64::from(genesis.start.is_some() && self.save.bundle.is_none());
+        self.start.clone_from(&genesis.start);
         self.provenance = Provenance::at_the_start(genesis.origin(), &state);
         if is_start_changed(genesis.origin(), &state) {
             let kind = FindingKind::ChangedStart;

@@ -25,6 +25,7 @@ use crate::error::Result;
 use crate::extras::Extras;
 use crate::folder::database::image::Image;
 use crate::folder::{self, head::Head};
+use crate::log::block::Block;
 use crate::log::mark::{Mark, Tip};
 use crate::migration::check_playable;
 use crate::snapshot::Snapshot;
@@ -176,7 +177,13 @@ impl Inspection {
             if folding.step(step, &piece.file)?
                 && let Some(recording) = &mut recording
             {
-                recording.push_encoded(step)?;
+                match step.start.records {
+                    0 => {
+                        **recording =
+                            Recording::after_first(Block::first(step, folding.start.as_ref())?)
+                    }
+                    _ => recording.push_encoded(step)?,
+                }
             }
             progress(&step.end);
             Ok(())

@@ -46,8 +46,12 @@ impl Block {
 
     /// The first block of a log. The state that it starts from follows the deflated record.
     pub fn of_genesis(genesis: &Genesis) -> Result<Self> {
-        let step = genesis.to_step()?;
-        let start = genesis.start.as_ref().map(Start::deflate).transpose()?;
+        Self::first(&genesis.to_step()?, genesis.start.as_ref())
+    }
+
+    /// The same from a genesis that is encoded already.
+    pub fn first(step: &EncodedStep, start: Option<&Start>) -> Result<Self> {
+        let start = start.map(Start::deflate).transpose()?;
         let payload = [deflate(&step.bytes), start.unwrap_or_default()].concat();
         Self::new(step.start, step.end, Codec::Deflate, &payload)
     }
