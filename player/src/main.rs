@@ -129,7 +129,10 @@ fn run(options: &Options) -> Result<()> {
     if let Some((path, log, at)) = watched {
         client.watch(path, log, at)?;
     }
-    window::run(event_loop, client, options.trace)
+    let outcome = window::run(event_loop, client, options.trace);
+    // An import may still be at work in the background.
+    sunstone_store::remove_unfinished();
+    outcome
 }
 
 /// The settings file, and where the saves are.

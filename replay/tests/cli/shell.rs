@@ -86,14 +86,7 @@ impl Shell {
     }
 
     pub fn run(&self, arguments: &str) -> Ran {
-        let output = self.command(arguments).output().unwrap();
-        let [stdout, stderr] =
-            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Ran {
-            status: output.status.code().unwrap(),
-            stdout,
-            stderr,
-        }
+        Ran::of(&mut self.command(arguments))
     }
 
     #[track_caller]
@@ -145,6 +138,17 @@ impl Shell {
 }
 
 impl Ran {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self {
+            status: output.status.code().unwrap(),
+            stdout,
+            stderr,
+        }
+    }
+
     pub fn json_lines(&self) -> Vec<Value> {
         self.stdout
             .lines()

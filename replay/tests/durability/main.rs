@@ -10,6 +10,8 @@ mod migrations;
 #[path = "../cli/shell.rs"]
 #[allow(dead_code, reason = "it is shared with the tests of the command line")]
 mod shell;
+#[cfg(target_os = "linux")]
+mod system_calls;
 
 fn trials(quick: u32, all: u32) -> u32 {
     match std::env::var("SUNSTONE_TRIALS") {

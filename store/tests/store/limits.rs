@@ -153,3 +153,86 @@ fn a_huge_file_is_refused_or_set_aside_without_being_read() {
     assert_eq!(saves::sitting(&save).len(), 2);
     assert_eq!(saves::audit(&save).findings, []);
 }
+
+#[test]
+fn a_tick_past_the_limit_is_refused_as_it_is_played_and_as_it_is_read() {
+    let (save, mut game) = saves::open_folder();
+    game.advance_to(Tick(1 << 40)).unwrap();
+    let error = game.advance_to(Tick((1 << 40) + 1)).unwrap_err();
+    assert!(
+        error.to_string().contains("limited to 1099511627776 ticks"),
+        "{error}"
+    );
+    game.send(1).unwrap();
+    let log = game.into_archive().unwrap();
+    assert_eq!(
+        (log.through(), saves::audit(&save).findings),
+        (Tick(1 << 40), vec![])
+    );
+
+    let genesis = book::segments(&saves::bundle_bytes(&log)).remove(0);
+    let late = book::record(2, u64::MAX, &[1]);
+    is_refused_for::<Orchard>(book::bundle(&[&genesis, &late], 1), "1099511627776 ticks");
+}
+
+/// A mask of 30 KB for each input.
+#[derive(Debug, Clone, PartialEq)]
+struct Atlas;
+
+impl Game for Atlas {
+    const NAME: &'static str = "atlas";
+    type Tuning = ();
+    type Input = u8;
+    type Refusal = ();
+    type Timer = ();
+    type Event = (u8, String);
+    type Live = ();
+    type Flags = ();
+    type Place = u8;
+    type Mask = String;
+    type Cache = ();
+
+    fn start((): &()) {}
+
+    fn on_input(game: &mut Emitter<'_, Self>, &place: &u8) -> Result<(), ()> {
+        game.emit((place, format!("{place:03}").repeat(10_000)));
+        Ok(())
+    }
+
+    fn apply(
+        (): &mut (),
+        masks: &mut Masks<Self>,
+        _: Tick,
+        event: &(u8, String),
+    ) -> Result<(), Misfit> {
+        masks.insert(event.0, event.1.clone());
+        Ok(())
+    }
+}
+
+#[test]
+fn a_large_state_is_kept_at_only_some_segments_and_that_is_no_damage() {
+    let save = TempDir::new().unwrap();
+    let mut game = Session::<Atlas>::create(&save, SEED, ()).unwrap();
+    (0..60).for_each(|place| _ = game.send(place).unwrap());
+    let state = game.view().state.clone();
+    let log = game.into_archive().unwrap();
+    assert_eq!(
+        log.replay::<Atlas>().unwrap().state_at(Tick(0)).unwrap(),
+        state
+    );
+    let audit = Inspection::open(&save)
+        .unwrap()
+        .audit::<Atlas>(|_| {})
+        .unwrap();
+    let segments = saves::segment_starts(&saves::files(&save)).len() as u64;
+    assert!(audit.findings.is_empty() && (4..segments * 2 / 3).contains(&audit.snapshots));
+    assert_eq!(
+        Session::<Atlas>::open(&save)
+            .unwrap()
+            .close()
+            .unwrap()
+            .notices,
+        []
+    );
+}

@@ -14,9 +14,13 @@ mod fuzzing;
 mod healing;
 mod limits;
 mod migrating;
+mod mistakes;
+mod mixing;
 mod playing;
+mod removal;
 mod saves;
 mod schemas;
+mod two_histories;
 mod verifying;
 
 use self::saves::{orchard, upgrade};

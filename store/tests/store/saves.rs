@@ -154,3 +154,19 @@ pub fn edit_sled(save: &TempDir, prefix: &[u8], change: impl Fn(&mut Vec<u8>)) {
 pub fn log_key(first: u64) -> Vec<u8> {
     [&b"l"[..], &first.to_be_bytes()].concat()
 }
+
+/// A copy of a save, played on from `plot`, with its end.
+pub fn played_apart(together: &Files, plot: u8, turns: u32) -> (Files, Archive) {
+    let save = folder_of(together);
+    let mut game = Session::<Orchard>::open(&save).unwrap();
+    game.send(plot).unwrap();
+    for turns in [turns, 3] {
+        play(&mut game, turns);
+        game.flush().unwrap();
+    }
+    let log = game.into_archive().unwrap();
+    (
+        files(&save),
+        Archive::from_bundle(bundle_bytes(&log)).unwrap(),
+    )
+}

@@ -147,3 +147,27 @@ fn an_item_from_nowhere_breaks_the_ledger() {
             .contains("coins")
     );
 }
+
+#[test]
+fn the_backpack_is_held_to_the_widest_tuning_after_a_migration_or_a_retune() {
+    let holds = |slots_used: u32, later: &str| {
+        let mut mine = Scene::new(1, "backpack.slots = 10", None);
+        let stack = mine.view().state.tuning().backpack.stack.get();
+        let mut state = mine
+            .give(Ore::Iron, slots_used * stack)
+            .view()
+            .state
+            .clone();
+        let edition = crate::Edition::new(4, later.parse().unwrap());
+        state.begin(&crate::Cause::Upgrade(edition));
+        let view = crate::View::new(&state, mine.view().cache, mine.now());
+        crate::mine::invariants::check(view).is_ok()
+    };
+    for (later, widest) in [(10, 10), (8, 10), (12, 12)] {
+        let later = format!("backpack.slots = {later}");
+        assert_eq!(
+            [widest, widest + 1].map(|it| holds(it, &later)),
+            [true, false]
+        );
+    }
+}

@@ -223,7 +223,10 @@ impl Player {
     }
 
     /// The words of the dialog that is shown.
-    fn told(&self) -> &str {
+    fn told(&mut self) -> &str {
+        while self.page() == "importing" {
+            self.settle();
+        }
         match self.client.screens.last() {
             Some((super::Screen::Dialog(dialog), _)) => &dialog.words,
             _ => panic!("there is no dialog on {}", self.page()),

@@ -253,3 +253,91 @@ fn a_failure_to_save_is_loud_sounds_once_and_is_asked_about_before_quitting() {
     assert!(player.client.wants_to_quit);
     assert_eq!(Archive::open(&save).unwrap().through(), Tick(75));
 }
+
+#[test]
+fn an_earlier_moment_of_a_save_is_offered_as_a_save_of_its_own() {
+    let mut player = Player::at_title();
+    let save = player.new_game("Home", "1").home.path().join("saves/1");
+    let earlier = Archive::open(save).unwrap().until(Tick(20)).unwrap();
+    let bundle = player.client.shelf.put_out("Home-", &earlier).unwrap();
+    player.client.drop_file(bundle.clone()).unwrap();
+    // The window goes on drawing while the saves are read.
+    assert_eq!(player.click("Import").look("importing").page(), "importing");
+    assert!(player.told().contains("goes on to 0:00:01"));
+    player.look("import-earlier").click("Keep it");
+    assert!(player.told().contains("is here as \"Home at 0:00:00\""));
+    let kept = Archive::open(&player.client.shelf.slots()[0].folder).unwrap();
+    assert_eq!((kept.end(), kept.through()), (earlier.end(), Tick(20)));
+
+    player.click("OK").client.drop_file(bundle).unwrap();
+    assert!(
+        player
+            .click("Import")
+            .told()
+            .ends_with("already has all of that game.")
+    );
+    assert_eq!(player.names().len(), 2);
+}
+
+#[test]
+fn a_game_that_was_played_apart_and_synced_in_is_told_of_and_can_be_added() {
+    let [mut desk, mut laptop] = [(); 2].map(|()| Player::at_title());
+    let [here, there] = [(&mut desk, KeyW), (&mut laptop, KeyA)].map(|(player, key)| {
+        player
+            .new_game("Home", "1")
+            .click("Continue")
+            .hold(key)
+            .wait(130)
+            .leave();
+        player.home.path().join("saves/1")
+    });
+    for file in ["head", "journal/tail"] {
+        fs::copy(
+            there.join(file),
+            here.join(format!("{file} (conflicted copy)")),
+        )
+        .unwrap();
+    }
+    assert!(
+        desk.click("Continue")
+            .look("two-games")
+            .told()
+            .contains("played apart after 0:00:01")
+    );
+    assert!(
+        desk.click("Add the other")
+            .told()
+            .contains("is here as \"Other Home\"")
+    );
+    assert_eq!((desk.click("OK").page(), desk.now()), ("game", Tick(190)));
+    let added = Archive::open(desk.home.path().join("saves/2")).unwrap();
+    assert_eq!(added.end(), Archive::open(there).unwrap().end());
+    desk.leave()
+        .click("Saves")
+        .click("Import")
+        .look("import-branch");
+    assert!(
+        desk.click("Home, played apart")
+            .told()
+            .contains("\"Other Home\" already has all")
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_save_that_is_deleted_during_play_comes_back_with_its_name() {
+    let mut player = Player::at_title();
+    player.start_game("Precious", "1").hold(KeyD).play_for(60);
+    _ = fs::remove_dir_all(player.home.path().join("saves"));
+    assert!(
+        player
+            .play_for(1)
+            .settle()
+            .look("removed")
+            .told()
+            .contains("Nothing is lost")
+    );
+    let now = player.now();
+    assert_eq!(player.click("OK").leave().names(), ["Precious"]);
+    assert_eq!(player.click("Continue").now(), now);
+}
