@@ -15,9 +15,10 @@ use self::workloads::Workloads;
 
 type Part = fn(&Workloads) -> Result<()>;
 
-const PARTS: [(&str, Part); 12] = [
+const PARTS: [(&str, Part); 13] = [
     ("size", workloads::sizes),
     ("resume", reading::resume),
+    ("read", reading::read),
     ("seek", reading::seek),
     ("fold", reading::fold),
     ("verify", reading::verify),

@@ -30,6 +30,29 @@ pub fn resume(workloads: &Workloads) -> Result<()> {
     Ok(())
 }
 
+/// What `info` and the list of saves do.
+pub fn read(workloads: &Workloads) -> Result<()> {
+    let sum_up = |hours| {
+        let log = Archive::open(workloads.save(hours))?;
+        let replay = log.replay::<Mine>()?;
+        Ok((replay.moment(log.through())?, replay.provenance()?))
+    };
+    for (what, is_played) in [("closed", false), ("being played", true)] {
+        let mut shortest = None;
+        for hours in HOURS {
+            let open = || Session::<Mine>::open(workloads.save(hours));
+            let _playing = is_played.then(open).transpose()?;
+            let median = Times::of(101, |_| sum_up(hours))?.median();
+            let ratio = median / *shortest.get_or_insert(median);
+            report(
+                format!("{hours} h, {what}"),
+                format!("{:.1} ms, {ratio:.2}× the first", median * 1e3),
+            );
+        }
+    }
+    Ok(())
+}
+
 pub fn seek(workloads: &Workloads) -> Result<()> {
     let (log, opening) = timed(|| Archive::open(workloads.save(100)))?;
     let through = u32::try_from(log.through().0)?;
