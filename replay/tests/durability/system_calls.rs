@@ -13,7 +13,7 @@ use crate::trials;
 fn failing(shell: &Shell, injections: &[String], paths: &[&str], arguments: &str) -> Ran {
     // The limit only turns a hang into a failure.
     let mut command = Command::new("timeout");
-    command.args(["-s", "KILL", "120", "strace", "-f", "-qq", "-o", "calls"]);
+    command.args(["-s", "KILL", "120", "strace", "-f", "-qqq", "-o", "calls"]);
     let calls: Vec<_> = injections
         .iter()
         .map(|it| it.split(':').next().unwrap())
@@ -37,10 +37,10 @@ fn when_every_sync_fails_for_a_while_the_game_is_warned_and_loses_nothing() {
     let shell = Shell::new();
     let undisturbed = shell.json("bot --out whole --minutes 1");
     shell.ok("bot --out save --minutes 0");
-    // The thread that opens the save makes fewer than these, and the writer fails from the first on.
+    // The thread that opens the save makes fewer of each. sled calls fsync as it is dropped and opened.
     let syncs = [
         "fdatasync:error=EIO:when=40..44".to_owned(),
-        "fsync:error=EIO:when=1..6".to_owned(),
+        "fsync:error=EIO:when=2..7".to_owned(),
     ];
     let paths = ["save/sled/db", "save/journal/tail", "save/head"];
     let ran = failing(
@@ -54,6 +54,11 @@ fn when_every_sync_fails_for_a_while_the_game_is_warned_and_loses_nothing() {
         "{ran:?}"
     );
     assert!(!ran.stderr.contains("panic"), "{ran:?}");
+    let is_failed_fsync = |call: &&str| call.contains(" fsync(") && call.contains("INJECTED");
+    assert_eq!(
+        shell.read("calls").lines().filter(is_failed_fsync).count(),
+        6
+    );
     assert_eq!(shell.json("info save")["head"], undisturbed["head"]);
     shell.ok("audit save");
 }

@@ -139,18 +139,15 @@ impl Derivation<'_> {
     /// The new database takes the old one's place only when it is complete.
     fn rebuild<G: Game>(&self, condition: Condition) -> Result<(Database, State<G>)> {
         let folder = self.save.join(database::FOLDER);
-        let open = |folder: &Path| {
-            Database::open(folder)?.ok_or_else(|| database::damage("a new one does not open"))
-        };
         let new = Unfinished::at(self.save.join(NEW));
-        self.catch_up::<G>(open(new.path())?)?;
+        self.catch_up::<G>(Database::open_new(new.path())?)?;
         new.keep();
         match condition == Condition::Damaged && self.acknowledged > 0 {
             true => files::set_aside(self.save, &folder)?,
             false => files::discard(self.save, &folder)?,
         }
         files::rename(&self.save.join(NEW), &folder, disk::rename)?;
-        self.catch_up(open(&folder)?)
+        self.catch_up(Database::open_new(&folder)?)
     }
 
     /// Usually sled is up to date, and this only reads the state.

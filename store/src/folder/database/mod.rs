@@ -89,17 +89,26 @@ impl Database {
     /// Opens sled, creating it if it is absent. Gives nothing if it is too damaged to open.
     pub fn open(folder: &Path) -> Result<Option<Self>> {
         files::make_folder(folder)?;
-        let open = || {
+        match Self::start(folder) {
+            Err(error) if guard::is_damage(&error) => Ok(None),
+            other => other.map(Some).doing(|| format!("open {folder:?}")),
+        }
+    }
+
+    /// Opens a sled that this process is making, so any failure is an error with its cause.
+    pub fn open_new(folder: &Path) -> Result<Self> {
+        files::make_folder(folder)?;
+        Self::start(folder).doing(|| format!("{USING} {folder:?}"))
+    }
+
+    fn start(folder: &Path) -> io::Result<Self> {
+        disk::perform(folder, Call::SledWrite, || {
             Ok(Self {
                 sled: Arc::new(guard::open(folder)?),
                 file: Arc::new(File::open(folder.join(DB_FILE))?),
                 folder: folder.to_owned(),
             })
-        };
-        match disk::perform(folder, Call::SledWrite, open) {
-            Err(error) if guard::is_damage(&error) => Ok(None),
-            other => other.map(Some).doing(|| format!("open {folder:?}")),
-        }
+        })
     }
 
     pub fn is_in_place(&self) -> io::Result<bool> {
