@@ -1,5 +1,6 @@
 //! The real system calls of a real process fail, sled's among them. strace makes them.
 
+use std::path::PathBuf;
 use std::process::Command;
 
 use sunstone_core::Seed;
@@ -13,14 +14,18 @@ use crate::trials;
 fn failing(shell: &Shell, injections: &[String], paths: &[&str], arguments: &str) -> Ran {
     // The limit only turns a hang into a failure.
     let mut command = Command::new("timeout");
-    command.args(["-s", "KILL", "120", "strace", "-f", "-qqq", "-o", "calls"]);
+    command.args(["-s", "KILL", "120", "strace", "-f", "-qq", "-o", "calls"]);
     let calls: Vec<_> = injections
         .iter()
         .map(|it| it.split(':').next().unwrap())
         .collect();
     command.arg(format!("--trace={}", calls.join(",")));
     command.args(injections.iter().map(|it| format!("--inject={it}")));
-    (paths.iter()).for_each(|path| _ = command.arg("-P").arg(shell.path(path)));
+    for path in paths {
+        // strace remarks on a path that ends in a slash.
+        let path: PathBuf = shell.path(path).components().collect();
+        command.arg("-P").arg(path);
+    }
     command
         .arg(env!("CARGO_BIN_EXE_sunstone-replay"))
         .args(arguments.split(' '));
