@@ -68,6 +68,30 @@ fn when_every_sync_fails_for_a_while_the_game_is_warned_and_loses_nothing() {
     shell.ok("audit save");
 }
 
+/// The delay lets the flush start waiting before the write fails.
+#[test]
+#[ignore = "needs strace"]
+fn a_write_of_sleds_that_fails_while_a_flush_waits_for_it_does_not_hang_the_writer() {
+    let shell = Shell::new();
+    let undisturbed = shell.json("bot --out whole --minutes 1");
+    for first in 12..18 {
+        let save = format!("save-{first}");
+        shell.ok(&format!("bot --out {save} --minutes 0"));
+        let injection = format!("pwrite64:error=EIO:delay_enter=20ms:when={first}");
+        let ran = failing(
+            &shell,
+            &[injection],
+            &[],
+            &format!("bot --out {save} --minutes 1 --acks"),
+        );
+        assert!(ran.status == 0 && has_failed(&shell), "{ran:?}");
+        assert_eq!(
+            shell.json(&format!("info {save}"))["head"],
+            undisturbed["head"]
+        );
+    }
+}
+
 #[test]
 #[ignore = "needs strace"]
 fn the_writer_outlives_a_run_of_failures_of_any_call() {

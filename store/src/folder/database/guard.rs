@@ -8,6 +8,8 @@ use std::ops::Deref;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::sync::Once;
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::thread::JoinHandle;
 use std::time::Duration;
 
 use crate::folder::disk;
@@ -16,17 +18,22 @@ use crate::folder::files::if_present;
 const CACHE_BYTES: u64 = 2 << 20;
 /// sled's own threads keep its file locked for a moment after it is dropped.
 const LOCK_TRIES: u32 = 1000;
+const WATCH_EVERY: Duration = Duration::from_millis(250);
 
 thread_local!(static IS_IN_SLED: Cell<bool> = const { Cell::new(false) });
 
 /// sled syncs its file as it is dropped, and panics if that fails. So dropping it is guarded too.
-pub struct Sled(Option<sled::Db>);
+pub struct Sled {
+    db: Option<sled::Db>,
+    /// The thread of [`wake_waiters_on_failure`], which ends when the sender is dropped.
+    watchdog: Option<(Sender<()>, JoinHandle<()>)>,
+}
 
 impl Deref for Sled {
     type Target = sled::Db;
 
     fn deref(&self) -> &sled::Db {
-        self.0.as_ref().expect("it is taken only as it is dropped")
+        self.db.as_ref().expect("it is taken only as it is dropped")
     }
 }
 
@@ -34,9 +41,14 @@ impl Drop for Sled {
     fn drop(&mut self) {
         // Whatever was acknowledged has been synced already.
         _ = guarded(|| {
-            self.0 = None;
+            self.db = None;
             Ok(())
         });
+        // Last, since dropping sled flushes it.
+        if let Some((sender, thread)) = self.watchdog.take() {
+            drop(sender);
+            _ = thread.join();
+        }
     }
 }
 
@@ -89,7 +101,15 @@ pub fn open(folder: &Path) -> io::Result<Sled> {
         .path(folder)
         .cache_capacity(CACHE_BYTES)
         .flush_every_ms(None);
-    let open = || guarded(|| config.open()).map(|sled| Sled(Some(sled)));
+    let open = || {
+        guarded(|| config.open()).and_then(|db| {
+            let watchdog = wake_waiters_on_failure(&db)?;
+            Ok(Sled {
+                db: Some(db),
+                watchdog: Some(watchdog),
+            })
+        })
+    };
     for _ in 0..LOCK_TRIES {
         match open() {
             Err(error) if error.to_string().contains("acquire lock") => {}
@@ -98,6 +118,33 @@ pub fn open(folder: &Path) -> io::Result<Sled> {
         std::thread::sleep(Duration::from_millis(5));
     }
     open()
+}
+
+/// When the write that ends a batch fails, sled's thread stores the error and wakes nobody, so a
+/// flush that is already waiting would wait for ever. This thread looks for that error, and wakes it.
+fn wake_waiters_on_failure(db: &sled::Db) -> io::Result<(Sender<()>, JoinHandle<()>)> {
+    let config = sled::Config::clone(&db.context);
+    let pages = db.context.pagecache.clone();
+    let (sender, receiver) = mpsc::channel();
+    let watch = move || {
+        while receiver.recv_timeout(WATCH_EVERY) == Err(RecvTimeoutError::Timeout) {
+            if config.global_error().is_err() {
+                // It meets the stored error, wakes every waiter and returns.
+                _ = guarded(|| pages.log.make_stable(i64::MAX));
+            }
+        }
+        // This is the last handle, so here sled syncs and closes its file.
+        _ = guarded(move || {
+            drop(pages);
+            Ok(())
+        });
+    };
+    Ok((
+        sender,
+        std::thread::Builder::new()
+            .name("sled-watchdog".to_owned())
+            .spawn(watch)?,
+    ))
 }
 
 /// Makes every batch so far durable.
