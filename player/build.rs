@@ -1,17 +1,11 @@
-//! Says whether this build reads gamepads, which on Linux is a feature, and which build it is.
+//! Sets the build identifier for bug reports.
 
-use std::env::{var, var_os};
+use std::env::var;
 use std::process::Command;
 
 fn main() {
-    let has = |feature: &str| var_os(format!("CARGO_FEATURE_{feature}")).is_some();
-    let is_linux = var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "linux");
-    println!("cargo::rustc-check-cfg=cfg(has_gamepad)");
     println!("cargo::rerun-if-changed=build.rs");
-    if has("WINDOW") && (has("GAMEPAD") || !is_linux) {
-        println!("cargo::rustc-cfg=has_gamepad");
-    }
-    // A debug build names no commit, so that making one does not build it again.
+    // A debug build leaves out the commit, so that committing does not trigger a rebuild.
     let build = match var("PROFILE").as_deref() {
         Ok("release") => commit().map_or("release".to_owned(), |it| format!("commit {it}")),
         _ => "debug".to_owned(),

@@ -3,10 +3,10 @@
 //! It has no harness and reads no file, so that it runs on bare wasm too, where all that it can do
 //! is to return or to trap. `.ci/cross` runs it there.
 
-use sunstone_core::cube::Cube;
-use sunstone_core::mine::place::Depth;
-use sunstone_core::mine::{Mine, generator};
-use sunstone_core::{Cause, Game, Seed, Simulation};
+use sunstone_cube::Cube;
+use sunstone_engine::{Cause, Game, Seed, Simulation};
+use sunstone_mine::Mine;
+use sunstone_mine::generator::Generator;
 use sunstone_store::{Archive, Recording};
 
 /// Old schemas are upcast, so only their values can be compared.
@@ -49,10 +49,12 @@ fn main() {
     }
     BUNDLES.into_iter().for_each(check_bundle::<Mine>);
     check_bundle::<Cube>(include_bytes!("../../fixtures/recordings/cube.sunlog"));
+    let generator = Generator::numbered(1).unwrap();
+    let tuning = generator.tuning("").unwrap();
     for line in include_str!("../../fixtures/catalog.txt").lines() {
         let words: Vec<_> = line.split_whitespace().collect();
-        let (seed, depth): (Seed, Depth) = (words[1].parse().unwrap(), words[2].parse().unwrap());
-        let floor = generator::generate(seed, depth, &Default::default());
+        let seed: Seed = words[1].parse().unwrap();
+        let floor = (generator.generate)(seed, words[2].parse().unwrap(), &tuning).unwrap();
         assert!(
             line.ends_with(&format!("hash {:.16}", floor.hash())),
             "{line}"

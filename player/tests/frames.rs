@@ -4,10 +4,12 @@
 use std::path::{Path, PathBuf};
 
 use sunstone::{Canvas, Display, Draw};
-use sunstone_core::cube::{self, Cube};
-use sunstone_core::mine::bot::{Chaos, Progress};
-use sunstone_core::mine::{Event, Mine, pickaxe};
-use sunstone_core::{Bot, Seed, Tick, View};
+use sunstone_cube as cube;
+use sunstone_cube::Cube;
+use sunstone_engine::{Bot, Seed, Tick, View};
+use sunstone_mine::bots::{Chaos, Progress};
+use sunstone_mine::systems::miner::pickaxe;
+use sunstone_mine::{Event, Mine};
 use sunstone_store::{Archive, Session};
 
 fn frame<G: Draw>(log: &Archive, tick: Tick, display: &Display) -> Canvas {

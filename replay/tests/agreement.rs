@@ -5,14 +5,16 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use sunstone_core::mine::bot::{Chaos, Progress};
-use sunstone_core::mine::floor::terrain::Terrain;
-use sunstone_core::mine::generator::generate_place;
-use sunstone_core::mine::geometry::TilePos;
-use sunstone_core::mine::place::{Depth, Place};
-use sunstone_core::mine::wilds::{passage, rot};
-use sunstone_core::mine::{Event, Mine, fixtures, pickaxe, travel};
-use sunstone_core::{Bot, Seed, State, Tick, View};
+use sunstone_engine::{Bot, Seed, State, Tick, View};
+use sunstone_mine::bots::{Chaos, Progress};
+use sunstone_mine::generator::generate;
+use sunstone_mine::systems::floor::fixtures;
+use sunstone_mine::systems::floor::terrain::Terrain;
+use sunstone_mine::systems::miner::pickaxe;
+use sunstone_mine::systems::wilds::{passage, rot};
+use sunstone_mine::systems::{Event, Mine, travel};
+use sunstone_mine::values::geometry::TilePos;
+use sunstone_mine::values::place::{Depth, Place};
 use sunstone_store::{Archive, Replay, Session};
 
 /// A floor's rows, and where its nodes stand.
@@ -32,7 +34,7 @@ fn floors_in_memory(view: View<'_, Mine>) -> BTreeMap<Place, Look> {
 /// Each floor generated afresh from the seed, under the state's delta mask.
 fn from_seed_and_masks(state: &State<Mine>) -> BTreeMap<Place, Look> {
     let rebuilt = state.masks().iter().map(|(place, mask)| {
-        let floor = Arc::new(generate_place(state.seed(), *place, state.tuning()));
+        let floor = Arc::new(generate(state.seed(), *place, state.tuning()));
         assert_eq!(floor.hash(), mask.origin.pristine_hash);
         (
             *place,
@@ -54,7 +56,7 @@ fn from_events(replay: &Replay<'_, Mine>, tick: Tick) -> BTreeMap<Place, Look> {
     let (start, mut here) = (replay.genesis_state(), Place::Base);
     let pristine = |place| {
         look(&Terrain {
-            floor: Arc::new(generate_place(start.seed(), place, start.tuning())),
+            floor: Arc::new(generate(start.seed(), place, start.tuning())),
             mask: None,
         })
     };

@@ -4,7 +4,7 @@
 //! `cargo run -p sunstone-store --example orchard`
 
 use serde::{Deserialize, Serialize};
-use sunstone_core::{Emitter, Game, Masks, Misfit, Seed, State, Tick};
+use sunstone_engine::{Emitter, Game, Masks, Misfit, Seed, State, Tick};
 use sunstone_store::{Error, Inspection, Session};
 
 /// A row of plots. A planted plot has a mask: the tick at which its tree will be ripe.
@@ -96,17 +96,17 @@ impl Game for Orchard {
     }
 }
 
-/// Plays two sittings in a save folder, then seeks through it and verifies it.
+/// Plays two sessions in a save folder, then seeks through it and verifies it.
 pub fn main() -> Result<(), Error> {
     let folder = tempfile::tempdir().expect("a temporary folder");
-    for sitting in 1..=2 {
+    for session in 1..=2 {
         let mut game = Session::<Orchard>::open_or_create(&folder, Seed(7), 300)?;
         for second in 0..60 {
             game.send(second % 7)?;
             game.advance_to(game.now().after(Tick::PER_SECOND))?;
         }
         println!(
-            "after sitting {sitting}: {} apples",
+            "after session {session}: {} apples",
             game.view().state.live().1
         );
         game.close()?;

@@ -10,14 +10,14 @@ pub mod first;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use sunstone_core::{Emitter, Game, Masks, Misfit, Part, Seed, State, Stored, Tick};
+use sunstone_engine::{Emitter, Game, Masks, Misfit, Part, Seed, State, Stored, Tick};
 use sunstone_store::{Error, Session};
 
 /// Now there is cider: a barrel for each large harvest, and one as a gift to old saves.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Orchard;
 
-/// A variant has come in at the front, so every old event's bytes mean something else.
+/// `Pressed` is a new first variant, which renumbers the others, so old events need an upcast.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[allow(missing_docs, reason = "the names say it all")]
 pub enum Event {
@@ -27,7 +27,7 @@ pub enum Event {
     RecordSet { apples: u32 },
 }
 
-/// It was a pair, and has gained a field.
+/// The live state. In schema 1 it was the pair `(harvests, apples)`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Barn {
     barrels: u64,
@@ -99,7 +99,7 @@ impl Game for Orchard {
         if apples > *game.state().flags() {
             game.emit(Event::RecordSet { apples });
         }
-        // What was played under the first rules is verified under them.
+        // Steps that were played under rules 1 must still verify, so this branches on the version.
         if game.state().rules() >= 2 && apples >= 15 {
             game.emit(Event::Pressed);
         }

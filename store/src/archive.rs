@@ -3,7 +3,7 @@
 use std::io::{Cursor, Write};
 use std::time::{Duration, SystemTime};
 
-use sunstone_core::{Game, Seed, Tick};
+use sunstone_engine::{Game, Seed, Tick};
 
 use crate::bundle::{self, Bundle};
 use crate::error::Result;
@@ -14,7 +14,7 @@ use crate::log::mark::{Mark, Tip};
 use crate::snapshot::Snapshot;
 use crate::{Error, Notice, Replay, limits};
 
-/// Somewhere that a log is kept.
+/// The storage that a log is read from: a save folder or a bundle.
 pub(crate) trait Source: Send + Sync {
     /// The block that starts exactly at `mark`.
     fn block_after(&self, mark: &Mark) -> Result<Block>;
@@ -28,7 +28,8 @@ pub(crate) trait Source: Send + Sync {
         Ok(Vec::new())
     }
 
-    /// Where the snapshot after so many records is, unless it is damaged. It may be of another log.
+    /// Returns the mark of the snapshot after `records` records, or `None` if it is missing or
+    /// damaged. The snapshot may belong to another log.
     fn snapshot_mark(&self, _records: u64) -> Result<Option<Mark>> {
         Ok(None)
     }
@@ -51,7 +52,7 @@ pub(crate) enum CurrentState {
     /// A bundle has none.
     NotKept,
     Whole(Box<Snapshot>),
-    /// There should be one, and this is why it cannot be had.
+    /// There should be one, and this is why it cannot be read.
     Unavailable(&'static str),
 }
 
@@ -187,7 +188,7 @@ impl Archive {
         self.in_use
     }
 
-    /// What else the folder holds that a reader should be told of, such as a second history.
+    /// Warnings about the folder's other files, such as a second history.
     pub fn notices(&self) -> &[Notice] {
         &self.notices
     }
@@ -208,7 +209,7 @@ impl Archive {
         bundle::write(out, (&self.tip, &self.extras), self.blocks())
     }
 
-    /// Has `progress` told the count of records at the end of each block that is read from now on.
+    /// From now on, calls `progress` with the record count at the end of each block that is read.
     #[doc(hidden)]
     #[must_use]
     pub fn observed(self, progress: impl Fn(u64) + Send + Sync + 'static) -> Self {

@@ -5,7 +5,7 @@ use std::io::{Read, Seek, SeekFrom, Write};
 use std::sync::{Mutex, PoisonError};
 
 use crate::archive::Source;
-use crate::error::{Doing, Result};
+use crate::error::{IoContext, Result};
 use crate::extras::Extras;
 use crate::log::block::{Block, Run};
 use crate::log::encode;
@@ -58,7 +58,7 @@ impl Bundler {
 
     pub fn finish(mut self, out: &mut impl Write) -> Result<()> {
         self.seal(out)?;
-        out.flush().doing(|| "write the bundle".to_owned())
+        out.flush().io_context(|| "write the bundle".to_owned())
     }
 
     fn seal(&mut self, out: &mut impl Write) -> Result<()> {
@@ -73,7 +73,8 @@ impl Bundler {
         self.bytes += frame.len() as u64;
         check_size(self.bytes, self.frames)?;
         self.frames += 1;
-        out.write_all(frame).doing(|| "write the bundle".to_owned())
+        out.write_all(frame)
+            .io_context(|| "write the bundle".to_owned())
     }
 }
 
@@ -82,7 +83,7 @@ pub fn check_size(bytes: u64, segments: usize) -> Result<()> {
     Error::if_past("a bundle", segments, limits::BUNDLE_SEGMENTS, "segments")
 }
 
-/// Reads the manifest that a bundle starts with. Gives the end of its log, and the manifest's length.
+/// Reads the manifest that a bundle starts with. Returns the log's tip and the manifest's length.
 pub fn read_manifest(file: &mut (impl Read + Seek)) -> Result<(Tip, u64)> {
     let first = read_frame(file, Kind::Manifest)?;
     let manifest = frame::read_value::<Tip>(Kind::Manifest, &first).map_err(|flaw| match flaw {
@@ -96,7 +97,7 @@ pub fn read_manifest(file: &mut (impl Read + Seek)) -> Result<(Tip, u64)> {
         _ if first.starts_with(b"\x1f\x8b") => {
             Error::NotASave("the file is compressed with gzip; unpack it first")
         }
-        // With one byte of the signature wrong, it is a damaged bundle and not a stranger.
+        // With only one byte of the signature wrong, it counts as a damaged bundle.
         Flaw::Foreign if first.iter().zip(b"SUNM").filter(|(a, b)| a == b).count() < 3 => {
             Error::NotASave("the file is not a .sunlog bundle")
         }
@@ -108,30 +109,30 @@ pub fn read_manifest(file: &mut (impl Read + Seek)) -> Result<(Tip, u64)> {
             file.seek(SeekFrom::Start(first.len() as u64))
                 .map(|_| bytes)
         };
-        check_size(measure().doing(|| "read the bundle".to_owned())?, 0)?;
+        check_size(measure().io_context(|| "read the bundle".to_owned())?, 0)?;
     }
     Ok((manifest?, first.len() as u64))
 }
 
-/// Reads the extras that may follow a manifest which ends at `offset`, and moves that past them.
+/// Reads the extras frame at `offset`, if there is one, and advances `offset` past it.
 pub fn read_extras(file: &mut (impl Read + Seek), offset: &mut u64) -> Result<Extras> {
     let bytes = read_frame(file, Kind::Extras)?;
     if !bytes.starts_with(b"SUNX") {
         let back = file.seek(SeekFrom::Start(*offset));
         return back
             .map(|_| Extras::default())
-            .doing(|| "read the bundle".to_owned());
+            .io_context(|| "read the bundle".to_owned());
     }
     let place = format!("the frame of bookmarks and attachments at byte {offset}");
     *offset += bytes.len() as u64;
     frame::read_value(Kind::Extras, &bytes).map_err(|flaw| flaw.at(0, place))
 }
 
-/// A bundle whose every frame has been checked. Segments are read again when they are wanted, so
-/// its size does not matter.
+/// A bundle whose every frame has been checked. Segments are read from the file on demand, and are
+/// not kept in memory.
 pub struct Bundle<R> {
     file: Mutex<R>,
-    /// Where each segment is, by the number of its first record.
+    /// The file offset of each segment, by the number of its first record.
     offsets: BTreeMap<u64, u64>,
 }
 
@@ -167,7 +168,7 @@ impl<R: Read + Seek + Send> Source for Bundle<R> {
         let &offset = self.offsets.get(&mark.records).ok_or_else(missing)?;
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
         file.seek(SeekFrom::Start(offset))
-            .doing(|| "read the bundle".to_owned())?;
+            .io_context(|| "read the bundle".to_owned())?;
         read_block(&mut *file, mark, offset)
     }
 }
@@ -185,13 +186,13 @@ fn read_block(file: &mut impl Read, start: &Mark, offset: u64) -> Result<Block> 
     Ok(block)
 }
 
-/// Reads as much of the next frame as there is. The caller finds out what is wrong with it.
+/// Reads the next frame, or as much of it as there is. The caller validates it.
 pub fn read_frame(file: &mut impl Read, kind: Kind) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let mut read = |count: usize, bytes: &mut Vec<u8>| {
         file.take(count as u64)
             .read_to_end(bytes)
-            .doing(|| "read the bundle".to_owned())
+            .io_context(|| "read the bundle".to_owned())
     };
     read(frame::PREFIX_BYTES, &mut bytes)?;
     if let Ok(length) = frame::length(kind, &bytes) {

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use sunstone_core::{Fault, Tick};
+use sunstone_engine::{Fault, Tick};
 
 /// Why a save could not be read or written.
 #[derive(Debug, thiserror::Error)]
@@ -12,7 +12,7 @@ pub enum Error {
     /// There is nothing at this path.
     #[error("there is no save at {0:?}")]
     NotFound(PathBuf),
-    /// There is something, but it was never a save. The text says what it is instead.
+    /// The path exists, but is not a save. The text says what it is instead.
     #[error("this is not a save: {0}")]
     NotASave(&'static str),
     /// Another process is playing this save.
@@ -50,8 +50,8 @@ pub enum Error {
         /// What is wrong, and in which file.
         problem: String,
     },
-    /// A value is just as it was written, and this build's types do not read it. It is the game's
-    /// mistake and not damage, so a repair would not help.
+    /// A value's bytes are intact, but this build's types cannot decode them. It is a bug in the
+    /// game and not damage, so a repair would not help.
     #[error(
         "this build cannot read the save at record {record}: {problem}. Its bytes are as they were \
          written; a stored type that changes needs a new `SCHEMA` and an arm in `upcast`"
@@ -78,7 +78,7 @@ pub enum Error {
     PastTheEnd {
         /// The moment asked for.
         asked: Tick,
-        /// The last moment there is.
+        /// The log's last tick.
         end: Tick,
     },
     /// A moment before the base of the log was asked for.
@@ -89,7 +89,7 @@ pub enum Error {
     BeforeTheStart {
         /// The moment asked for.
         asked: Tick,
-        /// The first moment there is.
+        /// The log's first tick.
         start: Tick,
     },
     /// A step or a state cannot be stored, so it was not acknowledged.
@@ -105,21 +105,21 @@ pub enum Error {
         /// What the limit counts.
         unit: &'static str,
     },
-    /// The game's rules have a bug. The step was discarded and the save is whole.
+    /// The game's rules have a bug. The step was discarded and the save is intact.
     #[error(transparent)]
     Fault(#[from] Fault),
-    /// The operating system refused.
+    /// An I/O call failed.
     #[error("could not {action}: {cause}")]
     Io {
         /// What was being done, and to which file.
         action: String,
-        /// What the system said.
+        /// The operating system's error.
         cause: io::Error,
     },
 }
 
 impl Error {
-    /// Whether this is a finding about the save's bytes, as opposed to not being able to look.
+    /// Whether the save's data is damaged or lost, as opposed to a failure to access it.
     pub fn is_damage(&self) -> bool {
         matches!(self, Self::Damaged { .. } | Self::Lost { .. })
     }
@@ -166,13 +166,13 @@ impl Error {
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
-/// Says what an I/O call was for.
-pub(crate) trait Doing<T> {
-    fn doing(self, action: impl FnOnce() -> String) -> Result<T>;
+/// Adds to an I/O error the action that failed.
+pub(crate) trait IoContext<T> {
+    fn io_context(self, action: impl FnOnce() -> String) -> Result<T>;
 }
 
-impl<T> Doing<T> for io::Result<T> {
-    fn doing(self, action: impl FnOnce() -> String) -> Result<T> {
+impl<T> IoContext<T> for io::Result<T> {
+    fn io_context(self, action: impl FnOnce() -> String) -> Result<T> {
         self.map_err(|cause| Error::Io {
             action: action(),
             cause,

@@ -1,9 +1,10 @@
-//! What goes with a log and is no part of it: checksummed, and outside the chain.
+//! Bookmarks, a crash record and attachments. They are stored with a log and checksummed, but are
+//! outside its hash chain.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use sunstone_core::{Fault, Game, Part, Tick};
+use sunstone_engine::{Fault, Game, Part, Tick};
 
 use crate::error::Result;
 use crate::log::{decode_as, encode};
@@ -12,7 +13,7 @@ use crate::{Archive, Error};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Extras {
-    /// In order, and each once.
+    /// Sorted, with no duplicates.
     pub bookmarks: Vec<Bookmark>,
     pub crash: Option<Crash>,
     pub attachments: BTreeMap<String, Vec<u8>>,
@@ -22,9 +23,9 @@ pub struct Extras {
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Bookmark {
-    /// When.
+    /// The tick that was marked.
     pub tick: Tick,
-    /// What they said of it.
+    /// The text that describes it.
     pub label: String,
 }
 
@@ -50,7 +51,7 @@ pub fn merge(bookmarks: &mut Vec<Bookmark>, more: impl IntoIterator<Item = Bookm
 pub struct Crash {
     /// When it would have happened.
     pub tick: Tick,
-    /// What the rules said then.
+    /// The fault's message.
     pub problem: String,
     /// The input with its schema, unless it was a timer that failed.
     input: Option<(u32, Vec<u8>)>,
@@ -98,19 +99,19 @@ impl Archive {
         self.extras.crash.as_ref()
     }
 
-    /// A file that has been put in with the log.
+    /// Returns the bytes of the attached file with this name.
     pub fn attachment(&self, name: &str) -> Option<&[u8]> {
         self.extras.attachments.get(name).map(Vec::as_slice)
     }
 
-    /// Puts a file in with the log, for [`write_bundle`](Self::write_bundle) to write. Nothing on the
-    /// disk is changed, and a save folder keeps no attachments.
+    /// Attaches a file to the log, for [`write_bundle`](Self::write_bundle) to write. Nothing on
+    /// the disk is changed, and a save folder keeps no attachments.
     pub fn attach(&mut self, name: &str, bytes: Vec<u8>) {
         self.extras.attachments.insert(name.to_owned(), bytes);
     }
 
-    /// Takes over from `whole` the bookmarks that lie within this log. The rest is about how
-    /// `whole` ends, so it is taken only if this log ends so too.
+    /// Copies from `whole` the bookmarks that lie within this log. The crash and the attachments
+    /// describe the end of `whole`, so they are copied only if this log has the same end.
     pub(crate) fn inherit(mut self, whole: &Self) -> Self {
         if (self.end(), self.through()) == (whole.end(), whole.through()) {
             self.extras.clone_from(&whole.extras);

@@ -1,6 +1,6 @@
-//! Branches: a log cut at a moment, one trimmed to a base, and the place where two logs part.
+//! Branching: cutting a log at a tick, trimming it to a base, and finding where two logs diverge.
 
-use sunstone_core::{Game, Tick};
+use sunstone_engine::{Game, Tick};
 
 use crate::error::Result;
 #[cfg(feature = "disk")]
@@ -20,12 +20,12 @@ impl Archive {
         Ok(self.recording(tick)?.finish(tick)?.inherit(self))
     }
 
-    /// The last place that two logs have in common. It is the end of one if the other continues it,
-    /// and has no records before it if they are different games from the start, or if one is trimmed
-    /// to a base that the other does not pass through.
+    /// Returns the last mark that two logs have in common. It is the end of one if the other
+    /// continues it. It is at record 0 if they are different games from the start, or if one is
+    /// trimmed to a base that the other does not pass through.
     ///
     /// # Errors
-    /// If either is damaged before they part.
+    /// If either is damaged before they diverge.
     pub fn last_shared(&self, other: &Self) -> Result<Mark> {
         // Copies of a log have the same segments, and those need not be inflated.
         let mut shared = Mark::default();
@@ -103,7 +103,7 @@ impl Archive {
         self.encoded_steps_from(Mark::default())
     }
 
-    /// The same from the start of a block.
+    /// Every step as it is stored, from `start`, which must be the start of a block.
     fn encoded_steps_from(
         &self,
         start: Mark,

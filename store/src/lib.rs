@@ -1,4 +1,4 @@
-//! A save service for any [`Game`](sunstone_core::Game): the log is the save, the replay and the
+//! A save service for any [`Game`](sunstone_engine::Game): the log is the save, the replay and the
 //! bug report.
 //!
 //! - A [`Session`] plays a game and saves every step of it.
@@ -8,7 +8,7 @@
 //!
 //! `examples/orchard.rs` puts a whole game on the store in about a hundred lines.
 
-// The example game, which the tests play, names this crate as its users do.
+// Lets the example game, which the unit tests include, refer to this crate as `sunstone_store`.
 #[cfg(test)]
 extern crate self as sunstone_store;
 
@@ -27,9 +27,9 @@ mod migration;
 mod notice;
 mod provenance;
 mod recording;
-mod reel;
 mod replay;
 mod schema;
+mod seek_index;
 mod session;
 mod snapshot;
 mod verify;
@@ -42,9 +42,9 @@ pub use extras::{Bookmark, Crash};
 pub use folder::{backups::branches, unfinished::remove_unfinished};
 #[cfg(feature = "disk")]
 pub use folder::{
-    importing::{Arrival, Import},
+    import::{Arrival, Import},
     is_save_folder,
-    migrating::migrate,
+    migrate::migrate,
 };
 #[cfg(feature = "disk")]
 pub use inspection::{
@@ -65,9 +65,9 @@ pub use verify::{Divergence, Reason, Rules};
 pub use {
     limits::TICKS as MOST_TICKS,
     recording::Recording,
-    reel::{Cursor, Reel},
-    verify::unpanicking,
+    seek_index::{Cursor, SeekIndex},
+    verify::catch_panic,
 };
 
-/// How many ticks of events a [`Moment`] and a [`Session`] keep at hand, for drawing.
+/// How many ticks of recent events a [`Moment`] and a [`Session`] keep, for drawing.
 pub const RECENT_TICKS: u32 = 180;

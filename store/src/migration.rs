@@ -1,9 +1,9 @@
-//! What bringing a save up to this build does to it. History is never rewritten: old records are
-//! upcast as they are read, so a migration is one more step, an upgrade, at the end of the log.
+//! Plans the migration of a save to this build. History is never rewritten: old records are upcast
+//! as they are read, so a migration is one more step, an upgrade, at the end of the log.
 
 use std::path::PathBuf;
 
-use sunstone_core::{Cause, Edition, Game, Simulation, State, Tick};
+use sunstone_engine::{Cause, Edition, Game, Simulation, State, Tick};
 
 use crate::archive::CurrentState;
 use crate::error::Result;
@@ -17,25 +17,25 @@ use crate::{Error, Mark, Notice, Replay};
 pub struct Receipt<G: Game> {
     /// The end of the log before, with its schema and rules versions.
     pub from: Mark,
-    /// The same after. It equals `from` if the save was up to date.
+    /// The end of the log after. It equals `from` if the save was up to date.
     pub to: Mark,
     /// The state as the old build stored it, upcast. Where none is stored, as in a bundle, it is
     /// the fold of the log.
     pub before: State<G>,
     /// The fold of the whole log, upcast, and then of the upgrade.
     pub after: State<G>,
-    /// Whether the stored state is just what the log folds to, if one is stored. If it is not, the
-    /// upcasters of events and those of states disagree, or the state was stale. The log counts.
+    /// Whether the stored state equals the fold of the log, if one is stored. If not, the upcasts
+    /// of events and of states disagree, or the state was stale. The log is authoritative.
     pub stored_agrees: Option<bool>,
     /// Why that check could not be made, of a save that should have a stored state.
     pub unchecked: Option<&'static str>,
-    /// Where the save as it was has been put, unless nothing was written.
+    /// The path of the backup from before the migration, or `None` if nothing was written.
     pub backup: Option<PathBuf>,
-    /// What was healed on the way.
+    /// The damage that was found or healed during the migration.
     pub notices: Vec<Notice>,
 }
 
-/// Refuses what only a newer build can play on.
+/// Fails if the schema or the rules at `mark` are newer than this build's.
 pub(crate) fn check_playable<G: Game>(mark: &Mark) -> Result<()> {
     check_readable::<G>(mark.schema)?;
     check_rules::<G>(mark.rules)

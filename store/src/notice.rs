@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use sunstone_core::Tick;
+use sunstone_engine::Tick;
 
 use crate::Mark;
 
@@ -34,15 +34,14 @@ impl fmt::Display for Notice {
     }
 }
 
-/// A second history that was found in a save's folder, and is now kept in a bundle of its own.
-/// A [`Notice::Damaged`] has the words that it displays as.
+/// A second history that was found in a save's folder, and is now kept in a bundle of its own. Its
+/// `Display` text is also reported as a [`Notice::Damaged`].
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Branch {
     /// The bundle, which is never removed.
     pub bundle: PathBuf,
-    /// The last place that the two have in common. It has no records before it if they are
-    /// different games.
+    /// The last mark that the two have in common. It is at record 0 if they are different games.
     pub shared: Mark,
     /// The last tick that was played in it.
     pub through: Tick,
@@ -59,7 +58,7 @@ impl fmt::Display for Branch {
     }
 }
 
-/// Says where another history parts from a save's, and how far it goes.
+/// Describes where another history diverges from a save's, and how far it goes.
 pub(crate) fn describe_branch(shared: &Mark, through: Tick) -> String {
     match shared.records {
         0 => format!("another game, different from the start, that runs through {through}"),

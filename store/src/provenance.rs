@@ -1,6 +1,6 @@
-//! What a log was played under, from its start to its end.
+//! The rules versions and tunings that a log was played under, from its start to its end.
 
-use sunstone_core::{Cause, Edition, Game, State, Tick};
+use sunstone_engine::{Cause, Edition, Game, State, Tick};
 
 use crate::error::Result;
 use crate::{Origin, Replay};
@@ -18,14 +18,14 @@ pub struct Stretch {
     pub has_default_tuning: bool,
 }
 
-/// All that bears on whether a log is of the game as it was released.
+/// The facts that decide whether a log is standard: its origin, its start state and its tunings.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Provenance {
     /// Where the log begins.
     pub origin: Origin,
-    /// Whether its genesis has a first state that this build's [`Game::start`] does not give. The
-    /// chain does not cover that state, so it is taken on trust.
+    /// Whether its start state is one that neither [`Game::start`] nor [`Game::legacy_start`]
+    /// returns. The hash chain does not cover that state, so it cannot be verified.
     pub has_other_start: bool,
     /// Oldest first.
     pub stretches: Vec<Stretch>,
@@ -39,7 +39,7 @@ impl Provenance {
         is_default && !self.stretches.is_empty() && !self.origin.has_base && !self.has_other_start
     }
 
-    /// Of a log that has no step yet.
+    /// Returns the provenance of a log before its first step.
     pub(crate) fn at_the_start<G: Game>(origin: Origin, first: &State<G>) -> Self {
         let mut provenance = Self {
             origin,
@@ -64,7 +64,8 @@ impl Provenance {
 }
 
 fn has_other_start<G: Game>(first: &State<G>) -> bool {
-    *first != State::new(first.seed(), first.editions()[0].clone())
+    let starts = [State::new, State::legacy];
+    (starts.iter()).all(|start| *first != start(first.seed(), first.editions()[0].clone()))
 }
 
 /// Whether a log's first state is not the one that the very same rules start with today.
@@ -76,8 +77,8 @@ pub(crate) const CHANGED_START: &str =
     "the log starts from a state that `start` does not give, under the same version of the rules";
 
 impl<G: Game> Replay<'_, G> {
-    /// What the whole log was played under. In a save folder the snapshots show where that changed,
-    /// so only those segments and the last are read.
+    /// Returns the provenance of the whole log. In a save folder the snapshots show which segments
+    /// have an upgrade, so only those and the last are read.
     ///
     /// # Errors
     /// If the log is damaged where it is read.

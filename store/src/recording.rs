@@ -1,6 +1,6 @@
 //! A log that is kept in memory, compressed as it grows.
 
-use sunstone_core::{Edition, Game, Seed, Step, Tick};
+use sunstone_engine::{Edition, Game, Seed, Step, Tick};
 
 use crate::error::Result;
 use crate::log::block::{Block, Run};
@@ -9,7 +9,7 @@ use crate::log::mark::{Mark, Tip};
 use crate::log::record::EncodedStep;
 use crate::{Archive, bundle};
 
-/// Takes steps on trust, without running any rule. Tests use that to forge a log.
+/// An in-memory log. It accepts any steps without running the rules, so tests can forge a log with it.
 #[derive(Clone, Default)]
 pub struct Recording {
     pub(crate) segments: Vec<Block>,
@@ -46,8 +46,8 @@ impl Recording {
         Ok(())
     }
 
-    /// Adds those steps of a block that come next and are `wanted`, byte for byte. However the
-    /// block was cut, the segments come out as every copy of this log has them.
+    /// Copies, byte for byte, the steps of a block that come next and are `wanted`. They are cut
+    /// into the standard segments, whatever the block's own boundaries were.
     pub(crate) fn copy(&mut self, block: &Block, wanted: impl Fn(&Mark) -> bool) -> Result<()> {
         let steps = block.steps()?;
         if block.start == self.end() && self.run.is_empty() && block.is_sealed() {

@@ -1,6 +1,6 @@
 //! Folding a log: its steps, and its state at any tick.
 
-use sunstone_core::{Digest, Game, State, Step, Tick};
+use sunstone_engine::{Digest, Game, State, Step, Tick};
 
 use crate::archive::{self, Source};
 use crate::error::Result;
@@ -8,7 +8,8 @@ use crate::log::block::Block;
 use crate::log::mark::Mark;
 use crate::log::record::{self, EncodedStep};
 use crate::migration::check_readable;
-use crate::{Archive, Error, RECENT_TICKS, snapshot};
+use crate::snapshot::{self, Snapshot};
+use crate::{Archive, Error, RECENT_TICKS};
 
 /// A step, with its place in the log.
 #[derive(Debug, Clone, PartialEq)]
@@ -18,7 +19,7 @@ pub struct Entry<G: Game> {
     pub seq: u64,
     /// The step.
     pub step: Step<G>,
-    /// The log up to and including it.
+    /// The mark just after the step.
     pub end: Mark,
 }
 
@@ -31,7 +32,7 @@ impl<G: Game> Entry<G> {
         }
     }
 
-    /// Applies the step to `state`, and calls an event that does not fit damage.
+    /// Applies the step to `state`. An event that does not fit is reported as damage.
     pub(crate) fn fold(&self, state: &mut State<G>) -> Result<()> {
         state.fold(&self.step).map_err(|misfit| {
             let tick = self.step.tick.0;
@@ -64,30 +65,26 @@ pub(crate) fn entries<G: Game>(block: &Block) -> Result<Vec<Entry<G>>> {
         .collect()
 }
 
-#[cfg(feature = "disk")]
-pub(crate) fn fold_block<G: Game>(block: &Block, state: &mut State<G>) -> Result<()> {
-    (entries(block)?.iter()).try_for_each(|entry| entry.fold(state))
-}
-
-/// The last snapshot that `is_early_enough`, is whole, and lies on the chain that ends at `end`.
-/// `places` are the snapshots' counts of records. One that cannot be read is passed over, since the
-/// log gives the same state.
-pub(crate) fn latest_snapshot<G: Game>(
+/// Returns the last snapshot that `is_early_enough`, is intact, and lies on the chain that ends at
+/// `end`. `places` are the snapshots' record counts. An unreadable one is skipped, since folding
+/// the log produces the same state.
+pub(crate) fn latest_snapshot<T>(
     (source, places): (&dyn Source, &[u64]),
     end: Mark,
     is_early_enough: impl Fn(&Mark) -> bool,
-) -> Option<(State<G>, Mark)> {
+    restore: impl Fn(&Snapshot) -> Option<T>,
+) -> Option<(T, Mark)> {
     let mark_at = |&records: &u64| source.snapshot_mark(records).ok().flatten();
     let is_early = |records: &u64| mark_at(records).is_none_or(|mark| is_early_enough(&mark));
     let mut places = &places[..places.partition_point(|&records| records <= end.records)];
-    // Most readers want one of the last two, and then the rest are not looked at.
+    // Most readers want one of the last two snapshots, and then the binary search is skipped.
     if places.iter().nth_back(1).is_some_and(|it| !is_early(it)) {
         places = &places[..places.partition_point(is_early)];
     }
     let on_chain = |mark: &Mark| *mark == end || source.block_after(mark).is_ok();
     (places.iter().rev().filter_map(mark_at))
         .filter(|mark| is_early_enough(mark) && on_chain(mark))
-        .find_map(|mark| Some((source.snapshot(&mark).ok()??.restore()?, mark)))
+        .find_map(|mark| Some((restore(&source.snapshot(&mark).ok()??)?, mark)))
 }
 
 /// A game as it was at one tick, with all that drawing it needs.
@@ -135,8 +132,8 @@ impl<'a, G: Game> Replay<'a, G> {
         })
     }
 
-    /// The state before any step, which folding [`steps`](Self::steps) starts from. In a log with
-    /// a base, it is that.
+    /// The state before any step, which folding [`steps`](Self::steps) starts from. In a log with a
+    /// base, it is the base's state.
     pub fn genesis_state(&self) -> &State<G> {
         &self.genesis_state
     }
@@ -193,7 +190,7 @@ impl<'a, G: Game> Replay<'a, G> {
         let last = (is_folder && tick >= end.tick).then(|| self.state_at(self.archive.through()));
         let (state, mark) = match last {
             Some(Ok(state)) => (state, end),
-            // What kept the last state from being folded is met among the steps.
+            // If the last state could not be folded, iterating the steps returns the same error.
             _ => self.start_from(|mark| mark.tick <= tick),
         };
         (state, self.steps_after(mark))
@@ -203,7 +200,8 @@ impl<'a, G: Game> Replay<'a, G> {
         latest_snapshot(
             (self.archive.source.as_ref(), &self.snapshot_places),
             self.archive.tip.mark,
-            is_early_enough,
+            &is_early_enough as &dyn Fn(&Mark) -> bool,
+            Snapshot::restore,
         )
         .unwrap_or_else(|| (self.genesis_state.clone(), self.archive.start))
     }

@@ -4,16 +4,17 @@
 use std::path::Path;
 use std::sync::mpsc::{self, Receiver, Sender};
 
-use sunstone_core::{Cause, Edition, Game, Seed, Simulation, State, Step, Tick, View};
+use sunstone_engine::{Cause, Edition, Game, Seed, Simulation, State, Step, Tick, View};
 
 use crate::error::Result;
 use crate::extras;
 #[cfg(feature = "disk")]
-use crate::folder::{self, writer::Writer};
+use crate::folder::{self, erased, writer::Writer};
 use crate::log::genesis::Genesis;
 use crate::log::record::EncodedStep;
 use crate::log::round_trip;
-use crate::replay::is_recent;
+use crate::migration::{check_playable, is_old};
+use crate::replay::{Moment, is_recent};
 use crate::{Archive, Bookmark, Branch, Crash, Entry, Error, Mark, Notice, Recording, limits};
 
 /// How far saving has got.
@@ -27,9 +28,9 @@ pub struct SaveStatus {
     /// Why commits are failing, if they are. Nothing is dropped: the writer keeps trying, and this
     /// stays the same until it succeeds.
     pub failure: Option<String>,
-    /// All that the player should be told of this sitting, oldest first. The list only grows.
+    /// All that the player should be told of this session, oldest first. The list only grows.
     pub notices: Vec<Notice>,
-    /// The other histories that this sitting has found in the folder. Each has a notice too.
+    /// The other histories that this session has found in the folder. Each has a notice too.
     pub branches: Vec<Branch>,
 }
 
@@ -54,7 +55,7 @@ struct Memory<G: Game> {
 enum Sink<G: Game> {
     Memory(Box<Memory<G>>),
     #[cfg(feature = "disk")]
-    Folder(Writer<G>),
+    Folder(Writer),
 }
 
 /// Runs a game's rules and saves each step. In a folder, a writer thread commits twice a second,
@@ -73,16 +74,46 @@ pub struct Session<G: Game> {
 }
 
 impl<G: Game> Session<G> {
-    /// Starts a game whose log stays in memory. [`into_archive`](Self::into_archive) gives it back.
+    /// Starts a game whose log stays in memory. [`into_archive`](Self::into_archive) returns the log.
     ///
     /// # Errors
     /// If the tuning does not encode, or the game's opening has a bug.
     pub fn in_memory(seed: Seed, tuning: G::Tuning) -> Result<Self> {
         let edition = Edition::new(G::RULES, tuning);
         let genesis = Genesis::new(seed, &edition)?;
-        let mut session = Self::remembering(&genesis, State::new(seed, edition))?;
+        let mut session = Self::with_memory_log(&genesis, State::new(seed, edition))?;
         session.advance_to(Tick(0))?;
         Ok(session)
+    }
+
+    /// Continues a log in memory, such as one that [`into_archive`](Self::into_archive) returned.
+    /// One from an older build is migrated. `log` itself is not changed.
+    ///
+    /// # Errors
+    /// If it is of another game or a newer build, or is damaged.
+    pub fn from_archive(log: &Archive) -> Result<Self> {
+        let (replay, end, now) = (log.replay::<G>()?, log.end(), log.through());
+        check_playable::<G>(&end)?;
+        let Moment { state, recent, .. } = replay.moment(now)?;
+        let tuning = G::Tuning::clone(state.tuning());
+        let memory = Memory {
+            recording: log.recording(now)?,
+            bookmarks: log.bookmarks().to_vec(),
+            subscribers: Vec::new(),
+        };
+        let sink = Sink::Memory(Box::new(memory));
+        let mut session = Self {
+            recent,
+            ..Self::new(Simulation::new(state, now), end, sink)
+        };
+        if is_old::<G>(&end) {
+            match session.upgrade(tuning) {
+                // The upgrade was logged, and only a timer after it has failed.
+                Err(Error::Fault(_)) if session.end != end => {}
+                other => _ = other?,
+            }
+        }
+        session.run_due_timers()
     }
 
     /// Starts a log in memory at a base, which is marked synthetic. No timer has run yet.
@@ -91,10 +122,10 @@ impl<G: Game> Session<G> {
     /// If the state does not encode, or is past the limit of a step.
     #[doc(hidden)]
     pub fn from_state(state: State<G>, now: Tick) -> Result<Self> {
-        Self::remembering(&Genesis::synthetic(&state, now)?, state)
+        Self::with_memory_log(&Genesis::synthetic(&state, now)?, state)
     }
 
-    fn remembering(genesis: &Genesis, state: State<G>) -> Result<Self> {
+    fn with_memory_log(genesis: &Genesis, state: State<G>) -> Result<Self> {
         let memory = Memory {
             recording: Recording::opening_with(genesis)?,
             bookmarks: Vec::new(),
@@ -113,18 +144,25 @@ impl<G: Game> Session<G> {
     /// [`Error::AlreadyExists`] unless the folder is absent or empty, or if the disk fails.
     #[cfg(feature = "disk")]
     pub fn create(folder: impl AsRef<Path>, seed: Seed, tuning: G::Tuning) -> Result<Self> {
-        let (folder, edition) = (folder.as_ref(), Edition::new(G::RULES, tuning));
-        Self::resume(folder, folder::create(folder, seed, &edition)?)
+        let (folder, edition) = (folder.as_ref(), Edition::<G>::new(G::RULES, tuning));
+        let genesis = Genesis::new(seed, &edition)?;
+        Self::resume(
+            folder,
+            folder::create(erased::game::<G>(), folder, &genesis)?,
+        )
     }
 
-    /// Resumes a save folder at its last commit, healing either copy of the log from the other.
-    /// A save from an older build is backed up and migrated. [`SaveStatus::notices`] tells of both.
+    /// Resumes a save folder at its last commit, healing either copy of the log from the other. A
+    /// save from an older build is backed up and migrated. [`SaveStatus::notices`] reports both.
     ///
     /// # Errors
     /// If it is absent, in use, of another game or a newer build, or damaged beyond healing.
     #[cfg(feature = "disk")]
     pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
-        Self::resume(folder.as_ref(), folder::open(folder.as_ref())?)
+        Self::resume(
+            folder.as_ref(),
+            folder::open(erased::game::<G>(), folder.as_ref())?,
+        )
     }
 
     /// Resumes a save folder, or starts a game there if it is absent or empty.
@@ -140,20 +178,30 @@ impl<G: Game> Session<G> {
     }
 
     #[cfg(feature = "disk")]
-    fn resume(folder: &Path, opened: folder::Opened<G>) -> Result<Self> {
+    fn resume(folder: &Path, opened: folder::Opened) -> Result<Self> {
         let status = &opened.service.status;
         let (game, end) = (
-            Simulation::new(opened.state, status.through),
+            Simulation::new(erased::typed(&*opened.state).clone(), status.through),
             status.acknowledged,
         );
+        let mut recent = Vec::new();
+        for step in &opened.recent {
+            let Step { tick, events, .. } = step.decode::<G>()?;
+            recent.extend(events.into_iter().map(|event| (tick, event)));
+        }
         let writer = Writer::spawn(folder.to_owned(), opened.service)?;
-        let mut session = Self {
-            recent: opened.recent,
+        Self {
+            recent,
             ..Self::new(game, end, Sink::Folder(writer))
-        };
-        match session.advance_to(session.now()) {
-            // A save that stopped at a timer which fails still opens. Playing on meets it again.
-            Ok(_) | Err(Error::Fault(_)) => Ok(session),
+        }
+        .run_due_timers()
+    }
+
+    /// Runs the timers that are due. A fault is ignored so that the save still opens, and happens
+    /// again when play goes on.
+    fn run_due_timers(mut self) -> Result<Self> {
+        match self.advance_to(self.now()) {
+            Ok(_) | Err(Error::Fault(_)) => Ok(self),
             Err(error) => Err(error),
         }
     }
@@ -170,7 +218,7 @@ impl<G: Game> Session<G> {
         }
     }
 
-    /// The game as it stands.
+    /// Returns a read-only view of the current state.
     pub fn view(&self) -> View<'_, G> {
         self.game.view()
     }
@@ -190,19 +238,24 @@ impl<G: Game> Session<G> {
         &self.recent
     }
 
-    /// Every step played from now on, each once it has been acknowledged. The receiver can go to
-    /// another thread, and ends when the session does. Steps wait in memory until they are taken.
+    /// Returns a channel that gets each step from now on, once it is acknowledged. The receiver can
+    /// go to another thread, and ends with the session. Steps queue in memory until they are
+    /// received.
     pub fn subscribe(&mut self) -> Receiver<Entry<G>> {
         let (sender, receiver) = mpsc::channel();
         match &mut self.sink {
             Sink::Memory(memory) => memory.subscribers.push(sender),
             #[cfg(feature = "disk")]
-            Sink::Folder(writer) => writer.subscribe(sender),
+            Sink::Folder(writer) => writer.subscribe(Box::new(move |stored| {
+                // Decoding should not fail, since the commit has already decoded this step.
+                let entry = stored.decode().map(|step| Entry::new(step, stored));
+                entry.is_ok_and(|entry| sender.send(entry).is_ok())
+            })),
         }
         receiver
     }
 
-    /// Lets time pass until `tick`, and gives the steps of the timers that came due.
+    /// Advances time to `tick`, and returns the steps of the timers that came due.
     ///
     /// # Errors
     /// [`Error::Fault`] if the rules panic, or make a value that cannot be saved. The steps before
@@ -212,14 +265,14 @@ impl<G: Game> Session<G> {
         self.play(None, tick)
     }
 
-    /// Sends an input at the current tick. The first step given is the input's own, with its
+    /// Sends an input at the current tick. The first step returned is the input's own, with its
     /// events or its refusal; any others are timers that it made due at once.
     ///
     /// # Errors
     /// [`Error::Fault`] if the rules panic, or make a value that cannot be saved. The game is then
     /// as it was.
     pub fn send(&mut self, input: G::Input) -> Result<Vec<Step<G>>> {
-        // Timers come first in a tick, even one that has failed.
+        // Timers come first in a tick, so retry one that has failed before running the input.
         if self.crash.as_ref().is_some_and(Crash::is_of_a_timer) {
             self.advance_to(self.now())?;
         }
@@ -238,7 +291,7 @@ impl<G: Game> Session<G> {
         Ok(())
     }
 
-    /// Appends an upgrade to this build's rules and `tuning`, whatever is in force.
+    /// Appends an upgrade to this build's rules and `tuning`, even if they are already in force.
     ///
     /// # Errors
     /// As for [`retune`](Self::retune).
@@ -345,7 +398,7 @@ impl<G: Game> Session<G> {
         }
     }
 
-    /// Commits what is left and lets go of the save. Gives how saving ended.
+    /// Commits what is left, unlocks the save, and returns the final status.
     ///
     /// # Errors
     /// If that commit fails. The save is then as of the last acknowledgement.
@@ -362,8 +415,8 @@ impl<G: Game> Session<G> {
         }
     }
 
-    /// All that has been played so far, to read or to export, while the game goes on. It waits for
-    /// a commit. If the rules have just failed, it has the [`Crash`].
+    /// Returns the log so far, to read or to export, while the game goes on. It waits for a commit.
+    /// If the rules have just failed, the log includes the [`Crash`].
     ///
     /// # Errors
     /// As for [`flush`](Self::flush).

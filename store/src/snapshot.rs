@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use sunstone_core::{Digest, Edition, Game, Part, Seed, State};
+use sunstone_engine::{Digest, Edition, Game, Part, Seed, State};
 
 use crate::error::{Error, Result};
 use crate::log::mark::Tip;
@@ -44,7 +44,7 @@ impl Contents {
 pub struct Root {
     /// The state is the fold of the log up to here.
     pub at: Tip,
-    /// That of the build that stored it, which may be later than the log's at that place.
+    /// The schema of the build that stored it, which may be newer than the log's at that mark.
     pub schema: u32,
     pub contents: Contents,
 }
@@ -74,7 +74,7 @@ impl Parts {
         Self::since(state, None)
     }
 
-    /// Leaves out the tunings and masks that an earlier state of the same game shares with it.
+    /// Encodes a state's parts, leaving out the tunings and masks that it shares with `earlier`.
     fn since<G: Game>(
         state: &State<G>,
         earlier: Option<(&State<G>, &Contents)>,
@@ -104,7 +104,7 @@ impl Parts {
         Ok((contents, parts))
     }
 
-    /// `record` is where the state is in its log, for an error to name.
+    /// Decodes the state. `record` is its position in the log, for error messages.
     fn state<G: Game>(&self, contents: &Contents, schema: u32, record: u64) -> Result<State<G>> {
         check_readable::<G>(schema)?;
         let damaged = || Error::damaged(record, "a stored state lacks one of its parts");
@@ -181,12 +181,7 @@ pub fn state_hash<G: Game>(state: &State<G>) -> Result<Digest> {
 }
 
 impl Snapshot {
-    #[cfg(feature = "disk")]
-    pub fn of<G: Game>(state: &State<G>, at: Tip) -> Result<Self> {
-        Self::since(state, at, None)
-    }
-
-    /// With only the parts that may have changed since an earlier state, which is given with its contents.
+    /// Makes a snapshot with only the parts that may have changed since `earlier`.
     #[cfg(feature = "disk")]
     pub fn since<G: Game>(
         state: &State<G>,
@@ -216,7 +211,7 @@ impl Snapshot {
         (self.parts).state(&self.root.contents, schema, at.mark.records)
     }
 
-    /// Takes a snapshot at a genesis as what its log starts from.
+    /// Converts a snapshot that was taken at a genesis to the log's start state.
     #[cfg(feature = "disk")]
     pub fn to_start(&self) -> Option<Start> {
         Some(Start {
@@ -226,7 +221,7 @@ impl Snapshot {
         })
     }
 
-    /// Whether every part has the bytes that the root names.
+    /// Whether every part is present and matches its hash in the root.
     #[cfg(feature = "disk")]
     pub fn is_whole(&self) -> bool {
         (self.root.contents.parts()).all(|hash| self.parts.get(hash).is_some())

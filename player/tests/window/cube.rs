@@ -1,7 +1,7 @@
 //! The Mini-World's opening, in the real window.
 
-use sunstone_core::cube::body::Pose;
-use sunstone_core::cube::{Cube, Live};
+use sunstone_cube::body::Pose;
+use sunstone_cube::{Cube, Live};
 use sunstone_store::Archive;
 
 use crate::desktop::{Desktop, eventually};

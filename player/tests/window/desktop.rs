@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
 /// Only so that a broken game fails the test instead of hanging it.
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 /// A process that is killed when the test is done with it, however the test ends.
 struct Process(Child);
@@ -37,7 +37,7 @@ pub struct Desktop {
 }
 
 pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
-    let deadline = Instant::now() + PATIENCE;
+    let deadline = Instant::now() + TIMEOUT;
     loop {
         if let Some(found) = attempt() {
             return found;
@@ -139,16 +139,7 @@ impl Desktop {
 
     /// Starts the game, and waits until it is drawing and has the keyboard.
     pub fn launch(&self, arguments: &str, has_vulkan: bool) -> Game {
-        self.launch_with(arguments, has_vulkan, "")
-    }
-
-    /// The same, with a planted bug.
-    pub fn launch_with(&self, arguments: &str, has_vulkan: bool, bug: &str) -> Game {
-        let mut command = self.command(
-            env!("CARGO_BIN_EXE_sunstone"),
-            &format!("{arguments} --trace"),
-        );
-        command.env("SUNSTONE_PLANT", bug);
+        let mut command = self.command(super::GAME, &format!("{arguments} --trace"));
         if !has_vulkan {
             command
                 .env("VK_ICD_FILENAMES", "none")
@@ -166,7 +157,7 @@ impl Desktop {
         });
 
         let window = eventually("the window is open", || {
-            self.xdotool("search --onlyvisible --name ^Sunstone.-")
+            self.xdotool(&format!("search --onlyvisible --name ^{}.-", super::TITLE))
         });
         self.keys(&format!("windowfocus --sync {window}"));
         Game {

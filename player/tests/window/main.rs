@@ -1,33 +1,36 @@
 //! The real game in a real window, with real key presses. These need Xvfb, xdotool, xwd and openbox,
 //! so they are run with `cargo test --workspace -- --ignored --skip soak`.
 
-#![cfg(target_os = "linux")]
+#![cfg(all(target_os = "linux", feature = "window"))]
 
 mod cube;
 mod desktop;
+mod playing;
 mod reporting;
 mod resizing;
 mod shutdown;
-mod sitting;
 
 use std::path::Path;
 use std::process::Command;
 
-use sunstone_core::mine::Mine;
-use sunstone_core::mine::floor::Tile;
-use sunstone_core::mine::floor::mask::Mask;
-use sunstone_core::mine::generator::generate;
-use sunstone_core::mine::geometry::TilePos;
-use sunstone_core::mine::place::{Depth, Place};
-use sunstone_core::{Seed, State};
+use sunstone_engine::{Seed, State};
+use sunstone_mine::Mine;
+use sunstone_mine::content::floor::Tile;
+use sunstone_mine::generator::generate;
+use sunstone_mine::systems::floor::mask::Mask;
+use sunstone_mine::values::geometry::TilePos;
+use sunstone_mine::values::place::{Depth, Place};
 use sunstone_store::Archive;
 
 use self::desktop::{Desktop, eventually};
 
+const GAME: &str = env!("CARGO_BIN_EXE_sunstone");
+const TITLE: &str = "Sunstone";
+
 /// A seed whose first floor has, due east of the start, open ground, one node, and then a wall.
 fn easy_seed() -> (u64, TilePos, TilePos) {
     let suits = |seed| {
-        let floor = generate(Seed(seed), Depth::FIRST, &Default::default());
+        let floor = generate(Seed(seed), Place::Floor(Depth::FIRST), &Default::default());
         let row = || (1..12).map(|east| floor.entry.offset(east, 1));
         let mut obstacles = row().filter(|&at| !floor.is_open(at));
         let (node, wall) = (obstacles.next()?, obstacles.next()?);

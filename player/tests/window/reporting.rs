@@ -1,12 +1,12 @@
 //! From a key press to the viewer, in the real window.
 
-use sunstone_core::mine::Mine;
-use sunstone_core::{Cause, Tick};
+use sunstone_engine::{Cause, Tick};
+use sunstone_mine::Mine;
 use sunstone_store::{Archive, Session};
 
 use crate::desktop::{Desktop, Game, eventually};
+use crate::playing::once;
 use crate::replay;
-use crate::sitting::once;
 
 const REPORT: &str = "data/exports/sunstone-report-1.sunlog";
 
@@ -86,39 +86,4 @@ fn f8_then_the_viewer_seeks_steps_back_and_takes_control() {
     game.kill();
     assert!(replay(&desktop, "verify qa").contains("ok"));
     assert!(std::fs::read(desktop.path(REPORT)).unwrap() == before);
-}
-
-#[test]
-#[ignore = "needs Xvfb"]
-fn a_panic_writes_a_report_that_verify_reproduces_and_the_save_resumes() {
-    let desktop = Desktop::start();
-    std::fs::write(desktop.path("deep.toml"), "seed = 1\n[setup]\ndepth = 19").unwrap();
-    replay(&desktop, "run deep.toml --out save");
-    let mut game = desktop.launch_with("--data-dir data --save save", false, "panic_on_input");
-    desktop.keys("sleep 0.3 key g");
-    desktop.click(&mut game, ("dialog", "Play on"), 1);
-    desktop.keys("key space");
-    once(&desktop.path("save"), "it goes on", |state| {
-        state.live().swing.is_some()
-    });
-    game.kill();
-
-    let tool =
-        std::path::Path::new(env!("CARGO_BIN_EXE_sunstone")).with_file_name("sunstone-replay");
-    let mut verify = desktop.command(tool, "verify data/exports/sunstone-crash-1.sunlog");
-    let said = String::from_utf8(
-        verify
-            .env("SUNSTONE_PLANT", "panic_on_input")
-            .output()
-            .unwrap()
-            .stdout,
-    )
-    .unwrap();
-    assert!(
-        said.contains("a planted bug") && said.contains("set off by: [input] place_marker"),
-        "{said}"
-    );
-    let mut game = desktop.launch_with("--data-dir data --save save", false, "panic_on_input");
-    game.wait_for("game");
-    assert!(game.kill().number("resume", 1) > 0);
 }

@@ -4,17 +4,18 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use anyhow::Result;
-use sunstone::{Canvas, Display, Draw};
-use sunstone_core::cube::Cube;
-use sunstone_core::mine::place::Depth;
-use sunstone_core::mine::{Mine, generator};
-use sunstone_core::{Seed, Tick, View};
-use sunstone_store::{Archive, Reel};
+use sunstone_canvas::{Canvas, Display, Draw};
+use sunstone_cube::Cube;
+use sunstone_engine::{Seed, Tick, View};
+use sunstone_mine::Mine;
+use sunstone_mine::generator;
+use sunstone_mine::values::place::Depth;
+use sunstone_store::{Archive, SeekIndex};
 
 use crate::timing::{Times, report, timed};
 use crate::workloads::Workloads;
 
-/// How many ticks of a game are sampled, and how many are then drawn in turn round the busiest.
+/// How many ticks are sampled to find the slowest frame, and how many frames are drawn around it.
 const SAMPLES: u64 = 1500;
 const FRAMES: u64 = 600;
 
@@ -41,13 +42,13 @@ pub fn frames(workloads: &Workloads) -> Result<()> {
 }
 
 fn busiest<G: Draw>(bundle: &Path) -> Result<()> {
-    let mut reel = Reel::<G>::new(Archive::open(bundle)?, |_, _| ControlFlow::Continue(()))?;
-    let (end, display) = (reel.end().tick.0, Display::default());
+    let mut index = SeekIndex::<G>::new(Archive::open(bundle)?, |_, _| ControlFlow::Continue(()))?;
+    let (end, display) = (index.end().tick.0, Display::default());
     let (cache, mut drawing, mut canvas) =
         (Default::default(), Default::default(), Canvas::default());
     let mut draw = |tick: u64, is_afresh: bool| {
-        let cursor = reel.at(Tick(tick))?;
-        let moment = reel.moment(cursor)?;
+        let cursor = index.at(Tick(tick))?;
+        let moment = index.moment(cursor)?;
         if is_afresh {
             drawing = Default::default();
         }
@@ -58,7 +59,7 @@ fn busiest<G: Draw>(bundle: &Path) -> Result<()> {
         };
         anyhow::Ok(timed(work)?.1)
     };
-    // The least of three, so that neither filling a cache nor a hiccup makes a frame the busiest.
+    // Take the fastest of three draws, so that a cold cache or noise does not pick the frame.
     let mut costs = Vec::new();
     for tick in (0..SAMPLES).map(|it| it * end / SAMPLES) {
         costs.push((

@@ -3,9 +3,9 @@
 use std::ops::ControlFlow;
 
 use anyhow::{Result, ensure};
-use sunstone_core::Tick;
-use sunstone_core::mine::Mine;
-use sunstone_store::{Archive, Reel, Rules, Session};
+use sunstone_engine::Tick;
+use sunstone_mine::Mine;
+use sunstone_store::{Archive, Rules, SeekIndex, Session};
 
 use crate::timing::{Times, report, timed};
 use crate::workloads::{HOURS, SEED, Workloads};
@@ -30,7 +30,7 @@ pub fn resume(workloads: &Workloads) -> Result<()> {
     Ok(())
 }
 
-/// What `info` and the list of saves do.
+/// Times opening a save and reading its last state, as `info` and the list of saves do.
 pub fn read(workloads: &Workloads) -> Result<()> {
     let sum_up = |hours| {
         let log = Archive::open(workloads.save(hours))?;
@@ -67,14 +67,14 @@ pub fn seek(workloads: &Workloads) -> Result<()> {
         times,
     );
 
-    let (mut reel, opening) = timed(|| {
-        Reel::<Mine>::new(Archive::open(workloads.bundle(100))?, |_, _| {
+    let (mut index, opening) = timed(|| {
+        SeekIndex::<Mine>::new(Archive::open(workloads.bundle(100))?, |_, _| {
             ControlFlow::Continue(())
         })
     })?;
     let times = Times::of(1000, |run| {
-        let cursor = reel.at(anywhere(run))?;
-        Ok(reel.moment(cursor)?)
+        let cursor = index.at(anywhere(run))?;
+        Ok(index.moment(cursor)?)
     })?;
     report(
         format!("100 h in the viewer, after {opening:.1} s to read it"),

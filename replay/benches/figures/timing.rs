@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-/// What `work` gives, and the seconds that it took.
+/// Returns the result of `work`, and the seconds that it took.
 pub fn timed<T, E: Into<anyhow::Error>>(work: impl FnOnce() -> Result<T, E>) -> Result<(T, f64)> {
     let start = Instant::now();
     let outcome = std::hint::black_box(work()).map_err(Into::into)?;
@@ -21,7 +21,7 @@ impl Times {
         Self(seconds)
     }
 
-    /// What `work` gives is dropped after the clock has stopped.
+    /// Times `runs` calls of `work`. Dropping its result is not timed.
     pub fn of<T>(runs: usize, mut work: impl FnMut(usize) -> Result<T>) -> Result<Self> {
         (0..runs)
             .map(|run| Ok(timed(|| work(run))?.1))

@@ -9,7 +9,8 @@ use crate::timing::{Times, report};
 use crate::workloads::Workloads;
 
 const TOOL: &str = env!("CARGO_BIN_EXE_sunstone-replay");
-/// Has this program run the tool and print its peak. A child's count starts at its parent's, so the parent must be small.
+/// The flag that makes this program run the tool and print its peak memory. A child's peak starts
+/// at its parent's, so a fresh, small process must be the parent.
 pub const WATCH: &str = "--watch-memory";
 
 pub fn run(words: &str, paths: &[&Path]) -> Result<()> {
@@ -70,7 +71,7 @@ pub fn memory(workloads: &Workloads) -> Result<()> {
 pub fn questions(workloads: &Workloads) -> Result<()> {
     let save = workloads.save(1);
     let end = sunstone_store::Archive::open(&save)?.end().records - 1;
-    // It holds only at the last records, so every state is looked at.
+    // The condition holds only at the last records, so it is evaluated on every state.
     let when = format!(".live.coins >= 0 and .seq >= {}", end - 1);
     report(
         "find, to the end of 1 h",
@@ -84,7 +85,7 @@ pub fn questions(workloads: &Workloads) -> Result<()> {
     Ok(())
 }
 
-/// Four times the steps take four times as long, if nothing is done again for each of them.
+/// Checks that `run` takes linear time: four times the steps should take four times as long.
 pub fn scenarios(workloads: &Workloads) -> Result<()> {
     let seconds = |steps: usize| {
         let script = workloads.scratch.path().join(format!("{steps}.toml"));

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use sunstone_core::mine::Mine;
-use sunstone_core::mine::bot::Progress;
-use sunstone_core::{Bot, Seed, Tick};
+use sunstone_engine::{Bot, Seed, Tick};
+use sunstone_mine::Mine;
+use sunstone_mine::bots::Progress;
 use sunstone_store::{Archive, Session};
 use tempfile::TempDir;
 
@@ -52,12 +52,12 @@ impl Workloads {
         self.save(hours).with_extension("sunlog")
     }
 
-    /// The Mini-World, won.
+    /// Returns the path of a bundle in which the Mini-World is played to a win.
     pub fn cube(&self) -> PathBuf {
         self.folder.join("cube.sunlog")
     }
 
-    /// A new save of the same game, to play on.
+    /// Copies a workload to a new save folder that can be played on, and returns its path.
     pub fn branch(&self, hours: u32, name: &str) -> Result<PathBuf> {
         let folder = self.scratch.path().join(format!("{name}-{hours}"));
         Archive::open(self.bundle(hours))?
@@ -67,7 +67,7 @@ impl Workloads {
     }
 }
 
-/// The progress bot at a save, a little at a time.
+/// A session that the progress bot plays, a few ticks at a time.
 pub struct Playing {
     pub session: Session<Mine>,
     bot: Progress,

@@ -1,4 +1,4 @@
-//! Writing and scanning, beside raw files and SQLite.
+//! Write and scan speeds, compared with raw files and SQLite.
 
 use std::fs::File;
 use std::io::Write;
@@ -6,9 +6,9 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use rusqlite::Connection;
-use sunstone_core::mine::input::Input;
-use sunstone_core::mine::{Event, Mine};
-use sunstone_core::{Cause, Step};
+use sunstone_engine::{Cause, Step};
+use sunstone_mine::systems::input::Input;
+use sunstone_mine::{Event, Mine};
 use sunstone_store::{Archive, Recording, Session};
 
 use crate::timing::{Times, report, timed};
@@ -30,7 +30,7 @@ fn sqlite(path: &Path) -> Result<Connection> {
 
 const INSERT: &str = "INSERT INTO log (tick, bytes) VALUES (?, ?)";
 
-/// They take turns, since a disk's speed drifts.
+/// Measures commits a second. The targets alternate in rounds, since a disk's speed drifts.
 pub fn commits(workloads: &Workloads) -> Result<()> {
     let folder = workloads.scratch.path();
     let mut files = [
@@ -198,7 +198,7 @@ fn scan_rows(path: &Path, events: usize) -> Result<()> {
         match row.get_ref(1)?.as_blob()? {
             [0, input @ ..] => _ = std::hint::black_box(postcard::from_bytes::<Input>(input)?),
             [1, timer @ ..] => {
-                _ = std::hint::black_box(postcard::from_bytes::<sunstone_core::mine::Timer>(timer)?)
+                _ = std::hint::black_box(postcard::from_bytes::<sunstone_mine::Timer>(timer)?)
             }
             bytes => {
                 std::hint::black_box(postcard::from_bytes::<Event>(&bytes[1..])?);

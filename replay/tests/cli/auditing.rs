@@ -98,7 +98,7 @@ fn empty_cut_foreign_and_newer_files_each_have_their_own_message() {
     let shell = Shell::with_a_save();
     let whole = std::fs::read(shell.path("log.sunlog")).unwrap();
     let mut newer = b"SUNM\x02\0\0\0\0".to_vec();
-    newer.extend_from_slice(&sunstone_core::Digest::of(&[&newer]).as_bytes()[..16]);
+    newer.extend_from_slice(&sunstone_engine::Digest::of(&[&newer]).as_bytes()[..16]);
     for (bytes, status, words) in [
         (&[][..], 2, "the file is empty"),
         (b"%PDF-1.7 and so on", 2, "not a .sunlog bundle"),

@@ -3,9 +3,6 @@
 use std::path::Path;
 
 use serde_json::json;
-use sunstone_core::Game;
-use sunstone_core::cube::Cube;
-use sunstone_store::schema_listing;
 
 use crate::shell::{Shell, files, fixture};
 
@@ -111,16 +108,6 @@ fn qa_can_ask_it_questions_shrink_it_and_draw_it() {
     );
     assert_eq!(shell.json("report win.sunlog --html win.html")["ok"], true);
     assert!(shell.read("win.html").contains("lamp_lit"));
-}
-
-#[test]
-fn no_stored_type_has_changed_without_a_new_schema_version() {
-    let recorded = std::fs::read_to_string(fixture(&format!("schemas/cube-{}.txt", Cube::SCHEMA)));
-    assert_eq!(
-        schema_listing::<Cube>().unwrap(),
-        recorded.unwrap(),
-        "raise SCHEMA, and add an upcaster"
-    );
 }
 
 #[test]

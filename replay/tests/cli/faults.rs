@@ -2,17 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use sunstone::qa::readable::kind_and_data;
-use sunstone_core::mine::Mine;
-use sunstone_core::mine::geometry::Direction;
-use sunstone_core::mine::input::Input;
-use sunstone_core::{Bot, Cause, Seed, Tick};
+use sunstone_engine::{Bot, Cause, Seed, Tick};
+use sunstone_mine::Mine;
+use sunstone_mine::systems::input::Input;
+use sunstone_mine::values::geometry::Direction;
+use sunstone_plugin::describe::kind_and_data;
 use sunstone_store::{Archive, Session};
 
 use crate::shell::Shell;
 
 fn kind(input: &Input) -> String {
-    kind_and_data(input, "input").unwrap().0
+    kind_and_data(serde_json::json!(input), "input").0
 }
 
 /// Quits, and gives the game as it is found again.
@@ -30,7 +30,7 @@ fn quitting_right_after_each_kind_of_input_loses_nothing() {
     // Otherwise the bot may never come by one.
     let tuning = "floors.dumbwaiter_percent = [[1, 100]]".parse().unwrap();
     let mut game = Session::<Mine>::create(shell.path("save"), Seed(2), tuning).unwrap();
-    let (mut bot, mut tried) = (sunstone_core::mine::bot::Chaos::default(), BTreeSet::new());
+    let (mut bot, mut tried) = (sunstone_mine::bots::Chaos::default(), BTreeSet::new());
     // serde names them all when it is given one that is not among them.
     let all = serde_json::from_str::<Input>("\"?\"")
         .unwrap_err()

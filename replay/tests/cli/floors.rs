@@ -124,3 +124,38 @@ fn a_catalog_line_is_a_floor() {
         assert!(!lines[0][field].is_null(), "{field}");
     }
 }
+
+#[test]
+fn a_generator_can_be_named_and_one_that_this_build_lacks_is_refused() {
+    let shell = Shell::after_first_dig();
+    let played = shell.json("floor dig --depth 1 --pristine");
+    assert_eq!(played["generator"], 1);
+    assert_eq!(
+        shell.json("floor --seed 200 --depth 1 --generator 1"),
+        played
+    );
+    assert_eq!(
+        shell.json("catalog --seed 200 --depths 1 --generator 1"),
+        played
+    );
+    shell.write(
+        "first.toml",
+        &format!("generator = 1\n{}", shell.read("dig.toml")),
+    );
+    shell.ok("run first.toml --out first");
+    shell.ok("diff dig first");
+
+    shell.write("later.toml", "seed = 1\ngenerator = 99\n[[step]]\nwait = 1");
+    for arguments in [
+        "floor --seed 1 --depth 1 --generator 99",
+        "catalog --seed 1 --depths 1 --generator 99",
+        "run later.toml",
+    ] {
+        shell.fails(arguments, 2, "there is no generator 99");
+    }
+    shell.fails(
+        "floor dig --depth 1 --generator 1",
+        2,
+        "cannot be used with",
+    );
+}

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use serde_json::Value;
-use sunstone_core::Game;
-use sunstone_core::mine::Mine;
+use sunstone_engine::Game;
+use sunstone_mine::Mine;
 
 use crate::shell::{Shell, files, fixture, lay_out};
 
@@ -115,12 +115,15 @@ fn migrates_and_plays_on(format: &str, is_wanted: impl Fn(&str) -> bool) {
         let is_in_a_dungeon = || {
             shell.run(&format!("find {save} --from {from} --when '.kind == \"place_entered\" and (.data.place | test(\"-\"))'")).status == 0
         };
+        // Playing every save on into a dungeon takes minutes, so `.ci/soak` does that.
+        let is_whole = std::env::var("SUNSTONE_TRIALS").is_ok_and(|it| it == "all");
+        let goes_far = is_mine && (is_whole || name == "mine-new" || name == "mine-deep");
         let played = (0..4).find(|_| {
             shell.ok(&format!(
                 "bot --out {save} --style {style} --minutes {}",
-                if is_mine { 30 } else { 1 }
+                if goes_far { 30 } else { 1 }
             ));
-            !is_mine || is_in_a_dungeon()
+            !goes_far || is_in_a_dungeon()
         });
         assert!(played.is_some(), "{save} came to no dungeon");
         shell.ok(&format!("verify {save}"));

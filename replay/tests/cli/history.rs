@@ -3,8 +3,8 @@
 use std::fs;
 
 use serde_json::{Value, json};
-use sunstone_core::mine::Mine;
-use sunstone_core::{Game, Tick};
+use sunstone_engine::{Game, Tick};
+use sunstone_mine::Mine;
 
 use crate::shell::{Shell, files, fixture, lay_out};
 
@@ -169,7 +169,7 @@ fn running_through(bundle: &[u8], mut through: u64) -> Vec<u8> {
     let rest = &bundle[9 + usize::from(bundle[5]) + 16..];
     [
         &frame,
-        &sunstone_core::Digest::of(&[&frame]).as_bytes()[..16],
+        &sunstone_engine::Digest::of(&[&frame]).as_bytes()[..16],
         rest,
     ]
     .concat()

@@ -1,8 +1,8 @@
 //! `migrate`, and the recorded saves that every build must open.
 
 use serde_json::json;
-use sunstone_core::mine::Mine;
-use sunstone_core::{Edition, Game};
+use sunstone_engine::{Edition, Game};
+use sunstone_mine::Mine;
 use sunstone_store::{Archive, Recording};
 
 use crate::shell::{Shell, files, fixture};

@@ -77,7 +77,15 @@ impl Shell {
                     0 => part.split_whitespace().collect(),
                     _ => vec![part],
                 });
-        let mut command = Command::new(env!("CARGO_BIN_EXE_sunstone-replay"));
+        let tool = Path::new(env!("CARGO_BIN_EXE_sunstone-replay"));
+        let planted = tool
+            .with_file_name("examples")
+            .join(format!("planted{}", std::env::consts::EXE_SUFFIX));
+        assert!(
+            self.1.is_empty() || planted.exists(),
+            "run `cargo build --example planted` first"
+        );
+        let mut command = Command::new(if self.1.is_empty() { tool } else { &planted });
         command
             .args(arguments)
             .env("SUNSTONE_PLANT", self.1)

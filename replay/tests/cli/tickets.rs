@@ -1,9 +1,9 @@
 //! `clip` and `report`, and a note that is not to be trusted.
 
 use base64::Engine;
-use sunstone::qa::report::{self, Report};
-use sunstone_core::Seed;
-use sunstone_core::mine::Mine;
+use sunstone_engine::Seed;
+use sunstone_mine::Mine;
+use sunstone_plugin::report::{self, Report};
 use sunstone_store::{Archive, Session};
 
 use crate::shell::{Shell, fixture};

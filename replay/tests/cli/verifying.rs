@@ -1,6 +1,7 @@
 //! `verify`, on honest, forged and damaged logs.
 
-use sunstone_core::mine::{Event, Mine, goods, travel};
+use sunstone_mine::systems::miner::goods;
+use sunstone_mine::systems::{Event, Mine, travel};
 use sunstone_store::{Archive, Recording};
 
 use crate::shell::{Shell, fixture};

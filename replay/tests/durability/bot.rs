@@ -5,8 +5,8 @@ use std::path::Path;
 use std::process::{Child, ChildStdout, Stdio};
 use std::time::{Duration, Instant};
 
-use sunstone_core::Dice;
-use sunstone_core::mine::Mine;
+use sunstone_engine::Dice;
+use sunstone_mine::Mine;
 use sunstone_store::{Archive, Inspection};
 
 use crate::shell::{Shell, fixture};

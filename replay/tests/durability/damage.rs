@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use sunstone_core::{Dice, Seed};
+use sunstone_engine::{Dice, Seed};
 use sunstone_store::Archive;
 
 use crate::bot::{Bot, check_has, save_on_the_brink};
@@ -38,7 +38,7 @@ fn any_file(files: &Files, under: &str, dice: &mut Dice) -> PathBuf {
     paths[dice.below(paths.len() as u32) as usize].clone()
 }
 
-/// A save after a few sittings, the last of which was killed or not, and what it acknowledged.
+/// A save after a few sessions, the last of which was killed or not, and what it acknowledged.
 fn played(shell: &Shell, is_killed: bool, dice: &mut Dice) -> (Files, u64) {
     save_on_the_brink(&shell.path("save"), dice);
     for _ in 0..dice.below(3) {

@@ -5,8 +5,9 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use sunstone_core::Seed;
-use sunstone_core::mine::{Mine, bot::Progress};
+use sunstone_engine::Seed;
+use sunstone_mine::Mine;
+use sunstone_mine::bots::Progress;
 use sunstone_store::Session;
 
 use crate::bot::{Bot, check_has, save_on_the_brink};
@@ -85,7 +86,7 @@ fn soak_a_full_disk_loses_nothing_and_saving_resumes_when_there_is_room() {
         disk.fill(spare);
         let (mut player, mut warnings) = (Progress::default(), Vec::new());
         while warnings.len() < 5 {
-            let turn = sunstone_core::Bot::turn(&mut player, game.view());
+            let turn = sunstone_engine::Bot::turn(&mut player, game.view());
             turn.input.map(|input| game.send(input).unwrap());
             game.advance_to(game.now().after(turn.wait_ticks)).unwrap();
             match game.flush() {

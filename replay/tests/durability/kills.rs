@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::time::Duration;
 
-use sunstone_core::mine::Mine;
-use sunstone_core::{Cause, Game, Seed, State};
+use sunstone_engine::{Cause, Game, Seed, State};
+use sunstone_mine::Mine;
 use sunstone_store::{Archive, Session};
 
 use crate::bot::{Bot, check_has, save_on_the_brink};

@@ -4,7 +4,7 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use serde_json::Value;
-use sunstone_core::Seed;
+use sunstone_engine::Seed;
 
 use crate::shell::{Shell, files, fixture, lay_out};
 use crate::trials;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::Command;
 
-use sunstone_core::Seed;
+use sunstone_engine::Seed;
 
 use crate::bot::{check_has, save_on_the_brink};
 use crate::shell::{Ran, Shell, files, lay_out};

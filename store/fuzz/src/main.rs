@@ -1,11 +1,11 @@
 //! Runs the target that `READER` names. Its seeds are first written to the folder `CORPUS`.
 
 #![no_main]
-#![allow(dead_code, reason = "the modules are shared with the store's tests")]
+#![allow(dead_code, reason = "the modules are shared with the tests")]
 
 #[path = "../../tests/store/by_the_book.rs"]
 mod by_the_book;
-#[path = "../../tests/store/fuzzing/readers.rs"]
+#[path = "../../../replay/tests/readers/targets.rs"]
 mod readers;
 #[path = "../../examples/orchard_upgrade.rs"]
 mod upgrade;

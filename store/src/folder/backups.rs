@@ -5,19 +5,19 @@ use std::path::{Path, PathBuf};
 
 use super::files::{self, Draft};
 use super::{disk, open_bundle};
-use crate::bundle;
-use crate::error::{Doing, Result};
+use crate::error::{IoContext, Result};
 use crate::log::block::Block;
 use crate::log::mark::{Mark, Tip};
-use crate::{Archive, Error};
+use crate::{Archive, Error, bundle};
 
 pub const FOLDER: &str = "backups";
 const BUNDLE: &str = ".sunlog";
 const BRANCH: &str = "branch-";
-/// A branch has this name until the save has opened, so that it is found and told again if that fails.
-const UNTOLD_BRANCH: &str = "parted-";
+/// A branch's bundle has this prefix until the save has opened, so that if opening fails, the next
+/// opening finds the branch and reports it again.
+const UNREPORTED_BRANCH: &str = "parted-";
 const BEFORE_UPGRADE: &str = "before-upgrade-";
-/// Each holds all that the older ones do, so those are only against damage to the newest.
+/// How many rotating backups are kept. The older ones matter only if the newest is damaged.
 const KEPT: usize = 3;
 
 /// Every backup, by its path within the save.
@@ -27,25 +27,25 @@ pub fn all(save: &Path) -> Result<Vec<String>> {
     Ok(bundles.map(|name| format!("{FOLDER}/{name}")).collect())
 }
 
-/// The count of records in the name of a backup that takes turns.
+/// Returns the record count in the name of a rotating backup, or `None` for any other file.
 fn number(file: &str) -> Option<u64> {
     files::number_in(file.strip_prefix(FOLDER)?.strip_prefix('/')?, BUNDLE)
 }
 
-pub fn takes_turns(file: &str) -> bool {
+pub fn is_rotating(file: &str) -> bool {
     number(file).is_some()
 }
 
-/// Whether a name in `backups/` is one that a save would have, or a conflict name for one.
+/// Whether a name in `backups/` is one that the store writes, or a sync tool's conflict copy of one.
 pub fn is_ours(name: &str) -> bool {
     let is_numbered = (name.get(..12)).is_some_and(|it| it.bytes().all(|it| it.is_ascii_digit()));
-    let prefixes = [BRANCH, UNTOLD_BRANCH, BEFORE_UPGRADE];
+    let prefixes = [BRANCH, UNREPORTED_BRANCH, BEFORE_UPGRADE];
     name.contains(BUNDLE) && (is_numbered || prefixes.iter().any(|it| name.starts_with(it)))
 }
 
-/// Those that take turns, oldest first.
+/// Returns the rotating backups, oldest first.
 fn rotating(save: &Path) -> Result<Vec<PathBuf>> {
-    let numbered = all(save)?.into_iter().filter(|file| takes_turns(file));
+    let numbered = all(save)?.into_iter().filter(|file| is_rotating(file));
     Ok(numbered.map(|file| save.join(file)).collect())
 }
 
@@ -67,12 +67,13 @@ fn branch_path(save: &Path, prefix: &str, end: &Mark) -> PathBuf {
     (save.join(FOLDER)).join(format!("{prefix}{:.8}{BUNDLE}", end.head))
 }
 
-/// Starts the next one to take its turn. One of another history that has its name is moved first.
+/// Starts the next rotating backup. If a backup of another history has its name, that is renamed
+/// first.
 pub fn draft(save: &Path, end: &Mark) -> Result<Draft> {
     files::make_own_folder(save, FOLDER)?;
     let path = path(save, "", end);
     if let Some(other) = tip(&path).filter(|it| it.mark != *end) {
-        let untold = branch_path(save, UNTOLD_BRANCH, &other.mark);
+        let untold = branch_path(save, UNREPORTED_BRANCH, &other.mark);
         files::rename(&path, &untold, disk::rename)?;
     }
     Draft::within(&path)
@@ -87,38 +88,39 @@ pub fn write(save: &Path, log: &Archive) -> Result<()> {
     finish(draft(save, &log.end())?, log)
 }
 
-/// Removes the oldest, once a newer one is safely there. One that is not known to be of this log
-/// may be the only copy of another, and stays for the next opening to find.
+/// Removes all but the newest `KEPT` rotating backups. One that is not known to be of this log may
+/// be the only copy of another history, so it stays for the next opening to find.
 pub fn rotate(save: &Path, is_ours: impl Fn(&Mark) -> bool) -> Result<()> {
     let mut found = rotating(save)?;
     found.retain(|path| tip(path).is_some_and(|it| is_ours(&it.mark)));
     (found.iter().rev().skip(KEPT)).try_for_each(|path| files::remove(path))
 }
 
-/// The backup that a migration starts with. It takes no turn, and is kept for good.
+/// Writes the backup that a migration starts with, and returns its path. It is never rotated out.
 pub fn before_upgrade(save: &Path, log: &Archive) -> Result<PathBuf> {
     files::make_own_folder(save, FOLDER)?;
     let path = path(save, BEFORE_UPGRADE, &log.end());
     finish(Draft::within(&path)?, log).map(|()| path)
 }
 
-/// Keeps another history for good. Gives the path that it has once [`mark_as_told`] is called.
+/// Writes another history as a bundle that is never rotated out. Returns the path that it will have
+/// once [`mark_as_reported`] is called.
 pub fn write_branch(save: &Path, log: &Archive) -> Result<PathBuf> {
     files::make_own_folder(save, FOLDER)?;
     finish(
-        Draft::within(&branch_path(save, UNTOLD_BRANCH, &log.end()))?,
+        Draft::within(&branch_path(save, UNREPORTED_BRANCH, &log.end()))?,
         log,
     )?;
     Ok(branch_path(save, BRANCH, &log.end()))
 }
 
-pub fn mark_as_told(branch: &Path) -> Result<()> {
+pub fn mark_as_reported(branch: &Path) -> Result<()> {
     let name = branch.file_name().unwrap_or_default().to_string_lossy();
-    let untold = branch.with_file_name(name.replacen(BRANCH, UNTOLD_BRANCH, 1));
+    let untold = branch.with_file_name(name.replacen(BRANCH, UNREPORTED_BRANCH, 1));
     files::rename(&untold, branch, disk::rename)
 }
 
-/// The segment from `start` to the record before `end`, from any backup that has it whole.
+/// Returns the segment from `start` to the record before `end`, from any backup that has it intact.
 pub fn segment(save: &Path, start: &Mark, end: u64) -> Option<Block> {
     all(save).ok()?.into_iter().find_map(|file| {
         let backup = open_bundle(&save.join(file)).ok()?;
@@ -144,11 +146,12 @@ pub fn branches(save: &Path) -> Result<Vec<PathBuf>> {
     Ok(found.map(|file| save.join(file)).collect())
 }
 
-/// Reads all of one backup, which may turn out bad. A running game may have just rotated it out.
+/// Opens a backup and checks all of it. The inner error says why it is bad. Returns `None` if the
+/// file is gone, as when a running game has just rotated it out.
 pub fn open(save: &Path, file: &str) -> Result<Option<Result<Archive>>> {
     match open_bundle(&save.join(file)) {
         Err(Error::Io { cause, action }) if !disk::is_unreadable(&cause) => {
-            files::if_present(Err(cause)).doing(|| action)
+            files::if_present(Err(cause)).io_context(|| action)
         }
         other => Ok(Some(other)),
     }

@@ -1,4 +1,4 @@
-//! A save's bookmarks. They are not in the log, so they are kept twice by themselves.
+//! A save's bookmarks. They are not in the log, so they have two files of their own, each a copy.
 
 use std::path::Path;
 
@@ -13,10 +13,10 @@ const FILES: [&str; 2] = ["bookmarks", "journal/bookmarks"];
 
 #[derive(Default)]
 pub struct Found {
-    /// All that either copy has.
+    /// The bookmarks of both copies, merged.
     pub extras: Extras,
-    /// The copies that are there and cannot be read. One that is missing or old is what a kill
-    /// between the two writes leaves.
+    /// The copies that exist and cannot be read. A missing or old copy is not damage: a kill
+    /// between the two writes leaves that.
     pub damaged: Vec<&'static str>,
     sound: Vec<Extras>,
 }
@@ -49,7 +49,7 @@ pub fn read(save: &Path) -> Result<Found> {
     Ok(found)
 }
 
-/// Leaves both copies with all that either had, and `more`. Gives those that were damaged.
+/// Merges both copies with `more`, and writes the result to both. Returns the files that were damaged.
 pub fn add(save: &Path, more: &[Bookmark]) -> Result<Vec<&'static str>> {
     let mut found = read(save)?;
     extras::merge(&mut found.extras.bookmarks, more.iter().cloned());

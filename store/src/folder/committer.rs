@@ -1,36 +1,37 @@
-//! Commits: the order of writes and syncs that makes an acknowledgement true.
+//! Commits: the order of writes and fsyncs that makes steps durable before they are acknowledged.
 
 use std::fs::File;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use sunstone_core::{Game, State, Tick};
+use sunstone_engine::Tick;
 
 use super::database::{self, Database, ReadDatabase};
+use super::erased::{AnyGame, AnyState};
 use super::head::HeadFile;
 use super::journal::{self, Tail};
 use super::{log_files, snapshots};
 use crate::Error;
-use crate::error::{Doing, Result};
+use crate::error::{IoContext, Result};
 use crate::log::block::{Block, Run};
 use crate::log::mark::{Mark, Tip};
 use crate::log::record::EncodedStep;
-use crate::snapshot::{Contents, Snapshot};
+use crate::snapshot::Contents;
 
-/// What is kept of a save that has been closed after a failure. If its folder has been removed or
-/// replaced, this may be all that is left of what was acknowledged.
-pub struct Remains {
-    /// sled's `db`. Windows would not let its folder be renamed while this is open.
+/// The log data that stays available after a failure closes the save. If its folder has been
+/// removed or replaced, this may be the only copy of the acknowledged steps.
+pub struct RetainedLog {
+    /// sled's open `db` file. Unix only, since Windows cannot rename a folder with a file open in it.
     database: Option<(Arc<File>, PathBuf)>,
     unsealed: Run,
 }
 
-impl Remains {
+impl RetainedLog {
     pub fn blocks(&self) -> Result<Vec<Block>> {
         let mut blocks = Vec::new();
         if let Some((file, folder)) = &self.database {
-            let file = file.try_clone().doing(|| format!("read {folder:?}"))?;
+            let file = file.try_clone().io_context(|| format!("read {folder:?}"))?;
             blocks = log_files::blocks_in_db(file, folder)?;
         }
         if !self.unsealed.is_empty() {
@@ -40,8 +41,9 @@ impl Remains {
     }
 }
 
-/// A whole save, open to write. After any error it must be dropped, and the save opened again.
-pub struct Committer<G: Game> {
+/// A healthy save, open to write. After any error it must be dropped, and the save opened again.
+pub struct Committer {
+    pub game: AnyGame,
     pub save: PathBuf,
     pub tail: Tail,
     pub database: Database,
@@ -49,19 +51,20 @@ pub struct Committer<G: Game> {
     /// Every step since the last segment.
     pub unsealed: Run,
     /// Folded from the encoded steps and not taken from the game, so that what is acknowledged is
-    /// known to load, and the stored masks and flags are the log's.
-    pub state: State<G>,
+    /// known to load, and the stored masks and flags match the log.
+    pub state: AnyState,
     pub tip: Tip,
-    /// The state that this sitting last gave sled, so that the next commit writes only what differs.
-    pub stored: Option<(State<G>, Contents)>,
+    /// The state that this session last wrote to sled, so that the next commit writes only what
+    /// differs.
+    pub stored: Option<(AnyState, Contents)>,
 }
 
-impl<G: Game> Committer<G> {
-    /// Makes `steps` durable, with time having run through `through`. Those that are in the log
-    /// already, from a commit that failed half way, are passed over.
+impl Committer {
+    /// Makes `steps` durable, and records that play has reached the tick `through`. Skips steps
+    /// that a commit which failed half way has already put in the log.
     pub fn commit(&mut self, steps: &[EncodedStep], through: Tick) -> Result<()> {
         self.append(steps, through)?;
-        // A write to files that have been replaced need not fail.
+        // A write can succeed though another program has replaced the file, so check for that.
         self.check_in_place()
     }
 
@@ -77,9 +80,7 @@ impl<G: Game> Committer<G> {
             if step.start != pending.end {
                 return Err(Error::unstorable("a step does not follow the save's last"));
             }
-            self.state
-                .fold(&step.decode().map_err(Error::unstorable)?)
-                .map_err(Error::unstorable)?;
+            self.state.fold_step(step).map_err(Error::unstorable)?;
             pending.push(step);
             self.unsealed.push(step);
         }
@@ -103,7 +104,7 @@ impl<G: Game> Committer<G> {
         };
         let block = (!pending.is_empty()).then(|| pending.cut()).transpose()?;
         let stored = self.stored.take();
-        let snapshot = Snapshot::since(&self.state, tip, stored.as_ref().map(|it| (&it.0, &it.1)))?;
+        let snapshot = self.state.snapshot(tip, stored.as_ref())?;
         if let Some(block) = &block {
             self.tail.append(block)?;
         }
@@ -112,7 +113,7 @@ impl<G: Game> Committer<G> {
             None => self.database.commit(block.as_slice(), &snapshot)?,
         }
         self.database.sync()?;
-        self.stored = Some((self.state.clone(), snapshot.root.contents));
+        self.stored = Some((self.state.clone_box(), snapshot.root.contents));
         self.head.write(&tip)?;
         self.tip = tip;
         Ok(())
@@ -131,19 +132,19 @@ impl<G: Game> Committer<G> {
                 "another program has replaced its files",
             ))
         };
-        look().doing(|| format!("write {:?}", self.save))
+        look().io_context(|| format!("write {:?}", self.save))
     }
 
-    /// Closes the save.
-    pub fn into_remains(self) -> Remains {
+    /// Closes the save, and keeps what is needed to restore the log if its folder is lost.
+    pub fn into_remains(self) -> RetainedLog {
         let file = (self.database.file, self.save.join(database::FOLDER));
-        Remains {
+        RetainedLog {
             database: cfg!(unix).then_some(file),
             unsealed: self.unsealed,
         }
     }
 
-    /// Whether this log goes through `mark`, if that can be told.
+    /// Returns whether this log goes through `mark`, or `None` if the block there cannot be read.
     pub fn passes(&self, mark: &Mark) -> Option<bool> {
         if mark.records >= self.tip.mark.records {
             return Some(*mark == self.tip.mark);
@@ -160,11 +161,11 @@ impl<G: Game> Committer<G> {
         around.passes(mark).ok()
     }
 
-    /// The snapshot comes first, so that a segment without one is always damage. The tail is
-    /// emptied last, when both copies have its records as a segment.
+    /// Seals the unsealed steps into a segment. The snapshot is written first, so that a segment
+    /// without one is always damage. The tail is emptied last, when both copies have the segment.
     fn seal(&mut self) -> Result<()> {
         let segment = self.unsealed.clone().seal()?;
-        snapshots::write(&self.save, &segment.end, &self.state)?;
+        snapshots::write(&self.save, &segment.end, &*self.state)?;
         journal::draft_segment(&self.save, &segment)?.replace()?;
         self.database.seal(&segment)?;
         self.database.sync()?;

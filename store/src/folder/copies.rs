@@ -1,4 +1,4 @@
-//! The two copies of the log read as one: whatever either has whole, the save has.
+//! Reads the journal and sled as one log: each block comes from whichever copy has it intact.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -17,10 +17,11 @@ use crate::log::genesis::Genesis;
 use crate::log::mark::{Mark, Tip};
 use crate::snapshot::Snapshot;
 
-/// How far the chain is followed to show that a block in the middle of the journal is of this log.
+/// How many segments the chain is followed for, to confirm that a block in the middle of the
+/// journal belongs to this log.
 const SEGMENTS_FOLLOWED: u32 = 3;
 
-/// Who is looking at a save, which decides whether sled's files can be read.
+/// The kind of process that opens a save, which decides whether sled's files can be read.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Access {
     /// The process that holds the writer's lock.
@@ -35,8 +36,8 @@ pub struct Copies {
     save: PathBuf,
     pub journal: Journal,
     pub database: Option<Arc<dyn ReadDatabase>>,
-    /// Once the end has been found from the journal alone, sled is read only if it is needed.
-    /// That takes time in proportion to the history.
+    /// sled's files, loaded lazily. If the journal alone shows the log's end, they are read only
+    /// when needed, since that takes time in proportion to the history.
     later: Option<(Access, OnceLock<Option<Image>>)>,
     /// Set when a file of the journal has turned out to be of another log.
     prefers_sled: bool,
@@ -48,7 +49,7 @@ impl Source for Copies {
         if mark.records > 0 {
             return Ok(block);
         }
-        // A folder of formats 1 to 3 has what its log starts from only in sled.
+        // A folder of formats 1 to 3 stores its start state only in sled.
         let genesis = block.genesis()?;
         let database = genesis.lacks_start().then(|| self.database()).transpose()?;
         match database.flatten().and_then(|it| it.start(&block.end)) {
@@ -98,7 +99,7 @@ impl Copies {
     }
 
     /// Finds the end of a save, and writes nothing. The journal alone is enough if it agrees with
-    /// the head, and `in_sled`, the latest tip that sled names, is not past it.
+    /// the head, and `in_sled`, the latest tip stored in sled, is not past it.
     pub fn open(
         save: &Path,
         head: &Head,
@@ -121,14 +122,14 @@ impl Copies {
         Ok((copies, end?))
     }
 
-    /// Gives up whatever has been read from sled's files, and reads no more of them.
+    /// Takes out and returns sled's copy, if it has been read, and turns off lazy loading of it.
     pub fn without_sled(mut self) -> (Self, Option<Arc<dyn ReadDatabase>>) {
         let database = self.database.take();
         self.later = None;
         (self, database)
     }
 
-    /// sled's copy, which is read now if that was put off.
+    /// Returns sled's copy, loading it first if it has not been read yet.
     fn database(&self) -> Result<Option<&dyn ReadDatabase>> {
         let (None, Some((access, image))) = (&self.database, &self.later) else {
             return Ok(self.database.as_deref());
@@ -162,7 +163,8 @@ impl Copies {
         let tail = &self.journal.tail;
         let in_tail = tail.get(tail.partition_point(|block| block.start.records < mark.records));
         let in_tail = in_tail.filter(|block| block.start == *mark).cloned();
-        // A place within a commit starts no block in either copy.
+        // If the mark is within the tail, loading sled cannot help: the tail has the block, or the
+        // mark is inside a commit and starts no block in either copy.
         let is_in_the_tail = (tail.first().zip(tail.last()))
             .is_some_and(|(a, z)| (a.start.records..z.end.records).contains(&mark.records));
         let database = match is_in_the_tail {
@@ -174,8 +176,9 @@ impl Copies {
             .ok_or(segment)
     }
 
-    /// Whether the log that ends at `end` is seen to go through `mark`, from the blocks around it.
-    /// Those could be another history's, so the chain must lead on from them for a while.
+    /// Whether the log that ends at `end` goes through `mark`, judged from the blocks around it.
+    /// Those could be another history's, so the chain must go on from them for `SEGMENTS_FOLLOWED`
+    /// segments, or to `end`.
     pub fn passes(&self, mark: &Mark, end: &Mark) -> Result<bool> {
         if mark.records >= end.records {
             return Ok(mark == end);
@@ -200,11 +203,11 @@ impl Copies {
         }
     }
 
-    /// Finds where the log ends, without reading its history, and gives the blocks from the last
-    /// whole segment on. A commit that is whole but was never acknowledged is kept, unless the
-    /// writer is still at work on it.
+    /// Finds where the log ends, without reading all of it. Returns the tip, and the blocks from
+    /// the last intact segment on. A complete commit that was never acknowledged is kept, unless
+    /// the save is `in_use`.
     ///
-    /// If one copy leads away from the other and the head, it is of another log, and is passed over.
+    /// If one copy disagrees with both the other and the head, it is of another log, and is ignored.
     pub fn find_end(&mut self, head: Option<Tip>, in_use: bool) -> Result<(Tip, Vec<Block>)> {
         self.prefers_sled = false;
         let together = self.follow_chain(head, in_use);
@@ -225,7 +228,8 @@ impl Copies {
         together
     }
 
-    /// The start of the last whole segment before the head, so that the two are known to be of one log.
+    /// Returns the start of the last intact segment before the head. Following the chain from there
+    /// checks that the segment and the head are of the same log.
     fn last_start(&self, head: Option<Tip>) -> Mark {
         let is_reached = |first: &u64| head.is_none_or(|head| *first < head.mark.records);
         let start = match self.database.as_ref().filter(|_| self.prefers_sled) {
@@ -243,7 +247,8 @@ impl Copies {
         start.map_or(Mark::default(), |segment| segment.start)
     }
 
-    /// Nothing else would show that the genesis is another game's, since the walk starts after it.
+    /// Checks that the genesis and the next segment are of the same log. `follow_chain` starts
+    /// later, and would not notice.
     fn check_genesis(&self) -> Result<()> {
         let Ok(genesis) = self.block_after(&Mark::default()) else {
             return Ok(());
@@ -327,8 +332,8 @@ impl Copies {
     }
 }
 
-/// How many records both copies must have. A kill leaves at most one commit past the head, so if
-/// there are more, the head has been put back.
+/// Returns how many records both copies must have. A kill leaves at most one commit past the head,
+/// so if there are more, the head file has been replaced by an older one.
 pub fn acknowledged(head: Option<Tip>, last_blocks: &[Block]) -> u64 {
     let settled = |last: &Block| {
         Tip::after(if last.is_sealed() {

@@ -37,7 +37,7 @@ pub fn perform<T>(_: &Path, _: Call<'_>, real: impl FnOnce() -> io::Result<T>) -
     super::unfinished::unless_interrupted(real)
 }
 
-/// Opens a file to read. A pipe or a device could hold the reader up for ever, and is refused.
+/// Opens a file to read. Refuses a pipe or a device, which could block for ever.
 pub fn open(path: &Path) -> io::Result<File> {
     let no_file = |problem| Err(io::Error::new(io::ErrorKind::IsADirectory, problem));
     perform(path, Call::Read, || match fs::metadata(path) {
@@ -56,7 +56,7 @@ pub fn is_unreadable(error: &io::Error) -> bool {
         || error.raw_os_error() == Some(bad_sector)
 }
 
-/// Whether the volume has no such call, as many removable and network volumes do not.
+/// Whether the file system does not support the call, as on many removable and network volumes.
 fn is_unsupported(error: &io::Error) -> bool {
     #[cfg(unix)]
     {
@@ -69,8 +69,8 @@ fn is_unsupported(error: &io::Error) -> bool {
     [io::ErrorKind::Unsupported, io::ErrorKind::InvalidInput].contains(&error.kind())
 }
 
-/// Makes a file's bytes durable. std asks a Mac for `F_FULLFSYNC`, which an SMB share refuses, and
-/// then plain `fsync` is the most that can be had.
+/// Fsyncs a file's data. On macOS std uses `F_FULLFSYNC`, which an SMB share refuses, so this falls
+/// back to plain `fsync`.
 pub fn sync_data(file: &File) -> io::Result<()> {
     match file.sync_data() {
         #[cfg(unix)]
@@ -79,9 +79,9 @@ pub fn sync_data(file: &File) -> io::Result<()> {
     }
 }
 
-/// Makes the names in a folder durable. Windows and some volumes have no such call, and are taken
-/// to journal names by themselves.
-pub fn sync_names(folder: &Path) -> io::Result<()> {
+/// Fsyncs a folder, which makes its entries durable. Windows and some volumes cannot do that, and
+/// are assumed to journal their metadata.
+pub fn fsync_folder(folder: &Path) -> io::Result<()> {
     if cfg!(windows) {
         return Ok(());
     }
@@ -91,14 +91,14 @@ pub fn sync_names(folder: &Path) -> io::Result<()> {
     }
 }
 
-/// Whether a path still leads to this very file. What is written to one that another program has
-/// replaced or removed would never be found again.
+/// Whether `path` still refers to this open file. If another program has replaced or removed it,
+/// writes to it are lost.
 pub fn is_at(file: &File, path: &Path) -> io::Result<bool> {
     let ours = same_file::Handle::from_file(file.try_clone()?)?;
     Ok(same_file::Handle::from_path(path).is_ok_and(|found| found == ours))
 }
 
-/// At most `limit` bytes and one more, which no reader takes for part of a whole file.
+/// Reads at most `limit + 1` bytes. The extra byte makes a file that is too long fail validation.
 pub fn read(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
     let file = open(path)?;
     let mut bytes = Vec::with_capacity(file.metadata()?.len().min(limit as u64) as usize);
@@ -119,7 +119,7 @@ pub fn make_folder(folder: &Path) -> io::Result<()> {
 }
 
 pub fn sync_folder(folder: &Path) -> io::Result<()> {
-    perform(folder, Call::SyncFolder, || sync_names(folder))
+    perform(folder, Call::SyncFolder, || fsync_folder(folder))
 }
 
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
@@ -132,8 +132,8 @@ pub fn rename_new(from: &Path, to: &Path) -> io::Result<()> {
         let mut file = tempfile::TempPath::try_from_path(from)?;
         file.disable_cleanup(true);
         match file.persist_noclobber(to).map_err(io::Error::from) {
-            // That takes a special rename or a hard link, and a volume with no links says that it
-            // is not permitted. There the name is looked at first, which is the best that can be done.
+            // That needs a no-replace rename or a hard link, and a volume without links reports
+            // "not permitted". Fall back to a check and then a rename, which is not atomic.
             Err(error)
                 if is_unsupported(&error) || error.kind() == io::ErrorKind::PermissionDenied =>
             {
@@ -179,7 +179,7 @@ impl Output {
         Self { path, file, offset }
     }
 
-    /// Whether its path still leads to this very file, and the file is `length` long.
+    /// Whether its path still refers to this open file, and the file is `length` bytes long.
     pub fn is_in_place(&self, length: u64) -> io::Result<bool> {
         Ok(is_at(&self.file, &self.path)? && self.file.metadata()?.len() == length)
     }

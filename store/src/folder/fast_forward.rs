@@ -1,23 +1,27 @@
-//! Appending to a save the rest of an imported log that continues it.
+//! Fast-forwards a save: appends the new steps of an imported log that continues it.
 
 use std::path::Path;
 
-use sunstone_core::Game;
+use super::erased::AnyGame;
 
-use super::{healing, reconcile};
+use super::{reconcile, recover};
 use crate::error::Result;
-use crate::migration::check_playable;
 use crate::{Archive, Notice};
 
 /// How many steps are committed at a time.
 const BATCH_STEPS: usize = 20_000;
 
-pub fn fast_forward<G: Game>(save: &Path, log: &Archive, notices: &mut Vec<Notice>) -> Result<()> {
-    // All of it is known to load before any of it is written.
-    check_playable::<G>(&log.end())?;
-    log.replay::<G>()?.state_at(log.through())?;
-    let survey = reconcile::survey::<G>(save, None, notices)?;
-    let mut committer = healing::make_whole::<G>(survey, false, notices)?.committer;
+pub fn fast_forward(
+    game: AnyGame,
+    save: &Path,
+    log: &Archive,
+    notices: &mut Vec<Notice>,
+) -> Result<()> {
+    // Check that the log loads before writing any of it.
+    game.check_playable(&log.end())?;
+    game.last_state(log)?;
+    let survey = reconcile::survey(game, save, None, notices)?;
+    let mut committer = recover::recover(survey, false, notices)?.committer;
     let mut batch = Vec::new();
     for step in log.encoded_steps() {
         let step = step?;

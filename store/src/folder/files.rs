@@ -1,4 +1,4 @@
-//! The few things that are done to files, each done so that a power cut cannot leave it half made.
+//! File operations that a power cut cannot leave half done.
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Write};
@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::disk::{self, Output};
 use super::unfinished::Unfinished;
-use crate::error::{Doing, Result};
+use crate::error::{IoContext, Result};
 use crate::{Error, limits};
 
 pub const DRAFT: &str = "draft.unfinished";
@@ -17,28 +17,28 @@ pub const DAMAGED: &str = "damaged";
 /// The pauses between tries of a rename, about half a second in all.
 const RENAME_PAUSES_MS: [u64; 6] = [1, 4, 16, 64, 128, 256];
 
-/// A file's bytes up to just past `limit`, or nothing if there is no such file. One that can never be
-/// read is given as a byte that no file of ours starts with, and so is damaged like any other.
+/// Reads up to `limit + 1` bytes of a file, or returns `None` if it is missing. A permanently
+/// unreadable file is returned as one zero byte, so that callers treat it as damaged.
 pub fn read(path: &Path, limit: usize) -> Result<Option<Vec<u8>>> {
     match disk::read(path, limit) {
         Err(error) if disk::is_unreadable(&error) => Ok(Some(vec![0])),
-        other => if_present(other).doing(|| format!("read {path:?}")),
+        other => if_present(other).io_context(|| format!("read {path:?}")),
     }
 }
 
-/// Opens a file to read. Gives nothing if there is no such file, or it can never be read.
+/// Opens a file to read. Returns `None` if it is missing or permanently unreadable.
 pub fn open(path: &Path) -> Result<Option<File>> {
     match disk::open(path) {
         Err(error) if disk::is_unreadable(&error) => Ok(None),
-        other => if_present(other).doing(|| format!("read {path:?}")),
+        other => if_present(other).io_context(|| format!("read {path:?}")),
     }
 }
 
-/// The names in a folder, in order. One that does not exist has none, and nor has a file in its place.
+/// Returns the sorted names in a folder. The list is empty if the path is missing or is a file.
 pub fn list(folder: &Path) -> Result<Vec<String>> {
     let names = match if_present(disk::list(folder)) {
         Err(error) if error.kind() == ErrorKind::NotADirectory => None,
-        other => other.doing(|| format!("list {folder:?}"))?,
+        other => other.io_context(|| format!("list {folder:?}"))?,
     };
     let names = names.into_iter().flatten();
     Ok(names.map(|it| it.to_string_lossy().into_owned()).collect())
@@ -64,23 +64,23 @@ pub fn parent(path: &Path) -> &Path {
 }
 
 pub fn sync_folder(folder: &Path) -> Result<()> {
-    disk::sync_folder(folder).doing(|| format!("sync {folder:?}"))
+    disk::sync_folder(folder).io_context(|| format!("sync {folder:?}"))
 }
 
-/// Makes a folder, and any missing above it, durably. One that is there may have been made by a run
-/// that was cut off, so its name is synced all the same.
+/// Creates a folder and any missing parents, durably. The parent is fsynced even if the folder
+/// exists, since an interrupted run may have created it without doing so.
 pub fn make_folder(folder: &Path) -> Result<()> {
     if !parent(folder).exists() {
         make_folder(parent(folder))?;
     }
     match disk::make_folder(folder) {
         Err(_) if folder.is_dir() => {}
-        other => other.doing(|| format!("create the folder {folder:?}"))?,
+        other => other.io_context(|| format!("create the folder {folder:?}"))?,
     }
     sync_name(folder)
 }
 
-/// Makes a folder's own name durable, unless the folder above is one that we may not read.
+/// Fsyncs a folder's parent, so that its name is durable. Does nothing if permission is denied.
 pub fn sync_name(folder: &Path) -> Result<()> {
     match sync_folder(parent(folder)) {
         Err(Error::Io { cause, .. }) if cause.kind() == ErrorKind::PermissionDenied => Ok(()),
@@ -90,10 +90,10 @@ pub fn sync_name(folder: &Path) -> Result<()> {
 
 pub fn remove(path: &Path) -> Result<()> {
     let removed = if_present(disk::remove(path));
-    removed.map(drop).doing(|| format!("remove {path:?}"))
+    removed.map(drop).io_context(|| format!("remove {path:?}"))
 }
 
-/// Removes a folder of a save's. It loses its name first, so that it is never seen half gone.
+/// Removes a subfolder of a save. It is renamed first, so that it is never seen half deleted.
 pub fn discard(save: &Path, folder: &Path) -> Result<()> {
     let discarded = save.join(DISCARDED);
     remove(&discarded)?;
@@ -103,7 +103,7 @@ pub fn discard(save: &Path, folder: &Path) -> Result<()> {
     remove(&discarded)
 }
 
-/// A name that nothing has, in a folder that is the user's and not ours.
+/// Returns an unused temporary name in the same folder as `path`, which is outside any save.
 pub fn unused_name_beside(path: &Path) -> Unfinished {
     static COUNT: AtomicU64 = AtomicU64::new(0);
     loop {
@@ -115,8 +115,8 @@ pub fn unused_name_beside(path: &Path) -> Unfinished {
     }
 }
 
-/// Renames durably. A virus scanner or an indexer can hold a new file for a moment, so a refusal is
-/// tried again.
+/// Renames, then fsyncs the folder. A virus scanner or an indexer can hold a new file for a moment,
+/// so a blocked rename is retried.
 pub fn rename(from: &Path, to: &Path, how: fn(&Path, &Path) -> io::Result<()>) -> Result<()> {
     // Windows has an error of its own for a file that another program has open.
     let is_blocked = |error: &io::Error| {
@@ -147,33 +147,33 @@ pub fn rename(from: &Path, to: &Path, how: fn(&Path, &Path) -> io::Result<()>) -
 
 /// A file that is written under another name, and appears whole or not at all.
 pub struct Draft {
-    /// It is first, so that the file is closed before it is removed.
+    /// The first field, so that on drop the file is closed before it is removed.
     output: Option<Output>,
     unfinished: Unfinished,
     path: PathBuf,
 }
 
 impl Draft {
-    /// For a file of a save. Each folder has one name for drafts, so those that are cut off do not
-    /// pile up.
+    /// Starts a draft inside a save. Each folder has one name for drafts, so that interrupted ones
+    /// do not pile up.
     pub fn within(path: &Path) -> Result<Self> {
         Self::at(Unfinished::at(parent(path).join(DRAFT)), path)
     }
 
-    /// For a file among the user's own.
+    /// Starts a draft outside a save, under a unique temporary name.
     pub fn beside(path: &Path) -> Result<Self> {
         Self::at(unused_name_beside(path), path)
     }
 
     fn at(unfinished: Unfinished, path: &Path) -> Result<Self> {
-        match Output::create(unfinished.path()).doing(|| format!("write {path:?}")) {
+        match Output::create(unfinished.path()).io_context(|| format!("write {path:?}")) {
             Ok(output) => Ok(Self {
                 output: Some(output),
                 unfinished,
                 path: path.to_owned(),
             }),
             Err(error) => {
-                // Whatever is in the way is not this draft.
+                // This draft did not create whatever is at that path, so do not remove it.
                 unfinished.keep();
                 Err(error)
             }
@@ -182,23 +182,25 @@ impl Draft {
 
     pub fn holding(mut self, bytes: &[u8]) -> Result<Self> {
         let written = self.write_all(bytes);
-        written.doing(|| format!("write {:?}", self.path))?;
+        written.io_context(|| format!("write {:?}", self.path))?;
         Ok(self)
     }
 
-    /// Puts it in place of whatever is at its path.
+    /// Fsyncs the draft and renames it to its path, replacing any file there.
     pub fn replace(self) -> Result<()> {
         self.finish(disk::rename)
     }
 
-    /// Puts it at its path, which must be free.
+    /// Fsyncs the draft and renames it to its path. Fails if that exists.
     pub fn publish(self) -> Result<()> {
         self.finish(disk::rename_new)
     }
 
     fn finish(mut self, how: fn(&Path, &Path) -> io::Result<()>) -> Result<()> {
         if let Some(output) = self.output.take() {
-            output.sync().doing(|| format!("write {:?}", self.path))?;
+            output
+                .sync()
+                .io_context(|| format!("write {:?}", self.path))?;
         }
         rename(self.unfinished.path(), &self.path, how)
     }
@@ -231,12 +233,12 @@ pub fn make_own_folder(save: &Path, name: &str) -> Result<PathBuf> {
     make_folder(&folder).map(|()| folder)
 }
 
-/// As [`set_aside`], for a file that must stay where it is until it is replaced. What lies past the
-/// size of the largest file of ours was never ours, and must not fill the disk.
+/// Like [`set_aside`], but copies, for a file that must stay until it is replaced. The copy is cut
+/// at the size of the largest valid file, so that a huge one cannot fill the disk.
 pub fn copy_aside(save: &Path, path: &Path) -> Result<()> {
     let bytes = match disk::read(path, limits::TAIL_BYTES) {
         Err(error) if disk::is_unreadable(&error) => return set_aside(save, path),
-        other => if_present(other).doing(|| format!("keep a copy of {path:?}"))?,
+        other => if_present(other).io_context(|| format!("keep a copy of {path:?}"))?,
     };
     bytes.map_or(Ok(()), |bytes| {
         Draft::within(&place_aside(save, path)?)?

@@ -1,18 +1,18 @@
-//! The `head` file: how much of the log has been acknowledged. It is what tells a torn write from
-//! a loss. It has two slots, written in turn, so one is always whole.
+//! The `head` file: how much of the log has been acknowledged. That distinguishes a torn write from
+//! lost records. It has two slots, written alternately, so one is always intact.
 
 use std::io::Write;
 use std::path::Path;
 
 use super::disk::{self, Output};
 use super::files::{self, Draft};
-use crate::error::{Doing, Result};
+use crate::error::{IoContext, Result};
 use crate::log::encode;
 use crate::log::frame::{self, Flaw, Kind};
 use crate::log::mark::Tip;
 
 pub const FILE: &str = "head";
-/// A page each, so that no torn write can reach both.
+/// Each slot is one disk page, so that no torn write can damage both.
 const SLOT_BYTES: usize = 4096;
 
 /// The head file as it was found.
@@ -65,7 +65,8 @@ pub struct HeadFile {
     bytes: Vec<u8>,
 }
 
-/// The head of a new save. It comes before the journal, so a journal without one is always damage.
+/// Creates the head of a new save. It is written before the journal, so a journal without a head is
+/// always damage.
 pub fn create(save: &Path, tip: &Tip) -> Result<()> {
     Draft::within(&save.join(FILE))?
         .holding(&slot(tip)?.repeat(2))?
@@ -73,18 +74,19 @@ pub fn create(save: &Path, tip: &Tip) -> Result<()> {
 }
 
 impl HeadFile {
-    /// Its bytes are compared too, since copying another head over it keeps the file and its length.
+    /// Whether the file is still the one that was written. Its bytes are compared too, since
+    /// copying another head over it changes neither its inode nor its length.
     pub fn is_in_place(&self) -> std::io::Result<bool> {
         Ok(self.output.is_in_place(2 * SLOT_BYTES as u64)?
             && disk::read(&self.output.path, 2 * SLOT_BYTES)? == self.bytes)
     }
 
-    /// Makes both slots say `tip`.
+    /// Replaces the head file with one that has `tip` in both slots, and opens it.
     pub fn reset(save: &Path, tip: &Tip) -> Result<Self> {
         let path = save.join(FILE);
         let slots = slot(tip)?.repeat(2);
         Draft::within(&path)?.holding(&slots)?.replace()?;
-        let output = Output::open(&path, 0).doing(|| format!("open {path:?}"))?;
+        let output = Output::open(&path, 0).io_context(|| format!("open {path:?}"))?;
         Ok(Self {
             output,
             bytes: slots,
@@ -96,6 +98,6 @@ impl HeadFile {
         file.offset %= 2 * SLOT_BYTES as u64;
         self.bytes[file.offset as usize..][..SLOT_BYTES].copy_from_slice(&slot);
         let written = file.write_all(&slot).and_then(|()| file.sync());
-        written.doing(|| format!("write {:?}", file.path))
+        written.io_context(|| format!("write {:?}", file.path))
     }
 }

@@ -1,14 +1,14 @@
-//! Every history that can be put together from the blocks in a save's folder, whichever files they
-//! are in. It reads them all, so it is for a folder whose files do not agree.
+//! Assembles every history from the blocks in a save's folder, whichever files they are in. It
+//! reads all the files, so it is used only when they disagree.
 
 use std::cmp::Reverse;
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, VecDeque};
 use std::path::Path;
 
-use sunstone_core::Digest;
+use sunstone_engine::Digest;
 
-use super::claims::{self, Claim, Claims};
+use super::file_tips::{self, FileTip, FileTips};
 use super::journal::{self, Journal};
 use super::log_files::{self, Content, LogFile};
 use super::{files, head};
@@ -23,7 +23,7 @@ fn key(mark: &Mark) -> Key {
     (mark.records, mark.head)
 }
 
-/// Blocks that lead from a first record to the place where they end.
+/// A chain of blocks from a log's first record to its tip.
 #[derive(Clone)]
 pub struct History {
     pub blocks: Vec<Block>,
@@ -37,7 +37,8 @@ impl History {
         around.is_some_and(|block| block.passes(mark).unwrap_or(false))
     }
 
-    /// How many records its first block stands for. A base stands for many.
+    /// The record count at the end of its first block. For a trimmed log, that includes all the
+    /// records that the base replaces.
     fn trimmed_records(&self) -> u64 {
         self.blocks.first().map_or(0, |first| first.end.records)
     }
@@ -45,31 +46,31 @@ impl History {
 
 #[derive(Default)]
 pub struct Histories {
-    /// By where they start.
+    /// The blocks, by their start.
     blocks: BTreeMap<Key, Vec<Block>>,
     bytes: u64,
     /// For each place that can be reached from a first record, the start of the block that leads there.
     reached: BTreeMap<Key, Mark>,
-    /// The ends that heads, databases and bundles name.
+    /// The tips that are stored in head files, databases and bundles.
     tips: Vec<Tip>,
     bookmarks: Vec<(Mark, Vec<Bookmark>)>,
 }
 
 impl Histories {
-    /// `more` are blocks that a running game has kept hold of.
-    pub fn gather(save: &Path, claims: &Claims, more: Vec<Block>) -> Result<Self> {
+    /// Reads every block in the folder. `more` are blocks that a running game still has.
+    pub fn gather(save: &Path, file_tips: &FileTips, more: Vec<Block>) -> Result<Self> {
         let mut found = Self::default();
         found.add(more)?;
         found.tips.extend(head::read(save)?.tip);
         let segments = Journal::read(save)?.segments.into_iter();
         let own = (segments.map(journal::segment_file))
             .map(|name| LogFile::own(save, &name, Content::Blocks))
-            .chain([claims::database_file(save)]);
-        // What was set aside may be the missing part of a history whose other files came later.
+            .chain([file_tips::database_file(save)]);
+        // A file in `damaged/` may be the missing part of a history whose other files came later.
         for file in own.chain(log_files::list(save, files::DAMAGED)?.files) {
             found.add(file.read()?.0)?;
         }
-        for Claim { file, tip } in claims.claims.iter().chain(&claims.kept) {
+        for FileTip { file, tip } in file_tips.file_tips.iter().chain(&file_tips.kept) {
             if file.content != Content::Blocks {
                 found.tips.push(*tip);
             }
@@ -87,7 +88,7 @@ impl Histories {
         for block in blocks {
             let siblings = self.blocks.entry(key(&block.start)).or_default();
             match siblings.iter_mut().find(|it| it.end == block.end) {
-                // Of two first blocks with one head, the longer has what the log starts from.
+                // Of two genesis blocks with the same head, the longer one includes the start state.
                 Some(known)
                     if block.start.records == 0 && block.frame().len() > known.frame().len() =>
                 {
@@ -104,7 +105,8 @@ impl Histories {
         Error::if_past(what, self.bytes, limits::BUNDLE_BYTES, "bytes")
     }
 
-    /// Whole logs come before trimmed ones, so a place that both reach is reached from the genesis.
+    /// Fills `reached`. Untrimmed logs go first, so a place that a trimmed log also reaches is
+    /// traced back to the genesis.
     fn search(&mut self) {
         let mut firsts: Vec<_> = (self
             .blocks
@@ -124,7 +126,7 @@ impl Histories {
         }
     }
 
-    /// The history that ends exactly at `end`, if a block does.
+    /// Returns the history that ends exactly at `end`, if a block ends there.
     pub fn up_to(&self, end: &Mark) -> Option<History> {
         self.up_to_key(key(end))
     }
@@ -145,7 +147,7 @@ impl Histories {
         Some(History { blocks, tip })
     }
 
-    /// Those that no other continues. The less trimmed come first, and among those the longer.
+    /// Returns the histories that no other continues: least trimmed first, and then longest first.
     pub fn all(&self) -> Vec<History> {
         let ends = (self.reached.keys()).filter(|end| !self.blocks.contains_key(end));
         let mut found: Vec<History> = Vec::new();
@@ -162,15 +164,15 @@ impl Histories {
         found
     }
 
-    /// The one that a save goes on with: the longest that has all which is known to have been
-    /// saved. If nothing of the save's own says how much that is, any other head, database or bundle may.
+    /// Returns the history that the save continues with: the first of `all` that passes through
+    /// `saved`. If `saved` is `None`, the tip of any head file, database or bundle will do.
     pub fn main(&self, saved: Option<Tip>) -> Option<History> {
         let witnesses = saved.as_ref().map_or(&self.tips[..], std::slice::from_ref);
         let is_witnessed = |it: &History| witnesses.iter().any(|tip| it.passes(&tip.mark));
         self.all().into_iter().find(is_witnessed)
     }
 
-    /// A history as a log of its own, with its chain checked and its segments cut as they should be.
+    /// Converts a history to an archive, checking its chain and cutting it into the standard segments.
     pub fn archive(&self, history: &History) -> Result<Archive> {
         let mut recording = Recording::default();
         (history.blocks.iter()).try_for_each(|block| recording.copy(block, |_| true))?;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::disk::Output;
 use super::files::{self, Draft};
-use crate::error::{Doing, Result};
+use crate::error::{IoContext, Result};
 use crate::log::block::Block;
 use crate::log::frame::{self, Flaw};
 use crate::{Error, limits};
@@ -41,7 +41,7 @@ fn missing(first_record: u64) -> Error {
     Error::damaged(first_record, format!("{file} is missing"))
 }
 
-/// Whether a name in the journal's folder is one that a save would have, or a conflict name for one.
+/// Whether a name in `journal/` is one that the store writes, or a sync tool's conflict copy of one.
 pub fn is_ours(name: &str) -> bool {
     name.starts_with("tail") || name.contains(SEGMENT)
 }
@@ -56,10 +56,10 @@ pub struct Journal {
     save: PathBuf,
     /// The first record of each segment file, ascending.
     pub segments: Vec<u64>,
-    /// The tail's blocks, as far as they are whole.
+    /// The tail's blocks, up to the first damaged one.
     pub tail: Vec<Block>,
     pub has_tail: bool,
-    /// Whether the tail goes on after them, with a torn write or with damage.
+    /// Whether the tail has more bytes after those blocks: a torn write, or damage.
     pub has_leftovers: bool,
 }
 
@@ -88,8 +88,9 @@ impl Journal {
         })
     }
 
-    /// A segment that was sealed after the journal was read counts as missing. It could run past
-    /// the end that was found then, and its records are in the tail that was read.
+    /// Reads the segment that starts at `first_record`. One that was sealed after the journal was
+    /// read counts as missing: it could run past the end that was found, and `tail` has its
+    /// records.
     pub fn segment(&self, first_record: u64) -> Result<Block> {
         self.segments
             .binary_search(&first_record)
@@ -97,13 +98,13 @@ impl Journal {
         read_segment(&self.save, first_record)
     }
 
-    /// Makes the tail hold just `blocks`. It is written anew even if it looks right, because after
-    /// a kill or a failed sync what can be read from it may not be on the disk.
+    /// Rewrites the tail to hold only `blocks`. It does so even if the tail looks right, because
+    /// after a kill or a failed fsync its bytes may be only in the page cache.
     pub fn reset_tail(&self, blocks: &[Block]) -> Result<Tail> {
         let path = self.save.join(TAIL_FILE);
         let bytes: Vec<_> = blocks.iter().flat_map(Block::frame).copied().collect();
         let draft = Draft::within(&path)?.holding(&bytes)?;
-        // A tail that only seemed to be missing has records that were never read.
+        // If the tail was missing and has reappeared, it has unread records, so do not replace it.
         match self.has_tail {
             true => draft.replace()?,
             false => draft.publish().map_err(|error| match error {
@@ -115,7 +116,7 @@ impl Journal {
             })?,
         }
         let output = Output::open(&path, bytes.len() as u64);
-        Ok(Tail(output.doing(|| format!("open {path:?}"))?))
+        Ok(Tail(output.io_context(|| format!("open {path:?}"))?))
     }
 }
 
@@ -130,13 +131,13 @@ impl Tail {
     pub fn append(&mut self, block: &Block) -> Result<()> {
         let file = &mut self.0;
         let written = file.write_all(block.frame()).and_then(|()| file.sync());
-        written.doing(|| format!("write {:?}", file.path))
+        written.io_context(|| format!("write {:?}", file.path))
     }
 
     /// Empties it, once its blocks are in a segment.
     pub fn clear(&mut self) -> Result<()> {
         let file = &mut self.0;
         let cleared = file.empty().and_then(|()| file.sync());
-        cleared.doing(|| format!("empty {:?}", file.path))
+        cleared.io_context(|| format!("empty {:?}", file.path))
     }
 }

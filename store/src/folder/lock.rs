@@ -1,4 +1,4 @@
-//! One writer at a time. The lock is the operating system's, so a kill leaves none behind.
+//! The lock that allows one writer at a time. It is an OS file lock, so a kill releases it.
 
 use std::fs::{File, TryLockError};
 use std::path::Path;
@@ -6,19 +6,21 @@ use std::time::Duration;
 
 use super::{disk, files};
 use crate::Error;
-use crate::error::{Doing, Result};
+use crate::error::{IoContext, Result};
 
 pub const FILE: &str = "lock";
-/// A reader holds the lock only while it finds the log's end or reads sled, and a writer waits this long for that.
-const PATIENCE: Duration = Duration::from_secs(30);
+/// How long a writer waits for readers. They hold the lock only while they find the log's end or
+/// read sled.
+const TIMEOUT: Duration = Duration::from_secs(30);
 const RETRY: Duration = Duration::from_millis(10);
-/// A process that has just been killed may hold its lock a moment longer.
+/// How long a writer waits for another writer, since a killed process may hold its lock for a moment.
 const GRACE: Duration = Duration::from_millis(200);
 
 /// Held until it is dropped.
 pub struct Lock(Option<File>);
 
-/// Closing the file would not be enough while a child process that is starting has a copy of it.
+/// Unlocks explicitly. Closing is not enough while a child process that is being spawned has a copy
+/// of the file descriptor.
 impl Drop for Lock {
     fn drop(&mut self) {
         if let Some(file) = &self.0 {
@@ -36,14 +38,14 @@ impl Lock {
             .append(true)
             .read(true)
             .open(&path)
-            .doing(action)?;
+            .io_context(action)?;
         let mut waited = Duration::ZERO;
-        while !is_taken(file.try_lock()).doing(action)? {
-            let only_readers = is_taken(file.try_lock_shared()).doing(action)?;
+        while !was_acquired(file.try_lock()).io_context(action)? {
+            let only_readers = was_acquired(file.try_lock_shared()).io_context(action)?;
             if only_readers {
-                file.unlock().doing(action)?;
+                file.unlock().io_context(action)?;
             }
-            if waited >= if only_readers { PATIENCE } else { GRACE } {
+            if waited >= if only_readers { TIMEOUT } else { GRACE } {
                 return Err(Error::InUse(save.to_owned()));
             }
             std::thread::sleep(RETRY);
@@ -59,7 +61,7 @@ impl Lock {
             .0
             .as_ref()
             .map_or(Ok(true), |it| disk::is_at(it, &path));
-        is_at.doing(|| format!("look at {path:?}"))
+        is_at.io_context(|| format!("look at {path:?}"))
     }
 
     /// Stands in for a reader's lock, in the process that holds the writer's.
@@ -67,20 +69,20 @@ impl Lock {
         Self(None)
     }
 
-    /// Keeps writers out for a moment. Gives nothing if one is at work.
+    /// Takes a shared lock, which keeps writers out. Returns `None` if a writer holds the lock.
     pub fn to_read(save: &Path) -> Result<Option<Self>> {
         let path = save.join(FILE);
         let action = || format!("lock {path:?}");
-        let Some(file) = files::if_present(File::open(&path)).doing(action)? else {
+        let Some(file) = files::if_present(File::open(&path)).io_context(action)? else {
             return Ok(Some(Self(None)));
         };
-        Ok(is_taken(file.try_lock_shared())
-            .doing(action)?
+        Ok(was_acquired(file.try_lock_shared())
+            .io_context(action)?
             .then_some(Self(Some(file))))
     }
 }
 
-fn is_taken(attempt: std::result::Result<(), TryLockError>) -> std::io::Result<bool> {
+fn was_acquired(attempt: std::result::Result<(), TryLockError>) -> std::io::Result<bool> {
     match attempt {
         Ok(()) => Ok(true),
         Err(TryLockError::WouldBlock) => Ok(false),

@@ -1,5 +1,6 @@
-//! The files in a save, besides its own journal, head and sled, that hold some of a log: backups,
-//! and whatever a sync tool or a person has left there. They are known by their first bytes.
+//! Finds the files in a save, besides its own journal, head and sled, that hold part of a log:
+//! backups, and whatever a sync tool or a person has left there. They are recognised by their first
+//! bytes.
 
 use std::fs::File;
 use std::io::{self, BufReader, Read};
@@ -9,7 +10,7 @@ use super::database::image::{self, Image};
 use super::database::{self, ReadDatabase};
 use super::{backups, disk, files, head, journal, lock, snapshots};
 use crate::bundle::read_frame;
-use crate::error::{Doing, Result};
+use crate::error::{IoContext, Result};
 use crate::extras::Extras;
 use crate::limits;
 use crate::log::block::Block;
@@ -30,7 +31,7 @@ pub enum Content {
 #[derive(Debug, Clone)]
 pub struct LogFile {
     pub path: PathBuf,
-    /// Its path within the save, to show.
+    /// Its path within the save, for messages.
     pub name: String,
     pub content: Content,
 }
@@ -38,11 +39,11 @@ pub struct LogFile {
 #[derive(Default)]
 pub struct Listing {
     pub files: Vec<LogFile>,
-    /// The names that could not be looked at, each with the reason.
+    /// The files and folders that could not be read, each with the reason.
     pub unread: Vec<(String, String)>,
 }
 
-/// Whether this is a name that the store itself reads or has no use for.
+/// Whether a path is one of the store's own working or temporary files, which the search skips.
 fn is_own(name: &str) -> bool {
     match name.split_once('/') {
         _ if name.ends_with(".unfinished") => true,
@@ -65,7 +66,7 @@ pub fn list(save: &Path, within: &str) -> Result<Listing> {
                 listing.unread.push((prefix, error.to_string()));
                 continue;
             }
-            other => other.doing(|| format!("list {folder:?}"))?,
+            other => other.io_context(|| format!("list {folder:?}"))?,
         };
         for entry in entries.into_iter().flatten() {
             let name = format!("{prefix}/{}", entry.to_string_lossy());
@@ -87,7 +88,7 @@ pub fn list(save: &Path, within: &str) -> Result<Listing> {
                         listing.unread.push((name, error.to_string()));
                     }
                     other => {
-                        let content = other.doing(|| format!("read {path:?}"))?.flatten();
+                        let content = other.io_context(|| format!("read {path:?}"))?.flatten();
                         (listing.files).extend(content.map(|content| LogFile {
                             path,
                             name,
@@ -126,12 +127,13 @@ impl LogFile {
         is_own(&self.name)
     }
 
-    /// Gives nothing if it has gone, or can never be read.
+    /// Returns `None` if the file is missing or permanently unreadable.
     fn open(&self) -> Result<Option<BufReader<File>>> {
         Ok(files::open(&self.path)?.map(BufReader::new))
     }
 
-    /// How far it says that its log goes. Little of a large file is read for this.
+    /// Returns the tip of the log according to this file. Only a little of a database or bundle is
+    /// read.
     pub fn tip(&self) -> Result<Option<Tip>> {
         match self.content {
             Content::Head => Ok(head::read_file(&self.path)?.tip),
@@ -149,7 +151,7 @@ impl LogFile {
         }
     }
 
-    /// Its blocks as far as they are whole, and a bundle's extras.
+    /// Returns the file's blocks up to the first damaged one, and a bundle's extras.
     pub fn read(&self) -> Result<(Vec<Block>, Extras)> {
         let (mut blocks, mut extras) = (Vec::new(), Extras::default());
         let Some(mut file) = self.open()? else {
@@ -178,7 +180,7 @@ impl LogFile {
     }
 }
 
-/// Every block in a `db` that was in `folder`. Its genesis is given with what the log starts from.
+/// Returns every block in a `db` file from `folder`. The genesis block includes the start state.
 pub fn blocks_in_db(file: File, folder: &Path) -> Result<Vec<Block>> {
     let Some(image) = Image::of_file(file, folder)? else {
         return Ok(Vec::new());

@@ -13,59 +13,62 @@
 
 pub mod backups;
 pub mod bookmarks;
-pub mod claims;
 mod committer;
 pub mod copies;
 pub mod database;
 pub mod disk;
+pub mod erased;
 mod fast_forward;
+pub mod file_tips;
 pub mod files;
 pub mod head;
-mod healing;
 pub mod histories;
-pub mod importing;
+pub mod import;
 pub mod journal;
 pub mod lock;
 pub mod log_files;
-mod mending;
-pub mod migrating;
-mod reading;
-mod rebuilding;
+mod maintenance;
+pub mod migrate;
+mod read;
+mod rebuild_database;
 mod reconcile;
+mod recover;
+mod repair_segment;
 mod service;
 pub mod snapshots;
 #[cfg(test)]
 mod tests;
 pub mod unfinished;
-mod upkeep;
 pub mod writer;
 
 use std::fs;
 use std::io::{BufReader, ErrorKind};
 use std::path::Path;
 
-use sunstone_core::{Edition, Game, Seed, State, Tick};
+use self::erased::{AnyGame, AnyState};
+use crate::log::record::EncodedStep;
 
 use self::lock::Lock;
 use self::service::Service;
 use crate::bundle::Bundle;
-use crate::error::{Doing, Result};
+use crate::error::{IoContext, Result};
 use crate::log::block::Block;
 use crate::log::genesis::Genesis;
 use crate::log::mark::Tip;
 use crate::{Archive, Error};
 
-/// A save folder, ready to play on.
-pub struct Opened<G: Game> {
-    pub service: Service<G>,
-    pub state: State<G>,
-    pub recent: Vec<(Tick, G::Event)>,
+/// A save folder that has been opened for play.
+pub struct Opened {
+    pub service: Service,
+    pub state: AnyState,
+    /// The most recent steps, whose events are needed to draw the first frame.
+    pub recent: Vec<EncodedStep>,
 }
 
-/// Writing the genesis segment, after its head, is what makes a folder a save. Opening builds all the rest from it,
-/// so a kill at any point leaves either no save or a whole one.
-pub fn create<G: Game>(folder: &Path, seed: Seed, edition: &Edition<G>) -> Result<Opened<G>> {
-    let genesis = Block::of_genesis(&Genesis::new(seed, edition)?)?;
+/// Creates a save. The folder becomes one when the genesis segment is written, after the head.
+/// Opening derives the other files, so a kill at any point leaves either no save or a complete one.
+pub fn create(game: AnyGame, folder: &Path, genesis: &Genesis) -> Result<Opened> {
+    let genesis = Block::of_genesis(genesis)?;
     let taken = || Error::AlreadyExists(folder.to_owned());
     let check_vacant = || is_vacant(folder)?.then_some(()).ok_or_else(taken);
     check_vacant()?;
@@ -76,31 +79,31 @@ pub fn create<G: Game>(folder: &Path, seed: Seed, edition: &Edition<G>) -> Resul
     if is_just_created(folder)? {
         files::remove(&folder.join(head::FILE))?;
     }
-    // A save that only seemed to be missing has its files in the way.
+    // If a save's files have appeared since the check, these writes fail and do not replace them.
     let written = head::create(folder, &Tip::after(genesis.end))
         .and_then(|()| journal::draft_segment(folder, &genesis)?.publish());
     match written {
         Err(Error::AlreadyExists(_)) => Err(taken()),
-        other => other.and_then(|()| start(folder, lock)),
+        other => other.and_then(|()| start(game, folder, lock)),
     }
 }
 
-pub fn open<G: Game>(folder: &Path) -> Result<Opened<G>> {
+pub fn open(game: AnyGame, folder: &Path) -> Result<Opened> {
     check_is_save(folder)?;
-    start(folder, Lock::to_write(folder)?)
+    start(game, folder, Lock::to_write(folder)?)
 }
 
-fn start<G: Game>(folder: &Path, lock: Lock) -> Result<Opened<G>> {
+fn start(game: AnyGame, folder: &Path, lock: Lock) -> Result<Opened> {
     let mut notices = Vec::new();
-    let (whole, _) = migrating::open_upgraded::<G>(folder, &mut notices)?;
+    let (recovered, _) = migrate::open_upgraded(game, folder, &mut notices)?;
     Ok(Opened {
-        state: whole.committer.state.clone(),
-        service: Service::new(whole.committer, lock, notices, whole.branches)?,
-        recent: whole.recent,
+        state: recovered.committer.state.clone_box(),
+        service: Service::new(recovered.committer, lock, notices, recovered.branches)?,
+        recent: recovered.recent,
     })
 }
 
-/// Whether there is nothing here but what an interrupted creation leaves.
+/// Whether the folder is empty, apart from what an interrupted creation leaves.
 fn is_vacant(folder: &Path) -> Result<bool> {
     if folder.is_file() {
         return Ok(false);
@@ -129,7 +132,7 @@ pub fn check_is_save(folder: &Path) -> Result<()> {
             "it is a file, and only a save folder can be played on",
         ));
     }
-    // Nearly every save has this, and then no folder need be listed.
+    // Fast path: nearly every save has a tail file, so no folder need be listed.
     if folder.join(journal::TAIL_FILE).is_file() {
         return Ok(());
     }
@@ -151,7 +154,8 @@ pub fn check_is_save(folder: &Path) -> Result<()> {
         name.starts_with(head::FILE)
             && disk::read(&folder.join(name), 3).is_ok_and(|start| start == b"SUNH")
     };
-    // Beside other folders or bundles, a `backups/` with other names in it is a part of a collection.
+    // A `backups/` with other names in it does not make this a save if other folders or bundles are
+    // beside it. Then this is a folder of several saves.
     let is_no_save = |name: &String| {
         name == backups::FOLDER || (folder.join(name).is_file() && !name.contains(".sunlog"))
     };
@@ -172,11 +176,11 @@ pub fn is_file(path: &Path) -> Result<bool> {
         Ok(found) if !found.is_dir() && !found.is_file() => {
             Err(Error::NotASave("it is neither a file nor a folder"))
         }
-        other => Ok(other.doing(|| format!("look at {path:?}"))?.is_file()),
+        other => Ok(other.io_context(|| format!("look at {path:?}"))?.is_file()),
     }
 }
 
 pub fn open_bundle(path: &Path) -> Result<Archive> {
-    let file = disk::open(path).doing(|| format!("open {path:?}"))?;
+    let file = disk::open(path).io_context(|| format!("open {path:?}"))?;
     Bundle::open(BufReader::new(file))
 }

@@ -2,40 +2,40 @@
 //! put old files back, or removed the folder from under a running game.
 //!
 //! Every history in the folder is first written to a bundle in `backups/`. Only then are the
-//! journal and sled made to hold one of them, so wherever this is cut off it can start again.
+//! journal and sled rewritten to hold one of them, so this can be interrupted and run again.
 
 use std::path::Path;
 
-use sunstone_core::Game;
+use super::erased::AnyGame;
 
-use super::claims::{Claim, Claims};
 use super::database::image;
-use super::healing::Survey;
+use super::file_tips::{self, FileTip, FileTips};
 use super::histories::{Histories, History};
 use super::journal::{self, Journal};
-use super::{backups, bookmarks, claims, files, head};
+use super::recover::Survey;
+use super::{backups, bookmarks, files, head};
 use crate::error::Result;
 use crate::log::block::Block;
 use crate::log::mark::{Mark, Tip};
-use crate::migration::check_playable;
 use crate::{Archive, Branch, Error, Notice};
 
 /// What a running game knows of its save, whatever has been done to the folder.
 pub struct Running<'a> {
-    /// What it has acknowledged, and then the end of each step that it has played since.
+    /// The last acknowledged mark, and then the end of each step that it has played since.
     pub marks: &'a [Mark],
-    /// Gives the blocks that it has kept hold of.
+    /// Returns the blocks that it still has in memory or in an open file.
     pub blocks: &'a dyn Fn() -> Result<Vec<Block>>,
 }
 
-/// Surveys a save whose lock is held, first putting its folder in order if that is needed.
-pub fn survey<G: Game>(
+/// Surveys a save whose lock is held. If its files disagree, first rewrites them to hold one history.
+pub fn survey(
+    game: AnyGame,
     save: &Path,
     running: Option<&Running<'_>>,
     notices: &mut Vec<Notice>,
 ) -> Result<Survey> {
-    let in_sled = image::latest_tip(&claims::database_file(save).path)?;
-    let found = match (Survey::of::<G>(save, in_sled), running) {
+    let in_sled = image::latest_tip(&file_tips::database_file(save).path)?;
+    let found = match (Survey::of(game, save, in_sled), running) {
         (Ok(found), Some(running)) if !running.marks.contains(&found.tip.mark) => {
             let problem = "the save was changed while it was being played";
             Err(Error::damaged(found.tip.mark.records, problem))
@@ -44,19 +44,19 @@ pub fn survey<G: Game>(
         (Err(error @ Error::Io { .. }), _) => return Err(error),
         (other, _) => other,
     };
-    let claims = match &found {
-        Ok(found) => Claims::read(save, &found.copies.journal, in_sled)?,
-        Err(_) => Claims::read(save, &Journal::read(save)?, in_sled)?,
+    let file_tips = match &found {
+        Ok(found) => FileTips::read(save, &found.copies.journal, in_sled)?,
+        Err(_) => FileTips::read(save, &Journal::read(save)?, in_sled)?,
     };
-    notices.extend(claims.notices().filter(|_| running.is_none()));
+    notices.extend(file_tips.notices().filter(|_| running.is_none()));
     if let Ok(survey) = &found
-        && claims.agree(&survey.copies, &survey.tip.mark)?
+        && file_tips.agree(&survey.copies, &survey.tip.mark)?
     {
         return found;
     }
 
     let held = running.map_or(Ok(Vec::new()), |running| (running.blocks)())?;
-    let histories = Histories::gather(save, &claims, held)?;
+    let histories = Histories::gather(save, &file_tips, held)?;
     let saved = (found.as_ref().ok().map(|it| it.tip)).or(head::read(save)?.tip.or(in_sled));
     let main = match running {
         Some(running) => (running.marks.iter().rev()).find_map(|mark| histories.up_to(mark)),
@@ -64,16 +64,16 @@ pub fn survey<G: Game>(
     };
     let folder = Folder {
         save,
-        claims,
+        file_tips,
         histories,
     };
     let Some(main) = main else {
-        return found.and_then(|survey| folder.keep_beside_a_hole(survey));
+        return found.and_then(|survey| folder.keep_branches_despite_gap(survey));
     };
     let log = folder.histories.archive(&main)?;
-    // All of it is known to load before any of it is written.
-    check_playable::<G>(&log.end())?;
-    log.replay::<G>()?.state_at(log.through())?;
+    // Check that the log loads before writing any of it.
+    game.check_playable(&log.end())?;
+    game.last_state(&log)?;
 
     let branches = folder.keep_others(|mark| main.passes(mark), |it| it.last_shared(&log))?;
     let told = notices.len();
@@ -94,7 +94,7 @@ pub fn survey<G: Game>(
     }
     Ok(Survey {
         branches,
-        ..Survey::of_new(save, log.tip)?
+        ..Survey::of_new(game, save, log.tip)?
     })
 }
 
@@ -112,7 +112,7 @@ fn brought_up(was: Option<Tip>, log: &Archive) -> Notice {
 
 struct Folder<'a> {
     save: &'a Path,
-    claims: Claims,
+    file_tips: FileTips,
     histories: Histories,
 }
 
@@ -128,7 +128,7 @@ impl Folder<'_> {
             if is_ours(&history.tip.mark) {
                 continue;
             }
-            if !self.claims.is_kept(&history.tip.mark) {
+            if !self.file_tips.is_kept(&history.tip.mark) {
                 let log = self.histories.archive(&history)?;
                 branches.push(Branch {
                     shared: shared(&log)?,
@@ -136,9 +136,9 @@ impl Folder<'_> {
                     bundle: backups::write_branch(self.save, &log)?,
                 });
             }
-            // Its backups must not take turns with this save's.
-            for Claim { file, tip } in &self.claims.claims {
-                if backups::takes_turns(&file.name)
+            // Remove the branch's rotating backups, so that they are not rotated with this save's.
+            for FileTip { file, tip } in &self.file_tips.file_tips {
+                if backups::is_rotating(&file.name)
                     && history.passes(&tip.mark)
                     && !is_ours(&tip.mark)
                 {
@@ -149,9 +149,9 @@ impl Folder<'_> {
         Ok(branches)
     }
 
-    /// For a save that plays on though its old history has a hole. What ends before its last
-    /// segment may well be of that history, and is left as it is.
-    fn keep_beside_a_hole(&self, survey: Survey) -> Result<Survey> {
+    /// Keeps the other histories of a save that is playable but has a gap earlier in its log. A
+    /// history that ends before the last segment may be this save's own, and is left as it is.
+    fn keep_branches_despite_gap(&self, survey: Survey) -> Result<Survey> {
         let (copies, end) = (&survey.copies, survey.tip.mark);
         let last_segment = copies.journal.segments.last().copied().unwrap_or(0);
         let is_ours = |mark: &Mark| {
@@ -169,12 +169,12 @@ impl Folder<'_> {
         Ok(Survey { branches, ..survey })
     }
 
-    /// Files that name play of which the folder has no whole copy go to `damaged/`. So does sled,
-    /// unless all that it has is in a bundle now.
+    /// Moves to `damaged/` each file whose history the folder has no complete copy of. sled goes
+    /// there too, unless a bundle now has all of its log, and then it is deleted.
     fn set_aside_fragments(&self, main: &History, notices: &mut Vec<Notice>) -> Result<()> {
         let (all, mut is_sled_kept) = (self.histories.all(), false);
-        let sled = claims::database_file(self.save).path;
-        for claim @ Claim { file, tip } in &self.claims.claims {
+        let sled = file_tips::database_file(self.save).path;
+        for claim @ FileTip { file, tip } in &self.file_tips.file_tips {
             if std::iter::once(main)
                 .chain(&all)
                 .any(|it| it.passes(&tip.mark))

@@ -1,65 +1,70 @@
-//! Keeping a save: the steps that are not yet safe, what is done when a commit fails, and who is
-//! told. The writer thread says when; nothing here waits on a clock.
+//! The writer thread's state: uncommitted steps, recovery from a failed commit, and subscribers.
+//! `writer.rs` decides when to commit, and nothing here waits on a clock.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
-use std::sync::mpsc::Sender;
 
-use sunstone_core::{Game, Tick, panic_words};
+use sunstone_engine::{Tick, panic_message};
 
-use super::committer::{Committer, Remains};
-use super::healing::{self, Whole};
+use super::committer::{Committer, RetainedLog};
+use super::erased::AnyGame;
 use super::lock::Lock;
+use super::maintenance::{self, Maintenance};
 use super::reconcile::{self, Running};
-use super::upkeep::{self, Upkeep};
+use super::recover::{self, Recovered};
 use super::{bookmarks, database, files};
 use crate::error::Result;
 use crate::log::record::EncodedStep;
-use crate::{Bookmark, Branch, Entry, Error, Notice, SaveStatus, extras};
+use crate::{Bookmark, Branch, Error, Notice, SaveStatus, extras};
 
-/// How many more pieces of upkeep closing waits for: enough for some hours of play, and no more
-/// however long the history.
+/// The most pieces of maintenance that closing waits for, unless a backup is under way. It is
+/// enough to check some hours of play.
 const CLOSING_WORK: usize = 40;
 
-pub struct Service<G: Game> {
+/// A callback for each acknowledged step. It returns `false` to unsubscribe.
+pub type Subscriber = Box<dyn FnMut(&EncodedStep) -> bool + Send>;
+
+pub struct Service {
+    game: AnyGame,
     save: PathBuf,
-    /// Absent after a failure, until the save has been opened again. sled needs that too.
-    committer: Option<Committer<G>>,
-    /// What is kept of the save in the meantime.
-    remains: Option<Remains>,
+    /// `None` after a failure, until the save is reopened. sled must be reopened after one too.
+    committer: Option<Committer>,
+    /// The log data that is kept while `committer` is `None`.
+    remains: Option<RetainedLog>,
     pub status: SaveStatus,
     unsaved: Vec<EncodedStep>,
     through: Tick,
-    /// All of the save's, in case its folder goes, and whether any is still to be written.
+    /// All of the save's bookmarks, kept in memory in case its folder is removed.
     bookmarks: Vec<Bookmark>,
     has_unsaved_bookmarks: bool,
     /// Each with the first record that it wants.
-    subscribers: Vec<(u64, Sender<Entry<G>>)>,
-    upkeep: Upkeep,
+    subscribers: Vec<(u64, Subscriber)>,
+    maintenance: Maintenance,
     is_sled_suspect: bool,
-    /// Upkeep asks for that once a sitting at most, since it cannot always be done.
+    /// Whether maintenance has asked to rebuild sled. It may once a session, since a rebuild can fail.
     has_asked_to_rebuild: bool,
-    /// It is last, so that it is let go of after the files.
+    /// The last field, so that on drop the lock is released after the files are closed.
     lock: Lock,
 }
 
-/// A panic, in a library or in the game's `apply`, is a failure like any other.
+/// Runs `work`, and turns a panic, in a library or in the game's `apply`, into an error.
 fn without_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-        let problem = format!("the writer panicked: {}", panic_words(panic.as_ref()));
+        let problem = format!("the writer panicked: {}", panic_message(panic.as_ref()));
         Err(Error::unstorable(problem))
     })
 }
 
-impl<G: Game> Service<G> {
+impl Service {
     pub fn new(
-        committer: Committer<G>,
+        committer: Committer,
         lock: Lock,
         notices: Vec<Notice>,
         branches: Vec<Branch>,
     ) -> Result<Self> {
         let (tip, save) = (committer.tip, committer.save.clone());
         Ok(Self {
+            game: committer.game,
             committer: Some(committer),
             remains: None,
             status: SaveStatus {
@@ -72,7 +77,7 @@ impl<G: Game> Service<G> {
             bookmarks: bookmarks::read(&save)?.extras.bookmarks,
             has_unsaved_bookmarks: false,
             subscribers: Vec::new(),
-            upkeep: Upkeep::default(),
+            maintenance: Maintenance::default(),
             is_sled_suspect: false,
             has_asked_to_rebuild: false,
             save,
@@ -90,7 +95,7 @@ impl<G: Game> Service<G> {
         self.has_unsaved_bookmarks = true;
     }
 
-    pub fn subscribe(&mut self, subscriber: Sender<Entry<G>>) {
+    pub fn subscribe(&mut self, subscriber: Subscriber) {
         let end = self
             .unsaved
             .last()
@@ -116,8 +121,8 @@ impl<G: Game> Service<G> {
         self.remains = (self.committer.take().map(Committer::into_remains)).or(self.remains.take());
     }
 
-    /// After a failure the steps are kept, and the first cause stands until a commit succeeds, so
-    /// that the player gets one warning and not one for each try.
+    /// Commits the unsaved steps. After a failure they are kept, and the status keeps the first
+    /// error until a commit succeeds, so that the player gets one warning and not one for each try.
     pub fn commit(&mut self) -> Result<()> {
         self.check_in_place();
         if let Err(error) = without_panic(|| self.try_commit()) {
@@ -128,7 +133,7 @@ impl<G: Game> Service<G> {
         }
         self.status.failure = None;
         for step in std::mem::take(&mut self.unsaved) {
-            self.announce(&step)?;
+            (self.subscribers).retain_mut(|(from, tell)| step.start.records < *from || tell(&step));
         }
         Ok(())
     }
@@ -149,18 +154,9 @@ impl<G: Game> Service<G> {
         Ok(())
     }
 
-    fn announce(&mut self, step: &EncodedStep) -> Result<()> {
-        if !self.subscribers.is_empty() {
-            let entry = Entry::new(step.decode()?, step);
-            (self.subscribers)
-                .retain(|(from, to)| entry.seq < *from || to.send(entry.clone()).is_ok());
-        }
-        Ok(())
-    }
-
     /// Opens the save again, and makes it end at a step that this session knows: anything else would
     /// mean appending to another history.
-    fn reopen(&mut self) -> Result<Committer<G>> {
+    fn reopen(&mut self) -> Result<Committer> {
         if !self.lock.is_in_place(&self.save)? {
             files::make_folder(&self.save)?;
             self.lock = Lock::to_write(&self.save)?;
@@ -168,15 +164,13 @@ impl<G: Game> Service<G> {
         let unsaved = self.unsaved.iter().map(|step| step.end);
         let running = Running {
             marks: &Vec::from_iter([self.status.acknowledged].into_iter().chain(unsaved)),
-            blocks: &|| (self.remains.as_ref()).map_or(Ok(Vec::new()), Remains::blocks),
+            blocks: &|| (self.remains.as_ref()).map_or(Ok(Vec::new()), RetainedLog::blocks),
         };
         let mut notices = Vec::new();
-        let whole =
-            reconcile::survey::<G>(&self.save, Some(&running), &mut notices).and_then(|survey| {
-                healing::make_whole::<G>(survey, self.is_sled_suspect, &mut notices)
-            });
+        let whole = reconcile::survey(self.game, &self.save, Some(&running), &mut notices)
+            .and_then(|survey| recover::recover(survey, self.is_sled_suspect, &mut notices));
         self.tell(notices);
-        let Whole {
+        let Recovered {
             committer,
             branches,
             ..
@@ -184,7 +178,7 @@ impl<G: Game> Service<G> {
         self.status.branches.extend(branches);
         (self.remains, self.has_unsaved_bookmarks) = (None, !self.bookmarks.is_empty());
         if std::mem::take(&mut self.is_sled_suspect) {
-            self.upkeep.restart();
+            self.maintenance.restart();
         }
         Ok(committer)
     }
@@ -197,29 +191,29 @@ impl<G: Game> Service<G> {
         }
     }
 
-    pub fn has_upkeep(&self) -> bool {
-        (self.committer.as_ref()).is_some_and(|committer| self.upkeep.has_work(committer))
+    pub fn has_maintenance(&self) -> bool {
+        (self.committer.as_ref()).is_some_and(|committer| self.maintenance.has_work(committer))
     }
 
-    /// Does one piece of it.
-    pub fn keep_up(&mut self) {
+    /// Does one piece of maintenance.
+    pub fn maintain(&mut self) {
         let Some(committer) = &self.committer else {
             return;
         };
-        let (mut notices, was_backing_up) = (Vec::new(), self.upkeep.is_backing_up());
-        match without_panic(|| self.upkeep.work(committer, &mut notices)) {
+        let (mut notices, was_backing_up) = (Vec::new(), self.maintenance.is_backing_up());
+        match without_panic(|| self.maintenance.work(committer, &mut notices)) {
             Ok(()) => {}
-            // What it found then says nothing of the save, which is about to be written again.
+            // The files were replaced, so ignore the error. The next commit rewrites them.
             Err(_) if committer.check_in_place().is_err() => {
                 self.close();
-                self.upkeep.restart();
+                self.maintenance.restart();
             }
             Err(error) if database::is_damage(&error) && !self.has_asked_to_rebuild => {
                 (self.is_sled_suspect, self.has_asked_to_rebuild) = (true, true);
                 self.close();
             }
-            Err(error) if error.is_damage() => notices.push(healing::beyond_healing(&error)),
-            Err(error) if was_backing_up => notices.push(upkeep::no_backup(&error)),
+            Err(error) if error.is_damage() => notices.push(recover::unrecoverable(&error)),
+            Err(error) if was_backing_up => notices.push(maintenance::no_backup(&error)),
             Err(error) => notices.push(Notice::Unchecked(format!(
                 "The save's history was not checked to its end: {error}. Saving goes on."
             ))),
@@ -227,9 +221,10 @@ impl<G: Game> Service<G> {
         self.tell(notices);
     }
 
-    /// Commits what is left, and gives upkeep a little longer.
+    /// Commits what is left, then does up to `CLOSING_WORK` pieces of maintenance and finishes any
+    /// backup.
     pub fn finish(&mut self) -> Result<()> {
-        self.upkeep.ignore_clock();
+        self.maintenance.ignore_clock();
         let mut work = 0;
         loop {
             self.check_in_place();
@@ -237,10 +232,12 @@ impl<G: Game> Service<G> {
             if self.is_behind() && self.commit().is_err() {
                 self.commit()?;
             }
-            if !self.has_upkeep() || (work >= CLOSING_WORK && !self.upkeep.is_backing_up()) {
+            if !self.has_maintenance()
+                || (work >= CLOSING_WORK && !self.maintenance.is_backing_up())
+            {
                 return Ok(());
             }
-            self.keep_up();
+            self.maintain();
             work += 1;
         }
     }

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
-use sunstone_core::{Game, State};
 
+use super::erased::StateType;
 use super::files::{self, Draft};
 use crate::error::Result;
 use crate::limits;
@@ -18,16 +18,16 @@ use crate::snapshot::{Packed, Snapshot};
 
 pub const FOLDER: &str = "snapshots";
 const ENDING: &str = ".snapshot";
-/// A state of so many times this size is kept at only one segment in so many, which keeps the
-/// snapshots' room in proportion to the log, and a reader's folding in proportion to the state.
+/// A state of N times this size is stored at about one segment in N. That keeps the snapshots' disk
+/// use in proportion to the log, and a reader's folding in proportion to the state.
 const BYTES_A_SEGMENT: usize = 256 << 10;
 
-/// Its path within the save.
+/// Returns a snapshot's path within the save.
 pub fn file(records: u64) -> String {
     format!("{FOLDER}/{records:012}{ENDING}")
 }
 
-/// The count of records at each, ascending.
+/// Returns the record count of each snapshot, ascending.
 pub fn places(save: &Path) -> Result<Vec<u64>> {
     let names = files::list(&save.join(FOLDER))?;
     Ok((names.iter().filter_map(|it| files::number_in(it, ENDING))).collect())
@@ -37,11 +37,11 @@ pub fn places(save: &Path) -> Result<Vec<u64>> {
 pub struct SnapshotFile {
     pub mark: Mark,
     pub schema: u32,
-    /// It is empty at a segment that a large state is not kept at.
+    /// The compressed state. It is empty where a large state was skipped: see `BYTES_A_SEGMENT`.
     deflated: Vec<u8>,
 }
 
-/// Gives nothing if the file is missing or damaged.
+/// Reads a snapshot file. Returns `None` if it is missing or damaged.
 pub fn read(save: &Path, records: u64) -> Result<Option<SnapshotFile>> {
     let bytes = files::read(&save.join(file(records)), frame::LARGEST_BYTES)?;
     Ok(bytes.and_then(|bytes| {
@@ -69,10 +69,10 @@ impl SnapshotFile {
     }
 }
 
-/// Writes the snapshot at the end of a segment, unless the file is just so already.
-pub fn write<G: Game>(save: &Path, mark: &Mark, state: &State<G>) -> Result<()> {
-    let (mut body, packed) = (encode(&(mark, G::SCHEMA))?, encode(&Packed::of(state)?)?);
-    // The head chooses the segments, so every copy of a log keeps the same ones.
+/// Writes the snapshot at the end of a segment, unless the file already has the same bytes.
+pub fn write(save: &Path, mark: &Mark, state: &dyn StateType) -> Result<()> {
+    let (mut body, packed) = (encode(&(mark, state.schema()))?, encode(&state.pack()?)?);
+    // The head hash decides which segments get a state, so every copy of a log picks the same ones.
     let [a, b, ..] = *mark.head.as_bytes();
     let one_in = packed.len().div_ceil(BYTES_A_SEGMENT);
     if packed.len() <= limits::STATE_BYTES && usize::from(u16::from_le_bytes([a, b])) % one_in == 0
@@ -88,7 +88,7 @@ pub fn write<G: Game>(save: &Path, mark: &Mark, state: &State<G>) -> Result<()> 
     );
     let folder = files::make_own_folder(save, FOLDER)?;
     if files::read(&path, frame::LARGEST_BYTES)?.is_some_and(|found| found == bytes) {
-        // After a failure its name may not be durable yet.
+        // After a failure its rename may not be fsynced yet.
         return files::sync_folder(&folder);
     }
     if path.is_dir() {
@@ -97,7 +97,7 @@ pub fn write<G: Game>(save: &Path, mark: &Mark, state: &State<G>) -> Result<()> 
     Draft::within(&path)?.holding(&bytes)?.replace()
 }
 
-/// Removes all but those at `kept`, which is ascending.
+/// Removes every snapshot whose record count is not in `kept`, which must be sorted.
 pub fn remove_others(save: &Path, kept: &[u64]) -> Result<()> {
     (places(save)?.into_iter())
         .filter(|records| kept.binary_search(records).is_err())

@@ -1,16 +1,17 @@
-//! What is being written under a temporary name, so that none of it is left if the work fails or
-//! the process is interrupted.
+//! Tracks temporary files and folders, so that they are removed if the work fails or the process is
+//! interrupted.
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::disk;
 
-/// How long an interrupted process waits for the calls that are under way.
-const PATIENCE: Duration = Duration::from_secs(2);
+/// How long an interrupted process waits for disk calls in progress.
+const TIMEOUT: Duration = Duration::from_secs(2);
 
 static PATHS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
@@ -20,7 +21,7 @@ fn paths() -> MutexGuard<'static, Vec<PathBuf>> {
     PATHS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// A temporary name. Whatever still has it when this is dropped is removed.
+/// A temporary path. The file or folder there is removed on drop.
 pub struct Unfinished(PathBuf);
 
 impl Unfinished {
@@ -33,18 +34,18 @@ impl Unfinished {
         &self.0
     }
 
-    /// Leaves what is there, which is complete though it has not got its own name yet.
+    /// Cancels the removal, and leaves the file or folder at its temporary path.
     pub fn keep(mut self) {
         let path = std::mem::take(&mut self.0);
         paths().retain(|it| *it != path);
     }
 }
 
-/// On a full disk, what was half written must not keep the room.
+/// Removes what was half written, so that it does not take up space on a full disk.
 impl Drop for Unfinished {
     fn drop(&mut self) {
         if self.0.exists() {
-            // The failure that led here is the one to tell, and readers pass over such a name.
+            // Ignore a failure: the earlier error is the one to report, and readers skip such names.
             _ = disk::remove(&self.0);
         }
         paths().retain(|it| *it != self.0);
@@ -64,11 +65,11 @@ pub fn unless_interrupted<T>(call: impl FnOnce() -> T) -> T {
     })
 }
 
-/// For a process that is about to end on a signal. It stops every thread at its next call on the
-/// disk, which leaves saves as a kill would, and removes all that is unfinished.
+/// Call this before the process exits on a signal. It parks every thread at its next disk call,
+/// which leaves saves as a kill would, and removes all temporary files and folders.
 pub fn remove_unfinished() {
     IS_INTERRUPTED.store(true, SeqCst);
-    let deadline = Instant::now() + PATIENCE;
+    let deadline = Instant::now() + TIMEOUT;
     while CALLS_UNDER_WAY.load(SeqCst) > 0 && Instant::now() < deadline {
         std::thread::sleep(Duration::from_millis(1));
     }

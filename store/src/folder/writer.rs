@@ -6,39 +6,39 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use sunstone_core::{Game, Tick};
+use sunstone_engine::Tick;
 
-use super::service::Service;
-use crate::error::{Doing, Result};
+use super::service::{Service, Subscriber};
+use crate::error::{IoContext, Result};
 use crate::log::record::EncodedStep;
-use crate::{Bookmark, Entry, Error, SaveStatus};
+use crate::{Bookmark, Error, SaveStatus};
 
 const COMMIT_INTERVAL: Duration = Duration::from_millis(500);
-/// How often a paused game looks to see that its files are still there.
+/// How often an idle writer checks that the save's files have not been replaced or removed.
 const IDLE_CHECK_INTERVAL: Duration = Duration::from_secs(2);
 
-enum Message<G: Game> {
+enum Message {
     Played {
         steps: Vec<EncodedStep>,
         through: Tick,
         is_urgent: bool,
     },
-    Subscribe(Sender<Entry<G>>),
+    Subscribe(Subscriber),
     Bookmark(Bookmark),
     Flush(Sender<Result<()>>),
     Stop,
 }
 
-/// The game's end of the writer thread. Dropping it commits what is left and unlocks the save.
-pub struct Writer<G: Game> {
+/// The game's handle to the writer thread. Dropping it commits what is left and unlocks the save.
+pub struct Writer {
     pub save: PathBuf,
-    messages: Sender<Message<G>>,
+    messages: Sender<Message>,
     status: Arc<Mutex<SaveStatus>>,
     thread: Option<JoinHandle<Result<()>>>,
 }
 
-impl<G: Game> Writer<G> {
-    pub fn spawn(save: PathBuf, service: Service<G>) -> Result<Self> {
+impl Writer {
+    pub fn spawn(save: PathBuf, service: Service) -> Result<Self> {
         let (messages, inbox) = mpsc::channel();
         let status = Arc::new(Mutex::new(service.status.clone()));
         let shown = Arc::clone(&status);
@@ -48,11 +48,11 @@ impl<G: Game> Writer<G> {
             save,
             messages,
             status,
-            thread: Some(thread.doing(|| "start the writer thread".to_owned())?),
+            thread: Some(thread.io_context(|| "start the writer thread".to_owned())?),
         })
     }
 
-    fn send(&self, message: Message<G>) -> Result<()> {
+    fn send(&self, message: Message) -> Result<()> {
         self.messages.send(message).map_err(|_| stopped())
     }
 
@@ -64,8 +64,8 @@ impl<G: Game> Writer<G> {
         })
     }
 
-    /// If the thread has stopped, the subscriber sees the end at once.
-    pub fn subscribe(&self, subscriber: Sender<Entry<G>>) {
+    /// If the thread has stopped, the subscriber is dropped at once, which closes its channel.
+    pub fn subscribe(&self, subscriber: Subscriber) {
         _ = self.send(Message::Subscribe(subscriber));
     }
 
@@ -91,7 +91,7 @@ impl<G: Game> Writer<G> {
     }
 }
 
-impl<G: Game> Drop for Writer<G> {
+impl Drop for Writer {
     fn drop(&mut self) {
         _ = self.stop();
     }
@@ -101,18 +101,14 @@ fn stopped() -> Error {
     Error::unstorable("the writer thread has stopped")
 }
 
-fn run<G: Game>(
-    mut service: Service<G>,
-    inbox: &Receiver<Message<G>>,
-    shown: &Mutex<SaveStatus>,
-) -> Result<()> {
-    let show = |service: &Service<G>| {
+fn run(mut service: Service, inbox: &Receiver<Message>, shown: &Mutex<SaveStatus>) -> Result<()> {
+    let show = |service: &Service| {
         let mut shown = shown.lock().unwrap_or_else(PoisonError::into_inner);
         shown.clone_from(&service.status);
     };
     let mut next_commit = Instant::now();
     loop {
-        let first = if service.has_upkeep() {
+        let first = if service.has_maintenance() {
             inbox.recv_timeout(Duration::ZERO)
         } else if service.is_behind() {
             inbox.recv_timeout(next_commit.saturating_duration_since(Instant::now()))
@@ -156,8 +152,8 @@ fn run<G: Game>(
         if let Some(reply) = waiting {
             _ = reply.send(outcome);
         }
-        if service.has_upkeep() {
-            service.keep_up();
+        if service.has_maintenance() {
+            service.maintain();
             show(&service);
         }
     }

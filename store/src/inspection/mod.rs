@@ -1,10 +1,10 @@
-//! Auditing and repairing: a look at every byte of a save that takes nothing for granted.
+//! Auditing and repairing: reads and checks every byte of a save, assuming that any may be damaged.
 
-mod folding;
-mod gathering;
-mod judging;
+mod check_copies;
+mod check_state;
 mod other_histories;
 mod pieces;
+mod read_files;
 pub mod report;
 mod scan;
 mod walk;
@@ -13,10 +13,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use sunstone_core::Game;
+use sunstone_engine::Game;
 
-use self::folding::Folding;
-use self::judging::{Cover, Judge};
+use self::check_copies::{CopyCheck, RecordRanges};
+use self::check_state::{CheckSteps, StateCheck};
 use self::other_histories::OtherFiles;
 use self::pieces::Piece;
 use self::report::{Audit, Recovery, Remedy};
@@ -24,12 +24,12 @@ use self::walk::Route;
 use crate::error::Result;
 use crate::extras::Extras;
 use crate::folder::database::image::Image;
-use crate::folder::{self, head::Head};
+use crate::folder::head::Head;
 use crate::log::block::Block;
 use crate::log::mark::{Mark, Tip};
 use crate::migration::check_playable;
 use crate::snapshot::Snapshot;
-use crate::{Error, Recording, limits};
+use crate::{Error, Recording, folder, limits};
 
 /// A save folder or a bundle in any condition, opened to audit or repair. Nothing in it is changed.
 #[derive(Default)]
@@ -46,7 +46,7 @@ pub struct Inspection {
     /// The first record of each segment file, ascending.
     segments: Vec<u64>,
     database: Option<Arc<Image>>,
-    /// sled's current state, and where that is.
+    /// sled's current state. `root` is its tip.
     current: Option<Snapshot>,
     root: Option<Tip>,
     backups: Vec<(String, Backup)>,
@@ -60,7 +60,7 @@ pub struct Inspection {
 enum Backup {
     Whole,
     Damaged(String),
-    /// The game has found it to be of another branch, and told the player.
+    /// A bundle of another branch, which the game has already reported to the player.
     KeptBranch,
 }
 
@@ -110,8 +110,10 @@ impl Inspection {
     ///
     /// # Errors
     /// If the save is of another game, or from a newer build.
-    pub fn audit<G: Game>(&self, progress: impl FnMut(&Mark)) -> Result<Audit> {
-        Ok(self.examine::<G>(None, progress)?.0)
+    pub fn audit<G: Game>(&self, mut progress: impl FnMut(&Mark)) -> Result<Audit> {
+        Ok(self
+            .examine(&mut self.state_check::<G>()?, None, &mut progress)?
+            .0)
     }
 
     /// Audits the save, and gathers all of its log that can be folded from wherever it is left: the
@@ -120,9 +122,17 @@ impl Inspection {
     /// # Errors
     /// As for [`audit`](Self::audit), or if not even the first record is left. If the journal of a save
     /// in use is not enough, [`Error::InUse`], since sled may have the rest.
-    pub fn repair<G: Game>(&self, progress: impl FnMut(&Mark)) -> Result<Recovery> {
+    pub fn repair<G: Game>(&self, mut progress: impl FnMut(&Mark)) -> Result<Recovery> {
+        self.recover(&mut self.state_check::<G>()?, &mut progress)
+    }
+
+    fn recover(
+        &self,
+        state_check: &mut dyn CheckSteps,
+        progress: &mut dyn FnMut(&Mark),
+    ) -> Result<Recovery> {
         let mut recording = Recording::default();
-        let (audit, damaged, last) = self.examine::<G>(Some(&mut recording), progress)?;
+        let (audit, damaged, last) = self.examine(state_check, Some(&mut recording), progress)?;
         let kept = audit.end.records;
         if self.is_in_use && kept < last.records {
             return Err(Error::InUse(self.path.clone()));
@@ -131,7 +141,7 @@ impl Inspection {
             let problem = "no copy of it is whole, so nothing can be recovered";
             return Err(Error::damaged(0, problem));
         }
-        let healed = Cover::of(damaged.0.iter().map(|it| it.start..it.end.min(kept)));
+        let healed = RecordRanges::of(damaged.0.iter().map(|it| it.start..it.end.min(kept)));
         let mut archive = recording.finish(audit.through)?;
         archive.tip.saved_at = self.goal.and_then(|goal| goal.saved_at);
         archive.extras.clone_from(&self.extras);
@@ -142,23 +152,28 @@ impl Inspection {
             archive,
             verified: healed.gaps(0..kept),
             healed: healed.0,
-            lost: Cover::of(Some(kept..last.records)).0,
+            lost: RecordRanges::of(Some(kept..last.records)).0,
             was_through: (self.goal).map(|goal| goal.through.max(last.tick).max(audit.through)),
             audit,
         })
     }
 
-    /// Gives too the records that a copy lacks, and the last place that the log is known to reach.
-    fn examine<G: Game>(
-        &self,
-        mut recording: Option<&mut Recording>,
-        mut progress: impl FnMut(&Mark),
-    ) -> Result<(Audit, Cover, Mark)> {
+    fn state_check<G: Game>(&self) -> Result<StateCheck<'_, G>> {
         if let Some(found) = self.game.clone().filter(|game| game != G::NAME) {
             let expected = G::NAME;
             return Err(Error::WrongGame { found, expected });
         }
         (self.goal).map_or(Ok(()), |goal| check_playable::<G>(&goal.mark))?;
+        Ok(StateCheck::new(self))
+    }
+
+    /// Runs the audit. Also returns the records that a copy lacks, and the log's last known mark.
+    fn examine(
+        &self,
+        state_check: &mut dyn CheckSteps,
+        mut recording: Option<&mut Recording>,
+        progress: &mut dyn FnMut(&Mark),
+    ) -> Result<(Audit, RecordRanges, Mark)> {
         let last_tick = self.goal.map_or(0, |goal| goal.through.0);
         Error::if_past("a log", last_tick, limits::TICKS, "ticks")?;
         let tips = self
@@ -172,15 +187,16 @@ impl Inspection {
             stops_at_goal: self.is_in_use || self.bundle.is_some(),
             marks: (tips.map(|tip| tip.mark).chain(self.other_files.marks())).collect(),
         };
-        let mut folding = Folding::<G>::new(self);
         let chain = route.walk(|step, piece| {
-            if folding.step(step, &piece.file)?
+            if state_check.step(step, &piece.file)?
                 && let Some(recording) = &mut recording
             {
                 match step.start.records {
                     0 => {
-                        **recording =
-                            Recording::after_first(Block::first(step, folding.start.as_ref())?)
+                        **recording = Recording::after_first(Block::first(
+                            step,
+                            state_check.results().start.as_ref(),
+                        )?)
                     }
                     _ => recording.push_encoded(step)?,
                 }
@@ -189,13 +205,14 @@ impl Inspection {
             Ok(())
         })?;
 
+        let folded = std::mem::take(state_check.results());
         let others = self.other_files.findings(&chain)?;
-        let judge = Judge::of(self, chain);
-        let (end, last) = (folding.end, judge.end());
-        let mut findings = judge.findings;
-        findings.extend(folding.findings);
+        let copies = CopyCheck::of(self, chain);
+        let (end, last) = (folded.end, copies.end());
+        let mut findings = copies.findings;
+        findings.extend(folded.findings);
         if end.records < last.records && !self.is_in_use {
-            // With a loss in it, the save may not open, and a repair cannot fold past the loss.
+            // With records lost, the save may not open, and a repair cannot fold past the loss.
             for finding in &mut findings {
                 finding.remedy = match finding.remedy {
                     Remedy::Report => Remedy::Report,
@@ -210,14 +227,14 @@ impl Inspection {
         let reached = tips.filter(|tip| tip.mark == end).map(|tip| tip.through);
         let audit = Audit {
             findings,
-            origin: folding.provenance.origin,
+            origin: folded.provenance.origin,
             end,
-            through: reached.fold(end.tick.max(folding.provenance.origin.tick), Ord::max),
-            provenance: folding.provenance,
-            snapshots: folding.snapshots,
+            through: reached.fold(end.tick.max(folded.provenance.origin.tick), Ord::max),
+            provenance: folded.provenance,
+            snapshots: folded.snapshots,
             backups: self.backups.len() as u64,
             is_in_use: self.is_in_use,
         };
-        Ok((audit, Cover::of(judge.damaged), last))
+        Ok((audit, RecordRanges::of(copies.damaged), last))
     }
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use sunstone_core::Digest;
+use sunstone_engine::Digest;
 
 use super::scan;
 use crate::error::Result;
@@ -13,7 +13,7 @@ use crate::folder::{backups, files, journal};
 use crate::log::block::Block;
 use crate::log::mark::Mark;
 
-/// Where a block was found. Where there is a choice, the earlier is used.
+/// Where a block was found, in order of preference.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Holder {
     /// In its place in the journal, or in the bundle.
@@ -37,7 +37,7 @@ pub struct Piece {
     pub start: Mark,
     pub end: Mark,
     pub is_sealed: bool,
-    /// Of its frame, to know the same bytes when they are met again.
+    /// The hash of its frame, to recognise the same bytes when they are read again.
     pub hash: Digest,
     location: Location,
 }
@@ -72,7 +72,8 @@ pub fn in_file(holder: Holder, path: &Path, file: &str, pieces: &mut Vec<Piece>)
     })
 }
 
-/// A key that cannot be listed may still be read, so the places that `pieces` name are tried too.
+/// Adds sled's blocks to `pieces`. A key that cannot be listed may still be readable, so the starts
+/// of the other pieces are tried too.
 pub fn in_sled(database: &Arc<Image>, pieces: &mut Vec<Piece>) {
     let mut starts = database.block_starts();
     starts.extend(pieces.iter().map(|piece| piece.start.records).chain([0]));
@@ -85,8 +86,9 @@ pub fn in_sled(database: &Arc<Image>, pieces: &mut Vec<Piece>) {
     }
 }
 
-/// Searches every file of the save's own folders, sled's too, in which a small block lies in one
-/// piece. It is a last resort, so what cannot be read is passed over.
+/// Scans every file in the save's own folders for blocks, except the files in `shunned`. That
+/// includes sled's files, where a small block is contiguous. It is a last resort, so unreadable
+/// files are skipped.
 pub fn spares(save: &Path, shunned: &[String]) -> Vec<Piece> {
     let folders = [
         journal::FOLDER,

@@ -1,10 +1,10 @@
-//! What an audit and a repair have to say.
+//! The results of an audit and of a repair.
 
 use std::fmt;
 use std::ops::{Range, RangeInclusive};
 
 use serde::Serialize;
-use sunstone_core::Tick;
+use sunstone_engine::Tick;
 
 use crate::{Archive, Mark, Origin, Provenance};
 
@@ -15,9 +15,9 @@ use crate::{Archive, Mark, Origin, Provenance};
 pub enum FindingKind {
     /// The journal's copy of some records is damaged or missing.
     Journal,
-    /// sled's copy is.
+    /// sled's copy of some records is damaged or missing.
     Database,
-    /// The head file is.
+    /// The head file is damaged, missing, or does not match the log.
     Head,
     /// A backup is damaged, or is not of this log.
     Backup,
@@ -31,20 +31,20 @@ pub enum FindingKind {
     Snapshot,
     /// A stored delta mask is not what the log folds to.
     Mask,
-    /// The stored global flags are not.
+    /// The stored global flags are not what the log folds to.
     Flags,
-    /// The generator no longer gives a place that the log was played on.
+    /// The generator no longer produces a place as it was when the log was played.
     DriftedGenerator,
     /// One of the game's invariants is broken, such as its item ledger.
     Invariant,
     /// A copy of the bookmarks is damaged.
     Bookmarks,
-    /// A file in the folder is of a game that was played apart from this one.
+    /// A file in the folder is of a history that diverged from this one.
     Branch,
     /// A file in the folder could not be read, and may hold some play.
     Unread,
-    /// The log's first state is not what [`Game::start`](sunstone_core::Game::start) gives under
-    /// the same version of the rules.
+    /// The log's first state is not what [`Game::start`](sunstone_engine::Game::start) returns
+    /// under the same version of the rules.
     ChangedStart,
 }
 
@@ -59,9 +59,9 @@ pub enum Remedy {
     Repair,
     /// A repair keeps all that comes before the first loss.
     RepairWithLoss,
-    /// The save is as it was written, by a build with a bug or by a forger.
+    /// Report it: the bytes are intact, so a build with a bug wrote them, or they were forged.
     Report,
-    /// It cannot be judged while a game has sled open.
+    /// It cannot be checked while a game has sled open.
     CloseTheGame,
     /// Some files of another copy of the save are here, and the rest are not.
     FindTheRest,
@@ -130,11 +130,11 @@ impl Finding {
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Audit {
-    /// In the order of the log. A whole save has none, and neither has one that was only killed.
+    /// In the order of the log. A healthy save has none, even if its game was killed.
     pub findings: Vec<Finding>,
     /// Where the log begins. Nothing before a base can be checked, nor that the base follows from it.
     pub origin: Origin,
-    /// What it was played under, as far as it could be folded.
+    /// The rules and tunings that it was played under, as far as it could be folded.
     pub provenance: Provenance,
     /// How far the log could be folded from its start.
     pub end: Mark,
@@ -153,7 +153,7 @@ pub struct Audit {
 pub struct Recovery {
     /// The log as far as it could be recovered, to be made a new save or bundle.
     pub archive: Archive,
-    /// Records that were whole wherever they should be.
+    /// Records that were intact in every copy.
     pub verified: Vec<Range<u64>>,
     /// Records that were damaged in one place, and taken from another.
     pub healed: Vec<Range<u64>>,
@@ -162,7 +162,7 @@ pub struct Recovery {
     /// The last tick that the original is known to have reached. It is absent if nothing is left to
     /// say where the original ended, and then more may be lost than is listed.
     pub was_through: Option<Tick>,
-    /// Every other history that the folder holds whole, such as one that was played apart.
+    /// Every other complete history in the folder, such as a branch that diverged.
     pub branches: Vec<Archive>,
     /// The audit of the original.
     pub audit: Audit,

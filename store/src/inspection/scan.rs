@@ -1,35 +1,35 @@
-//! Finds the whole blocks in a file, whatever lies between them.
+//! Scans a file for intact blocks, skipping any other bytes between them.
 
 use std::io::{BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use crate::bundle::read_frame;
-use crate::error::{Doing, Result};
+use crate::error::{IoContext, Result};
 use crate::folder::disk;
 use crate::limits;
 use crate::log::block::Block;
 use crate::log::frame::Kind;
 
 const START: u32 = u32::from_be_bytes(*b"SUNB");
-/// How much may be read in frames that turn out to be bad. A file of nothing but false starts would
-/// otherwise take time by the square of its size.
-const PATIENCE_BYTES: usize = 256 << 20;
+/// The most bytes that are read in frames that turn out to be bad. A file full of false signatures
+/// would otherwise take quadratic time.
+const MOST_WASTED_BYTES: usize = 256 << 20;
 
 /// Calls `found` with each block and its offset. An error ends the scan with what was found so far.
 pub fn scan(path: &Path, mut found: impl FnMut(u64, &Block)) -> Result<()> {
     let action = || format!("read {path:?}");
-    let mut file = BufReader::new(disk::open(path).doing(action)?);
+    let mut file = BufReader::new(disk::open(path).io_context(action)?);
     let (mut offset, mut last_four, mut wasted, mut blocks) = (0, 0u32, 0, 0);
-    while offset < limits::BUNDLE_BYTES && wasted < PATIENCE_BYTES {
+    while offset < limits::BUNDLE_BYTES && wasted < MOST_WASTED_BYTES {
         let Some(byte) = (&mut file).bytes().next() else {
             break;
         };
-        last_four = last_four << 8 | u32::from(byte.doing(action)?);
+        last_four = last_four << 8 | u32::from(byte.io_context(action)?);
         offset += 1;
         if last_four != START {
             continue;
         }
-        file.seek_relative(-4).doing(action)?;
+        file.seek_relative(-4).io_context(action)?;
         let bytes = read_frame(&mut file, Kind::Block)?;
         match Block::read(&bytes) {
             Ok(_) if blocks == limits::BUNDLE_SEGMENTS => break,
@@ -39,7 +39,7 @@ pub fn scan(path: &Path, mut found: impl FnMut(u64, &Block)) -> Result<()> {
             }
             Err(_) => {
                 wasted += bytes.len() + file.capacity();
-                file.seek(SeekFrom::Start(offset)).doing(action)?;
+                file.seek(SeekFrom::Start(offset)).io_context(action)?;
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sunstone_core::Digest;
+use sunstone_engine::Digest;
 
 use super::pieces::{Holder, Piece};
 use crate::error::Result;
@@ -17,9 +17,9 @@ pub struct Stretch {
 }
 
 pub struct Chain {
-    /// One after the other, from the genesis to the last that is known of.
+    /// Consecutive stretches, from the genesis to the last known record.
     pub stretches: Vec<Stretch>,
-    /// The marks that were passed, at those counts of records that anything names.
+    /// The chain's mark at each record count where a piece starts or ends, or that will be looked up.
     passed: BTreeMap<u64, Mark>,
     /// The frames that have been unpacked, each with what was wrong with it, if anything.
     unpacked: BTreeMap<Digest, Option<String>>,
@@ -29,9 +29,9 @@ pub struct Route<'a> {
     pub pieces: &'a [Piece],
     /// Where the log is known to have reached.
     pub goal: Option<Mark>,
-    /// While a game is at work, what is past the goal is not yet acknowledged.
+    /// Whether to ignore records past the goal, which a running game has not yet acknowledged.
     pub stops_at_goal: bool,
-    /// Other marks that will be asked about.
+    /// Other marks that will be looked up with [`Chain::misses`].
     pub marks: Vec<Mark>,
 }
 
@@ -60,7 +60,7 @@ impl Route<'_> {
             while let Some(index) = waiting.pop_if(|it| pieces[*it].start.records <= mark.records) {
                 around.push(index);
             }
-            // Past the goal, only what opening would keep counts.
+            // Past the goal, ignore spare pieces, as opening the save would.
             around.retain(|&index| {
                 let piece = &pieces[index];
                 piece.end.records > mark.records
@@ -101,7 +101,7 @@ impl Route<'_> {
         }
     }
 
-    /// Where the log takes up again after a hole, or where it should have ended.
+    /// Returns the mark where the log resumes after a hole, or where it should have ended.
     fn far_side(&self, mark: &Mark, waiting: &[usize]) -> Option<Mark> {
         let mut later = waiting.iter().rev().map(|&index| &self.pieces[index]);
         match self.goal.filter(|goal| goal.records > mark.records) {
@@ -113,7 +113,8 @@ impl Route<'_> {
         }
     }
 
-    /// Where two pieces go on from one place in different ways, this tells which is of this log.
+    /// Returns the heads from which the goal can be reached. Where two pieces diverge, that shows
+    /// which belongs to this log.
     fn heads_that_lead_to_goal(&self) -> BTreeSet<Digest> {
         let mut heads = BTreeSet::from_iter(self.goal.map(|goal| goal.head));
         let mut backwards: Vec<_> = self.pieces.iter().collect();

@@ -13,7 +13,7 @@ use super::start::Start;
 use crate::error::{Error, Result};
 use crate::limits::{EXPANSION, SEGMENT_BYTES, STEP_BYTES};
 
-/// Level 9 takes twice as long, for next to nothing.
+/// Level 9 takes twice as long, and saves almost no space.
 pub const DEFLATE_LEVEL: u8 = 4;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -49,14 +49,14 @@ impl Block {
         Self::first(&genesis.to_step()?, genesis.start.as_ref())
     }
 
-    /// The same from a genesis that is encoded already.
+    /// Like `of_genesis`, for a genesis that is already encoded.
     pub fn first(step: &EncodedStep, start: Option<&Start>) -> Result<Self> {
         let start = start.map(Start::deflate).transpose()?;
         let payload = [deflate(&step.bytes), start.unwrap_or_default()].concat();
         Self::new(step.start, step.end, Codec::Deflate, &payload)
     }
 
-    /// Reads the block that `bytes` starts with, and gives the bytes after it.
+    /// Reads the block that `bytes` starts with. Also returns the bytes after it.
     pub fn take(bytes: &[u8]) -> std::result::Result<(Self, &[u8]), Flaw> {
         let (body, rest) = frame::unwrap(Kind::Block, bytes)?;
         let (start, end, codec): (Mark, Mark, _) =
@@ -154,7 +154,7 @@ impl Block {
     }
 }
 
-/// What would inflate past its limit is stored in deflate's plain blocks.
+/// Compresses records. If the ratio would exceed `EXPANSION`, uses deflate's uncompressed blocks.
 fn deflate(records: &[u8]) -> Vec<u8> {
     let payload = compress_to_vec(records, DEFLATE_LEVEL);
     match payload.len() * EXPANSION <= records.len() {
@@ -207,7 +207,8 @@ impl Run {
         self.bytes.is_empty()
     }
 
-    /// The genesis is a segment by itself, so that a save's game can be told at a glance.
+    /// Whether it is time to seal. The genesis is a segment by itself, so that a save's game can be
+    /// read quickly.
     pub fn is_full(&self) -> bool {
         self.bytes.len() >= SEGMENT_BYTES || (self.start.records == 0 && !self.is_empty())
     }
@@ -218,7 +219,7 @@ impl Run {
         Block::new(run.start, run.end, Codec::Deflate, &deflate(&run.bytes))
     }
 
-    /// Takes the steps out as they are, for a commit.
+    /// Takes the steps out as an uncompressed block, for a commit.
     #[cfg(feature = "disk")]
     pub fn cut(&mut self) -> Result<Block> {
         let run = std::mem::replace(self, Self::after(self.end));

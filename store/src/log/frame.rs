@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use sunstone_core::Digest;
+use sunstone_engine::Digest;
 
 use crate::{Error, limits};
 
@@ -31,7 +31,8 @@ impl Kind {
     /// The format that is written. Every earlier one is read too.
     fn format(self) -> u8 {
         match self {
-            // It stands for the folder's layout: in 2, the snapshots are files and are not in sled.
+            // The head's format is the version of the folder's layout. In 2, the snapshots are
+            // files and are not in sled.
             #[cfg(feature = "disk")]
             Self::Head => 2,
             _ => 1,
@@ -46,7 +47,7 @@ pub enum Flaw {
     Checksum,
     Malformed,
     TooLong,
-    /// Whole, and of a format that this build does not know.
+    /// The checksum is right, but this build does not know the format.
     Format {
         found: u8,
         supported: u8,
@@ -105,7 +106,7 @@ pub fn length(kind: Kind, bytes: &[u8]) -> Result<usize, Flaw> {
     Ok(PREFIX_BYTES + body + CHECKSUM_BYTES)
 }
 
-/// Checks the frame that `bytes` starts with. Gives its body, and the bytes after the frame.
+/// Checks the frame that `bytes` starts with. Returns its body, and the bytes after the frame.
 pub fn unwrap(kind: Kind, bytes: &[u8]) -> Result<(&[u8], &[u8]), Flaw> {
     let (frame, rest) = bytes
         .split_at_checked(length(kind, bytes)?)

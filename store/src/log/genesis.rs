@@ -1,7 +1,7 @@
 //! The first record of a log: a genesis, or a base for a log that starts from a state.
 
 use serde::{Deserialize, Serialize};
-use sunstone_core::{Edition, Game, Seed, State, Tick};
+use sunstone_engine::{Edition, Game, Seed, State, Tick};
 
 use super::decode;
 use super::mark::Mark;
@@ -16,24 +16,25 @@ pub struct Genesis {
     pub game: String,
     pub seed: Seed,
     pub versions: Versions,
-    /// It follows the rest, in a record of its own kind.
+    /// It is encoded after the other fields, in a record of kind `BASE`.
     #[serde(skip)]
     pub base: Option<Base>,
-    /// It is in the block and not in the record. A base needs none, and logs of formats 1 to 3 have none.
+    /// The start state, which is stored in the block and not in the record. A base needs none, and
+    /// logs of formats 1 to 3 have none.
     #[serde(skip)]
     pub start: Option<Start>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Base {
-    /// The place in the log that this one was trimmed from. Without it the chain is new.
+    /// The mark in the original log at which this one was trimmed. With `None`, a new chain starts.
     pub parent: Option<Mark>,
     pub is_synthetic: bool,
     /// The tick of the state, and the first tick that may be looked at. The steps between the two
     /// are there for drawing.
     pub tick: Tick,
     pub shown_from: Tick,
-    /// It is in the schema of the genesis's versions, and unlike a snapshot it is upcast.
+    /// The state, in the schema of the genesis's versions. Unlike a snapshot, it is upcast when read.
     pub state: Packed,
 }
 
@@ -45,10 +46,9 @@ pub struct Origin {
     pub tick: Tick,
     /// Whether it starts at a base: a state that is taken on trust, in place of what led to it.
     pub has_base: bool,
-    /// Whether a scenario or a shrinking has had a hand in that state, so that the log is no
-    /// record of real play.
+    /// Whether a scenario or a shrink built or changed that state, so that the log is not real play.
     pub is_synthetic: bool,
-    /// For a trimmed log, the place in the whole log that it takes up from.
+    /// For a trimmed log, the mark in the original log that it continues from.
     pub parent: Option<Mark>,
 }
 
@@ -59,11 +59,11 @@ impl Genesis {
             seed,
             versions: Versions::of(edition)?,
             base: None,
-            start: Some(Start::new::<G>(&edition.tuning)?),
+            start: Some(Start::new::<G>(&G::start(&edition.tuning))?),
         })
     }
 
-    /// The start of a new chain, from a state that need never have been played to.
+    /// Returns the first record of a new chain that starts from any state, played or not.
     pub fn synthetic<G: Game>(state: &State<G>, tick: Tick) -> Result<Self> {
         let base = Base {
             parent: None,
@@ -75,7 +75,7 @@ impl Genesis {
         Self::based(state, base)
     }
 
-    /// The start of what is left of this log when all up to `parent` is cut off.
+    /// Returns the first record of this log trimmed at `parent`, where the state is `state`.
     pub fn trimmed<G: Game>(&self, state: &State<G>, parent: Mark, from: Tick) -> Result<Self> {
         let base = Base {
             parent: Some(parent),
@@ -151,7 +151,7 @@ impl Genesis {
             let edition = self.versions.edition(0)?;
             return match &self.start {
                 Some(start) => start.state(self.seed, edition),
-                None => Ok(State::new(self.seed, edition)),
+                None => Ok(State::legacy(self.seed, edition)),
             };
         };
         check_readable::<G>(self.versions.schema)?;
@@ -160,7 +160,7 @@ impl Genesis {
             .ok_or_else(|| Error::damaged(0, "the base does not hold a state of this game"))
     }
 
-    /// Whether it depends on this build's `Game::start`, for want of a stored state.
+    /// Whether it stores no start state, and so depends on this build's `Game::legacy_start`.
     #[cfg(feature = "disk")]
     pub fn lacks_start(&self) -> bool {
         self.base.is_none() && self.start.is_none()

@@ -1,7 +1,7 @@
 //! Places in a log, and the hash chain that names them.
 
 use serde::{Deserialize, Serialize};
-use sunstone_core::{Digest, Tick};
+use sunstone_engine::{Digest, Tick};
 
 /// A place between two steps of a log.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -11,7 +11,7 @@ pub struct Mark {
     pub records: u64,
     /// The tick of the step before it.
     pub tick: Tick,
-    /// The chain over every record before it. It depends on the records alone: not on how they
+    /// The chain's hash of every record before it. It depends on the records alone: not on how they
     /// were batched or compressed, nor on the clock or the machine.
     pub head: Digest,
     /// The schema version in force: that of the last genesis or upgrade before it.
@@ -43,12 +43,12 @@ pub struct Tip {
 }
 
 impl Tip {
-    /// Of two tips of one history, the later has the greater.
+    /// Returns a sort key: of two tips of one history, the later has the greater key.
     pub fn reach(&self) -> (u64, Tick) {
         (self.mark.records, self.through)
     }
 
-    /// How many records were acknowledged. A creation acknowledges none, not even its genesis.
+    /// How many records were acknowledged. A newly created save counts as 0, despite its genesis.
     #[cfg(feature = "disk")]
     pub fn acknowledged(&self) -> u64 {
         match (self.mark.records, self.through) {
@@ -57,7 +57,7 @@ impl Tip {
         }
     }
 
-    /// A log that is known to run only as far as its last step.
+    /// Returns the tip of a log that ends at `mark`, with no time played after its last step.
     #[cfg(feature = "disk")]
     pub fn after(mark: Mark) -> Self {
         Self {

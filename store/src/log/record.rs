@@ -1,4 +1,4 @@
-//! The record envelope, which never changes, and steps to and from records.
+//! Encodes steps as records, and decodes them. The record envelope never changes.
 //!
 //! A record is a varint of `payload length × 8 + kind`; then, if it opens a step, a varint of the
 //! ticks since the step before; then the payload.
@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use sunstone_core::{Cause, Edition, Game, Part, Step, Tick};
+use sunstone_engine::{Cause, Edition, Game, Part, Step, Tick};
 
 use super::genesis::Genesis;
 use super::mark::Mark;
@@ -81,7 +81,8 @@ impl EncodedStep {
         Self::after(start, bytes)
     }
 
-    /// The end is found as a reader will find it, so a step that is past a limit stops here.
+    /// Makes a step from encoded records. It finds the end by parsing them as a reader would, so a
+    /// step that is past a limit is refused on write.
     pub(super) fn after(start: &Mark, bytes: Vec<u8>) -> Result<Self> {
         let (end, _) = follow(start, &bytes)?;
         let start = *start;
@@ -100,7 +101,7 @@ pub(super) fn put(
     gap_ticks: u64,
     value: &impl Serialize,
 ) -> Result<()> {
-    // The payload is written in place, and then changes places with the header that gives its length.
+    // The header needs the payload's length, so it is written last and then rotated to the front.
     let start = bytes.len();
     append(bytes, value)?;
     let length = bytes.len() - start;
@@ -117,7 +118,7 @@ fn append(bytes: &mut Vec<u8>, value: &impl Serialize) -> Result<()> {
     Ok(())
 }
 
-/// Nearly every one is a single byte.
+/// Reads a varint, with a fast path for the usual single byte.
 #[inline]
 fn take_varint(bytes: &[u8]) -> Option<(u64, &[u8])> {
     match bytes.split_first()? {
@@ -160,7 +161,7 @@ pub struct Span {
     pub end: Mark,
 }
 
-/// Follows the chain over the step that `bytes` starts with. Gives its end, and its length.
+/// Follows the chain over the step that `bytes` starts with. Returns its end mark and its length.
 fn follow(start: &Mark, bytes: &[u8]) -> Result<(Mark, usize)> {
     let broken = || Error::damaged(start.records, "a step's records are malformed");
     let (opener, mut rest) = take(bytes).ok_or_else(broken)?;
@@ -193,7 +194,7 @@ fn follow(start: &Mark, bytes: &[u8]) -> Result<(Mark, usize)> {
         let versions = versions.ok_or_else(broken)?;
         (end.schema, end.rules) = (versions.schema, versions.rules);
     }
-    // A trimmed log takes up its parent's chain, so its later heads and numbers are the parent's.
+    // A trimmed log continues its parent's chain, so its later heads and record numbers match.
     Ok((parent.unwrap_or(end), length))
 }
 

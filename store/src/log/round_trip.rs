@@ -1,21 +1,21 @@
-//! Checks that a game's values come back equal from their bytes. serde lets a type skip a field, or
+//! Checks that a game's values survive encoding and decoding. serde lets a type skip a field, or
 //! choose its layout by its value, and postcard then loses data or cannot read its own output.
 
 use std::any::type_name;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use sunstone_core::{Cause, Data, Game, State, Step};
+use sunstone_engine::{Cause, Data, Game, State, Step};
 
 use super::decode;
 
 const ADVICE: &str =
     "a stored type cannot use serde's `skip`, `skip_serializing_if`, `flatten` or `untagged`";
 
-/// Gives the bytes of a value that they decode to again.
+/// Encodes a value, and checks that the bytes decode to an equal one.
 pub fn encode<T: Data>(value: &T) -> Result<Vec<u8>, String> {
     let failure = |why: String| format!("`{}` cannot be saved: {why}; {ADVICE}", type_name::<T>());
-    let bytes = postcard::to_stdvec(value)
+    let bytes = postcard::to_extend(value, Vec::new())
         .map_err(|error| failure(format!("it does not encode ({error})")))?;
     match decode::<T>(&bytes).map_err(failure)? {
         decoded if decoded == *value => Ok(bytes),

@@ -1,4 +1,4 @@
-//! The state that a genesis starts from, as `Game::start` gave it when the log was made.
+//! The start state of a log: what `Game::start` returned when the log was created.
 //!
 //! It is outside the chain, so that heads depend on the records alone. It lies in the genesis's own
 //! block, so that every copy of the log has it.
@@ -6,7 +6,7 @@
 use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
 use serde::{Deserialize, Serialize};
-use sunstone_core::{Edition, Fault, Game, Part, Seed, State};
+use sunstone_engine::{Edition, Fault, Game, Part, Seed, State};
 
 use super::block::DEFLATE_LEVEL;
 use super::{decode, decode_as, encode, round_trip};
@@ -22,11 +22,10 @@ pub struct Start {
 }
 
 impl Start {
-    /// What this build starts a game with.
-    pub fn new<G: Game>(tuning: &G::Tuning) -> Result<Self> {
+    pub fn new<G: Game>(live: &G::Live) -> Result<Self> {
         Ok(Self {
             schema: G::SCHEMA,
-            live: round_trip::encode(&G::start(tuning)).map_err(Fault::at_the_start)?,
+            live: round_trip::encode(live).map_err(Fault::at_the_start)?,
             flags: round_trip::encode(&G::Flags::default()).map_err(Fault::at_the_start)?,
         })
     }

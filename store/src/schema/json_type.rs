@@ -17,11 +17,11 @@ pub struct JsonType {
 
 /// The outermost level of a [`JsonType`].
 pub enum JsonForm {
-    /// It may be anything: free text, or a type that reads JSON in a way of its own.
+    /// It may be anything: free text, or a type with a custom JSON form.
     Unknown,
     /// Null, true or false, or a number.
     Scalar,
-    /// Text that the type parses. [`JsonType::accepts`] tells which.
+    /// Text that the type parses. [`JsonType::accepts`] tests a given text.
     Name,
     /// Null, or this.
     Optional(JsonType),
@@ -38,7 +38,7 @@ pub enum JsonForm {
 }
 
 impl JsonType {
-    /// The whole of `T`.
+    /// Returns the JSON type of `T`.
     pub fn of<T: DeserializeOwned>() -> Self {
         Self {
             probe: probe::<T>,
@@ -91,8 +91,8 @@ impl JsonType {
         self.node(Encoding::Text(text)).is_some()
     }
 
-    /// The variants and fields of its stored form, which the texts of a [`JsonForm::Name`] are
-    /// mostly made of.
+    /// Returns the variant and field names of its stored form. Most texts that a [`JsonForm::Name`]
+    /// accepts are made of these.
     pub fn stored_names(&self) -> Vec<String> {
         let mut names = Vec::new();
         let mut level = vec![self.clone()];

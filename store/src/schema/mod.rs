@@ -6,7 +6,7 @@ mod probe;
 use std::fmt::Write;
 
 use serde::de::DeserializeOwned;
-use sunstone_core::Game;
+use sunstone_engine::Game;
 
 pub use self::json_type::{JsonForm, JsonType};
 pub use self::probe::sample_variant;
@@ -40,7 +40,7 @@ pub fn schema_listing<G: Game>() -> Result<String> {
 
 struct Listing {
     text: String,
-    /// The name and the Rust path of each type that has been spelt out, which is done only once.
+    /// The name and the Rust path of each type that has been listed. Its fields are listed only once.
     named: Vec<(&'static str, &'static str)>,
 }
 

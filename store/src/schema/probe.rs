@@ -1,4 +1,4 @@
-//! Finds out what lies at one path within a type, by leading its `Deserialize` there and stopping.
+//! Finds the type at one path within a type, by driving its `Deserialize` to there and stopping.
 //!
 //! No whole value is ever made, so it works on types that check their own values, and it needs no
 //! samples, no list of enums and no unique names, as tracing with serde-reflection would.
@@ -11,8 +11,8 @@ use serde::de::{
     MapAccess, SeqAccess, VariantAccess, Visitor,
 };
 
-/// A struct's field can be asked for by name, but a tuple's and a map's are reached only past those
-/// before them. Each of those is read from one of these bytes repeated, until its type accepts one.
+/// A struct's field can be reached by name, but an item of a tuple or a map needs dummy values for
+/// those before it. Each dummy is decoded from one of these bytes repeated, tried in turn.
 const FILLERS: [u8; 8] = [0, 1, 2, 5, 10, 20, 50, 100];
 const FILLER_BYTES: usize = 1 << 14;
 
@@ -21,7 +21,7 @@ const FILLER_BYTES: usize = 1 << 14;
 pub enum Encoding<'a> {
     Stored,
     Readable,
-    /// As `Readable`, and the type at the path, which must ask for text, is given this.
+    /// Like `Readable`, but also passes this text to the type at the path, which must be read as text.
     Text(&'a str),
 }
 
@@ -33,8 +33,8 @@ pub struct Node {
     pub children: Vec<String>,
 }
 
-/// `path` is a child's index at each level. With [`Encoding::Text`], it fails if the type refuses
-/// the text.
+/// Describes the type at `path`, which is a child's index at each level. With [`Encoding::Text`],
+/// it fails if the type refuses the text.
 pub fn probe<T: DeserializeOwned>(path: &[usize], encoding: Encoding<'_>) -> Result<Node, String> {
     let mut probe = Probe {
         path,
@@ -60,7 +60,7 @@ pub fn probe<T: DeserializeOwned>(path: &[usize], encoding: Encoding<'_>) -> Res
     }
 }
 
-/// Some value of an enum's variant, if one of the fillers makes one.
+/// Returns a sample of the enum variant with this index, if one of the fillers decodes as one.
 #[doc(hidden)]
 pub fn sample_variant<T: DeserializeOwned>(index: usize) -> Option<T> {
     FILLERS.into_iter().find_map(|filler| {
@@ -73,17 +73,18 @@ pub fn sample_variant<T: DeserializeOwned>(index: usize) -> Option<T> {
 struct Probe<'a> {
     path: &'a [usize],
     encoding: Encoding<'a>,
-    /// The text has been given, and nothing has been asked for since. An error now is about the text.
+    /// Whether the last thing passed to the type was the text, so that an error means it was refused.
     is_checking_text: bool,
     found: Option<Node>,
-    /// Which filler to use for each value that has to be passed, and how many have been.
+    /// The index in `FILLERS` for each dummy value. `filled` counts the dummies made in this attempt.
     fillers: Vec<usize>,
     filled: usize,
     may_retry: bool,
 }
 
 impl<'a> Probe<'a> {
-    /// Gives the child to go on into, or at the end of the path notes this node and stops.
+    /// Returns the index of the child to descend into. At the end of the path, records this node in
+    /// `found` and stops the deserializer with an error.
     fn meet(
         &mut self,
         kind: &str,
@@ -224,7 +225,7 @@ impl<'de> Deserializer<'de> for &mut Probe<'_> {
         self.leaf("unit")
     }
 
-    /// A wrapper takes no bytes, so it is passed through.
+    /// A newtype adds no bytes, so it is treated as its inner type.
     fn deserialize_newtype_struct<V: Visitor<'de>>(
         self,
         _: &str,
@@ -281,7 +282,8 @@ impl<'de> Deserializer<'de> for &mut Probe<'_> {
     }
 }
 
-/// Leads into child `index` of a list, a tuple, a map or an enum, or into a struct's `field`.
+/// Steers the deserializer into child `index` of a list, a tuple, a map or an enum, or into a
+/// struct's `field`.
 struct Toward<'a, 'p> {
     probe: &'a mut Probe<'p>,
     index: usize,

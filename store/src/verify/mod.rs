@@ -1,12 +1,12 @@
 //! Runs the rules again on the recorded inputs, and compares every record by value.
 
-mod splitting;
+mod parallel;
 
 use std::collections::VecDeque;
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use sunstone_core::{Cause, Fault, Game, Misfit, Record, Simulation, State, Step, Tick, View};
+use sunstone_engine::{Cause, Fault, Game, Misfit, Record, Simulation, State, Step, Tick, View};
 
 use crate::archive::CurrentState;
 use crate::error::Result;
@@ -30,13 +30,13 @@ pub enum Rules {
     Latest,
 }
 
-/// Why a log and its replay part.
+/// Why a replay diverges from its log.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Reason {
     /// The rules do not produce what was recorded.
     Rules,
-    /// The generator no longer gives the place that was played on. The text says which.
+    /// The generator no longer produces the place that was played on. The text says which.
     DriftedGenerator(String),
     /// The rules panicked.
     Fault(Fault),
@@ -44,8 +44,8 @@ pub enum Reason {
     StaleSnapshot,
     /// The log cannot be read any further. The text says where.
     DamagedBytes(String),
-    /// The log's first state is not what [`Game::start`] gives, though the version of the rules is
-    /// the same. Either that has changed without a new version, or the state was forged.
+    /// The log's first state is not what [`Game::start`] returns, though the version of the rules
+    /// is the same. Either `start` has changed without a new version, or the state was forged.
     ChangedStart,
 }
 
@@ -65,15 +65,15 @@ impl fmt::Display for Reason {
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Divergence<G: Game> {
-    /// When they part.
+    /// The tick at which they diverge.
     pub tick: Tick,
     /// The number of the first record that differs.
     pub seq: u64,
-    /// Why.
+    /// The reason for the difference.
     pub reason: Reason,
     /// What the log has there, if anything.
     pub recorded: Option<Record<G>>,
-    /// What the rules give there, if anything.
+    /// What the rules produce there, if anything.
     pub replayed: Option<Record<G>>,
     /// The last few inputs up to there, oldest first, each with what came of it in the log.
     pub inputs: Vec<Entry<G>>,
@@ -94,7 +94,8 @@ impl<G: Game> Divergence<G> {
         }
     }
 
-    /// Compares the step at `seq`. One that comes earlier than the other is unmatched.
+    /// Compares the recorded and replayed steps at `seq`. If their ticks differ, the earlier step
+    /// is compared with nothing.
     fn between(seq: u64, recorded: Option<&Step<G>>, replayed: Option<&Step<G>>) -> Option<Self> {
         if recorded == replayed {
             return None;
@@ -122,17 +123,18 @@ impl<G: Game> Divergence<G> {
 }
 
 impl<G: Game> Replay<'_, G> {
-    /// Plays the inputs again, and gives the first difference, or nothing if the log is just what
-    /// the rules produce. Damage and stale snapshots count as differences, and so does a
+    /// Plays the inputs again, and returns the first difference, or `None` if the log is exactly
+    /// what the rules produce. Damage and stale snapshots count as differences, and so does a
     /// [`Crash`](crate::Crash) that happens again.
     ///
     /// # Errors
-    /// If the log cannot be looked at: the disk fails, or it needs a newer build.
+    /// If the log cannot be read: the disk fails, or it needs a newer build.
     pub fn verify(&self) -> Result<Option<Divergence<G>>> {
         self.verify_with(Rules::Recorded, |_| {})
     }
 
-    /// The same under chosen `rules`, calling `progress` after each step that agrees.
+    /// Like [`verify`](Self::verify), under the chosen `rules`. Calls `progress` after each step
+    /// that agrees.
     ///
     /// # Errors
     /// As for [`verify`](Self::verify).
@@ -183,7 +185,7 @@ impl<G: Game> Replay<'_, G> {
                 &self.snapshot_places[..],
                 self.archive.source.current_state()?,
             ),
-            // Other rules give another state, which says nothing against a stored one.
+            // Other rules produce a different state, so the stored states are not compared.
             Rules::Latest => (&[][..], CurrentState::NotKept),
         };
 
@@ -230,7 +232,8 @@ impl<G: Game> Replay<'_, G> {
         }
     }
 
-    /// What the generator has to answer for, in the log as it is after the step with record `seq`.
+    /// Folds the log through the step with record `seq`, and returns the misfit if the generator no
+    /// longer produces the player's place.
     fn drift_at(&self, seq: u64) -> Option<Misfit> {
         let (mut state, start) = self.start_from(|mark| mark.records <= seq);
         let steps = self.steps_after(start).map_while(Result::ok);
@@ -239,7 +242,7 @@ impl<G: Game> Replay<'_, G> {
         }
         let (cache, here) = (G::Cache::default(), G::place(state.live(), None)?);
         let view = View::new(&state, &cache, Tick(0));
-        unpanicking(|| G::check_pristine(view, &here)).err()
+        catch_panic(|| G::check_pristine(view, &here)).err()
     }
 
     /// Tries the step that was discarded after the end of the log.
@@ -300,8 +303,9 @@ impl Rules {
     }
 }
 
-/// Runs one of the game's own checks. A forged log can reach states that it was never written for.
-pub fn unpanicking(
+/// Runs one of the game's own checks, and turns a panic into a misfit. A forged log can reach
+/// states that the check was never written for.
+pub fn catch_panic(
     check: impl FnOnce() -> std::result::Result<(), Misfit>,
 ) -> std::result::Result<(), Misfit> {
     catch_unwind(AssertUnwindSafe(check))

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use sunstone_core::{Edition, Emitter, Game, Masks, Misfit, Tick, View};
-use sunstone_store::FindingKind as Kind;
-use sunstone_store::{Archive, Inspection, Notice, Recording, Recovery, Remedy, Session};
+use sunstone_engine::{Edition, Emitter, Game, Masks, Misfit, Tick, View};
+use sunstone_store::{
+    Archive, FindingKind as Kind, Inspection, Notice, Recording, Recovery, Remedy, Session,
+};
 use tempfile::TempDir;
 
 use crate::orchard::Orchard;
@@ -125,7 +126,10 @@ fn deep_damage_in_either_copy_is_placed_repaired_and_healed_by_playing() {
         );
         assert!(files(&save) == before);
 
-        assert!(matches!(saves::sitting(&save)[..], [Notice::Healed(_)]));
+        assert!(matches!(
+            saves::open_and_close(&save)[..],
+            [Notice::Healed(_)]
+        ));
         assert_eq!(found(&save), []);
         assert!(files(&save).keys().any(|path| path.starts_with("damaged")));
     }
@@ -141,7 +145,10 @@ fn a_damaged_snapshot_is_found_and_made_again() {
     let save = folder_of(&damaged);
     let kinds: Vec<_> = found(&save).into_iter().map(|it| (it.0, it.3)).collect();
     assert_eq!(kinds, [(Kind::Snapshot, Remedy::Play); 3]);
-    assert_eq!((saves::sitting(&save).len(), found(&save)), (1, vec![]));
+    assert_eq!(
+        (saves::open_and_close(&save).len(), found(&save)),
+        (1, vec![])
+    );
 }
 
 #[test]
@@ -178,7 +185,10 @@ fn what_both_copies_have_lost_is_taken_from_a_backup() {
     let from_backup = found(&save).into_iter().find(|it| it.0 == Kind::Journal);
     assert_eq!(from_backup.unwrap().3, Remedy::Repair);
     assert_eq!(repair(&save).archive.end(), saves::in_memory(LONG).end());
-    assert_eq!((saves::sitting(&save).len(), found(&save)), (2, vec![]));
+    assert_eq!(
+        (saves::open_and_close(&save).len(), found(&save)),
+        (2, vec![])
+    );
 }
 
 #[test]

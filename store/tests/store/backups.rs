@@ -44,7 +44,10 @@ fn a_damaged_one_is_found_set_aside_and_made_again() {
     let name = backups(&save).remove(0);
     let save = folder_of(&saves::flipped(&files(&save), name.to_str().unwrap(), 99));
     assert_eq!(saves::audit(&save).findings[0].kind, FindingKind::Backup);
-    assert!(matches!(saves::sitting(&save)[..], [Notice::Healed(_)]));
+    assert!(matches!(
+        saves::open_and_close(&save)[..],
+        [Notice::Healed(_)]
+    ));
     assert_eq!(
         (saves::audit(&save).findings, backups(&save)),
         (vec![], vec![name])
@@ -110,7 +113,10 @@ fn a_backup_of_another_branch_is_kept_for_good_and_never_taken_for_this_one() {
             (*end, vec![FindingKind::Backup])
         );
 
-        assert!(matches!(saves::sitting(&save)[..], [Notice::Damaged(_)]));
+        assert!(matches!(
+            saves::open_and_close(&save)[..],
+            [Notice::Damaged(_)]
+        ));
         (0..4).for_each(|_| drop(play_for(&save, TEN_MINUTES)));
         let kept = Archive::open(save.path().join(backups(&save).pop().unwrap())).unwrap();
         assert_eq!(

@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use sunstone_core::Tick;
-use sunstone_store::{Archive, Arrival, Error, Inspection, Reel, Session};
+use sunstone_engine::Tick;
+use sunstone_store::{Archive, Arrival, Error, Inspection, SeekIndex, Session};
 use tempfile::TempDir;
 
 use crate::saves::{self, LONG, Orchard, files};
@@ -96,7 +96,7 @@ fn a_save_made_of_one_plays_on_to_its_parents_heads_and_heals_any_one_file() {
     for path in segments.chain(["sled", "head", "journal/tail"].map(str::to_owned)) {
         let damaged = saves::folder_of(&saves::without(&whole, &[&path, "backups"]));
         assert!(!saves::audit(&damaged).findings.is_empty(), "{path}");
-        assert!(!saves::sitting(&damaged).is_empty(), "{path}");
+        assert!(!saves::open_and_close(&damaged).is_empty(), "{path}");
         let healed = saves::audit(&damaged);
         assert_eq!((healed.findings, healed.end), (vec![], audit.end), "{path}");
     }
@@ -221,7 +221,7 @@ fn a_trimmed_copy_among_the_backups_does_not_pass_for_lost_records() {
 fn a_reel_gives_the_moments_that_a_fold_gives_in_any_order() {
     let save = saves::folder(LONG);
     let whole = Archive::open(&save).unwrap();
-    let mut reel = Reel::<Orchard>::new(Archive::open(&save).unwrap(), |_, _| {
+    let mut reel = SeekIndex::<Orchard>::new(Archive::open(&save).unwrap(), |_, _| {
         ControlFlow::Continue(())
     })
     .unwrap();

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use sunstone_core::{Seed, Tick};
+use sunstone_engine::{Seed, Tick};
 use sunstone_store::{Archive, Arrival, Error, Import, Session};
 use tempfile::TempDir;
 
@@ -45,7 +45,7 @@ fn a_fork_at_any_moment_is_the_save_as_it_was_and_plays_on_to_the_same_head() {
             .map(|it| &it.step)
             .filter(|it| it.tick > tick)
         {
-            if let sunstone_core::Cause::Input(plot) = step.cause {
+            if let sunstone_engine::Cause::Input(plot) = step.cause {
                 again.advance_to(step.tick).unwrap();
                 again.send(plot).unwrap();
             }

@@ -1,8 +1,9 @@
 //! Bundles check themselves.
 
-use sunstone_core::Digest;
-use sunstone_store::{Archive, Error};
+use sunstone_engine::Digest;
+use sunstone_store::{Archive, Error, Session};
 
+use crate::orchard::Orchard;
 use crate::saves::{self, LONG, bundle_bytes};
 
 #[test]
@@ -58,4 +59,41 @@ fn a_newer_format_is_called_newer_and_not_damaged() {
         ),
         "{error}"
     );
+}
+
+#[test]
+fn a_session_goes_on_from_a_bundle_in_memory_as_if_it_had_never_stopped() {
+    let bundle = Archive::from_bundle(bundle_bytes(&saves::in_memory(100))).unwrap();
+    let mut resumed = Session::<Orchard>::from_archive(&bundle).unwrap();
+    let mut unbroken =
+        Session::<Orchard>::in_memory(saves::SEED, **resumed.view().state.tuning()).unwrap();
+    saves::play(&mut unbroken, 100);
+    for game in [&mut resumed, &mut unbroken] {
+        saves::play(game, LONG);
+    }
+    let [resumed, unbroken] = [resumed, unbroken].map(|it| it.into_archive().unwrap());
+    assert!(
+        resumed.end().records > bundle.end().records
+            && bundle_bytes(&resumed) == bundle_bytes(&unbroken)
+    );
+
+    let upgraded = Session::<crate::upgrade::Orchard>::from_archive(&bundle)
+        .unwrap()
+        .into_archive()
+        .unwrap();
+    assert_eq!(
+        (
+            upgraded.end().schema,
+            upgraded
+                .replay::<crate::upgrade::Orchard>()
+                .unwrap()
+                .verify()
+                .unwrap()
+        ),
+        (2, None)
+    );
+    assert!(matches!(
+        Session::<Orchard>::from_archive(&upgraded),
+        Err(Error::Version { .. })
+    ));
 }

@@ -1,6 +1,6 @@
 //! Bookmarks and attachments.
 
-use sunstone_core::Tick;
+use sunstone_engine::Tick;
 use sunstone_store::{Archive, FindingKind, Inspection, Notice, Session};
 use tempfile::TempDir;
 
@@ -46,9 +46,12 @@ fn either_copy_of_the_bookmarks_heals_the_other() {
         assert!(
             matches!(&findings[..], [it] if it.kind == FindingKind::Bookmarks && it.file == path)
         );
-        assert!(matches!(saves::sitting(&flipped)[..], [Notice::Healed(_)]));
+        assert!(matches!(
+            saves::open_and_close(&flipped)[..],
+            [Notice::Healed(_)]
+        ));
         let missing = saves::folder_of(&saves::without(&whole, &[path]));
-        saves::sitting(&missing);
+        saves::open_and_close(&missing);
         for healed in [flipped, missing] {
             assert_eq!(
                 files(&healed).get(std::path::Path::new(path)),

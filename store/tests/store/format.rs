@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use sunstone_core::Tick;
+use sunstone_engine::Tick;
 use sunstone_store::{Archive, Session};
 
-use crate::by_the_book::{self as book, Mark};
+use crate::by_the_book::Mark;
 use crate::saves::{self, LONG, files};
-use crate::{orchard, upgrade};
+use crate::{by_the_book as book, orchard, upgrade};
 
 fn follow(mut blocks: &[u8], mut mark: Mark) -> Mark {
     while !blocks.is_empty() {
@@ -71,7 +71,7 @@ fn the_pages_example_is_what_the_store_writes_and_reads() {
         .map(|pair| u8::from_str_radix(pair, 16).unwrap())
         .collect();
 
-    let mut game = Session::<orchard::Orchard>::in_memory(sunstone_core::Seed(7), 300).unwrap();
+    let mut game = Session::<orchard::Orchard>::in_memory(sunstone_engine::Seed(7), 300).unwrap();
     game.advance_to(Tick(60)).unwrap();
     game.send(3).unwrap();
     let log = game.into_archive().unwrap();

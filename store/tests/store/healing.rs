@@ -26,7 +26,7 @@ fn opens_at(files: &Files, end: Mark) -> Vec<String> {
     let later = game.end();
     let told = game.close().unwrap().notices;
     assert_eq!(verified_end(), later);
-    assert_eq!(saves::sitting(&folder), []);
+    assert_eq!(saves::open_and_close(&folder), []);
     assert_eq!(saves::audit(&folder).findings, []);
     told.iter().map(ToString::to_string).collect()
 }
@@ -128,7 +128,7 @@ fn another_saves_files_are_never_taken_for_this_ones() {
     let ours = files(&saves::folder(60));
     let other = tempfile::tempdir().unwrap();
     play(
-        &mut Session::create(&other, sunstone_core::Seed(99), 5).unwrap(),
+        &mut Session::create(&other, sunstone_engine::Seed(99), 5).unwrap(),
         30,
     );
     let theirs = files(&other);
@@ -173,7 +173,7 @@ fn a_log_with_nothing_left_to_say_where_it_ended_is_damage_and_not_an_older_game
 #[test]
 fn any_one_file_of_another_game_or_branch_in_the_journal_is_healed() {
     let (ours, end) = (files(&saves::folder(LONG)), saves::in_memory(LONG).end());
-    for (seed, plot) in [(sunstone_core::Seed(99), 0), (saves::SEED, 200)] {
+    for (seed, plot) in [(sunstone_engine::Seed(99), 0), (saves::SEED, 200)] {
         let other = tempfile::tempdir().unwrap();
         let mut game = Session::<Orchard>::create(&other, seed, saves::RIPEN_TICKS).unwrap();
         play(&mut game, LONG - 300);
@@ -248,7 +248,7 @@ fn an_old_segment_that_is_gone_is_put_back() {
     let whole = files(&saves::folder(LONG));
     let name = "journal/000000000001.segment";
     let folder = folder_of(&mixed(&whole, &Files::new(), &[name]));
-    assert_eq!(saves::sitting(&folder).len(), 1);
+    assert_eq!(saves::open_and_close(&folder).len(), 1);
     assert!(files(&folder)[Path::new(name)] == whole[Path::new(name)]);
 }
 

@@ -2,9 +2,7 @@
 
 use std::fs::File;
 
-use sunstone_core::mine::Mine;
-use sunstone_core::mine::tuning::Tuning;
-use sunstone_core::{Emitter, Game, Masks, Misfit, Tick};
+use sunstone_engine::{Emitter, Game, Masks, Misfit, Tick};
 use sunstone_store::{Archive, Error, Inspection, Session};
 use tempfile::TempDir;
 
@@ -14,7 +12,7 @@ use crate::saves::{self, SEED};
 
 /// An input of so many events, each of so many bytes.
 #[derive(Debug, Clone, PartialEq)]
-struct Bulk;
+pub struct Bulk;
 
 impl Game for Bulk {
     const NAME: &'static str = "bulk";
@@ -76,7 +74,7 @@ fn is_refused_for<G: Game>(bundle: Vec<u8>, words: &str) {
 }
 
 #[test]
-fn a_made_up_bundle_past_a_limit_is_refused_by_its_name() {
+fn a_made_up_bundle_past_a_limit_is_refused_with_its_type_and_place() {
     let genesis = book::segments(&saves::bundle_bytes(&saves::in_memory(0))).remove(0);
     let with = |records: &[u8], level| book::bundle(&[&genesis, records], level);
     let input = book::record(2, 0, &[1]);
@@ -100,21 +98,6 @@ fn a_made_up_bundle_past_a_limit_is_refused_by_its_name() {
         b"SUNM\x01\xff\xff\xff\xff".to_vec(),
         "limit of 8388608 bytes",
     );
-}
-
-#[test]
-fn a_tuning_value_past_its_limit_is_refused_by_its_name() {
-    let genesis = |text: &str| {
-        let game = Session::<Mine>::in_memory(SEED, text.parse::<Tuning>().unwrap()).unwrap();
-        book::segments(&saves::bundle_bytes(&game.into_archive().unwrap())).remove(0)
-    };
-    let [mut widest, other] =
-        ["250", "249"].map(|size| genesis(&format!("[floors]\nwidth = [[1, {size}]]")));
-    let at = widest.iter().zip(&other).position(|(a, b)| a != b).unwrap();
-    // It is stored in hundredths, as a varint of three bytes.
-    widest[at..at + 3].copy_from_slice(&book::varint(2_000_000));
-    let words = "floors.width: 20000 is out of range: it must be from 40 to 250";
-    is_refused_for::<Mine>(book::bundle(&[&widest], 1), words);
 }
 
 #[test]
@@ -150,7 +133,7 @@ fn a_huge_file_is_refused_or_set_aside_without_being_read() {
         saves::in_memory(30).end()
     );
     assert_eq!(saves::audit(&save).findings.len(), 2);
-    assert_eq!(saves::sitting(&save).len(), 2);
+    assert_eq!(saves::open_and_close(&save).len(), 2);
     assert_eq!(saves::audit(&save).findings, []);
 }
 

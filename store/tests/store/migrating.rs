@@ -1,6 +1,6 @@
 //! Old saves in a new build, and new saves in an old one.
 
-use sunstone_core::{Cause, Edition, Emitter, Game, Masks, Misfit, Part, Stored, Tick};
+use sunstone_engine::{Cause, Edition, Emitter, Game, Masks, Misfit, Part, Stored, Tick};
 use sunstone_store::{Archive, Error, Inspection, Notice, Recording, Session, migrate};
 use tempfile::TempDir;
 
@@ -97,7 +97,7 @@ fn the_game_migrates_on_opening_plays_on_and_verifies_across_the_upgrade() {
         TempDir::new().unwrap(),
     );
     past.replay::<Second>().unwrap().save_as(&branch).unwrap();
-    assert!(saves::sitting(&branch).is_empty() && is_sound::<First>(&branch));
+    assert!(saves::open_and_close(&branch).is_empty() && is_sound::<First>(&branch));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::marker::PhantomData;
 
 use serde::{Deserialize, Serialize};
-use sunstone_core::{Data, Emitter, Game, Masks, Misfit, Stored, Tick};
+use sunstone_engine::{Data, Emitter, Game, Masks, Misfit, Stored, Tick};
 use sunstone_store::{Archive, Error, FindingKind, Inspection, Reason, Session, migrate};
 use tempfile::TempDir;
 

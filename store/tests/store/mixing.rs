@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use sunstone_core::{Dice, Seed};
+use sunstone_engine::{Dice, Seed};
 use sunstone_store::{Archive, Inspection, Mark, Notice, Session};
 
 use crate::orchard::Orchard;
@@ -168,7 +168,7 @@ fn check(sides: &[Side; 2], parting: &Mark, mix: &Files) -> bool {
     }
     assert_has_all(&logs.collect::<Vec<_>>());
     assert_eq!(
-        (saves::sitting(&save), saves::audit(&save).findings),
+        (saves::open_and_close(&save), saves::audit(&save).findings),
         (vec![], vec![])
     );
     true

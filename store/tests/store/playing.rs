@@ -2,8 +2,7 @@
 
 use std::fs;
 
-use sunstone_core::Tick;
-use sunstone_core::mine::Mine;
+use sunstone_engine::Tick;
 use sunstone_store::{Archive, Error, Session};
 use tempfile::TempDir;
 
@@ -11,7 +10,7 @@ use crate::orchard::Orchard;
 use crate::saves::{self, LONG, RIPEN_TICKS, SEED, files, play};
 
 #[test]
-fn the_head_depends_on_the_records_and_not_on_batches_or_sittings() {
+fn the_head_depends_on_the_records_and_not_on_batches_or_sessions() {
     let (folder, mut game) = saves::open_folder();
     for turns in [1, 4000, 7, LONG - 4008] {
         play(&mut game, turns);
@@ -245,7 +244,7 @@ fn what_is_not_ours_is_refused_and_left_as_it_was() {
     };
 
     assert!(matches!(
-        Session::<Mine>::open(&save),
+        Session::<crate::limits::Bulk>::open(&save),
         Err(Error::WrongGame { .. })
     ));
     assert!(matches!(

@@ -7,11 +7,12 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use sunstone_core::Seed;
+use sunstone_engine::Seed;
 use sunstone_store::{Archive, Audit, Inspection, Notice, Session};
 use tempfile::TempDir;
 
-pub use self::upgrade::first::{self as orchard, Orchard};
+pub use self::upgrade::first as orchard;
+pub use self::upgrade::first::Orchard;
 
 pub const SEED: Seed = Seed(11);
 pub const RIPEN_TICKS: u32 = 100;
@@ -50,7 +51,7 @@ pub fn folder(turns: u32) -> TempDir {
 }
 
 /// Opens and closes a save, and gives what the player was told.
-pub fn sitting(save: impl AsRef<Path>) -> Vec<Notice> {
+pub fn open_and_close(save: impl AsRef<Path>) -> Vec<Notice> {
     Session::<Orchard>::open(save)
         .unwrap()
         .close()

@@ -1,35 +1,15 @@
 //! The guard on stored types.
 
 use std::marker::PhantomData;
-use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use sunstone_core::mine::Mine;
-use sunstone_core::{Data, Emitter, Game, Masks, Misfit, Tick};
+use sunstone_engine::{Data, Emitter, Game, Masks, Misfit, Tick};
 use sunstone_store::schema_listing;
 
-/// A listing that is there is never written again, so the only way to pass is a new schema version.
-fn guard<G: Game>() {
-    let name = format!("../fixtures/schemas/{}-{}.txt", G::NAME, G::SCHEMA);
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(name);
-    let listing = schema_listing::<G>().unwrap();
-    let Ok(recorded) = std::fs::read_to_string(&path) else {
-        std::fs::write(&path, listing).unwrap();
-        panic!("{path:?} is new: look it over, commit it, and run the tests again");
-    };
-    let change = recorded
-        .lines()
-        .zip(listing.lines())
-        .find(|(was, is)| was != is);
-    assert!(
-        recorded == listing,
-        "a stored type has changed ({change:?}): raise SCHEMA, and add an upcaster"
-    );
-}
+use crate::schema_guard::guard;
 
 #[test]
 fn no_stored_type_has_changed_without_a_new_schema_version() {
-    guard::<Mine>();
     guard::<crate::orchard::Orchard>();
     guard::<crate::upgrade::Orchard>();
 }

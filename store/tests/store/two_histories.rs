@@ -62,7 +62,7 @@ fn keeps_both(mix: &Files, played: &Archive, other: &Archive, parting: Mark) {
     let kept = Archive::open(&branch.bundle).unwrap();
     assert_eq!((kept.end(), kept.through()), (other.end(), other.through()));
     assert_eq!(
-        (saves::sitting(&save), saves::audit(&save).findings),
+        (saves::open_and_close(&save), saves::audit(&save).findings),
         (vec![], vec![])
     );
 }
@@ -169,7 +169,7 @@ fn a_folder_with_any_whole_copy_of_the_log_is_a_save() {
             .repair::<Orchard>(|_| {})
             .unwrap();
         assert_eq!(repaired.archive.end(), log.end(), "{:?}", left.keys());
-        let game = Session::<Orchard>::open_or_create(&save, sunstone_core::Seed(99), 1).unwrap();
+        let game = Session::<Orchard>::open_or_create(&save, sunstone_engine::Seed(99), 1).unwrap();
         let status = game.close().unwrap();
         assert_eq!(
             (status.acknowledged, status.through),
@@ -236,6 +236,8 @@ fn a_backup_from_a_newer_build_is_named_and_left_alone() {
     mix.insert(name.into(), newer.clone());
     let save = folder_of(&mix);
     assert!(matches!(&saves::audit(&save).findings[..], [it] if it.kind == FindingKind::Unread));
-    assert!(matches!(&saves::sitting(&save)[..], [Notice::Unchecked(it)] if it.contains("newer")));
+    assert!(
+        matches!(&saves::open_and_close(&save)[..], [Notice::Unchecked(it)] if it.contains("newer"))
+    );
     assert_eq!(files(&save)[name], newer);
 }

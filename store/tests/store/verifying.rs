@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use sunstone_core::{Cause, Edition, Emitter, Game, Masks, Misfit, Record, Step, Tick};
+use sunstone_engine::{Cause, Edition, Emitter, Game, Masks, Misfit, Record, Step, Tick};
 use sunstone_store::{Archive, Entry, Error, Reason, Recording, Rules, Session};
 
 use crate::orchard::{Event, Orchard};

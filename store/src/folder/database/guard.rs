@@ -1,5 +1,5 @@
-//! Opening, calling and syncing sled 0.34, which needs care. Its flush is no fsync, so its files
-//! are synced after it. It can panic on damaged files and on a failing disk, so every call is guarded.
+//! Safe wrappers to open, call and sync sled 0.34. Its flush does not fsync, so its files are
+//! fsynced after it. It can panic on damaged files or a failing disk, so every call catches panics.
 
 use std::cell::Cell;
 use std::fs::{self, File};
@@ -16,13 +16,13 @@ use crate::folder::disk;
 use crate::folder::files::if_present;
 
 const CACHE_BYTES: u64 = 2 << 20;
-/// sled's own threads keep its file locked for a moment after it is dropped.
+/// How often to try opening, since sled's threads keep its file locked for a moment after a drop.
 const LOCK_TRIES: u32 = 1000;
 const WATCH_EVERY: Duration = Duration::from_millis(250);
 
 thread_local!(static IS_IN_SLED: Cell<bool> = const { Cell::new(false) });
 
-/// sled syncs its file as it is dropped, and panics if that fails. So dropping it is guarded too.
+/// An open sled. It syncs its file on drop and panics if that fails, so the drop is guarded too.
 pub struct Sled {
     db: Option<sled::Db>,
     /// The thread of [`wake_waiters_on_failure`], which ends when the sender is dropped.
@@ -44,7 +44,7 @@ impl Drop for Sled {
             self.db = None;
             Ok(())
         });
-        // Last, since dropping sled flushes it.
+        // The watchdog stops last, since dropping sled flushes it, and a flush can hang.
         if let Some((sender, thread)) = self.watchdog.take() {
             drop(sender);
             _ = thread.join();
@@ -52,7 +52,7 @@ impl Drop for Sled {
     }
 }
 
-/// Runs a call into sled. A panic, or any failure but the system's, comes back as bad data.
+/// Runs a call into sled. A panic, or any error but an I/O error, is returned as `InvalidData`.
 pub fn guarded<T>(call: impl FnOnce() -> sled::Result<T>) -> io::Result<T> {
     silence_caught_panics();
     IS_IN_SLED.set(true);
@@ -66,8 +66,9 @@ pub fn guarded<T>(call: impl FnOnce() -> sled::Result<T>) -> io::Result<T> {
     }
 }
 
-/// Damage that is being healed must not look like a crash. Other panics go where they went before,
-/// and so do all in a build that aborts on one, since none is caught there.
+/// Installs a panic hook that prints nothing for panics in [`guarded`], so that healing does not
+/// look like a crash. Other panics go to the previous hook. A `panic = "abort"` build catches none,
+/// so it gets no hook.
 fn silence_caught_panics() {
     static ONCE: Once = Once::new();
     if cfg!(panic = "unwind") && !std::thread::panicking() {
@@ -82,7 +83,7 @@ fn silence_caught_panics() {
     }
 }
 
-/// Whether sled failed for what is in its files, and not for want of room or permission.
+/// Whether sled failed because its files are damaged, and not, for example, because the disk is full.
 pub fn is_damage(error: &io::Error) -> bool {
     use ErrorKind::{InvalidData, InvalidInput, NotFound, UnexpectedEof};
     [InvalidData, InvalidInput, NotFound, UnexpectedEof].contains(&error.kind())
@@ -90,7 +91,7 @@ pub fn is_damage(error: &io::Error) -> bool {
 }
 
 pub fn open(folder: &Path) -> io::Result<Sled> {
-    // A kill while sled was opening leaves this behind, and then it never opens again.
+    // A kill while sled is opening leaves a `*.generating` file, which stops it from opening again.
     for entry in fs::read_dir(folder)? {
         let path = entry?.path();
         if path.extension().is_some_and(|it| it == "generating") {
@@ -129,7 +130,7 @@ fn wake_waiters_on_failure(db: &sled::Db) -> io::Result<(Sender<()>, JoinHandle<
     let watch = move || {
         while receiver.recv_timeout(WATCH_EVERY) == Err(RecvTimeoutError::Timeout) {
             if config.global_error().is_err() {
-                // It meets the stored error, wakes every waiter and returns.
+                // This call sees the stored error, wakes every waiter and returns.
                 _ = guarded(|| pages.log.make_stable(i64::MAX));
             }
         }
@@ -147,7 +148,7 @@ fn wake_waiters_on_failure(db: &sled::Db) -> io::Result<(Sender<()>, JoinHandle<
     ))
 }
 
-/// Makes every batch so far durable.
+/// Flushes sled and fsyncs its files, which makes every batch so far durable.
 pub fn sync(sled: &sled::Db, folder: &Path) -> io::Result<()> {
     guarded(|| sled.flush())?;
     sync_file(&folder.join(super::DB_FILE))?;
@@ -166,7 +167,7 @@ pub fn sync_all_in(folder: &Path) -> io::Result<()> {
             if_present(sync_file(&path))?;
         }
     }
-    disk::sync_names(folder)
+    disk::fsync_folder(folder)
 }
 
 fn sync_file(path: &Path) -> io::Result<()> {

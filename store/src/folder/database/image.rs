@@ -1,7 +1,7 @@
 //! sled's keys and values, read straight from its files.
 //!
-//! sled has no read-only mode: opening it writes, and after damage makes the loss permanent. So all
-//! but the writer read it through this. `tests.rs` holds it against sled itself.
+//! sled has no read-only mode: opening it writes, and after damage makes the loss permanent. So
+//! everything but the writer reads it through this module. `tests.rs` compares it with sled itself.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -13,7 +13,7 @@ use super::layout::{ReadDatabase, Table};
 use super::messages::{self, Fields, Kind, LONGEST_HEADER_BYTES, Message, SEGMENT_BYTES};
 use super::pages::{Address, PageTable};
 use super::{DB_FILE, guard};
-use crate::error::{Doing, Result};
+use crate::error::{IoContext, Result};
 use crate::folder::{disk, files};
 use crate::limits;
 use crate::log::frame;
@@ -22,19 +22,20 @@ use crate::log::mark::Tip;
 enum Value {
     /// Its offset and length in the file.
     InFile(u64, u64),
-    /// It was in a blob, which few are.
+    /// The bytes of a value that was in a blob file, which is rare.
     InMemory(Vec<u8>),
 }
 
 pub struct Image {
     file: Mutex<File>,
     values: BTreeMap<Vec<u8>, Value>,
-    /// What is wrong with sled's own structures, if anything is. All that could be read is here.
+    /// What is wrong with sled's own structures, if anything. `values` still has all that was
+    /// readable.
     pub flaw: Option<&'static str>,
 }
 
 impl Image {
-    /// Reads a sled folder. Gives nothing if it has no `db` that can be read.
+    /// Reads a sled folder. Returns `None` if it has no readable `db`.
     pub fn open(folder: &Path) -> Result<Option<Self>> {
         let Some(file) = files::open(&folder.join(DB_FILE))? else {
             return Ok(None);
@@ -47,14 +48,14 @@ impl Image {
         }))
     }
 
-    /// Reads a `db` by itself, whose folder may have another database's `snap.*`.
+    /// Reads a `db` file alone, ignoring the `snap.*` in its folder, which may be another database's.
     pub fn of_file(file: File, folder: &Path) -> Result<Option<Self>> {
         unless_damaged(Self::read(file, PageTable::default(), folder), folder)
     }
 
     fn read(file: File, mut table: PageTable, folder: &Path) -> io::Result<Self> {
         let mut flaw = (!table.catch_up(&file)?).then_some("it has less than when it last opened");
-        // After a kill in the middle of a merge, two pages can have a key. The later one counts.
+        // After a kill in the middle of a merge, two pages can have the same key. The later one wins.
         let mut pages: Vec<_> = table.pages.into_values().collect();
         pages.sort_by_key(|addresses| addresses.last().map(|it| it.place));
         let mut values = BTreeMap::new();
@@ -101,7 +102,7 @@ struct Page {
 }
 
 impl Page {
-    /// Gives nothing if the message is damaged.
+    /// Applies the message at `address` to this page. Returns `None` if the message is damaged.
     fn apply(&mut self, file: &File, address: Address, folder: &Path) -> io::Result<Option<()>> {
         let header = messages::read_at(file, address.offset, LONGEST_HEADER_BYTES as u64)?;
         let bytes = messages::read_at(file, address.offset, Message::length(&header).unwrap_or(0))?;
@@ -148,12 +149,12 @@ fn read_blob(message: &Message<'_>, folder: &Path) -> io::Result<Option<Vec<u8>>
 fn unless_damaged<T>(result: io::Result<T>, path: &Path) -> Result<Option<T>> {
     match result {
         Err(error) if guard::is_damage(&error) => Ok(None),
-        other => other.map(Some).doing(|| format!("read {path:?}")),
+        other => other.map(Some).io_context(|| format!("read {path:?}")),
     }
 }
 
-/// The page table in the newest `snap.*`, and what is wrong with that or with `conf`. sled does
-/// without either if it is missing.
+/// Returns the page table in the newest `snap.*`, and what is wrong with that file or with `conf`.
+/// A missing file is no flaw, since sled opens without it.
 pub fn read_side_files(folder: &Path) -> Result<(PageTable, Option<&'static str>)> {
     let read = |path: PathBuf| files::read(&path, limits::STATE_BYTES);
     let is_conf_whole = read(folder.join("conf"))?.is_none_or(|bytes| {
@@ -172,8 +173,8 @@ pub fn read_side_files(folder: &Path) -> Result<(PageTable, Option<&'static str>
     })
 }
 
-/// The furthest tip that a `db` names, going by the newest segment that has a root in it. It costs
-/// the same however large the database is.
+/// Returns the latest tip stored in a `db`, from the newest sled segment that has a root in it. The
+/// other segments' bodies are not read.
 pub fn latest_tip(path: &Path) -> Result<Option<Tip>> {
     let Some(file) = files::open(path)? else {
         return Ok(None);

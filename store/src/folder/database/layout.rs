@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use sunstone_core::Digest;
+use sunstone_engine::Digest;
 
 use crate::log::block::Block;
 use crate::log::frame::{self, Kind};
@@ -16,13 +16,13 @@ use crate::snapshot::{Parts, Root, Snapshot};
 pub enum Table {
     /// Blocks, by their first record.
     Log = b'l',
-    /// The root of the state at the last commit. It has no name.
+    /// The root of the state at the last commit. The name in its key is empty.
     Current = b'n',
     /// The parts of that state, by hash. They are removed as they go out of date.
     CurrentParts = b'c',
     /// In the first layout of a folder: the root at the end of each segment, by its count of records.
     OldSnapshots = b's',
-    /// Their parts, by hash.
+    /// The parts of those old snapshots, by hash.
     OldSnapshotParts = b'p',
 }
 
@@ -36,7 +36,7 @@ impl Table {
     }
 }
 
-/// What cannot be read is given as absent, which every caller takes for damage.
+/// Read access to sled. An unreadable value is returned as `None`, which callers treat as damage.
 pub trait ReadDatabase: Send + Sync {
     /// A value, put together from its chunks.
     fn get(&self, key: &[u8]) -> Option<Vec<u8>>;
@@ -66,7 +66,8 @@ pub trait ReadDatabase: Send + Sync {
         self.get(&Table::OldSnapshots.numbered(1)).is_some()
     }
 
-    /// What the log whose genesis ends at `genesis` starts from. In the old layout, that is its first snapshot.
+    /// Returns the start state of the log whose genesis ends at `genesis`. In the old layout, that
+    /// is its first snapshot.
     fn start(&self, genesis: &Mark) -> Option<Start> {
         let first = self.block(0).filter(|block| block.end == *genesis);
         first.and_then(|it| it.genesis().ok()?.start).or_else(|| {

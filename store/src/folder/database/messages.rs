@@ -1,7 +1,8 @@
 //! The messages in sled 0.34's `db` file, read without sled.
 //!
 //! The file is a log in segments of 512 KiB, which are reused in any order. A segment's header has
-//! its place in the log, and its messages each replace, change or free one page of the tree.
+//! its place in the log (sled's LSN), and its messages each replace, change or free one page of the
+//! tree.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -17,7 +18,7 @@ pub enum Kind {
     Cancelled,
     /// The rest of the segment is unused.
     Cap,
-    /// Its body is the place in the log that a batch runs through.
+    /// Starts a batch. Its body is the place in the log where the batch ends.
     Batch,
     Free,
     /// One of sled's own pages.
@@ -65,14 +66,15 @@ impl<'a> Fields<'a> {
 }
 
 impl<'a> Message<'a> {
-    /// How long the message that `bytes` starts with says that it is.
+    /// Returns the length of the message that `bytes` starts with, according to its header.
     pub fn length(bytes: &[u8]) -> Option<u64> {
         let mut fields = Fields(bytes.get(5..)?);
         let (body_bytes, ..) = (fields.number()?, fields.number()?, fields.number()?);
         body_bytes.checked_add((bytes.len() - fields.0.len()) as u64)
     }
 
-    /// The message that `bytes` starts with, if it is whole and belongs at this place in the log.
+    /// Parses the message that `bytes` starts with, if its checksum is right and it belongs at this
+    /// place in the log.
     pub fn read(bytes: &'a [u8], place: u64) -> Option<Self> {
         let (checksum, rest) = bytes.split_first_chunk()?;
         let mut fields = Fields(rest);
@@ -101,8 +103,8 @@ impl<'a> Message<'a> {
         })
     }
 
-    /// The keys that it sets or, with no value, removes. They leave out a prefix, which a
-    /// node gives for itself and for its links.
+    /// Returns the keys that a message sets or, with no value, removes. The keys omit a common
+    /// prefix, which a node stores for itself and for its links.
     pub fn changes(kind: Kind, body: &'a [u8]) -> Option<Changes<'a>> {
         let (mut fields, mut changes) = (Fields(body), Changes::default());
         match kind {
@@ -135,13 +137,13 @@ pub struct Changes<'a> {
 }
 
 pub struct SegmentHeader {
-    /// In the file.
+    /// The segment's offset in the file.
     pub offset: u64,
     /// How far the log was known to be on the disk when this segment was begun.
     pub stable_through: i64,
 }
 
-/// Gives a segment's place in the log, and how far that was stable.
+/// Returns a segment's place in the log and its `stable_through`, or `None` if the header is bad.
 pub fn read_segment_header(bytes: &[u8]) -> Option<(u64, i64)> {
     let (checksum, rest) = bytes.get(..SEGMENT_HEADER_BYTES)?.split_first_chunk()?;
     let mut fields = Fields(rest);
@@ -167,7 +169,7 @@ pub fn segments(file: &File) -> io::Result<BTreeMap<u64, SegmentHeader>> {
     Ok(found)
 }
 
-/// The messages of a segment with their offsets in it, and whether they end as they should.
+/// Returns a segment's messages with their offsets in it, and whether all up to its end were valid.
 pub fn messages(segment: &[u8], place: u64) -> (Vec<(usize, Message<'_>)>, bool) {
     let (mut found, mut offset) = (Vec::new(), SEGMENT_HEADER_BYTES);
     while offset + LONGEST_HEADER_BYTES <= SEGMENT_BYTES as usize {
@@ -184,7 +186,7 @@ pub fn messages(segment: &[u8], place: u64) -> (Vec<(usize, Message<'_>)>, bool)
     (found, true)
 }
 
-/// Fewer bytes come back at the end of the file.
+/// Reads `length` bytes at `offset`, up to one segment's worth. Returns fewer at the end of the file.
 pub fn read_at(mut file: &File, offset: u64, length: u64) -> io::Result<Vec<u8>> {
     let length = length.min(SEGMENT_BYTES);
     let mut bytes = Vec::with_capacity(length as usize);

@@ -1,4 +1,4 @@
-//! All that touches sled. It holds a copy of the log, and the current state.
+//! All the code that uses sled, which holds a copy of the log and the current state.
 //!
 //! sled 0.34 never syncs large values, so values are cut into 4 KiB chunks. It can also silently
 //! open with older data, so nothing read from it is trusted until its checksum and its place on the
@@ -19,7 +19,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use sunstone_core::Digest;
+use sunstone_engine::Digest;
 
 use self::guard::{Sled, guarded};
 pub use self::layout::ReadDatabase;
@@ -27,7 +27,7 @@ use self::layout::Table;
 use super::disk::{self, Call};
 use super::files;
 use crate::Error;
-use crate::error::{Doing, Result};
+use crate::error::{IoContext, Result};
 use crate::log::block::Block;
 use crate::log::encode;
 use crate::log::frame::{self, Kind};
@@ -36,7 +36,7 @@ use crate::snapshot::{Contents, Root, Snapshot};
 pub const FOLDER: &str = "sled";
 /// The file in that folder that has sled's own log.
 pub const DB_FILE: &str = "db";
-/// Where a new one is built.
+/// The folder in which a new database is built.
 pub const NEW: &str = "new-sled.unfinished";
 const CHUNK_BYTES: usize = 4096;
 const USING: &str = "use the database";
@@ -46,11 +46,12 @@ const USING: &str = "use the database";
 pub struct Database {
     sled: Arc<Sled>,
     folder: PathBuf,
-    /// Its `db`, which can be read through this even after it has been deleted.
+    /// An open handle to its `db` file, which stays readable even after the file is deleted.
     pub file: Arc<File>,
 }
 
-/// A save's sled. A kill between the two renames that end a rebuilding leaves only the new one.
+/// Returns the path of a save's sled folder. That is [`NEW`] if a kill came between the two renames
+/// that end a rebuild.
 pub fn locate(save: &Path) -> PathBuf {
     let [folder, new] = [FOLDER, NEW].map(|name| save.join(name));
     if !folder.exists() && new.exists() {
@@ -60,7 +61,7 @@ pub fn locate(save: &Path) -> PathBuf {
     }
 }
 
-/// An error that a new database would cure.
+/// Returns an error that means the database is damaged and should be rebuilt.
 pub fn damage(problem: &str) -> Error {
     Error::Io {
         action: USING.to_owned(),
@@ -86,19 +87,19 @@ impl ReadDatabase for Database {
 }
 
 impl Database {
-    /// Opens sled, creating it if it is absent. Gives nothing if it is too damaged to open.
+    /// Opens sled, creating it if it is absent. Returns `None` if it is too damaged to open.
     pub fn open(folder: &Path) -> Result<Option<Self>> {
         files::make_folder(folder)?;
         match Self::start(folder) {
             Err(error) if guard::is_damage(&error) => Ok(None),
-            other => other.map(Some).doing(|| format!("open {folder:?}")),
+            other => other.map(Some).io_context(|| format!("open {folder:?}")),
         }
     }
 
-    /// Opens a sled that this process is making, so any failure is an error with its cause.
+    /// Opens a sled that this process is building. Unlike in `open`, damage is returned as an error.
     pub fn open_new(folder: &Path) -> Result<Self> {
         files::make_folder(folder)?;
-        Self::start(folder).doing(|| format!("{USING} {folder:?}"))
+        Self::start(folder).io_context(|| format!("{USING} {folder:?}"))
     }
 
     fn start(folder: &Path) -> io::Result<Self> {
@@ -120,7 +121,7 @@ impl Database {
     }
 
     fn check<T>(&self, result: io::Result<T>) -> Result<T> {
-        result.doing(|| format!("{USING} {:?}", self.folder))
+        result.io_context(|| format!("{USING} {:?}", self.folder))
     }
 
     fn keys_in(&self, range: Range<Vec<u8>>) -> io::Result<Vec<sled::IVec>> {
@@ -131,13 +132,13 @@ impl Database {
         guarded(|| self.sled.scan_prefix(prefix).keys().collect())
     }
 
-    /// Reads every page, even one that no value of ours is in.
+    /// Reads every page to find damage, including pages that hold none of the store's values.
     pub fn check_pages(&self) -> Result<()> {
         self.check(self.keys_under(&[]).map(drop))
     }
 
-    /// Writes blocks and the state that they lead to, as one. The blocks take the place of
-    /// whatever the log has from the first of them on.
+    /// Writes blocks and the state after them in one atomic batch. The blocks replace whatever the
+    /// log has from the first of them on.
     pub fn commit(&self, blocks: &[Block], current: &Snapshot) -> Result<()> {
         let mut batch = Batch::new(self);
         if let Some(first) = blocks.first() {
@@ -162,7 +163,8 @@ impl Database {
         batch.apply()
     }
 
-    /// The same for a block at the end, when the state that is there is known to be `stored`.
+    /// Appends a block and updates the state in one atomic batch. `stored` must describe the state
+    /// that is in sled now, so that only the changed parts are written.
     pub fn append(
         &self,
         block: Option<&Block>,
@@ -186,7 +188,7 @@ impl Database {
         batch.apply()
     }
 
-    /// Swaps the commits of a segment for the segment.
+    /// Replaces a segment's commits with the sealed segment.
     pub fn seal(&self, segment: &Block) -> Result<()> {
         let mut batch = Batch::new(self);
         batch.put_blocks(
@@ -196,12 +198,12 @@ impl Database {
         batch.apply()
     }
 
-    /// Makes every batch so far durable.
+    /// Flushes sled and fsyncs its files, which makes every batch so far durable.
     pub fn sync(&self) -> Result<()> {
         self.perform(Call::SledSync, || guard::sync(&self.sled, &self.folder))
     }
 
-    /// Makes durable the files that sled writes only as it opens.
+    /// Fsyncs the files that sled writes only when it opens.
     pub fn sync_layout(&self) -> Result<()> {
         self.perform(Call::SledWrite, || guard::sync_all_in(&self.folder))
     }

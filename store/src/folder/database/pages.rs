@@ -9,9 +9,9 @@ use super::messages::{self, Fields, Kind, SEGMENT_BYTES, SEGMENT_HEADER_BYTES};
 /// Where a message is.
 #[derive(Clone, Copy)]
 pub struct Address {
-    /// In sled's log.
+    /// Its position in sled's log (the LSN).
     pub place: u64,
-    /// In the file.
+    /// Its offset in the file.
     pub offset: u64,
 }
 
@@ -19,7 +19,7 @@ pub struct Address {
 pub struct PageTable {
     /// Each page's node, and then its links.
     pub pages: BTreeMap<u64, Vec<Address>>,
-    /// The place in the log up to which it has all messages.
+    /// The place in sled's log up to which this table includes every message.
     through: u64,
 }
 
@@ -51,7 +51,8 @@ impl PageTable {
         Some(Self { pages, through })
     }
 
-    /// Takes in the messages that came later. Tells whether the log reaches as far as the table did.
+    /// Applies the messages that were written after the table. Returns whether the log reaches at
+    /// least as far as the table did.
     ///
     /// Past the place that is known to be stable, the first gap ends the log, and with it any batch
     /// that is not complete. Before that place, a gap is a segment that has been reused.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::Path;
 
-use sunstone_core::{Dice, Seed};
+use sunstone_engine::{Dice, Seed};
 
 use super::image::Image;
 use super::layout::{ReadDatabase, Table};
@@ -44,22 +44,22 @@ fn churn(sled: &sled::Db, values: &mut Values, dice: &mut Dice) {
 }
 
 #[test]
-fn the_files_hold_what_was_written_over_many_sittings_with_or_without_the_page_table() {
+fn the_files_hold_what_was_written_over_many_sessions_with_or_without_the_page_table() {
     let (folder, mut dice) = (tempfile::tempdir().unwrap(), Seed(1).dice("sled", &[]));
     let (folder, mut values, mut has_had_blobs) = (folder.path(), Values::new(), false);
-    for sitting in 0..8 {
+    for session in 0..8 {
         let sled = guard::open(folder).unwrap();
         churn(&sled, &mut values, &mut dice);
         drop(sled);
         let image = Image::open(folder).unwrap().unwrap();
         assert!(
             values_of(&image) == values && image.flaw.is_none(),
-            "sitting {sitting}"
+            "session {session}"
         );
         let alone = Image::of_file(File::open(folder.join(DB_FILE)).unwrap(), folder);
         assert!(
             values_of(&alone.unwrap().unwrap()) == values,
-            "sitting {sitting}"
+            "session {session}"
         );
         has_had_blobs |= folder.join("blobs").read_dir().unwrap().next().is_some();
     }

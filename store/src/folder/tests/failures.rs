@@ -83,7 +83,7 @@ fn a_passing_not_found_never_leads_to_a_new_game_or_an_older_one() {
             kind: ErrorKind::NotFound,
             suits: is_read,
         }));
-        let other_seed = sunstone_core::Seed(99);
+        let other_seed = sunstone_engine::Seed(99);
         if let Ok(game) = Session::<Orchard>::open_or_create(disk.save(), other_seed, RIPEN_TICKS) {
             assert_eq!(game.end(), story.acknowledged, "{length} from call {first}");
         }

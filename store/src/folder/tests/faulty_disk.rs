@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use sunstone_core::{Dice, Seed};
+use sunstone_engine::{Dice, Seed};
 use tempfile::TempDir;
 
 use super::platter::Platter;

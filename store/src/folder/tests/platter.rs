@@ -6,7 +6,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use sunstone_core::Dice;
+use sunstone_engine::Dice;
 
 use super::saves::Files;
 use crate::folder::disk::Call;

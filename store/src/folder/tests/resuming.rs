@@ -3,7 +3,8 @@
 use super::SAVE;
 use super::faulty_disk::FaultyDisk;
 use super::saves::{self, LONG, Orchard};
-use crate::{Archive, folder};
+use crate::Archive;
+use crate::folder::{self, erased};
 
 /// How many segments a save with one backup has, and how many times a file or a folder is read to see
 /// its last moment, to resume it, and to see its last moment while it is played.
@@ -27,7 +28,7 @@ fn reads(turns: u32) -> (usize, [usize; 3]) {
         taken()
     };
     let closed = to_read();
-    let _opened = folder::open::<Orchard>(&disk.save()).unwrap();
+    let _opened = folder::open(erased::game::<Orchard>(), &disk.save()).unwrap();
     (segments, [closed, taken(), to_read()])
 }
 

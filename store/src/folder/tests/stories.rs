@@ -4,13 +4,14 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
-use sunstone_core::{Edition, Game};
+use sunstone_engine::{Edition, Game};
 
 use super::faulty_disk::{Cut, FaultyDisk};
 use super::saves::{self, Files, Orchard, RIPEN_TICKS, SEED};
 use super::{SAVE, upgrade};
 use crate::error::Result;
-use crate::folder::{self, Opened};
+use crate::folder::{self, Opened, erased};
+use crate::log::genesis::Genesis;
 use crate::log::record::EncodedStep;
 use crate::{Archive, Error, Inspection, Mark};
 
@@ -73,16 +74,20 @@ fn save_of(steps: usize) -> (Files, Mark) {
     (disk.files(), STEPS[steps].end)
 }
 
-fn create(disk: &FaultyDisk) -> Result<Opened<Orchard>> {
-    match folder::create(&disk.save(), SEED, &Edition::new(1, RIPEN_TICKS)) {
-        Err(Error::AlreadyExists(_)) => folder::open(&disk.save()),
+fn create(disk: &FaultyDisk) -> Result<Opened> {
+    match folder::create(
+        erased::game::<Orchard>(),
+        &disk.save(),
+        &Genesis::new(SEED, &Edition::<Orchard>::new(1, RIPEN_TICKS))?,
+    ) {
+        Err(Error::AlreadyExists(_)) => folder::open(erased::game::<Orchard>(), &disk.save()),
         other => other,
     }
 }
 
-/// Commits up to each of `stops`, with all the upkeep in between. A failed commit is tried again,
+/// Commits up to each of `stops`, with all the maintenance in between. A failed commit is tried again,
 /// as the writer would, and the player's warning must not change in the meantime.
-fn play<G: Game>(disk: &FaultyDisk, mut opened: Opened<G>, stops: &[usize]) -> Result<()> {
+fn play(disk: &FaultyDisk, mut opened: Opened, stops: &[usize]) -> Result<()> {
     let service = &mut opened.service;
     disk.drive().acknowledged = service.status.acknowledged;
     for &stop in stops {
@@ -102,10 +107,10 @@ fn play<G: Game>(disk: &FaultyDisk, mut opened: Opened<G>, stops: &[usize]) -> R
             }
             assert_eq!(service.status.failure, None);
             (warning, disk.drive().acknowledged) = (None, service.status.acknowledged);
-            if !service.has_upkeep() {
+            if !service.has_maintenance() {
                 break;
             }
-            service.keep_up();
+            service.maintain();
         }
     }
     Ok(())
@@ -113,7 +118,7 @@ fn play<G: Game>(disk: &FaultyDisk, mut opened: Opened<G>, stops: &[usize]) -> R
 
 /// The save must open with all that was acknowledged, in the one history, and then audit clean.
 fn check<G: Game>(save: &Path, acknowledged: &Mark) -> Option<Mark> {
-    let mut opened = match folder::open::<G>(save) {
+    let mut opened = match folder::open(erased::game::<G>(), save) {
         Err(Error::NotFound(_) | Error::NotASave(_)) if acknowledged.records == 0 => return None,
         other => other.unwrap(),
     };
@@ -190,7 +195,13 @@ fn healing(name: &'static str, damaged: &[&str]) -> Story {
         name,
         before,
         acknowledged,
-        tell: |disk| play::<Orchard>(disk, folder::open(&disk.save())?, &[STEPS.len() - 1]),
+        tell: |disk| {
+            play(
+                disk,
+                folder::open(erased::game::<Orchard>(), &disk.save())?,
+                &[STEPS.len() - 1],
+            )
+        },
         end: STEPS[STEPS.len() - 1].end,
         check: check_first,
     }

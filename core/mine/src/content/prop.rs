@@ -1,0 +1,56 @@
+//! The props. Underground, each is drawn with the sprite of its name, and one that has been searched
+//! with `NAME_used`.
+
+use sunstone_engine::Hundredths;
+
+use self::Purpose::{Light, Repair, Scenery, Search, Visit};
+
+/// What the "use" key does at a prop.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Scenery,
+    Repair,
+    Light,
+    Search,
+    /// It opens a menu, and this is its prompt.
+    Visit(&'static str),
+}
+
+pub struct PropRow {
+    pub purpose: Purpose,
+}
+
+table! {
+    /// An object that blocks its tile, except for a dumbwaiter, which is set in a wall.
+    Prop: PropRow {
+        Workbench = "workbench" { purpose: Repair },
+        Lamppost = "lamppost" { purpose: Light },
+        LitLamppost = "lit_lamppost" { purpose: Scenery },
+        Cart = "cart" { purpose: Search },
+        RelicChest = "relic_chest" { purpose: Search },
+        Dumbwaiter = "dumbwaiter" { purpose: Visit("Dumbwaiter") },
+        Elevator = "elevator" { purpose: Visit("Ruined elevator") },
+        Shop = "shop" { purpose: Visit("Trade") },
+        Workshop = "workshop" { purpose: Visit("Craft, repair and rest") },
+        Alchemist = "alchemist" { purpose: Visit("The alchemist: gas") },
+        Aarinaq = "aarinaq" { purpose: Visit("The Aarinaq envoy: floods") },
+        Adventurer = "adventurer" { purpose: Visit("The captain: Dermin") },
+        House = "house" { purpose: Scenery },
+    }
+}
+
+impl Prop {
+    pub const LAMPPOST_RADIUS: Hundredths = Hundredths(500);
+
+    pub fn purpose(self) -> Purpose {
+        self.row().purpose
+    }
+
+    pub fn all_for(purpose: Purpose) -> Vec<Self> {
+        Self::ALL
+            .iter()
+            .copied()
+            .filter(|it| it.purpose() == purpose)
+            .collect()
+    }
+}

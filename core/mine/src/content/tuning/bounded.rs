@@ -1,0 +1,111 @@
+//! Numbers that check their own range as they are read, from a tuning file or from a log.
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
+use sunstone_engine::{Bounded, Hundredths, out_of_range};
+
+use crate::values::place::Depth;
+
+/// A decimal from `MIN` to `MAX` hundredths.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+pub struct Decimal<const MIN: u64, const MAX: u64>(Hundredths);
+
+impl<const MIN: u64, const MAX: u64> Decimal<MIN, MAX> {
+    pub fn get(self) -> Hundredths {
+        self.0
+    }
+
+    /// Converts a value in seconds to ticks.
+    pub fn ticks(self) -> u32 {
+        self.0.ticks()
+    }
+}
+
+impl<'de, const MIN: u64, const MAX: u64> Deserialize<'de> for Decimal<MIN, MAX> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let number = Hundredths::deserialize(from)?;
+        if (MIN..=MAX).contains(&number.0) {
+            Ok(Self(number))
+        } else {
+            Err(out_of_range(number, Hundredths(MIN), Hundredths(MAX)))
+        }
+    }
+}
+
+pub type Coins = Bounded<0, 1_000_000_000>;
+pub type Count = Bounded<1, 9_999>;
+pub type Percent = Bounded<0, 100>;
+/// From three ticks to a day.
+pub type Seconds = Decimal<5, 8_640_000>;
+/// Up to 20 tiles.
+pub type Radius = Decimal<100, 2_000>;
+/// A multiplier of up to a hundred.
+pub type Factor = Decimal<1, 10_000>;
+/// Hit points, damage, durability or hardness.
+pub type Amount = Decimal<1, 100_000_000>;
+
+/// A value that changes with depth: linear between `[depth, value]` points, and constant before the first and after the
+/// last. Values are from `MIN` to `MAX` hundredths.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Curve<const MIN: u64, const MAX: u64>(Vec<(Depth, Decimal<MIN, MAX>)>);
+
+/// A strength or a chance, from 0 to 100.
+pub type Strength = Curve<0, 10_000>;
+
+impl<const MIN: u64, const MAX: u64> Curve<MIN, MAX> {
+    pub fn at(&self, depth: Depth) -> Hundredths {
+        let next = self.0.partition_point(|&(point, _)| point <= depth);
+        let (from_depth, from) = self.0[next.saturating_sub(1)];
+        let Some(&(to_depth, to)) = self.0.get(next).filter(|_| next > 0) else {
+            return from.get();
+        };
+        let span = u64::from(to_depth.get() - from_depth.get());
+        let done = u64::from(depth.get() - from_depth.get());
+        Hundredths((from.get().0 * (span - done) + to.get().0 * done) / span)
+    }
+
+    /// Returns the depth of its last point, past which it is constant.
+    pub fn end(&self) -> Depth {
+        self.0[self.0.len() - 1].0
+    }
+
+    /// The shallowest depth at which it rounds to more than zero.
+    pub fn start(&self) -> Option<Depth> {
+        let is_present = |depth| self.whole(depth) > 0;
+        let mut present = self
+            .0
+            .iter()
+            .map(|&(depth, _)| depth)
+            .find(|&d| is_present(d))?
+            .get();
+        // Up to that point it is zero and then non-zero, so a binary search finds the change.
+        let mut absent = 0;
+        while let Some(middle) =
+            Depth::new(absent + (present - absent) / 2).filter(|d| d.get() > absent)
+        {
+            *(if is_present(middle) {
+                &mut present
+            } else {
+                &mut absent
+            }) = middle.get();
+        }
+        Depth::new(present)
+    }
+
+    /// The nearest whole number to the value at `depth`.
+    pub fn whole(&self, depth: Depth) -> u32 {
+        u32::try_from(self.at(depth).round()).unwrap_or(u32::MAX)
+    }
+}
+
+impl<'de, const MIN: u64, const MAX: u64> Deserialize<'de> for Curve<MIN, MAX> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let points: Vec<(Depth, _)> = Deserialize::deserialize(from)?;
+        if points.is_empty() || !points.is_sorted_by(|above, below| above.0 < below.0) {
+            return Err(Error::custom(
+                "a curve is one or more [depth, value] points, each deeper than the one before",
+            ));
+        }
+        Ok(Self(points))
+    }
+}

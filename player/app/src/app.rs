@@ -1,0 +1,140 @@
+//! A program with a window: its name and its games.
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use sunstone_canvas::Canvas;
+use sunstone_plugin::erased::Games;
+
+use crate::controls::{self, Action};
+use crate::games::AppGame;
+use crate::settings::Choice;
+
+type DrawLogo = fn(&mut Canvas, (i32, i32));
+
+/// A program that plays some games, and shows their replays.
+#[must_use]
+pub struct App {
+    pub(crate) name: &'static str,
+    pub(crate) title: &'static str,
+    pub(crate) about: Option<&'static str>,
+    pub(crate) version: Option<&'static str>,
+    pub(crate) build: &'static str,
+    pub(crate) logo: Option<DrawLogo>,
+    pub(crate) without_display: Option<&'static str>,
+    pub(crate) games: Vec<AppGame>,
+    plugins: Games,
+}
+
+impl App {
+    /// `name` is the program's command name, and messages call its replay tool `NAME-replay`. `title` is the window's
+    /// title. It also names the folders for saves and settings, so it must not change.
+    pub fn new(name: &'static str, title: &'static str) -> Self {
+        Self {
+            name,
+            title,
+            about: None,
+            version: None,
+            build: name,
+            logo: None,
+            without_display: None,
+            games: Vec::new(),
+            plugins: Games::default(),
+        }
+    }
+
+    /// Sets the version that `--version` prints, the title screen shows and a bug report gives as its build.
+    pub fn version(mut self, version: &'static str) -> Self {
+        self.version = Some(version);
+        self.build(version)
+    }
+
+    /// Sets only the build that a bug report gives.
+    #[doc(hidden)]
+    pub fn build(mut self, build: &'static str) -> Self {
+        self.build = build;
+        self
+    }
+
+    /// Sets the first line of `--help`.
+    #[doc(hidden)]
+    pub fn about(mut self, about: &'static str) -> Self {
+        self.about = Some(about);
+        self
+    }
+
+    /// Draws the title screen's logo, centred on a point, in place of the title.
+    #[doc(hidden)]
+    pub fn logo(mut self, draw: DrawLogo) -> Self {
+        self.logo = Some(draw);
+        self
+    }
+
+    /// Sets the advice that is printed when there is no display to open a window on.
+    #[doc(hidden)]
+    pub fn without_display(mut self, advice: &'static str) -> Self {
+        self.without_display = Some(advice);
+        self
+    }
+
+    /// Adds a game: a [`Plugin`](crate::Plugin) for the viewer alone, or an [`AppGame::playable`].
+    /// The first is the default.
+    ///
+    /// # Panics
+    /// If there is a game of that name already.
+    pub fn game(mut self, game: impl Into<AppGame>) -> Self {
+        let game = game.into();
+        self.plugins.add(game.plugin);
+        self.games.push(game);
+        self
+    }
+
+    /// Reads the command line, and runs until the window is closed.
+    pub fn run(self) -> ExitCode {
+        crate::program::main(Box::leak(Box::new(self)))
+    }
+
+    #[doc(hidden)]
+    pub fn named(&self, name: &str) -> Result<&AppGame> {
+        let name = self.plugins.named(name)?.name();
+        Ok(self
+            .games
+            .iter()
+            .find(|it| it.plugin.name() == name)
+            .expect("both lists have every game"))
+    }
+
+    /// Calls `open` with the default game, and again with the save's own game if that turns out to be another.
+    pub(crate) fn guess<'a, T>(
+        &'a self,
+        mut open: impl FnMut(&'a AppGame) -> Result<T>,
+    ) -> Result<T> {
+        self.plugins.guess(|it| open(self.named(it.name())?))
+    }
+
+    pub(crate) fn playable(&self) -> impl Iterator<Item = &AppGame> {
+        self.games.iter().filter(|it| it.controller().is_ok())
+    }
+
+    /// Returns the actions of all games, in the order of the settings screen.
+    pub(crate) fn actions(&self) -> Vec<Action> {
+        controls::with_common(self.games.iter().flat_map(|it| it.actions))
+    }
+
+    pub(crate) fn choices(&self) -> impl Iterator<Item = &Choice> {
+        self.games.iter().flat_map(|it| it.info.choices)
+    }
+
+    /// The text of each file of sound recipes.
+    #[doc(hidden)]
+    pub fn sounds(&self) -> Vec<&'static str> {
+        let own = self.games.iter().map(|it| it.info.sounds);
+        [crate::sound::RECIPES].into_iter().chain(own).collect()
+    }
+
+    /// Prints a line to standard error.
+    pub(crate) fn note(&self, message: impl std::fmt::Display) {
+        _ = writeln!(std::io::stderr(), "{}: {message}", self.name);
+    }
+}

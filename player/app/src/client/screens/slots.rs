@@ -1,0 +1,192 @@
+//! The list of saves, each with a thumbnail of where play stopped, and the menu for one save.
+
+use std::path::Path;
+use std::time::SystemTime;
+
+use anyhow::Result;
+use sunstone_canvas::{Canvas, Colour, Font, Rect};
+use sunstone_plugin::erased::Subject;
+use sunstone_store::Archive;
+
+use super::Command;
+use crate::client::job::Job;
+use crate::controls::Action;
+use crate::save_library::{SaveLibrary, Slot};
+use crate::ui::{Ui, draw_icon};
+use crate::{App, open_game};
+
+const PICTURE: Rect = Rect::centred(104, 52);
+
+/// A save's entry in the list. It is read from the save each time, so it is never out of date.
+struct Card {
+    picture: Canvas,
+    lines: [String; 2],
+}
+
+impl Card {
+    fn read(app: &App, folder: &Path) -> Result<Self> {
+        let log = Archive::open(folder)?;
+        let game = app.named(log.game())?;
+        let state = game.plugin.replay(&log)?.state_at(log.through())?;
+        let mut picture = Canvas::default();
+        game.renderer()?.draw_scene(
+            Subject::State(&*state, log.through()),
+            &Default::default(),
+            0,
+            &mut picture,
+        );
+        let when = match log.is_in_use() {
+            true => "being played now".to_owned(),
+            false => log.saved_at().map_or("not yet played here".to_owned(), ago),
+        };
+        let summary = open_game::summary(game, &*state);
+        let [place, progress] = summary.card.unwrap_or([summary.place, summary.progress]);
+        let mut facts = vec![format!("{} played", log.through()), progress, when];
+        facts.retain(|it| !it.is_empty());
+        Ok(Self {
+            picture,
+            lines: [place, facts.join(" · ")],
+        })
+    }
+}
+
+fn ago(time: SystemTime) -> String {
+    match time.elapsed().map_or(0, |it| it.as_secs() / 60) {
+        0..2 => "just now".to_owned(),
+        minutes @ ..120 => format!("{minutes} minutes ago"),
+        minutes @ ..2880 => format!("{} hours ago", minutes / 60),
+        minutes => format!("{} days ago", minutes / 1440),
+    }
+}
+
+pub struct Slots {
+    slots: Vec<Slot>,
+    /// The cards that have been loaded so far, in the order of the slots.
+    cards: Vec<Result<Card>>,
+    reading: Job<Result<Card>>,
+    deleted: Option<String>,
+}
+
+impl Slots {
+    pub fn of(library: &SaveLibrary) -> Self {
+        let slots = library.slots();
+        let (app, to_read) = (library.app, slots.clone());
+        Self {
+            slots,
+            cards: Vec::new(),
+            reading: Job::start(move |to| {
+                _ = to_read
+                    .iter()
+                    .try_for_each(|it| to.send(Card::read(app, &it.folder)).ok())
+            }),
+            deleted: library.last_deleted().map(|it| it.name),
+        }
+    }
+
+    pub fn poll(&mut self) -> bool {
+        self.cards
+            .extend(std::iter::from_fn(|| self.reading.next_result()));
+        !self.reading.is_done()
+    }
+
+    pub fn run(&self, app: &'static App, ui: &mut Ui<'_>) -> Option<Command> {
+        let room = ui.board(Rect::centred(420, 258), "Saves");
+        let (labels, mut chosen): (Vec<_>, _) =
+            (self.slots.iter().map(|it| it.name.clone()).collect(), None);
+        let list = Rect {
+            height: 180,
+            ..room
+        };
+        ui.list(list, &labels, 60, |canvas, index, area, response| {
+            canvas.row(area, response.has_focus);
+            self.draw_card(index, area, canvas);
+            if response.is_chosen || response.is_alternate {
+                chosen = Some(Command::ShowSlot(self.slots[index].clone()));
+            }
+        });
+        if labels.is_empty() {
+            let (x, y) = list.middle();
+            ui.canvas.text_centred(
+                x,
+                y - 12,
+                "There are no saves yet.",
+                Font::Body,
+                Colour::CREAM,
+            );
+            ui.canvas.text_centred(
+                x,
+                y,
+                "Start a new game, or drop a .sunlog file on this window.",
+                Font::Body,
+                Colour::MUTED,
+            );
+        }
+        let undo = self
+            .deleted
+            .as_ref()
+            .map(|name| format!("Bring back {name}"));
+        let first = app.playable().next();
+        let buttons = [first.map(|_| "New game"), Some("Import"), undo.as_deref()];
+        let buttons: Vec<_> = buttons.into_iter().flatten().collect();
+        let pressed = ui.buttons(
+            &buttons,
+            Rect::new(room.x, list.bottom() + 4, room.width, 20),
+            10_000,
+        );
+        let pressed = pressed.map(|label| match (label, first) {
+            ("New game", Some(game)) => Command::ShowNewGame(game),
+            ("Import", _) => Command::ShowImport,
+            _ => Command::Undelete,
+        });
+        chosen.or(pressed).or(ui
+            .footer(room, &[(Action::USE, "Choose")])
+            .then_some(Command::Close))
+    }
+
+    fn draw_card(&self, index: usize, area: Rect, canvas: &mut Canvas) {
+        let frame = Rect::new(area.x + 10, area.y + 4, PICTURE.width, PICTURE.height);
+        let (x, width) = (frame.right() + 9, area.right() - frame.right() - 14);
+        canvas.well(frame.inset(-1));
+        canvas.text(
+            x,
+            area.y + 8,
+            &Font::Heading.fit(&self.slots[index].name, width),
+            Font::Heading,
+            Colour::GOLD,
+        );
+        let (lines, colour) = match self.cards.get(index) {
+            None => (vec!["Reading…".to_owned()], Colour::MUTED),
+            Some(Ok(card)) => {
+                canvas.paste((frame.x, frame.y), &card.picture, PICTURE.moved(0, -5));
+                (card.lines.to_vec(), Colour::CREAM)
+            }
+            Some(Err(error)) => {
+                draw_icon(canvas, frame.middle(), "warning");
+                (Font::Body.wrap(&format!("{error:#}"), width), Colour::AMBER)
+            }
+        };
+        for (line, row) in lines.iter().zip(0..3) {
+            canvas.text(
+                x,
+                area.y + 24 + row * Font::LINE,
+                &Font::Body.fit(line, width),
+                Font::Body,
+                colour,
+            );
+        }
+    }
+}
+
+pub fn actions(slot: &Slot, ui: &mut Ui<'_>) -> Option<Command> {
+    let room = ui.board(Rect::centred(220, 205), &slot.name);
+    let choices = [
+        ("Play", Command::Play(slot.clone())),
+        ("Watch", Command::Watch(slot.folder.clone())),
+        ("Go back in time", Command::ShowHistory(Some(slot.clone()))),
+        ("Rename", Command::ShowRename(slot.clone())),
+        ("Export", Command::Export(slot.clone())),
+        ("Delete", Command::AskToDelete(slot.clone())),
+    ];
+    let chosen = ui.column(choices, Rect::new(room.x, room.y + 2, room.width, 21));
+    chosen.or(ui.footer(room, &[]).then_some(Command::Close))
+}

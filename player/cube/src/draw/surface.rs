@@ -1,0 +1,231 @@
+//! A canvas with a depth buffer. Of two things at one pixel the higher is the nearer, so height serves as depth.
+
+use sunstone_canvas::noise::whole_part;
+use sunstone_canvas::opaque;
+use sunstone_canvas::{Canvas, Colour};
+use sunstone_cube::faces::Side;
+
+use super::camera::Camera;
+use super::daylight::{self, SUN};
+use super::paint::{FOAM, TEXELS, lit};
+use super::panel::{Panel, texel_counts};
+use super::space::{Brick, Point, Quad, SEA};
+
+/// Nothing shows through more water than this.
+pub const CLEAR_DEPTH: f32 = 1.7;
+
+/// How far below a box its shadow has faded away.
+const LONGEST_SHADOW: f32 = 4.0;
+
+/// A frame's working buffers, kept only to avoid reallocating them.
+#[derive(Default)]
+pub struct Buffers {
+    colours: Vec<Colour>,
+    heights: Vec<f32>,
+    sea: Vec<Colour>,
+}
+
+pub struct Surface<'a> {
+    pub camera: Camera,
+    /// What is hidden is drawn faintly over what hides it.
+    pub sees_through: bool,
+    buffers: &'a mut Buffers,
+}
+
+pub fn index(x: i32, y: i32) -> usize {
+    (y * Canvas::WIDTH + x) as usize
+}
+
+/// Returns the index of the texel at `share` of the way along `count` texels.
+#[inline]
+pub fn texel(share: f32, count: i32) -> i32 {
+    whole_part(share * count as f32, (count - 1) as f32)
+}
+
+/// Interpolates from `under` to `over` by `parts` / 256.
+fn blend(under: Colour, over: Colour, parts: u32) -> Colour {
+    let channel = |it: usize| {
+        ((u32::from(under.0[it]) * (256 - parts) + u32::from(over.0[it]) * parts) >> 8) as u8
+    };
+    Colour([channel(0), channel(1), channel(2)])
+}
+
+/// Returns a colour at height `z`, blended with the sea if it is under water.
+#[inline]
+fn afloat(colour: Colour, z: f32, sea: &Colour) -> Colour {
+    match SEA - z {
+        ..0.0 => colour,
+        ..0.07 => blend(colour, FOAM, 200),
+        depth => blend(
+            *sea,
+            colour,
+            whole_part((1.0 - depth / CLEAR_DEPTH) * 205.0, 256.0).cast_unsigned(),
+        ),
+    }
+}
+
+impl<'a> Surface<'a> {
+    /// Starts with the sea, which `paint` fills in row by row.
+    pub fn new(
+        camera: Camera,
+        buffers: &'a mut Buffers,
+        water: Colour,
+        paint: impl FnOnce(&mut [Colour]),
+    ) -> Self {
+        let count = index(0, Canvas::HEIGHT);
+        buffers.sea.clear();
+        buffers.sea.resize(count, water);
+        paint(&mut buffers.sea);
+        buffers.colours.clone_from(&buffers.sea);
+        buffers.heights.clear();
+        buffers.heights.resize(count, SEA - CLEAR_DEPTH);
+        Self {
+            camera,
+            sees_through: false,
+            buffers,
+        }
+    }
+
+    /// Draws a quad. `paint` gets how far across and down the quad each pixel is, and returns `None` to skip it.
+    #[inline]
+    pub fn quad(&mut self, quad: &Quad, paint: impl Fn(f32, f32) -> Option<Colour>) {
+        let Buffers {
+            colours,
+            heights,
+            sea,
+        } = &mut *self.buffers;
+        let sees_through = self.sees_through;
+        self.camera.scan(quad, |x, y, across, down| {
+            let (at, z) = (
+                index(x, y),
+                quad.corner.z + across * quad.across.z + down * quad.down.z,
+            );
+            let is_hidden = z < heights[at];
+            if (!is_hidden || sees_through)
+                && let Some(colour) = paint(across, down)
+            {
+                colours[at] = if is_hidden {
+                    blend(colours[at], colour, 150)
+                } else {
+                    afloat(colour, z, &sea[at])
+                };
+                if !is_hidden {
+                    heights[at] = z;
+                }
+            }
+        });
+    }
+
+    pub fn panel(&mut self, panel: &Panel) {
+        let Buffers {
+            colours,
+            heights,
+            sea,
+        } = &mut *self.buffers;
+        panel.scan(&self.camera, |span, (mut z, rise), mut texels| {
+            for ((pixel, height), sea) in colours[span.clone()]
+                .iter_mut()
+                .zip(&mut heights[span.clone()])
+                .zip(&sea[span])
+            {
+                let colour = texels.step();
+                if z >= *height {
+                    (*pixel, *height) = (afloat(colour, z, sea), z);
+                }
+                z += rise;
+            }
+        });
+    }
+
+    /// Paints texels over a face that has already been drawn.
+    pub fn decal(&mut self, face: &Quad, paint: impl Fn(i32, i32) -> Option<Colour>) {
+        self.quad(&face.moved(face.normal() * 0.004), |across, down| {
+            paint(texel(across, TEXELS), texel(down, TEXELS))
+        });
+    }
+
+    /// Draws a box. `paint` gets each texel's side, column and row. Each face is shaded by its normal.
+    pub fn brick(&mut self, brick: &Brick, paint: impl Fn(Side, i32, i32) -> Colour) {
+        for side in Side::ALL {
+            let face = brick.face(side);
+            let tone = daylight::tone(face.normal());
+            let (columns, rows) = texel_counts(&face);
+            self.quad(&face, |across, down| {
+                Some(lit(
+                    paint(side, texel(across, columns), texel(down, rows)),
+                    tone,
+                ))
+            });
+        }
+    }
+
+    /// Casts the shadow of a box on what has been drawn. It is soft where the sun's ray only clips the box.
+    pub fn shadow(&mut self, brick: &Brick) {
+        let extent = brick.halves.iter().map(|it| it.z.abs()).sum::<f32>();
+        // Limit the shadow's length, since the area to scan grows with its square.
+        let fall = -SUN
+            * (brick.middle.z + extent - SEA).clamp(0.0, (2.0 * extent + 2.0).min(LONGEST_SHADOW));
+        let (mut left, mut top, mut right, mut bottom) = (Canvas::WIDTH, Canvas::HEIGHT, -1, -1);
+        for corner in 0..16 {
+            let sign = |bit: i32| if corner >> bit & 1 == 0 { 1.0 } else { -1.0 };
+            let [east, south, up] = brick.halves;
+            let (x, y) = self.camera.pixel(
+                brick.middle
+                    + east * sign(0)
+                    + south * sign(1)
+                    + up * sign(2)
+                    + fall * (corner >> 3) as f32,
+            );
+            (left, top, right, bottom) = (left.min(x), top.min(y), right.max(x), bottom.max(y));
+        }
+        let slabs = brick.halves.map(|half| {
+            let axis = half * (1.0 / half.dot(half));
+            let pace = axis.dot(SUN);
+            (axis, 1.0 / if pace == 0.0 { 1e-9 } else { pace })
+        });
+        for y in top.max(0)..=bottom.min(Canvas::HEIGHT - 1) {
+            for x in left.max(0)..=right.min(Canvas::WIDTH - 1) {
+                let at = index(x, y);
+                if self.buffers.heights[at] >= brick.middle.z + extent {
+                    continue;
+                }
+                let from =
+                    self.camera.point((x, y), self.buffers.heights[at].max(SEA)) - brick.middle;
+                let (enters, leaves) =
+                    slabs
+                        .iter()
+                        .fold((0.0_f32, f32::MAX), |(enters, leaves), (axis, slowness)| {
+                            let middle = -axis.dot(from) * slowness;
+                            (
+                                enters.max(middle - slowness.abs()),
+                                leaves.min(middle + slowness.abs()),
+                            )
+                        });
+                if leaves > enters {
+                    let strength = ((leaves - enters) * 3.0).min(1.0)
+                        * ((-fall.z - enters) / 1.5).clamp(0.0, 1.0);
+                    self.buffers.colours[at] = lit(self.buffers.colours[at], 1.0 - 0.24 * strength);
+                }
+            }
+        }
+    }
+
+    /// Whether a point is visible: nothing that has been drawn is more than slightly in front of it.
+    pub fn shows(&self, point: Point) -> bool {
+        let (x, y) = self.camera.pixel(point);
+        (0..Canvas::WIDTH).contains(&x)
+            && (0..Canvas::HEIGHT).contains(&y)
+            && self.buffers.heights[index(x, y)] < point.z + 0.35
+    }
+
+    pub fn copy_to(&self, canvas: &mut Canvas) {
+        for (row, colours) in canvas
+            .rows_mut()
+            .zip(self.buffers.colours.chunks_exact(Canvas::WIDTH as usize))
+        {
+            row.iter_mut()
+                .zip(colours)
+                .for_each(|(pixel, colour)| *pixel = opaque(*colour));
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Short descriptions of things, for the menus.
+
+use sunstone_engine::View;
+use sunstone_mine::Mine;
+use sunstone_mine::systems::input::Input;
+use sunstone_mine::systems::miner::tools::Upgrade;
+use sunstone_mine::systems::town::shop;
+use sunstone_mine::values::item::Item;
+
+pub fn item(view: View<'_, Mine>, item: Item) -> String {
+    let tuning = view.state.tuning();
+    let words = match item {
+        Item::Ore(ore) => &format!(
+            "A {} {}.",
+            tuning.ore(ore).weight,
+            if ore.is_metal() {
+                "ore, which smelts into ingots"
+            } else {
+                "mineral"
+            }
+        ),
+        Item::Ingot(_) => "For elevators, upgrades and the guild's gear.",
+        Item::Gear(..) => "A guild party needs this to clear a closed floor.",
+        Item::Blueprint(_) => "A spare: you know this design already.",
+        Item::Spoil(_) => {
+            "From a dungeon's seams. The workshop tempers a miner with it, for the Wilds."
+        }
+        Item::Token(token) => token.row().purpose,
+        Item::Supply(supply) => supply.row().purpose,
+    };
+    match shop::value(item, tuning) {
+        Some(coins) => format!("{words} Sells for {coins}."),
+        None => words.to_owned(),
+    }
+}
+
+pub fn input(input: Input) -> &'static str {
+    match input {
+        Input::Repair => "A cracked pickaxe strikes at half its strength.",
+        Input::Upgrade(Upgrade::Durability) => "More blows between repairs.",
+        Input::Upgrade(Upgrade::Damage) => "Fewer blows to break a rock.",
+        Input::Upgrade(Upgrade::Speed) => "Less time between blows.",
+        Input::Upgrade(Upgrade::Backpack) => "More room, and more ore before you slow down.",
+        Input::Forge(_) => "Deeper ores need a better pickaxe.",
+        Input::BuySunstone => "A spare light, to change to when yours fades.",
+        Input::Rest => "Time passes until every stone is charged.",
+        Input::Wilds(input) => super::wilds::describe(input),
+        _ => "",
+    }
+}
+
+/// Returns the label for what the use key does on a row.
+pub fn verb(input: Input) -> &'static str {
+    match input {
+        Input::Sell { .. } => "Sell one",
+        Input::Buy { .. } | Input::BuySunstone => "Buy",
+        Input::Craft { .. } => "Make one",
+        Input::Deposit { .. } => "Store one",
+        Input::Withdraw { .. } => "Take one",
+        Input::FillOrder(_) => "Deliver",
+        Input::Hire(_) => "Hire",
+        Input::Travel(_) => "Go",
+        _ => "Choose",
+    }
+}

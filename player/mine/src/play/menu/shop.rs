@@ -1,0 +1,98 @@
+//! The shop.
+
+use sunstone_engine::View;
+use sunstone_mine::Mine;
+use sunstone_mine::content::prop::Prop;
+use sunstone_mine::systems::input::Input;
+use sunstone_mine::systems::miner::goods::{Cost, at_hand};
+use sunstone_mine::systems::town::shop;
+use sunstone_mine::values::item::{Item, Supply};
+
+use super::{Menu, Row};
+use crate::draw::item_name;
+
+pub fn menu(view: View<'_, Mine>, tab: usize) -> Menu {
+    let metal = view.state.live().pickaxe.facts(view.state.tuning()).ore;
+    let selling = format!(
+        "What have you brought up? I buy from your storage too. Keep some {metal} to repair your pickaxe!"
+    );
+    let (blurb, rows) = match tab {
+        0 => (selling.as_str(), sales(view)),
+        1 => (
+            "Everything a miner needs, and the odd part for an elevator.",
+            wares(view),
+        ),
+        _ => (
+            "Customers pay well, even for ore from near the top. New ones come while you are below.",
+            orders(view),
+        ),
+    };
+    Menu {
+        title: "Shop".to_owned(),
+        blurb: blurb.to_owned(),
+        tabs: &["Sell", "Buy", "Orders"],
+        rows,
+        keeper: Some(Prop::Shop),
+        is_short: false,
+    }
+}
+
+fn sales(view: View<'_, Mine>) -> Vec<Row> {
+    let row = |item| {
+        let (each, count) = (
+            shop::value(item, view.state.tuning())?,
+            at_hand(view.state.live(), item),
+        );
+        (count > 0).then(|| Row {
+            note: format!("{count} at {each} each"),
+            bulk: Some(("Sell all", Input::Sell { item, count })),
+            ..Row::item(item, Input::Sell { item, count: 1 })
+        })
+    };
+    Item::all().filter_map(row).collect()
+}
+
+fn wares(view: View<'_, Mine>) -> Vec<Row> {
+    let live = view.state.live();
+    let priced = |coins| Cost {
+        coins,
+        ..Cost::default()
+    };
+    let supplies = Supply::ALL.iter().filter_map(|&supply| {
+        let coins = shop::price(supply, view.state.tuning())?;
+        Some(Row {
+            note: format!("{coins} coins, you have {}", at_hand(live, supply.into())),
+            cost: priced(coins),
+            ..Row::item(supply.into(), Input::Buy { supply, count: 1 })
+        })
+    });
+    let stone = shop::sunstone_price(view.state).map(|coins| Row {
+        note: format!(
+            "{coins} coins, you have {}",
+            live.sunstones.0.len().saturating_sub(1)
+        ),
+        cost: priced(coins),
+        ..Row::new("Spare sunstone", Input::BuySunstone)
+    });
+    stone.into_iter().chain(supplies).collect()
+}
+
+fn orders(view: View<'_, Mine>) -> Vec<Row> {
+    let row = |(order, index): (&shop::Order, u8)| Row {
+        icon: Some(order.ore.into()),
+        note: format!("pays {}", order.coins),
+        cost: Cost::of(order.ore, order.count, 0),
+        ..Row::new(
+            format!("{} {}", order.count, item_name(order.ore.into())),
+            Input::FillOrder(index),
+        )
+    };
+    view.state
+        .live()
+        .orders
+        .open
+        .iter()
+        .zip(0..=u8::MAX)
+        .map(row)
+        .collect()
+}

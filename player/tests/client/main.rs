@@ -1,0 +1,299 @@
+//! The client, driven as a player drives it. With `SUNSTONE_PICTURES=FOLDER`, each screen that a test
+//! looks at is written there.
+
+#![cfg(feature = "window")]
+
+mod cube;
+mod formats;
+mod fragile;
+mod menus;
+mod playing;
+mod replays;
+mod reports;
+mod saves;
+mod settings;
+mod sound;
+mod viewer;
+mod wilds;
+
+use std::any::Any;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use sunstone_app::KeyCode;
+use sunstone_app::client::Client;
+use sunstone_app::client::presets::Presets;
+use sunstone_app::controls::Button;
+use sunstone_app::open_game::OpenGame;
+use sunstone_app::save_library::{SaveLibrary, Slot};
+use sunstone_app::{App, Controller, Play};
+use sunstone_canvas::Canvas;
+use sunstone_engine::{Bot, Cause, Game, Seed, Tick};
+use sunstone_mine::Mine;
+use sunstone_mine::bots::Progress;
+use sunstone_mine::systems::input::Input;
+use sunstone_mine::systems::live::Live;
+use sunstone_mine_client::play::MineController;
+use sunstone_mine_client::play::menu::Page;
+use sunstone_store::Session;
+use tempfile::TempDir;
+
+struct Player {
+    client: Client,
+    home: TempDir,
+}
+
+static APP: LazyLock<App> = LazyLock::new(sunstone::app);
+
+fn start(app: &'static App, home: &TempDir) -> Client {
+    let library = SaveLibrary::new(app, home.path().to_owned(), home.path().join("exports"));
+    Client::new(
+        home.path().join("settings.toml"),
+        library,
+        Presets::default(),
+    )
+}
+
+/// Has a bot play up to the moment that it would send an input like `wanted`.
+fn play_until(session: &mut Session<Mine>, wanted: impl Fn(&Input) -> bool) {
+    let mut bot = Progress::default();
+    loop {
+        let turn = bot.turn(session.view());
+        if turn.input.as_ref().is_some_and(&wanted) {
+            return;
+        }
+        turn.input.map(|input| session.send(input).unwrap());
+        session
+            .advance_to(session.now().after(turn.wait_ticks))
+            .unwrap();
+        assert!(session.now() < Tick(12 * 216_000), "the bot never did that");
+    }
+}
+
+impl Player {
+    fn game(&mut self) -> &mut OpenGame {
+        self.client.play.as_mut().unwrap()
+    }
+
+    fn session<G: Game>(&self) -> &Session<G> {
+        let session: &dyn Any = &*self.client.play.as_ref().unwrap().session;
+        session.downcast_ref().unwrap()
+    }
+
+    /// Lends the mine's controller, as the client does to let it act.
+    fn mining<T>(&mut self, act: impl FnOnce(&mut MineController, &mut Play<'_, Mine>) -> T) -> T {
+        let (game, input) = self.client.playing().unwrap();
+        let (controller, mut play) = game.control(input);
+        let controller: &mut dyn Any = controller;
+        act(
+            controller.downcast_mut().unwrap(),
+            &mut play.typed::<MineController>(),
+        )
+    }
+
+    /// Sends an input and lets time pass, whatever buttons are held.
+    fn send_and_wait(&mut self, input: Option<Input>, ticks: u32) {
+        self.mining(|controller, play| {
+            input.map(|input| controller.send(play, input).unwrap());
+            (0..ticks).for_each(|_| controller.advance(play).unwrap());
+        });
+    }
+
+    /// The menu of the mine that is shown.
+    fn menu(&mut self) -> Page {
+        assert_eq!((self.page(), self.client.screens.len()), ("menu", 1));
+        self.mining(|controller, _| controller.page.unwrap())
+    }
+
+    /// Ends the game, but keeps its session.
+    fn take_session(&mut self) -> Session<Mine> {
+        let session: Box<dyn Any> = self.client.play.take().unwrap().session;
+        *session.downcast().unwrap()
+    }
+
+    fn at_title() -> Self {
+        Self::at_title_of(&APP)
+    }
+
+    fn at_title_of(app: &'static App) -> Self {
+        let home = TempDir::new().unwrap();
+        let client = start(app, &home);
+        Self { client, home }
+    }
+
+    /// Quits, and starts the game again.
+    fn restart(self) -> Self {
+        let Self { mut client, home } = self;
+        client.close().unwrap();
+        let client = start(client.app, &home);
+        Self { client, home }
+    }
+
+    fn with<G: Game>(session: Session<G>) -> Self {
+        let mut player = Self::at_title();
+        player.begin(session);
+        player
+    }
+
+    fn begin<G: Game>(&mut self, session: Session<G>) {
+        let game = self.client.app.named(G::NAME).unwrap();
+        self.client
+            .begin(OpenGame::new(game, Box::new(session), Slot::at(self.home.path())).unwrap());
+    }
+
+    fn in_a_new_game() -> Self {
+        Self::with(Session::<Mine>::in_memory(Seed(1), Default::default()).unwrap())
+    }
+
+    fn about_to(wanted: impl Fn(&Input) -> bool) -> Self {
+        let mut session = Session::in_memory(Seed(2), Default::default()).unwrap();
+        play_until(&mut session, wanted);
+        Self::with(session)
+    }
+
+    fn page(&self) -> &'static str {
+        self.client.page().0
+    }
+
+    fn now(&self) -> Tick {
+        self.client.play.as_ref().unwrap().session.now()
+    }
+
+    fn live(&self) -> &Live {
+        self.session::<Mine>().view().state.live()
+    }
+
+    fn hold(&mut self, key: KeyCode) -> &mut Self {
+        self.client.press(Button::Key(key), "", false).unwrap();
+        self
+    }
+
+    fn tap_button(&mut self, button: Button) -> &mut Self {
+        self.client.press(button, "", false).unwrap();
+        self.client.release(button).unwrap();
+        self
+    }
+
+    fn tap(&mut self, keys: &[KeyCode]) -> &mut Self {
+        keys.iter()
+            .for_each(|&key| _ = self.tap_button(Button::Key(key)));
+        self
+    }
+
+    fn type_in(&mut self, text: &str) -> &mut Self {
+        self.client
+            .press(Button::Key(KeyCode::KeyW), text, false)
+            .unwrap();
+        self
+    }
+
+    /// Gives the game that many chances to tick.
+    fn wait(&mut self, ticks: u32) -> &mut Self {
+        for _ in 0..ticks {
+            self.client.poll();
+            if self.client.is_running() {
+                self.client.tick().unwrap();
+            }
+        }
+        self
+    }
+
+    /// The same, with time for the disk to keep up.
+    fn play_for(&mut self, ticks: u32) -> &mut Self {
+        for chunk in (0..ticks).step_by(200) {
+            self.wait((ticks - chunk).min(200));
+            self.game().session.flush().unwrap();
+        }
+        self
+    }
+
+    /// Until saving and reading are done.
+    fn settle(&mut self) -> &mut Self {
+        while (self.client.poll(), self.client.is_busy()).1 {
+            std::thread::sleep(Duration::from_millis(2));
+        }
+        self
+    }
+
+    fn labels(&mut self) -> Vec<String> {
+        self.settle()
+            .client
+            .page()
+            .1
+            .iter()
+            .map(|it| it.0.clone())
+            .collect()
+    }
+
+    #[track_caller]
+    fn point_at(&mut self, label: &str) -> &mut Self {
+        let targets = self.settle().client.page().1;
+        let found = targets.iter().find(|it| it.0 == label);
+        let (_, area) = found.unwrap_or_else(|| panic!("there is no {label:?} among {targets:?}"));
+        let middle = area.middle();
+        self.client.point(Some(middle)).unwrap();
+        self
+    }
+
+    #[track_caller]
+    fn click(&mut self, label: &str) -> &mut Self {
+        self.point_at(label).tap_button(Button::LeftMouse)
+    }
+
+    fn picture(&mut self) -> Canvas {
+        let mut canvas = Canvas::default();
+        self.client.draw(&mut canvas);
+        canvas
+    }
+
+    fn look(&mut self, name: &str) -> &mut Self {
+        let canvas = self.picture();
+        assert!(
+            canvas.rgba().chunks(4).all(|pixel| pixel[3] == 255),
+            "{name}"
+        );
+        if let Some(folder) = std::env::var_os("SUNSTONE_PICTURES") {
+            let path = std::path::Path::new(&folder).join(format!("{name}.png"));
+            std::fs::write(path, canvas.to_png().unwrap()).unwrap();
+        }
+        self
+    }
+
+    /// The words of the dialog that is shown.
+    fn told(&mut self) -> &str {
+        while self.page() == "importing" {
+            self.settle();
+        }
+        match self.client.screens.last() {
+            Some((sunstone_app::client::screens::Screen::Dialog(dialog), _)) => &dialog.words,
+            _ => panic!("there is no dialog on {}", self.page()),
+        }
+    }
+
+    /// All that has been played so far.
+    fn log(&mut self) -> sunstone_store::Archive {
+        self.game().session.archive().unwrap()
+    }
+
+    /// The files among the exports, by name.
+    fn exports(&self) -> Vec<std::path::PathBuf> {
+        let mut found = self.client.library.bundles();
+        found.sort();
+        found
+    }
+
+    /// Ends the game, and lists its inputs with their ticks.
+    fn inputs(&mut self) -> Vec<(u64, Input)> {
+        let log = self.take_session().into_archive().unwrap();
+        let steps = log
+            .replay::<Mine>()
+            .unwrap()
+            .steps()
+            .map(|entry| entry.unwrap().step);
+        let input = |step: sunstone_engine::Step<Mine>| match step.cause {
+            Cause::Input(input) => Some((step.tick.0, input)),
+            _ => None,
+        };
+        steps.filter_map(input).collect()
+    }
+}

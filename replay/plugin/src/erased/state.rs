@@ -1,0 +1,169 @@
+//! A state of any game.
+
+use std::any::Any;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde_json::value::{RawValue, to_raw_value};
+use serde_json::{Map, Result, Value, json, to_value};
+use sunstone_engine::{Game, Misfit, Seed, State, Step, Tick, View};
+use sunstone_store::catch_panic;
+
+use super::{AnyRecord, AnyValue, typed};
+
+/// A part of a state. Masks are numbered in the order of their places.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Part {
+    Live,
+    Flags,
+    Mask(usize),
+}
+
+pub trait AnyState: Any + Send + Sync {
+    fn clone_box(&self) -> Box<dyn AnyState>;
+    fn seed(&self) -> Seed;
+    fn rules(&self) -> u32;
+    fn tuning(&self) -> AnyValue;
+    fn has_default_tuning(&self) -> bool;
+    fn holdings(&self) -> BTreeMap<String, u64>;
+
+    fn part_json(&self, part: Part) -> Result<Value>;
+    /// Returns a part as JSON text, which is faster than `part_json`.
+    fn part_text(&self, part: Part) -> Result<Box<RawValue>>;
+    fn has_same_live(&self, other: &dyn AnyState) -> bool;
+    fn has_same_flags(&self, other: &dyn AnyState) -> bool;
+    fn mask_places(&self) -> Vec<AnyValue>;
+    /// Returns each mask's address, to detect changes. While a clone of the state is kept, a write
+    /// copies the mask to a new address.
+    fn mask_addresses(&self) -> Vec<usize>;
+    /// Returns the place that a record belongs to or, without a record, the player's place.
+    fn place(&self, record: Option<AnyRecord<'_>>) -> Option<AnyValue>;
+    fn is_at(&self, record: Option<AnyRecord<'_>>, place: Option<&AnyValue>) -> bool;
+
+    /// Applies one record. After an error the state must be thrown away.
+    fn apply_record(&mut self, record: AnyRecord<'_>) -> std::result::Result<(), Misfit>;
+    /// Checks the game's invariants. `cache` must be its `Game::Cache`.
+    fn check_invariants(&self, cache: &dyn Any, now: Tick) -> std::result::Result<(), Misfit>;
+}
+
+impl Clone for Box<dyn AnyState> {
+    fn clone(&self) -> Self {
+        self.clone_box()
+    }
+}
+
+impl dyn AnyState {
+    /// Returns the state as `state --json` prints it.
+    pub fn json(&self) -> Result<Value> {
+        let mut masks = Map::new();
+        for (index, place) in self.mask_places().iter().enumerate() {
+            masks.insert(place.text(), self.part_json(Part::Mask(index))?);
+        }
+        let mut state = json!({ "seed": self.seed(), "rules": self.rules() });
+        state["live"] = self.part_json(Part::Live)?;
+        state["flags"] = self.part_json(Part::Flags)?;
+        state["masks"] = masks.into();
+        Ok(state)
+    }
+
+    pub fn place_json(&self, record: Option<AnyRecord<'_>>) -> Result<Value> {
+        self.place(record).map_or(Ok(Value::Null), |it| it.json())
+    }
+}
+
+fn mask<G: Game>(state: &State<G>, index: usize) -> Option<&G::Mask> {
+    state.masks().iter().nth(index).map(|it| it.1)
+}
+
+fn place<G: Game>(state: &State<G>, record: Option<AnyRecord<'_>>) -> Option<G::Place> {
+    G::place(
+        state.live(),
+        record.as_ref().and_then(AnyRecord::event::<G>),
+    )
+}
+
+impl<G: Game> AnyState for State<G> {
+    fn clone_box(&self) -> Box<dyn AnyState> {
+        Box::new(self.clone())
+    }
+
+    fn seed(&self) -> Seed {
+        self.seed()
+    }
+
+    fn rules(&self) -> u32 {
+        self.rules()
+    }
+
+    fn tuning(&self) -> AnyValue {
+        AnyValue::new(G::Tuning::clone(self.tuning()))
+    }
+
+    fn has_default_tuning(&self) -> bool {
+        G::is_default_tuning(self.tuning())
+    }
+
+    fn holdings(&self) -> BTreeMap<String, u64> {
+        G::holdings(self)
+    }
+
+    fn part_json(&self, part: Part) -> Result<Value> {
+        match part {
+            Part::Live => to_value(self.live()),
+            Part::Flags => to_value(self.flags()),
+            Part::Mask(index) => to_value(mask(self, index)),
+        }
+    }
+
+    fn part_text(&self, part: Part) -> Result<Box<RawValue>> {
+        match part {
+            Part::Live => to_raw_value(self.live()),
+            Part::Flags => to_raw_value(self.flags()),
+            Part::Mask(index) => to_raw_value(&mask(self, index)),
+        }
+    }
+
+    fn has_same_live(&self, other: &dyn AnyState) -> bool {
+        self.live() == typed::<Self>(other).live()
+    }
+
+    fn has_same_flags(&self, other: &dyn AnyState) -> bool {
+        self.flags() == typed::<Self>(other).flags()
+    }
+
+    fn mask_places(&self) -> Vec<AnyValue> {
+        self.masks()
+            .iter()
+            .map(|it| AnyValue::new(it.0.clone()))
+            .collect()
+    }
+
+    fn mask_addresses(&self) -> Vec<usize> {
+        self.masks()
+            .shared()
+            .map(|it| Arc::as_ptr(it.1).addr())
+            .collect()
+    }
+
+    fn place(&self, record: Option<AnyRecord<'_>>) -> Option<AnyValue> {
+        place(self, record).map(AnyValue::new)
+    }
+
+    fn is_at(&self, record: Option<AnyRecord<'_>>, wanted: Option<&AnyValue>) -> bool {
+        place(self, record).as_ref() == wanted.map(AnyValue::get)
+    }
+
+    fn apply_record(&mut self, record: AnyRecord<'_>) -> std::result::Result<(), Misfit> {
+        let step: &Step<G> = typed(record.step);
+        if record.index == 0 {
+            self.begin(&step.cause);
+        }
+        record
+            .event::<G>()
+            .map_or(Ok(()), |event| self.apply(step.tick, event))
+    }
+
+    fn check_invariants(&self, cache: &dyn Any, now: Tick) -> std::result::Result<(), Misfit> {
+        catch_panic(|| G::check_invariants(View::new(self, typed(cache), now)))
+    }
+}

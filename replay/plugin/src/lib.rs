@@ -1,0 +1,19 @@
+//! A game as one value, a [`Plugin`], which `sunstone-tool` and `sunstone-app` both take.
+//!
+//! Behind that value the game's types are erased, so the commands and the screens are compiled once
+//! for all games.
+
+#[doc(hidden)]
+pub mod blame;
+#[doc(hidden)]
+pub mod describe;
+#[doc(hidden)]
+pub mod erased;
+#[doc(hidden)]
+pub mod landmarks;
+mod plugin;
+mod random_bot;
+#[doc(hidden)]
+pub mod report;
+
+pub use self::plugin::Plugin;

@@ -1,0 +1,95 @@
+//! `tuning`: checks a tuning file of the mine, and shows what follows from it by depth.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+use sunstone_mine::content::tuning::Tuning;
+use sunstone_mine::generator;
+use sunstone_mine::systems::balance;
+use sunstone_mine::systems::town::guild;
+use sunstone_mine::values::place::Depth;
+use sunstone_plugin::describe::inline;
+use sunstone_tool::games::read_tuning;
+use sunstone_tool::output::{self, Output, Verdict};
+
+const DEPTHS: [u32; 14] = [1, 10, 16, 31, 40, 60, 79, 100, 120, 142, 170, 200, 220, 250];
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example: sunstone-replay tuning --defaults > mine.toml; sunstone-replay tuning mine.toml --png curves.png"
+)]
+pub struct Args {
+    /// A tuning file [default: the built-in one]
+    file: Option<PathBuf>,
+    /// Plot the resource curves, the time to mine and the fees
+    #[arg(long, value_name = "FILE")]
+    png: Option<PathBuf>,
+    /// Print the built-in tuning file, which explains every key
+    #[arg(long, conflicts_with_all = ["file", "png", "json"])]
+    defaults: bool,
+}
+
+pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
+    if args.defaults {
+        out.line(Tuning::DEFAULT_TEXT.trim_end())?;
+        return Ok(Verdict::Ok);
+    }
+    let tuning =
+        read_tuning(args.file.as_deref(), |text| Ok(text.parse::<Tuning>()?))?.unwrap_or_default();
+    if let Some(png) = &args.png {
+        output::write_png(png, &sunstone_mine_client::draw::charts(&tuning))?;
+    }
+    let rows: Vec<_> = DEPTHS
+        .into_iter()
+        .filter_map(Depth::new)
+        .map(|depth| row(depth, &tuning))
+        .collect();
+    let finding = balance::uncarriable_elevator(&tuning)
+        .map(|depth| format!("No backpack can carry the parts for the elevator on {depth}."));
+    out.result(
+        &json!({ "ok": finding.is_none(), "finding": finding, "depths": rows }),
+        || {
+            let columns = [
+                "depth",
+                "tier",
+                "seconds_to_mine",
+                "node_value",
+                "wall_hp",
+                "fee",
+                "commonest",
+            ];
+            let line = |[a, b, c, d, e, f, g]: [String; 7]| {
+                format!("{a:>5} {b:>5} {c:>16} {d:>11} {e:>8} {f:>9}  {g}")
+            };
+            let table = rows
+                .iter()
+                .map(|row| line(columns.map(|column| inline(&row[column]))));
+            let heading = [
+                finding.clone().unwrap_or("The tuning is sound.".to_owned()),
+                line(columns.map(|name| name.replace('_', " "))),
+            ];
+            heading
+                .into_iter()
+                .chain(table)
+                .collect::<Vec<_>>()
+                .join("\n")
+        },
+    )?;
+    Ok(Verdict::ok_if(finding.is_none()))
+}
+
+fn row(depth: Depth, tuning: &Tuning) -> Value {
+    let tier = balance::matched_tier(depth, tuning);
+    let mut ores = generator::ore_weights(depth, tuning);
+    ores.sort_by_key(|&(_, weight)| std::cmp::Reverse(weight));
+    json!({
+        "depth": depth,
+        "tier": tier,
+        "seconds_to_mine": balance::seconds_to_mine(tier, depth, tuning),
+        "node_value": balance::node_value(depth, tuning).round(),
+        "wall_hp": generator::wall_strength(depth, tuning).0,
+        "fee": (depth >= tuning.hazards.first_depth).then(|| guild::fee(depth, &tuning.hazards)),
+        "commonest": ores.iter().take(3).filter(|(_, weight)| *weight > 0).map(|(ore, _)| ore).collect::<Vec<_>>(),
+    })
+}

@@ -1,0 +1,111 @@
+//! `info`: a save at a glance.
+
+use std::path::PathBuf;
+use std::time::UNIX_EPOCH;
+
+use anyhow::Result;
+use serde_json::json;
+use sunstone_plugin::describe::inline;
+use sunstone_store::Archive;
+
+use super::provenance;
+use crate::games;
+use crate::output::{Output, Verdict};
+
+#[derive(clap::Args)]
+#[command(after_help = "Example: sunstone-replay info my-save")]
+pub struct Args {
+    /// A save folder or a .sunlog bundle
+    save: PathBuf,
+}
+
+pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
+    let archive = super::open(&args.save)?;
+    summarise(&archive, out)
+}
+
+fn summarise(archive: &Archive, out: &mut Output) -> Result<Verdict> {
+    let (end, through) = (archive.end(), archive.through());
+    let replay = games::replay(archive)?;
+    let (moment, history) = (replay.moment(through)?, replay.provenance()?);
+    let saved_at = archive
+        .saved_at()
+        .and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+    let is_default = moment.state().has_default_tuning();
+    let mut summary = json!({
+        "game": archive.game(),
+        "seed": archive.seed(),
+        "schema": end.schema,
+        "rules": moment.state().rules(),
+        "tuning": if is_default { "default" } else { "custom" },
+        "ticks": through,
+        "time": through.to_string(),
+        "place": moment.state().place_json(None)?,
+        "records": end.records,
+        "head": end.head,
+        "state_hash": moment.state_hash()?,
+        "saved_at": saved_at.map(|time| time.as_secs()),
+        "in_use": archive.is_in_use(),
+        "bookmarks": archive.bookmarks(),
+        "crash": archive.crash().map(|it| json!({ "tick": it.tick, "problem": it.problem })),
+        "report": super::bug_report(archive),
+    });
+    provenance::add_json(&mut summary, &history);
+    out.result(&summary, || {
+        let field = |name: &str| inline(&summary[name]);
+        let was_custom = history.stretches.iter().any(|it| !it.has_default_tuning);
+        let tuning = match is_default && was_custom {
+            true => "custom tuning earlier".to_owned(),
+            false => format!("{} tuning", field("tuning")),
+        };
+        let versions = format!(
+            "schema {}, rules {}, {tuning}",
+            field("schema"),
+            field("rules")
+        );
+        let in_use = if archive.is_in_use() {
+            ", and being played now"
+        } else {
+            ""
+        };
+        let rows = [
+            ("game", format!("{} ({versions})", field("game"))),
+            ("seed", field("seed")),
+            ("played", format!("{through} ({} ticks){in_use}", through.0)),
+            ("place", field("place")),
+            ("records", field("records")),
+            ("head", field("head")),
+            ("state hash", field("state_hash")),
+        ];
+        let line = |(name, value): (&str, String)| {
+            format!("{name:<12}{}", value.replace('\n', "\n            "))
+        };
+        let history = Some(provenance::lines(&history).join("\n")).filter(|it| !it.is_empty());
+        let rows = rows.into_iter().chain(history.map(|it| ("history", it)));
+        let lines: Vec<_> = rows.chain(extras(archive)).map(line).collect();
+        lines.join("\n")
+    })?;
+    Ok(Verdict::Ok)
+}
+
+fn extras(archive: &Archive) -> Vec<(&'static str, String)> {
+    let mut rows = Vec::new();
+    let marked = archive.bookmarks().iter();
+    rows.extend(marked.map(|it| {
+        (
+            "bookmark",
+            format!("{} (tick {}) {}", it.tick, it.tick.0, it.label),
+        )
+    }));
+    let mut panic = archive.crash().map(|it| it.problem.clone());
+    if let Some(report) = super::bug_report(archive) {
+        rows.push((
+            "reported",
+            format!("from {} on {}", report.build, report.platform),
+        ));
+        rows.extend((!report.note.is_empty()).then_some(("note", report.note)));
+        panic = panic.or(report.panic);
+    }
+    rows.extend(panic.map(|it| ("panic", it)));
+    rows
+}

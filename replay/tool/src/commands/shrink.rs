@@ -1,0 +1,206 @@
+//! `shrink`: a long recording becomes a base and a few inputs, as a bundle and as a scenario.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::json;
+use sunstone_engine::Tick;
+use sunstone_plugin::describe::{counted, describe_record, escape_controls, record_json};
+use sunstone_plugin::erased::{AnyGame, Sort};
+use sunstone_store::{Archive, Error, Rules};
+
+use super::destination;
+use crate::faults::Kind;
+use crate::output::{self, Output, Verdict};
+use crate::records::with_tick_and_seq;
+use crate::shrinker::{Shrinker, Shrunk};
+use crate::{condition, games};
+
+const INPUTS_SHOWN: usize = 20;
+
+#[derive(clap::Args)]
+#[command(after_help = format!("{}
+The inputs are played again by this build. The exit status is 1 if they show no fault.
+
+Examples:
+  sunstone-replay shrink crash.sunlog --out bug
+  sunstone-replay shrink my-save --when '.live.backpack.starmetal' --out bug", condition::HELP))]
+pub struct Args {
+    /// A save folder or a .sunlog bundle
+    save: PathBuf,
+    /// The fault [default: the first panic or broken invariant]
+    #[arg(long, value_name = "CONDITION")]
+    when: Option<String>,
+    /// The name for the two files that are made, FILE.sunlog and FILE.toml
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Put the base here, for a fault whose cause is long before it shows [default: as late as it can be]
+    #[arg(long, value_name = "TIME")]
+    from: Option<Tick>,
+}
+
+/// Returns the paths of the bundle and the scenario. Fails if either exists.
+fn files(out: &Path) -> Result<[PathBuf; 2]> {
+    let is_ours = |it: &std::ffi::OsStr| {
+        ["sunlog", "toml"]
+            .iter()
+            .any(|ours| it.eq_ignore_ascii_case(ours))
+    };
+    let stem = if out.extension().is_some_and(is_ours) {
+        out.file_stem()
+    } else {
+        out.file_name()
+    };
+    let stem = stem
+        .and_then(|it| it.to_str())
+        .context("--out needs a name, in UTF-8")?;
+    let files =
+        ["sunlog", "toml"].map(|extension| out.with_file_name(format!("{stem}.{extension}")));
+    destination::check_free(&files[0])?;
+    for file in &files {
+        ensure!(
+            file.symlink_metadata().is_err(),
+            Error::AlreadyExists(file.clone())
+        );
+    }
+    Ok(files)
+}
+
+pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
+    let files = files(&args.out)?;
+    let archive = super::open(&args.save)?;
+    shrink(&archive, args, &files, out)
+}
+
+fn shrink(
+    log: &Archive,
+    args: &Args,
+    [bundle, scenario]: &[PathBuf; 2],
+    out: &mut Output,
+) -> Result<Verdict> {
+    let game = games::of(log)?;
+    let mut shrinker = Shrinker::new(
+        game,
+        games::replay(log)?.genesis_state(),
+        args.when.as_deref(),
+    )?;
+    let Some(shrunk) = shrinker.shrink(log, args.from)? else {
+        shrinker
+            .detector
+            .condition
+            .iter()
+            .try_for_each(|it| it.check_meaningful())?;
+        if let Some(parting) = games::replay(log)?.verify(1, Rules::Recorded, &|_| {})? {
+            output::note(format_args!(
+                "this build parts from the recording at tick {}, so it may not have the bug; see `verify`",
+                parting.tick.0
+            ));
+        }
+        out.result(&json!({ "found": false }), || match args.when {
+            Some(_) => "Played by this build, the inputs never make the condition hold.".to_owned(),
+            None => "Played by this build, the inputs meet no panic and break no invariant. Name the fault with --when.".to_owned(),
+        })?;
+        return Ok(Verdict::Finding);
+    };
+    let text = scenario_text(game, &shrunk, bundle)?;
+    record(game, &shrunk)?.export(bundle)?;
+    let written =
+        std::fs::File::create_new(scenario).and_then(|mut it| it.write_all(text.as_bytes()));
+    written.with_context(|| format!("could not write {scenario:?}"))?;
+
+    let Shrunk {
+        base,
+        fault,
+        original: (original, played),
+        ..
+    } = &shrunk;
+    let inputs = shrunk.inputs.iter().map(|(tick, input)| {
+        let mut line = with_tick_and_seq(*tick, 0, record_json(Sort::Input, input.json()?));
+        line.as_object_mut().map(|it| it.shift_remove("seq"));
+        Ok(line)
+    });
+    let inputs = inputs.collect::<Result<Vec<_>>>()?;
+    let result = json!({
+        "found": true, "fault": fault.kind, "problem": fault.problem, "tick": fault.tick,
+        "original": { "tick": original.tick, "inputs": played }, "base": base.tick,
+        "count": inputs.len(), "inputs": inputs, "minimal": shrunk.is_minimal,
+        "bundle": bundle.to_string_lossy(), "scenario": scenario.to_string_lossy(),
+    });
+    out.result(&result, || {
+        let mut words = format!(
+            "After {}, {original}\nFrom a base at tick {}, it takes {}:",
+            counted(*played as u64, "input"),
+            base.tick.0,
+            counted(inputs.len() as u64, "input"),
+        );
+        for input in inputs.iter().take(INPUTS_SHOWN) {
+            words += &format!(
+                "\n  tick {:<8} {}",
+                input["tick"].to_string(),
+                describe_record(input)
+            );
+        }
+        words.extend((inputs.len() > INPUTS_SHOWN).then_some("\n  and so on"));
+        words += &format!("\n  tick {:<8} the fault", fault.tick.0);
+        words.extend(
+            (!shrunk.is_minimal)
+                .then_some("\nThe work ran out, and fewer may do. A later --from helps."),
+        );
+        words + &format!("\nWrote {bundle:?} to watch, and {scenario:?} to run.")
+    })?;
+    Ok(Verdict::Ok)
+}
+
+fn record(game: &AnyGame, shrunk: &Shrunk) -> Result<Archive> {
+    let mut game = game.at_base(&*shrunk.base.state, shrunk.base.tick)?;
+    let mut play = || {
+        for (tick, input) in &shrunk.inputs {
+            game.advance_to(*tick)?;
+            game.send(input)?;
+        }
+        game.advance_to(shrunk.fault.tick)
+    };
+    match play() {
+        // A fault is expected. The log records it as its crash, for `verify` to reproduce.
+        Ok(()) | Err(Error::Fault(_)) => {}
+        Err(error) => return Err(error.into()),
+    }
+    game.bookmark(&shrunk.fault.problem)?;
+    Ok(game.into_archive()?)
+}
+
+fn scenario_text(game: &AnyGame, shrunk: &Shrunk, bundle: &Path) -> Result<String> {
+    let Shrunk {
+        base,
+        inputs,
+        fault,
+        ..
+    } = shrunk;
+    let quoted = |text: &str| toml::Value::from(text).to_string();
+    let place = base
+        .state
+        .place(None)
+        .map_or(String::new(), |it| format!(" on {}", it.text()));
+    let mut text = format!(
+        "# When this was made, {}\ngame = {}\n# The state{place} at {}, in a game with the seed {}.\nbase = {}\n",
+        escape_controls(&fault.to_string()).replace('\n', "\n# "),
+        quoted(game.name()),
+        base.tick,
+        base.state.seed(),
+        quoted(&bundle.file_name().unwrap_or_default().to_string_lossy()),
+    );
+    if fault.kind == Kind::Condition {
+        text += &format!("never = {}\n", quoted(&fault.problem));
+    }
+    text += "# To refuse an input is a fair way to fix a bug.\nallow_refusals = true\n";
+    let ticks: Vec<_> = inputs.iter().map(|it| it.0).chain([fault.tick]).collect();
+    if ticks[0] > base.tick || inputs.is_empty() {
+        text += &format!("\n[[step]]\nwait = {}\n", ticks[0].0 - base.tick.0);
+    }
+    for ((tick, input), next) in inputs.iter().zip(&ticks[1..]) {
+        text += &format!("\n[[step]]\ninput = {}\n", game.input_toml(input)?);
+        text.extend((next > tick).then(|| format!("wait = {}\n", next.0 - tick.0)));
+    }
+    Ok(text)
+}

@@ -1,0 +1,46 @@
+//! The running program's name and games, which every command may ask for.
+
+use std::fs::File;
+use std::path::Path;
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result};
+use sunstone_engine::read_text;
+use sunstone_plugin::erased::{AnyGame, AnyReplay, Games};
+use sunstone_store::Archive;
+
+pub(crate) struct Program {
+    pub name: &'static str,
+    pub build: &'static str,
+    pub games: Games,
+}
+
+pub(crate) static PROGRAM: OnceLock<Program> = OnceLock::new();
+
+pub(crate) fn program() -> &'static Program {
+    PROGRAM.get().expect("a command runs within `Tool::run`")
+}
+
+pub fn all() -> &'static Games {
+    &program().games
+}
+
+pub fn of(log: &Archive) -> Result<&'static AnyGame> {
+    all().named(log.game())
+}
+
+pub fn replay(log: &Archive) -> Result<Box<dyn AnyReplay<'_> + '_>> {
+    Ok(of(log)?.replay(log)?)
+}
+
+/// Reads a tuning file, if one is given, and has `parse` parse its text.
+pub fn read_tuning<T>(
+    path: Option<&Path>,
+    parse: impl FnOnce(&str) -> Result<T>,
+) -> Result<Option<T>> {
+    let Some(path) = path else { return Ok(None) };
+    let read = || parse(&read_text(File::open(path)?)?);
+    read()
+        .map(Some)
+        .with_context(|| format!("the tuning file {path:?}"))
+}
