@@ -4,14 +4,16 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 use serde_json::json;
-use sunstone_engine::{Game, Seed, Tick, View};
+use sunstone_engine::{Seed, Tick, View};
+use sunstone_mine::Event;
 use sunstone_mine::systems::floor::terrain::Terrain;
 use sunstone_mine::systems::miner::pickaxe;
-use sunstone_mine::{Event, Mine};
-use sunstone_store::{Archive, Inspection, Replay, Session};
+use sunstone_plugin::erased::AnyReplay;
+use sunstone_store::{Archive, Inspection, Rules};
 use sunstone_tool::commands::{bot, destination, frame};
-use sunstone_tool::games;
 use sunstone_tool::output::{self, Output, Verdict};
+
+use crate::typed;
 
 const SEED: Seed = Seed(7);
 const PLAYED: Tick = Tick(20 * 60 * Tick::PER_SECOND as u64);
@@ -36,15 +38,16 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
         !destination::is_bundle(&folder),
         "--out names a folder here; the demo puts a bundle in it"
     );
-    let mut session = Session::<Mine>::create(&folder, SEED, Default::default())?;
+    let mine = typed::mine()?;
+    let mut session = mine.create(&folder, SEED, &mine.default_tuning())?;
     bot::play(
-        &mut session,
-        &mut *games::all().named(Mine::NAME)?.bot(None)?,
+        &mut *session,
+        &mut *mine.bot(None)?,
         PLAYED.0,
         u32::MAX,
         |_| Ok(()),
     )?;
-    let (live, end) = (session.view().state.clone(), session.end());
+    let (live, end) = (typed::state(session.state()), session.end());
     session.close()?;
     out.narrate(format_args!(
         "A bot played {PLAYED} and reached L{}: {} records.",
@@ -52,27 +55,29 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
         end.records
     ))?;
 
-    let resumed = *Session::<Mine>::open(&folder)?.view().state == live;
+    let resumed = typed::state(mine.open(&folder)?.state()) == live;
     out.narrate(format_args!(
         "Reopened, the game is just as it was left:     {}",
         yes(resumed)
     ))?;
     let archive = Archive::open(&folder)?;
-    let replay = archive.replay::<Mine>()?;
-    let findings = Inspection::open(&folder)?.audit::<Mine>(|_| {})?.findings;
+    let replay = mine.replay(&archive)?;
+    let findings = mine
+        .audit(&Inspection::open(&folder)?, &mut |_| {})?
+        .findings;
     let audited = findings.is_empty();
     out.narrate(format_args!(
         "An audit finds every byte and invariant whole: {}",
         yes(audited)
     ))?;
     findings.iter().for_each(|it| output::note(&it.problem));
-    let verified = replay.verify()?.is_none();
+    let verified = replay.verify(1, Rules::Recorded, &|_| {})?.is_none();
     out.narrate(format_args!(
         "Run again, the rules give every record:        {}",
         yes(verified)
     ))?;
 
-    let dug_at = first_dig(&replay)?;
+    let dug_at = first_dig(&*replay)?;
     let [bundle, frame_png, floor_png] =
         ["demo.sunlog", "frame.png", "floor.png"].map(|name| folder.join(name));
     archive.export(&bundle)?;
@@ -82,7 +87,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
         &Default::default(),
         &frame_png,
     )?;
-    let (then, cache) = (replay.state_at(dug_at)?, Default::default());
+    let (then, cache) = (typed::state_at(&*replay, dug_at)?, Default::default());
     let dug_on = then.live().place;
     let view = View::new(&then, &cache, dug_at);
     output::write_png(
@@ -110,10 +115,10 @@ fn yes(is_so: bool) -> &'static str {
     if is_so { "yes" } else { "NO" }
 }
 
-fn first_dig(replay: &Replay<'_, Mine>) -> Result<Tick> {
+fn first_dig(replay: &dyn AnyReplay<'_>) -> Result<Tick> {
     let is_dig = |event: &Event| matches!(event, Event::Pickaxe(pickaxe::Event::WallDug { .. }));
-    for entry in replay.steps() {
-        let step = entry?.step;
+    for step in typed::steps(replay) {
+        let step = step?;
         if step.events.iter().any(is_dig) {
             return Ok(step.tick);
         }

@@ -16,9 +16,11 @@ use sunstone_mine::systems::{Event, Mine, travel};
 use sunstone_mine::values::geometry::TilePos;
 use sunstone_mine::values::place::{Depth, Place};
 use sunstone_plugin::describe::{describe_record, inline, kind_and_data};
-use sunstone_store::Replay;
+use sunstone_plugin::erased::AnyReplay;
 use sunstone_tool::games::read_tuning;
 use sunstone_tool::output::{self, Output, Verdict};
+
+use crate::typed;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -102,12 +104,12 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
         (Some(save), _) => {
             let archive = sunstone_tool::commands::open(save)?;
             let (replay, tick) = (
-                archive.replay::<Mine>()?,
+                typed::mine()?.replay(&archive)?,
                 args.at.unwrap_or(archive.through()),
             );
-            let state = replay.state_at(tick)?;
+            let state = typed::state_at(&*replay, tick)?;
             if !args.pristine && state.masks().get(&args.place).is_none() {
-                explain_absence(&replay, args.place, tick)?;
+                explain_absence(&*replay, args.place, tick)?;
             }
             (state, tick)
         }
@@ -153,7 +155,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
 }
 
 /// Prints why a place has no deltas at `tick`, and for a purged one, how to see those it had.
-fn explain_absence(replay: &Replay<'_, Mine>, place: Place, tick: Tick) -> Result<()> {
+fn explain_absence(replay: &dyn AnyReplay<'_>, place: Place, tick: Tick) -> Result<()> {
     if place == Place::Base {
         return Ok(());
     }
@@ -163,8 +165,8 @@ fn explain_absence(replay: &Replay<'_, Mine>, place: Place, tick: Tick) -> Resul
         _ => false,
     };
     let mut purged_at = None;
-    for entry in replay.steps() {
-        match entry?.step {
+    for step in typed::steps(replay) {
+        match step? {
             step if step.tick > tick => break,
             step if step.events.iter().any(is_purge) => purged_at = Some(step.tick),
             _ => {}

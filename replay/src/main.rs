@@ -3,6 +3,7 @@
 mod demo;
 mod floor;
 mod tuning;
+mod typed;
 
 use sunstone_tool::Tool;
 
