@@ -99,6 +99,18 @@ fn every_other_command_takes_its_saves() {
     ] {
         tool(&desktop, arguments, 0);
     }
+    assert_eq!(tool(&desktop, "--version", 0), "orchard-replay 0.1.0\n");
+    assert!(!tool(&desktop, "migrate save", 0).contains("items"));
+    tool(&desktop, "frame save --fog-off --png fog.png", 2);
+    for command in ["events", "find", "blame", "shrink", "run", "report", "bot"] {
+        let help = tool(&desktop, &format!("{command} --help"), 0);
+        assert!(
+            ["sunstone", "wall_dug", "backpack", "L3"]
+                .iter()
+                .all(|it| !help.contains(it)),
+            "{help}"
+        );
+    }
     let picked = json(&desktop, "events save --kind picked", 0);
     assert_eq!(
         json(&desktop, "state save", 0)["live"]["basket"],

@@ -59,15 +59,15 @@ pub struct Action {
 impl Action {
     /// W or the up arrow.
     pub const UP: Self =
-        Self::new("up", "Walk up", &[KeyCode::KeyW, KeyCode::ArrowUp]).on_pad(PadButton::Up);
+        Self::new("up", "Move up", &[KeyCode::KeyW, KeyCode::ArrowUp]).on_pad(PadButton::Up);
     /// S or the down arrow.
-    pub const DOWN: Self = Self::new("down", "Walk down", &[KeyCode::KeyS, KeyCode::ArrowDown])
+    pub const DOWN: Self = Self::new("down", "Move down", &[KeyCode::KeyS, KeyCode::ArrowDown])
         .on_pad(PadButton::Down);
     /// A or the left arrow.
-    pub const LEFT: Self = Self::new("left", "Walk left", &[KeyCode::KeyA, KeyCode::ArrowLeft])
+    pub const LEFT: Self = Self::new("left", "Move left", &[KeyCode::KeyA, KeyCode::ArrowLeft])
         .on_pad(PadButton::Left);
     /// D or the right arrow.
-    pub const RIGHT: Self = Self::new("right", "Walk right", &[KeyCode::KeyD, KeyCode::ArrowRight])
+    pub const RIGHT: Self = Self::new("right", "Move right", &[KeyCode::KeyD, KeyCode::ArrowRight])
         .on_pad(PadButton::Right);
     /// E or Enter. It also chooses in menus.
     pub const USE: Self =

@@ -89,6 +89,8 @@ pub struct GameInfo {
     #[doc(hidden)]
     pub sounds: &'static str,
     #[doc(hidden)]
+    pub has_hints: bool,
+    #[doc(hidden)]
     pub choices: &'static [Choice],
 }
 
@@ -106,6 +108,7 @@ impl GameInfo {
         show_seconds: 60,
         title_scene: Scene::SILENT,
         sounds: "",
+        has_hints: false,
         choices: &[],
     };
 }

@@ -73,6 +73,9 @@ fn command_line(app: &'static App) -> clap::Command {
         .about(app.about.unwrap_or(app.title))
         .version(app.version)
         .after_help(format!("Example: {name} --save my-save --seed 7"))
+        .mut_arg("tuning", |it| {
+            it.hide(!app.games.iter().any(|it| it.plugin.takes_tuning_files()))
+        })
         .mut_arg("game", |it| it.value_parser(games).help(help))
         .mut_subcommand("watch", |it| {
             it.after_help(format!(

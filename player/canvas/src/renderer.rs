@@ -53,13 +53,22 @@ pub trait Renderer: Default + 'static {
     /// The game that it draws.
     type Game: Game;
 
+    /// Whether [`draw`](Self::draw) heeds [`Frame::overlays`]. Only then are they offered.
+    const HAS_OVERLAYS: bool = false;
+
     /// Draws the world and the HUD over the whole canvas, which still holds an earlier frame.
     fn draw(&mut self, frame: &Frame<'_, Self::Game>, canvas: &mut Canvas);
 
-    /// Draws the world with no HUD, with the player `right` pixels right of the middle. It is for
-    /// the title screen and the list of saves.
-    fn draw_scene(&mut self, frame: &Frame<'_, Self::Game>, _right: i32, canvas: &mut Canvas) {
-        self.draw(frame, canvas);
+    /// Draws the world with no HUD, with the player `right` pixels right of the middle, and returns
+    /// true. It goes behind the title screen, and its middle is a save's picture. Without it those
+    /// are the whole frame, dimmed or made small.
+    fn draw_scene(
+        &mut self,
+        _frame: &Frame<'_, Self::Game>,
+        _right: i32,
+        _canvas: &mut Canvas,
+    ) -> bool {
+        false
     }
 
     /// Draws a whole place from above for a report, marking what differs from `earlier`.

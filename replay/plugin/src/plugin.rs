@@ -44,7 +44,8 @@ impl<G: Game> Plugin<G> {
     }
 
     /// Adds a bot, as `bot --style NAME`. The first is the default, and plays behind the title
-    /// screen. A game with none gets `random`, which sends inputs made of random bytes.
+    /// screen. Every game
+    /// also has `random`, which sends inputs made of random bytes.
     pub fn bot<B: Bot<G> + 'static>(
         mut self,
         name: &'static str,

@@ -171,6 +171,9 @@ fn command_line(version: Option<&'static str>, extras: &[Extra]) -> clap::Comman
     };
     let line = Options::command().name(name).mut_subcommand("bot", |bot| {
         bot.mut_arg("game", |it| it.value_parser(names).help(game_help))
+            .mut_arg("tuning", |it| {
+                it.hide(!games::all().iter().any(|it| it.takes_tuning_files()))
+            })
             .mut_arg("style", |it| {
                 it.value_parser(PossibleValuesParser::new(styles))
             })

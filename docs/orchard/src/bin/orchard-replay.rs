@@ -3,5 +3,8 @@
 use sunstone_tool::Tool;
 
 fn main() -> std::process::ExitCode {
-    Tool::new("orchard-replay").game(orchard::plugin()).run()
+    Tool::new("orchard-replay")
+        .version(env!("CARGO_PKG_VERSION"))
+        .game(orchard::plugin())
+        .run()
 }

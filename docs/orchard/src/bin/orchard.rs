@@ -5,5 +5,8 @@ use sunstone_app::{App, AppGame};
 
 fn main() -> std::process::ExitCode {
     let game = AppGame::playable::<OrchardController>(orchard::plugin());
-    App::new("orchard", "Orchard").game(game).run()
+    App::new("orchard", "Orchard")
+        .version(env!("CARGO_PKG_VERSION"))
+        .game(game)
+        .run()
 }

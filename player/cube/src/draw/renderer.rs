@@ -12,6 +12,8 @@ use super::{CubeRenderer, Stage, hud, inspect};
 impl Renderer for CubeRenderer {
     type Game = Cube;
 
+    const HAS_OVERLAYS: bool = true;
+
     fn draw(&mut self, frame: &Frame<'_, Cube>, canvas: &mut Canvas) {
         let mut stage = Stage::new(frame.view, frame.recent, frame.display, 0);
         stage.is_fog_off = frame.overlays.is_fog_off;
@@ -20,8 +22,9 @@ impl Renderer for CubeRenderer {
         hud::draw(&stage, canvas);
     }
 
-    fn draw_scene(&mut self, frame: &Frame<'_, Cube>, right: i32, canvas: &mut Canvas) {
+    fn draw_scene(&mut self, frame: &Frame<'_, Cube>, right: i32, canvas: &mut Canvas) -> bool {
         Stage::new(frame.view, frame.recent, frame.display, right).draw_world(self, canvas);
+        true
     }
 
     fn draw_place(

@@ -20,6 +20,7 @@ pub fn describe(info: &mut GameInfo) {
     ];
     // End the title screen's demo before it spoils a puzzle.
     info.show_seconds = 14;
+    info.has_hints = true;
     info.sounds = include_str!("../../assets/sounds.txt");
     info.choices = &[super::UP_ROLLS];
 }

@@ -19,6 +19,8 @@ pub struct MineRenderer {
 impl Renderer for MineRenderer {
     type Game = Mine;
 
+    const HAS_OVERLAYS: bool = true;
+
     fn draw(&mut self, frame: &Frame<'_, Mine>, canvas: &mut Canvas) {
         let mut stage = Stage::here(frame.view, frame.recent, frame.display);
         stage.is_fog_off = frame.overlays.is_fog_off;
@@ -27,10 +29,11 @@ impl Renderer for MineRenderer {
         stage.draw_words(frame.view, canvas);
     }
 
-    fn draw_scene(&mut self, frame: &Frame<'_, Mine>, right: i32, canvas: &mut Canvas) {
+    fn draw_scene(&mut self, frame: &Frame<'_, Mine>, right: i32, canvas: &mut Canvas) -> bool {
         let mut stage = Stage::here(frame.view, frame.recent, frame.display);
         stage.camera.left -= right;
         stage.draw_world(frame.view, &mut self.ground, canvas);
+        true
     }
 
     fn draw_place(view: View<'_, Mine>, place: &Place, earlier: &State<Mine>) -> Option<Canvas> {

@@ -23,6 +23,7 @@ pub fn describe(info: &mut GameInfo) {
     // End the title screen's demo before the bot's light runs low.
     info.show_seconds = 150;
     info.title_scene = cues::scene(Place::Floor(Depth::FIRST));
+    info.has_hints = true;
     info.sounds = include_str!("../../assets/sounds.txt");
 }
 

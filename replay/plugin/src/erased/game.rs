@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use sunstone_engine::{Misfit, Seed};
 use sunstone_store::Error;
 
@@ -56,6 +56,14 @@ impl AnyGame {
         })
     }
 
+    pub fn has_overlays(&self) -> bool {
+        self.renderer.is_some_and(RendererType::has_overlays)
+    }
+
+    pub fn takes_tuning_files(&self) -> bool {
+        self.parse_tuning.is_some()
+    }
+
     pub fn is_landmark(&self, record: AnyRecord<'_>) -> bool {
         self.renderer
             .map_or_else(|| record.is_progression(), |it| it.is_landmark(record))
@@ -64,8 +72,7 @@ impl AnyGame {
     /// The name and the help of each bot.
     pub fn bot_styles(&self) -> Vec<(&'static str, &'static str)> {
         let own = self.bots.iter().map(|it| (it.0, it.1));
-        own.chain(self.bots.is_empty().then_some(RANDOM_BOT))
-            .collect()
+        own.chain([RANDOM_BOT]).collect()
     }
 
     /// The game's own first bot, if it has one.
@@ -78,7 +85,7 @@ impl AnyGame {
         let style = style.unwrap_or(styles[0].0);
         match self.bots.iter().find(|it| it.0 == style) {
             Some((.., new)) => Ok(new()),
-            None if style == styles[0].0 => Ok(self.random_bot()),
+            None if style == RANDOM_BOT.0 => Ok(self.random_bot()),
             None => {
                 let names: Vec<_> = styles.iter().map(|it| it.0).collect();
                 bail!(
@@ -111,6 +118,11 @@ impl AnyGame {
 
     /// Parses a `--place` argument, which is the place's JSON. A string's quotes may be left out.
     pub fn parse_place(&self, name: &str) -> Result<AnyValue> {
+        ensure!(
+            self.place_from_json(().into()).is_err(),
+            "the game {:?} has no places",
+            self.name()
+        );
         self.place_from_json(name.into()).or_else(|problem| {
             let other = serde_json::from_str(name).and_then(|json| self.place_from_json(json));
             other.map_err(|_| anyhow!("{problem}"))

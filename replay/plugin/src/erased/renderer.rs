@@ -21,6 +21,7 @@ pub enum Subject<'a> {
 /// The methods of a [`Renderer`] that need no cache.
 pub trait RendererType: Sync {
     fn create(&self) -> Box<dyn AnyRenderer>;
+    fn has_overlays(&self) -> bool;
     fn tile_changes(&self, state: &dyn AnyState, place: &AnyValue, tile: Tile) -> Value;
     fn held_inputs(&self, state: &dyn AnyState) -> Vec<&'static str>;
     fn sets_timer_of(&self, input: &AnyValue, step: &dyn AnyStep) -> bool;
@@ -42,7 +43,7 @@ pub trait AnyRenderer {
         display: &Display,
         right: i32,
         canvas: &mut Canvas,
-    );
+    ) -> bool;
     fn draw_place(
         &self,
         subject: Subject<'_>,
@@ -56,6 +57,10 @@ pub trait AnyRenderer {
 pub struct RendererOf<R>(pub PhantomData<fn() -> R>);
 
 impl<R: Renderer> RendererType for RendererOf<R> {
+    fn has_overlays(&self) -> bool {
+        R::HAS_OVERLAYS
+    }
+
     fn create(&self) -> Box<dyn AnyRenderer> {
         Box::new(WithCache {
             renderer: R::default(),
@@ -131,9 +136,9 @@ impl<R: Renderer> AnyRenderer for WithCache<R> {
         display: &Display,
         right: i32,
         canvas: &mut Canvas,
-    ) {
+    ) -> bool {
         self.renderer
-            .draw_scene(&subject.frame(&self.cache, display), right, canvas);
+            .draw_scene(&subject.frame(&self.cache, display), right, canvas)
     }
 
     fn draw_place(

@@ -20,9 +20,9 @@ use crate::records::{describe_line, with_tick_and_seq};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  sunstone-replay blame my-save coins
-  sunstone-replay blame my-save live.backpack.iron --at 0:05:00
-  sunstone-replay blame my-save --depth 3 --tile 57,12")]
+  sunstone-replay blame my-save FIELD
+  sunstone-replay blame my-save live.FIELD.KEY --at 0:05:00
+  sunstone-replay blame my-save --tile 57,12")]
 pub struct Args {
     #[command(flatten)]
     moment: At,
@@ -32,7 +32,7 @@ pub struct Args {
     /// In place of a path: a tile, with y growing southward
     #[arg(long, value_name = "X,Y", value_parser = parse_tile)]
     tile: Option<Tile>,
-    /// The tile's place: a depth such as 3 or L3 [default: where the player is]
+    /// The tile's place, as `events` names it [default: where the player is]
     #[arg(long, visible_alias = "depth", requires = "tile")]
     place: Option<String>,
     /// List only the last so many changes [default: 20, and all of them with --json]
@@ -64,7 +64,9 @@ fn blame(archive: &Archive, tick: Tick, args: &Args, out: &mut Output) -> Result
     let renderer = game.require_renderer()?;
     let place = match &args.place {
         Some(name) => game.parse_place(name)?,
-        None => state.place(None).context("give --place")?,
+        None => state
+            .place(None)
+            .context("the player is at no place then, so give --place, if the game has places")?,
     };
     let name = format!("{},{} on {}", tile.0, tile.1, place.text());
     let ground = renderer
@@ -104,7 +106,7 @@ fn resolve(written: &str, state: &Value) -> Result<String> {
     let known = [state, &state["live"], &state["flags"]].map(keys);
     let [_, live, flags] = &known;
     bail!(
-        "the path {path:?}: {}; live has {}; flags has {}; and a floor is masks.PLACE",
+        "the path {path:?}: {}; live has {}; flags has {}; and a place's deltas are masks.PLACE",
         Misspelt::new(first, &known.concat()),
         live.join(", "),
         flags.join(", ")

@@ -22,15 +22,15 @@ const FOLLOW_INTERVAL: Duration = Duration::from_millis(250);
 
 #[derive(clap::Args)]
 #[command(after_help = format!("{}\n\nExamples:
-  sunstone-replay events my-save --kind wall_dug --depth 3
-  sunstone-replay events my-save --when '.kind == \"items_gained\" and .data.count > 9'", condition::HELP))]
+  sunstone-replay events my-save --kind KIND,KIND --from 0:05:00
+  sunstone-replay events my-save --inputs --when '.record == \"refusal\"'", condition::HELP))]
 pub struct Args {
     /// A save folder or a .sunlog bundle
     save: PathBuf,
-    /// Only these kinds, such as node_mined,wall_dug
+    /// Only these kinds, with commas between them
     #[arg(long, value_delimiter = ',')]
     kind: Vec<String>,
-    /// Only at this place: a depth such as 3 or L3, or base
+    /// Only at this place, named as the listing names it
     #[arg(long, visible_alias = "depth")]
     place: Option<String>,
     #[command(flatten)]

@@ -18,8 +18,8 @@ use crate::records::{self, RecordWithState, describe_line};
 
 #[derive(clap::Args)]
 #[command(after_help = format!("{}\nThe exit status is 1 if it never holds.\n\nExamples:
-  sunstone-replay find my-save --when '.live.coins > 1000'
-  sunstone-replay find my-save --when '.kind == \"wall_dug\" and .place == \"L3\"'", condition::HELP))]
+  sunstone-replay find my-save --when '.live.FIELD > 1000'
+  sunstone-replay find my-save --when '.kind == \"KIND\" and .tick > 3600'", condition::HELP))]
 pub struct Args {
     /// A save folder or a .sunlog bundle
     save: PathBuf,

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde_json::json;
 use sunstone_canvas::{Canvas, Display, Overlays};
 use sunstone_engine::Tick;
@@ -56,7 +56,13 @@ impl Camera {
         display.reduced_shake |= look.reduced_shake;
         let mut overlays = Overlays::default();
         (overlays.is_fog_off, overlays.shows_deltas) = (look.fog_off, look.deltas);
-        let renderer = games::of(archive)?.require_renderer()?.create();
+        let game = games::of(archive)?;
+        let renderer = game.require_renderer()?.create();
+        ensure!(
+            game.has_overlays() || overlays == Overlays::default(),
+            "the game {:?} draws nothing for --fog-off or --deltas",
+            game.name()
+        );
         Ok(Self {
             display,
             overlays,

@@ -65,9 +65,18 @@ fn report(log: Archive, save: &Path, is_dry_run: bool) -> Result<Report> {
     };
     words.extend(receipt.notices.iter().map(|it| format!("\n  {it}")));
     words += &row("records", &json!(from.records), &json!(to.records));
-    words += &row("coins", &before["coins"], &after["coins"]);
+    let is_unused = |name| {
+        [&before, &after]
+            .iter()
+            .all(|it| it[name].is_null() || it[name] == json!({}))
+    };
+    if !is_unused("coins") {
+        words += &row("coins", &before["coins"], &after["coins"]);
+    }
     for (group, each) in [("items", "item"), ("flags", "flag"), ("masks", "mask")] {
-        words += &rows(group, each, &before[group], &after[group]);
+        if !is_unused(group) {
+            words += &rows(group, each, &before[group], &after[group]);
+        }
     }
     Ok(Report {
         verdict: Verdict::ok_if(ok),

@@ -25,7 +25,7 @@ The inputs are played again by this build. The exit status is 1 if they show no 
 
 Examples:
   sunstone-replay shrink crash.sunlog --out bug
-  sunstone-replay shrink my-save --when '.live.backpack.starmetal' --out bug", condition::HELP))]
+  sunstone-replay shrink my-save --when '.live.FIELD > 1000' --out bug", condition::HELP))]
 pub struct Args {
     /// A save folder or a .sunlog bundle
     save: PathBuf,

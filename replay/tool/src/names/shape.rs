@@ -170,7 +170,8 @@ impl Shape {
         let alternatives = self.alternatives();
         let is_a_name = |it: &Self| matches!(it, Self::Text(_) | Self::Name(_) | Self::Place(..));
         if alternatives.iter().any(is_a_name) && !alternatives.iter().any(|it| it.can_be(text)) {
-            return Err(Misspelt::new(text, &self.texts_near(text)));
+            let known = self.texts_near(text);
+            return Err(Misspelt::new(text, &known).listing(known));
         }
         Ok(())
     }

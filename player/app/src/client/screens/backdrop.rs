@@ -56,7 +56,11 @@ impl Backdrop {
         let show = self.0.entry(game.plugin.name()).or_default();
         show.renderer = show.renderer.take().or_else(|| game.renderer().ok());
         if let Some((playing, renderer)) = show.playing.as_ref().zip(show.renderer.as_mut()) {
-            renderer.draw_scene(Subject::Session(&*playing.session), display, RIGHT, canvas);
+            let subject = Subject::Session(&*playing.session);
+            if !renderer.draw_scene(subject, display, RIGHT, canvas) {
+                renderer.draw(subject, display, Default::default(), canvas);
+                canvas.dim(Colour::NIGHT, 0.55);
+            }
         }
         for x in 0..SHADE_WIDTH {
             let shade = 0.6 * ((SHADE_WIDTH - x) as f32 / 90.0).min(1.0);

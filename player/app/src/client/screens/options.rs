@@ -53,11 +53,13 @@ fn general(app: &App, settings: &mut Settings, room: Rect, ui: &mut Ui<'_>) {
             line,
         )
     };
-    for (label, volume) in [
-        ("Effects", &mut settings.effects),
-        ("Ambience", &mut settings.ambience),
-        ("Music", &mut settings.music),
-    ] {
+    let has_sounds = app.games.iter().any(|it| !it.info.sounds.is_empty());
+    let volumes = [
+        Some(("Effects", &mut settings.effects)),
+        has_sounds.then_some(("Ambience", &mut settings.ambience)),
+        has_sounds.then_some(("Music", &mut settings.music)),
+    ];
+    for (label, volume) in volumes.into_iter().flatten() {
         *volume = volume
             .saturating_add_signed(10 * step(label, &format!("{volume}%")))
             .min(100);
@@ -70,12 +72,14 @@ fn general(app: &App, settings: &mut Settings, room: Rect, ui: &mut Ui<'_>) {
     settings.scale = (settings.scale.cast_signed() + steps)
         .rem_euclid(LARGEST_SCALE.cast_signed() + 1)
         .cast_unsigned();
-    for (label, is_on) in [
-        ("Fullscreen", &mut settings.fullscreen),
-        ("Reduced flicker", &mut settings.reduced_flicker),
-        ("Reduced shake", &mut settings.reduced_shake),
-        ("Hints", &mut settings.hints),
-    ] {
+    let has_hints = app.games.iter().any(|it| it.info.has_hints);
+    let switches = [
+        Some(("Fullscreen", &mut settings.fullscreen)),
+        Some(("Reduced flicker", &mut settings.reduced_flicker)),
+        Some(("Reduced shake", &mut settings.reduced_shake)),
+        has_hints.then_some(("Hints", &mut settings.hints)),
+    ];
+    for (label, is_on) in switches.into_iter().flatten() {
         *is_on ^= step(label, if *is_on { "On" } else { "Off" }) != 0;
     }
     for choice in app.choices() {
@@ -108,7 +112,11 @@ fn keys(
     // Escape cannot be rebound, so that the player can always leave a screen.
     let mut actions = app.actions();
     actions.retain(|it| *it != Action::PAUSE);
-    let labels: Vec<_> = actions.iter().map(|it| it.words().to_owned()).collect();
+    let label = |it: &Action| match it.offset() {
+        Some(_) => format!("{} {}", app.games[0].info.steering, it.name()),
+        None => it.words().to_owned(),
+    };
+    let labels: Vec<_> = actions.iter().map(label).collect();
     let list = Rect {
         height: room.height - 28,
         ..room

@@ -1,5 +1,6 @@
 //! The list of saves, each with a thumbnail of where play stopped, and the menu for one save.
 
+use crate::games::AppGame;
 use std::path::Path;
 use std::time::SystemTime;
 
@@ -28,13 +29,7 @@ impl Card {
         let log = Archive::open(folder)?;
         let game = app.named(log.game())?;
         let state = game.plugin.replay(&log)?.state_at(log.through())?;
-        let mut picture = Canvas::default();
-        game.renderer()?.draw_scene(
-            Subject::State(&*state, log.through()),
-            &Default::default(),
-            0,
-            &mut picture,
-        );
+        let picture = thumbnail(game, Subject::State(&*state, log.through()))?;
         let when = match log.is_in_use() {
             true => "being played now".to_owned(),
             false => log.saved_at().map_or("not yet played here".to_owned(), ago),
@@ -48,6 +43,32 @@ impl Card {
             lines: [place, facts.join(" · ")],
         })
     }
+}
+
+/// The middle of the game's scene, or else its whole frame made small.
+fn thumbnail(game: &AppGame, subject: Subject<'_>) -> Result<Canvas> {
+    let (mut renderer, display) = (game.renderer()?, Default::default());
+    let (mut whole, mut small) = (
+        Canvas::default(),
+        Canvas::sized(PICTURE.width, PICTURE.height),
+    );
+    if renderer.draw_scene(subject, &display, 0, &mut whole) {
+        small.paste((0, 0), &whole, PICTURE.moved(0, -5));
+        return Ok(small);
+    }
+    renderer.draw(subject, &display, Default::default(), &mut whole);
+    for y in 0..PICTURE.height {
+        for x in 0..PICTURE.width {
+            let from = Rect::new(
+                x * Canvas::WIDTH / PICTURE.width,
+                y * Canvas::HEIGHT / PICTURE.height,
+                1,
+                1,
+            );
+            small.paste((x, y), &whole, from);
+        }
+    }
+    Ok(small)
 }
 
 fn ago(time: SystemTime) -> String {
@@ -157,7 +178,15 @@ impl Slots {
         let (lines, colour) = match self.cards.get(index) {
             None => (vec!["Reading…".to_owned()], Colour::MUTED),
             Some(Ok(card)) => {
-                canvas.paste((frame.x, frame.y), &card.picture, PICTURE.moved(0, -5));
+                canvas.paste(
+                    (frame.x, frame.y),
+                    &card.picture,
+                    Rect {
+                        x: 0,
+                        y: 0,
+                        ..PICTURE
+                    },
+                );
                 (card.lines.to_vec(), Colour::CREAM)
             }
             Some(Err(error)) => {

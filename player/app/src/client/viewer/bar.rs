@@ -184,18 +184,20 @@ pub fn run(viewer: &Viewer, playback: &Playback, ui: &mut Ui<'_>) -> Option<Cont
     );
 
     row.x = 283;
-    row.words(
-        "Fog",
-        ("Fog and darkness", &f),
-        !viewer.overlays.is_fog_off,
-        Control::Fog,
-    );
-    row.words(
-        "Mask",
-        ("Delta mask", &m),
-        viewer.overlays.shows_deltas,
-        Control::Deltas,
-    );
+    if playback.game.has_overlays() {
+        row.words(
+            "Fog",
+            ("Fog and darkness", &f),
+            !viewer.overlays.is_fog_off,
+            Control::Fog,
+        );
+        row.words(
+            "Mask",
+            ("Delta mask", &m),
+            viewer.overlays.shows_deltas,
+            Control::Deltas,
+        );
+    }
     row.words(
         "Log",
         ("Inputs and events", "Tab"),
@@ -220,7 +222,9 @@ fn draw_held(playback: &Playback, canvas: &mut Canvas) {
         .renderer
         .map(|it| it.held_inputs(playback.moment.state()));
     let (held, y) = (held.unwrap_or_default(), BAR.y - 15);
-    canvas.text_outlined(6, y + 4, "HELD", Font::Tiny, Colour::MUTED);
+    if !held.is_empty() {
+        canvas.text_outlined(6, y + 4, "HELD", Font::Tiny, Colour::MUTED);
+    }
     held.iter()
         .fold(26, |x, key| x + canvas.key_cap(x, y, key) + 2);
 }

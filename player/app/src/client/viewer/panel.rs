@@ -122,7 +122,16 @@ fn rows_below(top: i32) -> usize {
 }
 
 pub fn records(playback: &Playback, ui: &mut Ui<'_>) -> Option<Control> {
-    heading("Log", "CLICK A TILE FOR ITS PAST", ui.canvas);
+    let has_tiles = playback.game.has_overlays();
+    heading(
+        "Log",
+        if has_tiles {
+            "CLICK A TILE FOR ITS PAST"
+        } else {
+            ""
+        },
+        ui.canvas,
+    );
     let top = ROOM.y + 12;
     let latest = playback.records.iter().take(rows_below(top)).rev();
     let lines: Vec<_> = latest

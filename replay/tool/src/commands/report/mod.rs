@@ -28,7 +28,7 @@ const RECORDS_SHOWN: usize = 40;
 #[command(
     after_help = "The page is made whatever the verdict is, and the exit status is then 0.
 
-Example: sunstone-replay report sunstone-report-1.sunlog --html report.html"
+Example: sunstone-replay report bug.sunlog --html report.html"
 )]
 pub struct Args {
     /// A save folder or a .sunlog bundle

@@ -29,7 +29,7 @@ use crate::output::{self, Output, Verdict};
     after_help = "A scenario fails on a panic, a broken invariant or an unmet expectation.
 
 Examples:
-  sunstone-replay run fixtures/scenarios/first-dig.toml --out dig.sunlog
+  sunstone-replay run bug.toml --out bug.sunlog
   git bisect run sh -c 'cargo build -p sunstone-replay || exit 125
                         target/debug/sunstone-replay run /tmp/bug.toml --bisect'"
 )]
