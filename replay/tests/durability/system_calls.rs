@@ -121,7 +121,7 @@ fn the_writer_outlives_a_run_of_failures_of_any_call() {
         lay_out(&shell.path("save"), &before);
         let ran = failing(
             &shell,
-            &[injection],
+            std::slice::from_ref(&injection),
             paths,
             "bot --out save --minutes 1 --acks",
         );
@@ -129,17 +129,17 @@ fn the_writer_outlives_a_run_of_failures_of_any_call() {
         let acknowledged: Option<u64> = acks.max();
         assert!(
             !ran.stderr.contains("panic") && !ran.stderr.contains("stopped"),
-            "{ran:?}"
+            "{injection}: {ran:?}"
         );
         // A failure while the save is opened is an error, and once it is played it is waited out.
         assert!(
             ran.status == 0 || ran.stderr.contains("cannot play"),
-            "{ran:?}"
+            "{injection}: {ran:?}"
         );
         let reopened = shell.json("bot --out save --minutes 0");
         assert!(
             ran.status != 0 || reopened["head"] == undisturbed,
-            "{ran:?}"
+            "{injection}: {ran:?}"
         );
         check_has(&shell.path("save"), acknowledged.unwrap_or(0));
         failed += u32::from(has_failed(&shell));

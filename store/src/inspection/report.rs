@@ -78,7 +78,10 @@ impl fmt::Display for Remedy {
                 "Put any other bundle of this save in its backups/, then `repair`, which keeps \
                  all up to the first loss."
             }
-            Self::Report => "The bytes are whole. `verify` checks the rules, and `shrink` finds the inputs behind a broken invariant.",
+            Self::Report => {
+                "The bytes are whole. `verify` checks the rules, and `shrink` finds the \
+                 inputs behind a broken invariant."
+            }
             Self::CloseTheGame => "Close the game, so that sled can be read, and audit again.",
             Self::FindTheRest => {
                 "Put the other files of that copy in this folder, under any names, or let the sync \

@@ -31,11 +31,11 @@ impl Client {
             }
             Command::Confirm(question, input) => {
                 self.screens.pop();
-                self.show(Screen::Dialog(Dialog {
-                    title: question.title.to_owned(),
-                    words: question.words.to_owned(),
-                    answers: vec![(question.no, Command::Close), (question.yes, Command::Send(input))],
-                }));
+                let answers = [
+                    (question.no, Command::Close),
+                    (question.yes, Command::Send(input)),
+                ];
+                self.ask(question.title, question.words, answers);
             }
             Command::Send(input) => self.send(&input)?,
             Command::Retreat => {
@@ -48,32 +48,33 @@ impl Client {
             Command::ShowNewGame(game) => self.show(Screen::NewGame {
                 game,
                 name: String::new(),
-                seed: self.presets.seed.map(|it| it.to_string()).unwrap_or_default(),
+                seed: self
+                    .presets
+                    .seed
+                    .map(|it| it.to_string())
+                    .unwrap_or_default(),
             }),
             Command::ShowSlots => self.show_slots(),
             Command::ShowSlot(slot) => self.show(Screen::Slot(slot)),
-            Command::ShowRename(slot) => self.show(Screen::Rename { name: slot.name.clone(), slot }),
+            Command::ShowRename(slot) => self.show(Screen::Rename {
+                name: slot.name.clone(),
+                slot,
+            }),
             Command::ShowSettings => self.show(Screen::Settings(None)),
-            Command::ShowImport => self.show(Screen::Import(Bundles::of(&self.library, Vec::new()))),
-            Command::ShowReplays => self.show(Screen::Replays(Bundles::of(&self.library, self.library.slots()))),
+            Command::ShowImport => {
+                self.show(Screen::Import(Bundles::of(&self.library, Vec::new())))
+            }
+            Command::ShowReplays => self.show(Screen::Replays(Bundles::of(
+                &self.library,
+                self.library.slots(),
+            ))),
             Command::ShowReport => {
                 // The screenshot is of the game, and not of the pause screen.
                 self.screens.pop();
                 self.ask_for_note();
             }
-            Command::AskToDelete(slot) => self.show(Screen::Dialog(Dialog {
-                title: "Delete this save?".to_owned(),
-                words: format!("\"{}\" will wait in the trash for {TRASH_DAYS} days, and you can bring it back until then.", slot.name),
-                answers: vec![("Keep it", Command::Close), ("Delete it", Command::Delete(slot))],
-            })),
-            Command::Leave(exit) => match self.flush() {
-                Ok(()) => self.leave(exit),
-                Err(error) => self.show(Screen::Dialog(Dialog {
-                    title: "Your last moments are not saved".to_owned(),
-                    words: format!("If you leave now, a few seconds of play are lost. The cause: {error}"),
-                    answers: vec![("Stay", Command::Close), ("Leave anyway", Command::Abandon(exit))],
-                })),
-            },
+            Command::AskToDelete(slot) => self.ask_to_delete(slot),
+            Command::Leave(exit) => self.save_and_leave(exit),
             Command::Abandon(exit) => self.leave(exit),
             other => {
                 if let Err(error) = self.manage(other) {
@@ -82,6 +83,39 @@ impl Client {
             }
         }
         self.follow_buttons()
+    }
+
+    fn ask(&mut self, title: &str, words: &str, answers: impl Into<Vec<(&'static str, Command)>>) {
+        self.show(Screen::Dialog(Dialog {
+            title: title.to_owned(),
+            words: words.to_owned(),
+            answers: answers.into(),
+        }));
+    }
+
+    fn ask_to_delete(&mut self, slot: Slot) {
+        let words = format!(
+            "\"{}\" will wait in the trash for {TRASH_DAYS} days, \
+             and you can bring it back until then.",
+            slot.name
+        );
+        let answers = [
+            ("Keep it", Command::Close),
+            ("Delete it", Command::Delete(slot)),
+        ];
+        self.ask("Delete this save?", &words, answers);
+    }
+
+    fn save_and_leave(&mut self, exit: Exit) {
+        let Err(error) = self.flush() else {
+            return self.leave(exit);
+        };
+        let words = format!("If you leave now, a few seconds of play are lost. The cause: {error}");
+        let answers = [
+            ("Stay", Command::Close),
+            ("Leave anyway", Command::Abandon(exit)),
+        ];
+        self.ask("Your last moments are not saved", &words, answers);
     }
 
     pub(super) fn tell_failure(&mut self, error: &anyhow::Error) {
@@ -113,14 +147,13 @@ impl Client {
         }
         match outcome {
             Ok(Imported::Done(words)) => self.tell("Imported", words),
-            Ok(Imported::Earlier { words, name }) => self.show(Screen::Dialog(Dialog {
-                title: "Keep it as its own save?".to_owned(),
-                words,
-                answers: vec![
+            Ok(Imported::Earlier { words, name }) => {
+                let answers = [
                     ("No", Command::Close),
                     ("Keep it", Command::AddSave(bundle, name)),
-                ],
-            })),
+                ];
+                self.ask("Keep it as its own save?", &words, answers);
+            }
             Err(error) => self.tell_failure(&error),
         }
     }
@@ -150,7 +183,13 @@ impl Client {
             }
             Command::Export(slot) => {
                 let path = self.library.export(&slot)?;
-                self.tell("Exported", format!("The whole game is in one file. Drop it on {}'s window anywhere to play on.\n{}", self.app.title, path.display()));
+                let words = format!(
+                    "The whole game is in one file. \
+                     Drop it on {}'s window anywhere to play on.\n{}",
+                    self.app.title,
+                    path.display()
+                );
+                self.tell("Exported", words);
             }
             Command::Import(bundle) => {
                 // Check the file first, so that an invalid one does not close the current game.
@@ -192,11 +231,17 @@ impl Client {
                     return self.watch(&path, log, None);
                 }
                 let name = Slot::at(&path).name;
-                self.show(Screen::Dialog(Dialog {
-                    title: "Watch it, or import it?".to_owned(),
-                    words: format!("\"{name}\" runs through {}. Watching changes nothing. Importing puts it with your saves.", log.through()),
-                    answers: vec![("Watch", Command::Watch(path.clone())), ("Import", Command::Import(path)), ("Cancel", Command::Close)],
-                }));
+                let words = format!(
+                    "\"{name}\" runs through {}. Watching changes nothing. \
+                     Importing puts it with your saves.",
+                    log.through()
+                );
+                let answers = [
+                    ("Watch", Command::Watch(path.clone())),
+                    ("Import", Command::Import(path)),
+                    ("Cancel", Command::Close),
+                ];
+                self.ask("Watch it, or import it?", &words, answers);
             }
             Command::Report(note, screenshot) => self.report(&note, screenshot)?,
             Command::ShowHistory(slot) => {

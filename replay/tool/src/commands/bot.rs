@@ -2,7 +2,7 @@
 
 use std::io::ErrorKind;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
@@ -16,9 +16,10 @@ use crate::output::{self, Output, Verdict};
 
 /// How often the bot waits for a commit. It outruns any disk, so this bounds the steps in memory.
 const FLUSH_EVERY_TICKS: u32 = 600 * Tick::PER_SECOND;
-/// How long a commit that fails is tried again, and how often.
-const TIMEOUT: Duration = Duration::from_secs(10);
-const RETRY: Duration = Duration::from_millis(100);
+/// A failed commit is tried again so many times. They are counted and not timed, so that a busy
+/// machine does not give up sooner.
+const RETRIES: u32 = 200;
+const RETRY_PAUSE: Duration = Duration::from_millis(50);
 
 #[derive(clap::Args)]
 #[command(after_help = "Example: sunstone-replay bot --out hour.sunlog --seed 7 --minutes 60")]
@@ -136,22 +137,22 @@ fn begin(game: &AnyGame, args: &Args) -> Result<Box<dyn AnySession>> {
     Ok(session)
 }
 
-/// Flushes, and retries a failure for up to `TIMEOUT`. A full disk fails at once.
+/// Flushes, and retries a failure. A full disk fails at once.
 fn flush(session: &mut dyn AnySession) -> Result<(), Error> {
-    let mut first_failure = None;
+    let mut retries = 0;
     while let Err(error) = session.flush() {
         let is_full =
             matches!(&error, Error::Io { cause, .. } if cause.kind() == ErrorKind::StorageFull);
-        if is_full || first_failure.is_some_and(|then: Instant| then.elapsed() > TIMEOUT) {
+        if is_full || retries == RETRIES {
             return Err(error);
         }
-        first_failure.get_or_insert_with(|| {
+        if retries == 0 {
             output::note(format_args!(
                 "saving has failed, and is being tried again: {error}"
             ));
-            Instant::now()
-        });
-        std::thread::sleep(RETRY);
+        }
+        retries += 1;
+        std::thread::sleep(RETRY_PAUSE);
     }
     Ok(())
 }
