@@ -121,6 +121,15 @@ pub fn open(folder: &Path) -> io::Result<Sled> {
     open()
 }
 
+/// Applies a batch, and waits until sled has written it.
+///
+/// Batches must not pile up. With seven writes queued, they can fill sled's thread pool, each
+/// waiting for a lock whose holder waits for a truncation that is queued behind them.
+pub fn apply(sled: &sled::Db, batch: sled::Batch) -> io::Result<()> {
+    guarded(|| sled.apply_batch(batch))?;
+    guarded(|| sled.flush()).map(drop)
+}
+
 /// When the write that ends a batch fails, sled's thread stores the error and wakes nobody, so a
 /// flush that is already waiting would wait for ever. This thread looks for that error, and wakes it.
 fn wake_waiters_on_failure(db: &sled::Db) -> io::Result<(Sender<()>, JoinHandle<()>)> {

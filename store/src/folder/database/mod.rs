@@ -258,7 +258,7 @@ impl<'a> Batch<'a> {
     }
 
     fn apply(self) -> Result<()> {
-        let apply = || guarded(|| self.database.sled.apply_batch(self.changes));
+        let apply = || guard::apply(&self.database.sled, self.changes);
         self.database.perform(Call::SledWrite, apply)
     }
 }

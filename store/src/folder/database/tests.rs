@@ -38,9 +38,8 @@ fn churn(sled: &sled::Db, values: &mut Values, dice: &mut Dice) {
                 values.insert(key, value);
             }
         }
-        sled.apply_batch(batch).unwrap();
+        guard::apply(sled, batch).unwrap();
     }
-    sled.flush().unwrap();
 }
 
 #[test]
