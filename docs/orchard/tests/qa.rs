@@ -54,7 +54,7 @@ fn a_bot_meets_the_bug_and_it_is_shrunk_and_watched() {
         json(&desktop, "run small.toml", 1)["failures"][0]["kind"],
         "panic"
     );
-    tool(&desktop, "report small.sunlog --html small.html", 1);
+    tool(&desktop, "report small.sunlog --html small.html", 0);
     let page = std::fs::read_to_string(desktop.path("small.html")).unwrap();
     assert!(
         page.contains("the basket overflows")
