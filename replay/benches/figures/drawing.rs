@@ -4,12 +4,12 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use anyhow::Result;
-use sunstone_canvas::{Canvas, Display, Draw};
+use sunstone::{Canvas, Display, Draw};
 use sunstone_cube::Cube;
 use sunstone_engine::{Seed, Tick, View};
 use sunstone_mine::Mine;
 use sunstone_mine::generator;
-use sunstone_mine::values::place::Depth;
+use sunstone_mine::values::place::{Depth, Place};
 use sunstone_store::{Archive, SeekIndex};
 
 use crate::timing::{Times, report, timed};
@@ -28,7 +28,7 @@ pub fn generate(_: &Workloads) -> Result<()> {
     let times = Times::of(2000, |run| {
         Ok(generator::generate(
             Seed(run as u64 / 200),
-            depths[run % 200],
+            Place::Floor(depths[run % 200]),
             &tuning,
         ))
     })?;
