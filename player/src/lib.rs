@@ -30,6 +30,7 @@ pub fn app() -> sunstone_app::App {
         .version(env!("CARGO_PKG_VERSION"))
         .build(BUILD)
         .logo(mine::draw_logo)
+        .icon(mine::draw_program_icon)
         .without_display(
             "To see the game played without one, run: sunstone-replay demo\n\
              (from a checkout: cargo run --release -p sunstone-replay -- demo)",

@@ -152,3 +152,31 @@ fn reduced_shake_and_flicker_each_calm_a_blow() {
     assert!(frame::<Mine>(&log, tick, &still) != frame::<Mine>(&log, tick, &usual));
     assert!(brightness(&even) < brightness(&usual));
 }
+
+#[test]
+fn on_arriving_by_a_shaft_the_prompt_is_clear_of_the_floors_name() {
+    let (mut session, mut bot) = (
+        Session::<Mine>::in_memory(Seed(2), Default::default()).unwrap(),
+        Progress::default(),
+    );
+    let mut arrivals = 0;
+    while arrivals < 3 {
+        let place = session.view().state.live().place;
+        take_turn(&mut session, &mut bot, |session| {
+            let (view, ribbon) = (session.view(), 57..=91);
+            if view.state.live().place.depth() > place.depth() && place.depth().is_some() {
+                let prompt = sunstone_mine_client::draw::prompts::area(
+                    view,
+                    session.recent(),
+                    &Display::default(),
+                )
+                .unwrap();
+                assert!(
+                    !ribbon.contains(&prompt.y) && !ribbon.contains(&prompt.bottom()),
+                    "{prompt:?}"
+                );
+                arrivals += 1;
+            }
+        });
+    }
+}

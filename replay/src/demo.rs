@@ -39,7 +39,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
         "--out names a folder here; the demo puts a bundle in it"
     );
     let mine = typed::mine()?;
-    let mut session = mine.create(&folder, SEED, &mine.default_tuning())?;
+    let mut session = mine.create(&folder, SEED, &mine.default_tuning())?()?;
     bot::play(
         &mut *session,
         &mut *mine.bot(None)?,
@@ -55,7 +55,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
         end.records
     ))?;
 
-    let resumed = typed::state(mine.open(&folder)?.state()) == live;
+    let resumed = typed::state(mine.open(&folder)?()?.state()) == live;
     out.narrate(format_args!(
         "Reopened, the game is just as it was left:     {}",
         yes(resumed)

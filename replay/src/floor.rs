@@ -29,15 +29,15 @@ use crate::typed;
   sunstone-replay floor my-save --place nest-1")]
 pub struct Args {
     /// A save folder or a .sunlog bundle
-    #[arg(required_unless_present = "seed")]
+    #[arg(required_unless_present = "seed", value_parser = sunstone_tool::commands::save_argument())]
     save: Option<PathBuf>,
     /// In place of a save: a number, 0x hex, or any text
-    #[arg(long, conflicts_with_all = ["save", "at"])]
+    #[arg(long, conflicts_with_all = ["save", "at"], allow_negative_numbers = true, value_parser = Seed::from_typed)]
     seed: Option<Seed>,
     /// A depth such as 3 or L3, base, wilds, or a dungeon such as nest-1
     #[arg(long, visible_alias = "depth")]
     place: Place,
-    /// A tick number or h:mm:ss [default: the end]
+    /// A time, such as 1:30, 90s or a tick number [default: the end]
     #[arg(long, value_name = "TIME")]
     at: Option<Tick>,
     /// Leave the deltas out
@@ -58,7 +58,7 @@ pub struct Args {
 #[command(after_help = "Example: sunstone-replay catalog --seed 1 --seeds 3 --depths 1..20")]
 pub struct CatalogArgs {
     /// The first seed: a number, 0x hex, or any text
-    #[arg(long)]
+    #[arg(long, allow_negative_numbers = true, value_parser = Seed::from_typed)]
     seed: Seed,
     /// How many seeds, counting up from that one
     #[arg(long, value_name = "K", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]

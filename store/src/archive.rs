@@ -12,7 +12,7 @@ use crate::log::block::Block;
 use crate::log::genesis::{Genesis, Origin};
 use crate::log::mark::{Mark, Tip};
 use crate::snapshot::Snapshot;
-use crate::{Error, Notice, Replay, limits};
+use crate::{Error, Notice, Replay, limits, progress};
 
 /// The storage that a log is read from: a save folder or a bundle.
 pub(crate) trait Source: Send + Sync {
@@ -93,7 +93,12 @@ pub(crate) fn blocks(
     let mut next = Some(start);
     std::iter::from_fn(move || {
         let mark = next.take().filter(|mark| *mark != end)?;
-        let block = source.block_after(&mark).and_then(|block| {
+        let block = progress::report(
+            mark.records - start.records,
+            end.records.saturating_sub(start.records),
+        )
+        .and_then(|()| source.block_after(&mark))
+        .and_then(|block| {
             if block.end.records < end.records || block.end == end {
                 Ok(block)
             } else {

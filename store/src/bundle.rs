@@ -13,6 +13,45 @@ use crate::log::frame::{self, Flaw, Kind};
 use crate::log::mark::{Mark, Tip};
 use crate::{Archive, Error, limits};
 
+const A_PART: &str = "the file is one part of a save folder; give the folder";
+const A_WEB_PAGE: &str =
+    "the file is a web page, as a download that failed leaves; download it again";
+
+/// How the files start that people are left with in place of a bundle, and what to tell them.
+const OTHER_FILES: &[(&[u8], &str)] = &[
+    (b"SUNH", A_PART),
+    (b"SUNB", A_PART),
+    (b"PK\x03\x04", "the file is a zip archive; unzip it first"),
+    (
+        b"\x1f\x8b",
+        "the file is compressed with gzip; unpack it first",
+    ),
+    (
+        b"7z\xbc\xaf",
+        "the file is a 7-Zip archive; unpack it first",
+    ),
+    (b"Rar!", "the file is a RAR archive; unpack it first"),
+    (
+        b"\xfd7zXZ",
+        "the file is compressed with xz; unpack it first",
+    ),
+    (
+        b"\x28\xb5\x2f\xfd",
+        "the file is compressed with zstd; unpack it first",
+    ),
+    (b"<!DOC", A_WEB_PAGE),
+    (b"<!doc", A_WEB_PAGE),
+    (b"<html", A_WEB_PAGE),
+    (
+        b"U1VOT",
+        "the file is still in the base64 of a mail; save the attachment from the mail program",
+    ),
+    (
+        b"\0\x05\x16\x07",
+        "the file is what macOS keeps beside another; give the one whose name lacks the ._",
+    ),
+];
+
 /// Writes the blocks of a whole log.
 pub fn write(
     mut out: impl Write,
@@ -86,17 +125,11 @@ pub fn check_size(bytes: u64, segments: usize) -> Result<()> {
 /// Reads the manifest that a bundle starts with. Returns the log's tip and the manifest's length.
 pub fn read_manifest(file: &mut (impl Read + Seek)) -> Result<(Tip, u64)> {
     let first = read_frame(file, Kind::Manifest)?;
+    if let Some((_, what)) = OTHER_FILES.iter().find(|it| first.starts_with(it.0)) {
+        return Err(Error::NotASave(what));
+    }
     let manifest = frame::read_value::<Tip>(Kind::Manifest, &first).map_err(|flaw| match flaw {
         _ if first.is_empty() => Error::NotASave("the file is empty"),
-        _ if first.starts_with(b"SUNH") || first.starts_with(b"SUNB") => {
-            Error::NotASave("the file is one part of a save folder; give the folder")
-        }
-        _ if first.starts_with(b"PK\x03\x04") => {
-            Error::NotASave("the file is a zip archive; unzip it first")
-        }
-        _ if first.starts_with(b"\x1f\x8b") => {
-            Error::NotASave("the file is compressed with gzip; unpack it first")
-        }
         // With only one byte of the signature wrong, it counts as a damaged bundle.
         Flaw::Foreign if first.iter().zip(b"SUNM").filter(|(a, b)| a == b).count() < 3 => {
             Error::NotASave("the file is not a .sunlog bundle")

@@ -108,6 +108,10 @@ pub enum Error {
     /// The game's rules have a bug. The step was discarded and the save is intact.
     #[error(transparent)]
     Fault(#[from] Fault),
+    /// The work was stopped on request.
+    #[doc(hidden)]
+    #[error("it was cancelled")]
+    Cancelled,
     /// An I/O call failed.
     #[error("could not {action}: {cause}")]
     Io {

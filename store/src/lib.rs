@@ -25,6 +25,7 @@ mod limits;
 mod log;
 mod migration;
 mod notice;
+mod progress;
 mod provenance;
 mod recording;
 mod replay;
@@ -37,9 +38,6 @@ mod verify;
 pub use archive::Archive;
 pub use error::Error;
 pub use extras::{Bookmark, Crash};
-#[cfg(feature = "disk")]
-#[doc(hidden)]
-pub use folder::{backups::branches, unfinished::remove_unfinished};
 #[cfg(feature = "disk")]
 pub use folder::{
     import::{Arrival, Import},
@@ -61,11 +59,19 @@ pub use schema::schema_listing;
 pub use schema::{JsonForm, JsonType, sample_variant};
 pub use session::{SaveStatus, Session};
 pub use verify::{Divergence, Reason, Rules};
+#[cfg(feature = "disk")]
+#[doc(hidden)]
+pub use {
+    folder::{backups::branches, unfinished::remove_unfinished},
+    session::OpenedSave,
+};
 #[doc(hidden)]
 pub use {
     limits::TICKS as MOST_TICKS,
+    progress::observe_this_thread,
     recording::Recording,
     seek_index::{Cursor, SeekIndex},
+    session::Later,
     verify::catch_panic,
 };
 

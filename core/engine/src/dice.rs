@@ -29,6 +29,15 @@ impl Seed {
         }
         Dice(ChaCha8Rng::from_seed(hasher.finalize().into()))
     }
+
+    /// Reads a seed that a person has typed or pasted, without the spaces and invisible marks around it.
+    #[doc(hidden)]
+    pub fn from_typed(text: &str) -> Result<Self, Infallible> {
+        text.trim_matches(|it: char| {
+            it.is_whitespace() || matches!(it, '\u{200b}'..='\u{200f}' | '\u{feff}')
+        })
+        .parse()
+    }
 }
 
 /// Takes decimal, `0x` hex, or any other text, which is hashed.

@@ -7,7 +7,7 @@ use toml::de::{DeTable, DeValue, Deserializer};
 
 const LARGEST_BYTES: u64 = 4 << 20;
 
-/// Reads a hand-written text file. Fails if it is over 4 MiB or is not UTF-8.
+/// Reads a hand-written text file. Fails if it is over 4 MiB, or is neither UTF-8 nor marked as UTF-16.
 pub fn read_text(source: impl Read) -> io::Result<String> {
     let mut bytes = Vec::new();
     source.take(LARGEST_BYTES + 1).read_to_end(&mut bytes)?;
@@ -15,7 +15,10 @@ pub fn read_text(source: impl Read) -> io::Result<String> {
         let problem = format!("a TOML file is limited to {LARGEST_BYTES} bytes");
         return Err(io::Error::other(problem));
     }
-    String::from_utf8(bytes).map_err(|_| io::Error::other("it is not UTF-8 text"))
+    match encoding_rs::UTF_8.decode(&bytes) {
+        (text, _, false) => Ok(text.into_owned()),
+        _ => Err(io::Error::other("it is not UTF-8 text")),
+    }
 }
 
 /// What is wrong with a TOML text, and on which line if one line is to blame.

@@ -37,26 +37,39 @@ impl fmt::Display for Tick {
     }
 }
 
-/// Text that is neither a tick number nor `h:mm:ss`.
+/// Text that is not a time.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{0:?} is not a time: give a tick number such as 5400, or h:mm:ss such as 0:01:30")]
+#[error(
+    "{0:?} is not a time: give a tick number such as 5400, m:ss, h:mm:ss, or units as in 90s and 1h30m"
+)]
 pub struct InvalidTime(String);
 
+/// Takes a tick number, `m:ss`, `h:mm:ss`, or units as in `90s` and `1h 30m`. A part of a tick is dropped.
 impl FromStr for Tick {
     type Err = InvalidTime;
 
     fn from_str(text: &str) -> Result<Self, InvalidTime> {
-        let fields: Option<Vec<u64>> = text.trim().split(':').map(|f| f.parse().ok()).collect();
-        let ticks = match fields.as_deref() {
-            Some(&[ticks]) => Some(ticks),
-            Some(&[hours, minutes @ 0..60, seconds @ 0..60]) => hours
-                .checked_mul(3600)
-                .and_then(|whole| whole.checked_add(minutes * 60 + seconds))
-                .and_then(|seconds| seconds.checked_mul(Self::PER_SECOND.into())),
-            _ => None,
-        };
+        let written = text.trim().to_lowercase();
+        let ticks = written.parse().ok().or_else(|| {
+            let in_units = clock_in_units(&written).unwrap_or(written);
+            let nanoseconds = humantime::parse_duration(&in_units).ok()?.as_nanos();
+            u64::try_from(nanoseconds * u128::from(Self::PER_SECOND) / 1_000_000_000).ok()
+        });
         ticks.map(Self).ok_or_else(|| InvalidTime(text.to_owned()))
     }
+}
+
+/// Rewrites `1:30.5` as `0h 1m 30.5s`. Returns `None` if it is not what a clock could show.
+fn clock_in_units(text: &str) -> Option<String> {
+    let (clock, fraction) = text.split_once('.').unwrap_or((text, "0"));
+    fraction.parse::<u32>().ok()?;
+    let fields: Option<Vec<u64>> = clock.split(':').map(|it| it.parse().ok()).collect();
+    let (hours, minutes, seconds) = match *fields? {
+        [minutes, seconds @ 0..60] => (0, minutes, seconds),
+        [hours, minutes @ 0..60, seconds @ 0..60] => (hours, minutes, seconds),
+        _ => return None,
+    };
+    Some(format!("{hours}h {minutes}m {seconds}.{fraction}s"))
 }
 
 #[cfg(test)]
@@ -64,17 +77,47 @@ mod tests {
     use super::*;
 
     #[test]
-    fn times_are_ticks_or_clock_readings() {
-        assert_eq!("5400".parse(), Ok(Tick(5400)));
-        assert_eq!("0:01:30".parse(), Ok(Tick(5400)));
+    fn times_are_ticks_clock_readings_or_units() {
+        let ways = [
+            "5400",
+            " 5400\n",
+            "0:01:30",
+            "1:30",
+            "01:30",
+            "90s",
+            "90 S",
+            "90 seconds",
+            "1m30s",
+            "1 min 30 sec",
+            "1.5m",
+        ];
+        for text in ways {
+            assert_eq!(text.parse(), Ok(Tick(5400)), "{text}");
+        }
+        for (text, ticks) in [
+            ("90:00", 324_000),
+            ("1h30m", 324_000),
+            ("1:30.5", 5430),
+            ("100ms", 6),
+        ] {
+            assert_eq!(text.parse(), Ok(Tick(ticks)), "{text}");
+        }
         assert_eq!(Tick(100 * 216_000 + 5459).to_string(), "100:01:30");
         for bad in [
             "",
-            "1:30",
+            "1:60",
             "0:60:00",
+            "1:30s",
+            "1:30.5m",
+            "1h30",
             "-1",
+            "-1s",
             "1.5",
+            "1:2:3:4",
             "18446744073709551615:00:00",
+            "18446744073709551615s",
+            "99999999999999999999",
+            "18446744073709551615s 1000ms",
         ] {
             assert!(bad.parse::<Tick>().is_err(), "{bad}");
         }

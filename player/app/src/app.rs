@@ -1,10 +1,11 @@
 //! A program with a window: its name and its games.
 
+use crate::client::viewer::controls as viewer;
 use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use sunstone_canvas::Canvas;
+use sunstone_canvas::{Canvas, Colour, Font, Rect};
 use sunstone_plugin::erased::Games;
 
 use crate::controls::{self, Action};
@@ -22,6 +23,7 @@ pub struct App {
     pub(crate) version: Option<&'static str>,
     pub(crate) build: &'static str,
     pub(crate) logo: Option<DrawLogo>,
+    icon: Option<fn(&mut Canvas)>,
     pub(crate) without_display: Option<&'static str>,
     pub(crate) games: Vec<AppGame>,
     plugins: Games,
@@ -38,6 +40,7 @@ impl App {
             version: None,
             build: name,
             logo: None,
+            icon: None,
             without_display: None,
             games: Vec::new(),
             plugins: Games::default(),
@@ -69,6 +72,32 @@ impl App {
     pub fn logo(mut self, draw: DrawLogo) -> Self {
         self.logo = Some(draw);
         self
+    }
+
+    /// Sets the icon of the window and of the desktop entry. `draw` is given a transparent canvas of 16 by 16 pixels.
+    /// Without this, the icon is the title's first letter.
+    pub fn icon(mut self, draw: fn(&mut Canvas)) -> Self {
+        self.icon = Some(draw);
+        self
+    }
+
+    /// Returns the icon, enlarged a whole number of times.
+    pub(crate) fn draw_icon(&self, times: i32) -> Canvas {
+        let (mut small, mut large) = (Canvas::sized(16, 16), Canvas::sized(16 * times, 16 * times));
+        small.rgba_mut().fill(0);
+        match self.icon {
+            Some(draw) => draw(&mut small),
+            None => {
+                let letter: String = self.title.chars().take(1).collect();
+                small.plate(Rect::new(0, 0, 16, 16), true);
+                small.text_centred(8, 2, &letter, Font::Body, Colour::CREAM);
+            }
+        }
+        for (pixel, at) in large.rgba_mut().chunks_exact_mut(4).zip(0..) {
+            let (x, y) = (at % (16 * times) / times, at / (16 * times) / times);
+            pixel.copy_from_slice(&small.rgba()[4 * (16 * y + x) as usize..][..4]);
+        }
+        large
     }
 
     /// Sets the advice that is printed when there is no display to open a window on.
@@ -120,6 +149,23 @@ impl App {
     /// Returns the actions of all games, in the order of the settings screen.
     pub(crate) fn actions(&self) -> Vec<Action> {
         controls::with_common(self.games.iter().flat_map(|it| it.actions))
+    }
+
+    /// Returns every action that has a key: those of the games, then those of the viewer.
+    pub(crate) fn key_table(&self) -> Vec<Action> {
+        self.actions()
+            .into_iter()
+            .chain(viewer::actions())
+            .collect()
+    }
+
+    /// Returns each set of actions that are wanted at the same time. Two in one set may not share a key.
+    pub(crate) fn key_groups(&self) -> Vec<Vec<Action>> {
+        let of_games = self
+            .games
+            .iter()
+            .map(|it| controls::with_common(it.actions));
+        of_games.chain([viewer::group()]).collect()
     }
 
     pub(crate) fn choices(&self) -> impl Iterator<Item = &Choice> {

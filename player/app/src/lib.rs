@@ -18,6 +18,8 @@ mod controller;
 #[doc(hidden)]
 pub mod controls;
 #[doc(hidden)]
+pub mod desktop;
+#[doc(hidden)]
 pub mod games;
 #[doc(hidden)]
 pub mod open_game;
@@ -25,11 +27,15 @@ pub mod open_game;
 pub mod play;
 mod program;
 #[doc(hidden)]
+pub mod replace_file;
+#[doc(hidden)]
 pub mod save_library;
 #[doc(hidden)]
 pub mod settings;
 #[doc(hidden)]
 pub mod sound;
+#[doc(hidden)]
+pub mod toml_text;
 #[doc(hidden)]
 pub mod ui;
 mod window;

@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use sunstone_plugin::locate;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
@@ -15,14 +16,17 @@ use winit::event_loop::EventLoop;
 
 use crate::client::Client;
 use crate::client::presets::Presets;
+use crate::desktop::{entry, fatal};
 use crate::open_game::OpenGame;
-use crate::save_library::SaveLibrary;
+use crate::save_library::{SaveLibrary, Slot};
 use crate::{App, window};
 
 #[derive(Parser)]
 struct Options {
     #[command(subcommand)]
     command: Option<Command>,
+    /// A .sunlog bundle or a save folder, to watch or import as if it were dropped on the window
+    file: Option<PathBuf>,
     /// Where saves, exports and settings are kept [default: the platform's usual folders]
     #[arg(long, value_name = "DIR", global = true)]
     data_dir: Option<PathBuf>,
@@ -30,7 +34,7 @@ struct Options {
     #[arg(long, value_name = "DIR")]
     save: Option<PathBuf>,
     /// For a new save: a number, 0x hex, or any text [default: random]
-    #[arg(long)]
+    #[arg(long, allow_negative_numbers = true, value_parser = Seed::from_typed)]
     seed: Option<Seed>,
     #[arg(long)]
     game: Option<String>,
@@ -40,6 +44,9 @@ struct Options {
     /// Print each page, tick and acknowledgement, for tests and scripts
     #[arg(long, global = true)]
     trace: bool,
+    /// Also show a fatal error in a dialog. The desktop entry gives this, since it has no terminal
+    #[arg(long, hide = true)]
+    error_dialog: bool,
 }
 
 #[derive(Subcommand)]
@@ -49,9 +56,15 @@ enum Command {
         /// A save folder or a .sunlog bundle
         #[arg(value_name = "SAVE")]
         log: PathBuf,
-        /// A tick number or h:mm:ss [default: the start, or for a bug report the end]
+        /// A time, such as 1:30, 90s or a tick number [default: the start, or for a bug report the end]
         #[arg(long, value_name = "TIME")]
         at: Option<Tick>,
+    },
+    /// Add the game to the desktop's menu, and have it open .sunlog files
+    DesktopEntry {
+        /// Take the entry away again
+        #[arg(long)]
+        remove: bool,
     },
     /// Print a script that lets a shell complete this command
     Completions {
@@ -82,26 +95,34 @@ fn command_line(app: &'static App) -> clap::Command {
                 "Example: {name} watch {name}-report-1.sunlog --at 0:12:30"
             ))
         })
+        .mut_subcommand("desktop-entry", |it| {
+            it.after_help(format!("Example: {name} desktop-entry"))
+        })
         .mut_subcommand("completions", |it| {
             it.after_help(format!("Example: source <({name} completions bash)"))
         })
 }
 
 pub fn main(app: &'static App) -> ExitCode {
+    let lacks_console = fatal::lacks_console();
     let options = Options::from_arg_matches(&command_line(app).get_matches())
         .unwrap_or_else(|error| error.exit());
     let Err(error) = run(app, &options) else {
         return ExitCode::SUCCESS;
     };
-    app.note(escape_controls(&format!("{error:#}")));
+    let mut message = escape_controls(&format!("{error:#}"));
     let is_damage = error
         .downcast_ref()
         .is_some_and(sunstone_store::Error::is_damage);
     if is_damage {
-        eprintln!(
-            "To recover all that is left, run: {}-replay repair SAVE --out NEW-SAVE",
+        message += &format!(
+            "\nTo recover all that is left, run: {}-replay repair SAVE --out NEW-SAVE",
             app.name
         );
+    }
+    app.note(&message);
+    if lacks_console || options.error_dialog {
+        fatal::show(app.title, &message);
     }
     ExitCode::from(if is_damage { 1 } else { 2 })
 }
@@ -119,16 +140,34 @@ fn run(app: &'static App, options: &Options) -> Result<()> {
             _ = std::io::stdout().write_all(&script);
             return Ok(());
         }
+        Some(Command::DesktopEntry { remove }) => {
+            let report = entry::install(app, options.data_dir.as_deref(), *remove)?;
+            return Ok(std::io::stdout().write_all(report.as_bytes())?);
+        }
         Some(Command::Watch { log, at }) => {
             ensure!(
                 options.save.is_none(),
                 "give either --save or watch, and not both"
             );
-            let archive = Archive::open(log).with_context(|| format!("cannot watch {log:?}"))?;
+            let log = meant_save(app, log)?;
+            let archive = Archive::open(&log).with_context(|| format!("cannot watch {log:?}"))?;
             Some((log, archive, *at))
         }
         None => None,
     };
+    if let Some(file) = &options.file {
+        ensure!(
+            file.try_exists()
+                .with_context(|| format!("cannot look at {file:?}"))?,
+            "{file:?} is neither a file nor a command; {} --help lists the commands",
+            app.name
+        );
+    }
+    let save = options
+        .save
+        .as_deref()
+        .map(|it| folder_to_play(app, it))
+        .transpose()?;
     let game = options
         .game
         .as_deref()
@@ -149,17 +188,38 @@ fn run(app: &'static App, options: &Options) -> Result<()> {
         Some(game) => presets.open(app, game, folder),
         None => app.guess(|game| presets.open(app, game, folder)),
     };
-    let play: Option<OpenGame> = options.save.as_deref().map(open).transpose()?;
+    let play: Option<OpenGame> = save.as_deref().map(open).transpose()?;
     let (settings, library) = places(app, options)?;
     let mut client = Client::new(settings, library, presets);
     play.into_iter().for_each(|it| client.begin(it));
     if let Some((path, log, at)) = watched {
-        client.watch(path, log, at)?;
+        client.watch(Slot::at(&path), log, at)?;
     }
+    options
+        .file
+        .iter()
+        .for_each(|it| client.drop_file(it.clone()));
     let outcome = window::run(event_loop, client, options.trace);
     // An import may still be running in the background.
     sunstone_store::remove_unfinished();
     outcome
+}
+
+fn meant_save(app: &App, path: &Path) -> Result<PathBuf> {
+    let save = locate::meant_save(path)?;
+    if save != path {
+        app.note(format_args!("{path:?} is taken to mean the save {save:?}"));
+    }
+    Ok(save)
+}
+
+fn folder_to_play(app: &App, path: &Path) -> Result<PathBuf> {
+    let save = meant_save(app, path)?;
+    ensure!(
+        !locate::looks_like_bundle(&save),
+        "{save:?} is a file, and only a save folder can be played on; to import it, leave out --save"
+    );
+    Ok(save)
 }
 
 /// Returns the settings file's path and the save library.

@@ -94,7 +94,7 @@ impl Default for Canvas {
 }
 
 impl Canvas {
-    /// The width of the screen, before it is scaled by a whole number.
+    /// The width of the screen, before it is scaled.
     pub const WIDTH: i32 = 480;
     /// The height of the screen.
     pub const HEIGHT: i32 = 270;

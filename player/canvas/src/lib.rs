@@ -9,6 +9,8 @@ pub mod noise;
 #[doc(hidden)]
 pub mod panels;
 mod renderer;
+#[doc(hidden)]
+pub mod scaling;
 mod sprite;
 mod text;
 
@@ -20,3 +22,5 @@ pub use self::display::Display;
 pub use self::renderer::{Frame, Overlays, Renderer, Tile};
 pub use self::sprite::{Sheet, Sprite, Style};
 pub use self::text::Font;
+#[doc(hidden)]
+pub use self::text::glyphs;

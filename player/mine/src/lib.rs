@@ -15,7 +15,7 @@ use sunstone_mine::generator::Generator;
 use sunstone_mine::systems::setup::Setup;
 use sunstone_plugin::Plugin;
 
-pub use self::draw::{MineRenderer, draw_logo};
+pub use self::draw::{MineRenderer, draw_logo, draw_program_icon};
 
 pub fn plugin() -> Plugin<Mine> {
     Plugin::new()

@@ -217,7 +217,7 @@ fn going_back_in_time_offers_each_new_checkpoint() {
     let mut player = Player::at_title();
     let bundle =
         std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../fixtures/recordings/cube.sunlog");
-    player.client.drop_file(bundle).unwrap();
+    player.drop_file(bundle);
     player
         .click("Import")
         .click("OK")

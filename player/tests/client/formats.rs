@@ -32,7 +32,10 @@ fn every_released_save_plays_in_the_viewer_to_its_end() {
     for save in saves {
         let (mut player, log) = (Player::at_title(), Archive::open(&save).unwrap());
         let (end, start) = (log.through(), Tick(log.through().0.saturating_sub(60)));
-        player.client.watch(&save, log, Some(start)).unwrap();
+        player
+            .client
+            .watch(Slot::at(&save), log, Some(start))
+            .unwrap();
         let before = player.settle().picture();
         let cursor = player
             .tap(&[Space])
@@ -52,10 +55,10 @@ fn every_released_settings_file_is_read_whole() {
         let home = TempDir::new().unwrap();
         let path = home.path().join("settings.toml");
         std::fs::copy(folder(format).join("settings.toml"), &path).unwrap();
-        let (settings, problem) = Settings::load(&path, &APP);
+        let (settings, problems) = Settings::load(&path, &APP).unwrap();
         assert_eq!(
-            (problem, settings.music, settings.reduced_shake),
-            (None, 20, true)
+            (problems, settings.music, settings.reduced_shake),
+            (vec![], 20, true)
         );
         assert_eq!(
             [actions::TORCH, Action::UP].map(|it| settings.keys.label(it, false)),

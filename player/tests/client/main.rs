@@ -4,8 +4,12 @@
 #![cfg(feature = "window")]
 
 mod cube;
+mod desktop;
+mod files;
 mod formats;
 mod fragile;
+mod gamepad;
+mod keys;
 mod menus;
 mod playing;
 mod replays;
@@ -13,6 +17,8 @@ mod reports;
 mod saves;
 mod settings;
 mod sound;
+mod tasks;
+mod typing;
 mod viewer;
 mod wilds;
 
@@ -23,7 +29,7 @@ use std::time::Duration;
 use sunstone_app::KeyCode;
 use sunstone_app::client::Client;
 use sunstone_app::client::presets::Presets;
-use sunstone_app::controls::Button;
+use sunstone_app::controls::{Button, Modifiers};
 use sunstone_app::open_game::OpenGame;
 use sunstone_app::save_library::{SaveLibrary, Slot};
 use sunstone_app::{App, Controller, Play};
@@ -165,12 +171,43 @@ impl Player {
 
     fn hold(&mut self, key: KeyCode) -> &mut Self {
         self.client.press(Button::Key(key), "", false).unwrap();
+        self.finish_work()
+    }
+
+    /// Waits as a player does, until what they asked for is done.
+    fn finish_work(&mut self) -> &mut Self {
+        while self.client.is_working() {
+            std::thread::sleep(Duration::from_millis(1));
+            self.client.poll().unwrap();
+        }
         self
+    }
+
+    fn drop_file(&mut self, path: impl Into<std::path::PathBuf>) -> &mut Self {
+        self.client.drop_file(path.into());
+        self.finish_work()
+    }
+
+    fn set_shifted(&mut self, shift: bool) -> &mut Self {
+        self.client.set_modifiers(Modifiers {
+            shift,
+            ..Modifiers::default()
+        });
+        self
+    }
+
+    #[track_caller]
+    fn remark(&mut self) -> &str {
+        self.settle()
+            .client
+            .remark
+            .as_deref()
+            .expect("there is a remark")
     }
 
     fn tap_button(&mut self, button: Button) -> &mut Self {
         self.client.press(button, "", false).unwrap();
-        self.client.release(button).unwrap();
+        self.finish_work().client.release(button).unwrap();
         self
     }
 
@@ -190,8 +227,8 @@ impl Player {
     /// Gives the game that many chances to tick.
     fn wait(&mut self, ticks: u32) -> &mut Self {
         for _ in 0..ticks {
-            self.client.poll();
-            if self.client.is_running() {
+            self.client.poll().unwrap();
+            if self.finish_work().client.is_running() {
                 self.client.tick().unwrap();
             }
         }
@@ -209,7 +246,12 @@ impl Player {
 
     /// Until saving and reading are done.
     fn settle(&mut self) -> &mut Self {
-        while (self.client.poll(), self.client.is_busy()).1 {
+        while (
+            self.client.poll().unwrap(),
+            self.client.next_poll().is_some(),
+        )
+            .1
+        {
             std::thread::sleep(Duration::from_millis(2));
         }
         self
@@ -261,9 +303,7 @@ impl Player {
 
     /// The words of the dialog that is shown.
     fn told(&mut self) -> &str {
-        while self.page() == "importing" {
-            self.settle();
-        }
+        self.finish_work();
         match self.client.screens.last() {
             Some((sunstone_app::client::screens::Screen::Dialog(dialog), _)) => &dialog.words,
             _ => panic!("there is no dialog on {}", self.page()),
@@ -272,7 +312,7 @@ impl Player {
 
     /// All that has been played so far.
     fn log(&mut self) -> sunstone_store::Archive {
-        self.game().session.archive().unwrap()
+        self.game().session.archive_later()().unwrap()
     }
 
     /// The files among the exports, by name.

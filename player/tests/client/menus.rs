@@ -129,14 +129,13 @@ fn a_dumbwaiter_is_loaded_by_dragging_right_clicking_and_keys() {
         .tap(&[KeyE])
         .point_at("dumbwaiter 0")
         .look("dumbwaiter")
-        .client
         .set_shifted(true);
     while !car(&player).is_empty() {
         player
             .point_at("dumbwaiter 0")
             .tap_button(Button::RightMouse);
     }
-    player.client.set_shifted(false);
+    player.set_shifted(false);
     let load =
         sunstone_mine::systems::miner::backpack::Load::of(player.session::<Mine>().view().state);
     let stacks: Vec<_> = load.stacks().collect();
@@ -171,7 +170,7 @@ fn a_dumbwaiter_is_loaded_by_dragging_right_clicking_and_keys() {
         car(player.point_at("dumbwaiter 0").tap(&[KeyE])).count(item),
         0
     );
-    player.client.set_shifted(true);
+    player.set_shifted(true);
     assert_eq!(
         car(player.point_at(&from).tap_button(Button::RightMouse)).count(item),
         all
@@ -274,4 +273,22 @@ fn each_hazard_has_a_notice_at_its_shaft() {
         session = player.take_session();
         bot = Progress::default();
     }
+}
+
+#[test]
+fn the_buy_tab_counts_what_is_owned_in_words_that_cannot_be_taken_for_coins() {
+    let player = Player::about_to(|it| matches!(it, Input::BuySunstone));
+    let rows = sunstone_mine_client::play::menu::shop::wares(player.session::<Mine>().view());
+    let note = |label: &str| {
+        rows.iter()
+            .find(|it| it.label == label)
+            .unwrap()
+            .note
+            .as_str()
+    };
+    assert_eq!(note("Torch"), "8 coins");
+    assert!(
+        rows.iter()
+            .all(|it| !it.note.contains("you have") && it.note.ends_with(" coins"))
+    );
 }

@@ -72,7 +72,7 @@ fn the_game_waits_once_five_seconds_are_unacknowledged() {
         player.client.tick().unwrap();
     }
     assert_eq!(player.look("slow-disk").now(), Tick(300));
-    assert!(player.client.poll() && player.client.is_running());
+    assert!(player.client.poll().unwrap() && player.client.is_running());
 }
 
 #[test]

@@ -21,7 +21,7 @@ fn f8_writes_one_bundle_whose_screenshot_is_the_frame_that_its_log_draws() {
         .client
         .settings
         .keys
-        .bind(actions::TORCH, KeyQ, actions::ALL);
+        .bind(actions::TORCH, KeyQ, &[actions::ALL.to_vec()]);
     player
         .start_game("Secret name", "1")
         .hold(KeyS)
@@ -134,15 +134,20 @@ fn in_danger() -> Player {
 fn press_and_wait(player: &mut Player, key: KeyCode) {
     let pressed = player.client.press(Button::Key(key), "", false);
     player.client.report_fault(pressed).unwrap();
-    player.client.release(Button::Key(key)).unwrap();
+    player
+        .finish_work()
+        .client
+        .release(Button::Key(key))
+        .unwrap();
     for _ in 0..100 {
-        player.client.poll();
+        player.client.poll().unwrap();
         let ticked = if player.client.is_running() {
             player.client.tick()
         } else {
             Ok(())
         };
         player.client.report_fault(ticked).unwrap();
+        player.finish_work();
     }
 }
 

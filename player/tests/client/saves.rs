@@ -19,7 +19,7 @@ impl Player {
     }
 
     /// Plays a new game for a second, and comes back.
-    fn new_game(&mut self, name: &str, seed: &str) -> &mut Self {
+    pub(super) fn new_game(&mut self, name: &str, seed: &str) -> &mut Self {
         self.start_game(name, seed).hold(KeyD).wait(60).leave()
     }
 
@@ -85,7 +85,6 @@ fn any_name_works_and_none_becomes_a_path() {
         .click("Saves")
         .click(".")
         .click("Rename")
-        .tap(&[Backspace])
         .type_in("Dot")
         .look("rename")
         .tap(&[Enter]);
@@ -123,10 +122,7 @@ fn a_dropped_bundle_is_added_then_continued_and_kept_apart_once_the_two_have_par
         player.client.show_title();
         player.click("Continue").hold(key).wait(30).leave();
     };
-    laptop
-        .client
-        .drop_file(export(desk.new_game("Home", "1")))
-        .unwrap();
+    laptop.drop_file(export(desk.new_game("Home", "1")));
     assert!(
         laptop
             .look("dropped")
@@ -135,16 +131,13 @@ fn a_dropped_bundle_is_added_then_continued_and_kept_apart_once_the_two_have_par
             .contains("is here as \"Home\"")
     );
     play_on(&mut laptop, KeyW);
-    desk.click("Continue")
-        .client
-        .drop_file(export(&mut laptop))
-        .unwrap();
+    desk.click("Continue").drop_file(export(&mut laptop));
     desk.click("Import");
     assert!(desk.told().contains("brought up to"), "{}", desk.told());
 
     play_on(&mut laptop, KeyA);
     play_on(&mut desk, KeyS);
-    desk.client.drop_file(export(&mut laptop)).unwrap();
+    desk.drop_file(export(&mut laptop));
     assert!(
         desk.click("Import")
             .look("imported")
@@ -159,8 +152,9 @@ fn a_dropped_bundle_is_added_then_continued_and_kept_apart_once_the_two_have_par
     assert!(desk.told().contains("already has all"));
 
     desk.client.show_title();
-    let stranger = desk.home.path().join("saves/1/name.txt");
-    desk.click("Continue").client.drop_file(stranger).unwrap();
+    let stranger = desk.home.path().join("notes.txt");
+    fs::write(&stranger, "Buy milk").unwrap();
+    desk.click("Continue").drop_file(stranger);
     assert!(desk.told().contains("not a .sunlog"));
     assert_eq!(desk.click("OK").page(), "game");
 }
@@ -238,7 +232,7 @@ fn a_failure_to_save_is_loud_sounds_once_and_is_asked_about_before_quitting() {
     fs::remove_file(save.join("head")).unwrap();
     for _ in 0..3 {
         player.wait(5).client.ask_to_quit().unwrap();
-        assert!(!player.client.wants_to_quit && player.told().contains("are lost"));
+        assert!(!player.finish_work().client.wants_to_quit && player.told().contains("are lost"));
         player.tap(&[Enter]);
     }
     let alarms = player
@@ -250,7 +244,7 @@ fn a_failure_to_save_is_loud_sounds_once_and_is_asked_about_before_quitting() {
     assert_eq!(alarms.count(), 1);
     fs::remove_dir(save.join("draft.unfinished")).unwrap();
     player.client.ask_to_quit().unwrap();
-    assert!(player.client.wants_to_quit);
+    assert!(player.finish_work().client.wants_to_quit);
     assert_eq!(Archive::open(&save).unwrap().through(), Tick(75));
 }
 
@@ -264,16 +258,14 @@ fn an_earlier_moment_of_a_save_is_offered_as_a_save_of_its_own() {
         .library
         .write_bundle("Home-", &earlier)
         .unwrap();
-    player.client.drop_file(bundle.clone()).unwrap();
-    // The window goes on drawing while the saves are read.
-    assert_eq!(player.click("Import").look("importing").page(), "importing");
-    assert!(player.told().contains("goes on to 0:00:01"));
+    player.drop_file(bundle.clone());
+    assert!(player.click("Import").told().contains("goes on to 0:00:01"));
     player.look("import-earlier").click("Keep it");
     assert!(player.told().contains("is here as \"Home at 0:00:00\""));
     let kept = Archive::open(&player.client.library.slots()[0].folder).unwrap();
     assert_eq!((kept.end(), kept.through()), (earlier.end(), Tick(20)));
 
-    player.click("OK").client.drop_file(bundle).unwrap();
+    player.click("OK").drop_file(bundle);
     assert!(
         player
             .click("Import")

@@ -50,7 +50,7 @@ impl Player {
         let (mut player, path) = (Self::at_title(), fixture("recordings/progress.sunlog"));
         player
             .client
-            .watch(&path, recording(), Some(Tick(tick)))
+            .watch(Slot::at(&path), recording(), Some(Tick(tick)))
             .unwrap();
         player.settle();
         player
@@ -136,7 +136,7 @@ fn it_plays_both_ways_at_each_speed_and_stops_at_either_end() {
 #[test]
 fn it_steps_through_every_event_and_back_across_the_ends_of_segments() {
     let (events, mut player) = (events(), Player::watching(0));
-    player.tap(&[KeyH, End]).client.set_shifted(true);
+    player.tap(&[KeyH, End]).set_shifted(true);
     let last = events
         .iter()
         .rposition(|it| it.0 < player.cursor())
@@ -291,15 +291,12 @@ fn watching_a_save_changes_no_file_and_taking_control_forks_a_new_one() {
 #[test]
 fn a_dropped_report_opens_at_its_moment_and_any_other_bundle_asks_first() {
     let (mut player, report) = (Player::at_title(), fixture("reports/crystal.sunlog"));
-    player.client.drop_file(report.clone()).unwrap();
+    player.drop_file(report.clone());
     assert_eq!(
         player.settle().look("viewer-report").cursor().tick,
         Archive::open(report).unwrap().through()
     );
-    player
-        .client
-        .drop_file(fixture("recordings/chaos.sunlog"))
-        .unwrap();
+    player.drop_file(fixture("recordings/chaos.sunlog"));
     assert_eq!(player.click("Watch").settle().wait(7).tick_shown(), 7);
     assert_eq!(
         (player.tap(&[Escape]).page(), player.names().len()),
@@ -320,9 +317,9 @@ fn a_trimmed_log_is_watched_from_its_base_and_can_be_taken_over() {
         .unwrap();
     player
         .client
-        .watch(&path, Archive::open(&path).unwrap(), None)
+        .watch(Slot::at(&path), Archive::open(&path).unwrap(), None)
         .unwrap();
-    player.settle().client.set_shifted(true);
+    player.settle().set_shifted(true);
     assert_eq!(player.tap(&[ArrowLeft; 30]).tick_shown(), 100_000);
     // The recording is of schema 1, so the new save is migrated, and says so.
     let told = [(); 2].map(|()| {

@@ -49,13 +49,17 @@ pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
 
 impl Desktop {
     pub fn start() -> Self {
+        Self::with_monitor("800x450")
+    }
+
+    pub fn with_monitor(size: &str) -> Self {
         let mut server = Command::new("Xvfb");
         server.args([
             "-displayfd",
             "1",
             "-screen",
             "0",
-            "800x450x24",
+            &format!("{size}x24"),
             "-nolisten",
             "tcp",
             "-noreset",
@@ -80,8 +84,8 @@ impl Desktop {
     }
 
     /// The same, under openbox. Without a window manager there is no fullscreen.
-    pub fn with_window_manager() -> Self {
-        let mut desktop = Self::start();
+    pub fn with_window_manager(size: &str) -> Self {
+        let mut desktop = Self::with_monitor(size);
         let mut openbox = desktop.command("openbox", "--sm-disable --startup");
         openbox
             .arg("touch openbox-is-ready")
@@ -118,8 +122,19 @@ impl Desktop {
                 "PULSE_SERVER",
                 format!("unix:{}", self.path("no-sound").display()),
             )
+            .env(
+                "DBUS_SESSION_BUS_ADDRESS",
+                format!("unix:path={}", self.path("no-bus").display()),
+            )
             .env_remove("WAYLAND_DISPLAY");
         command
+    }
+
+    /// Runs a program that must succeed, and returns what it printed.
+    pub fn output(&self, program: &str, arguments: &str) -> String {
+        let output = self.command(program, arguments).output().expect(program);
+        assert!(output.status.success(), "{program}: {output:?}");
+        String::from_utf8(output.stdout).unwrap()
     }
 
     pub fn xdotool(&self, arguments: &str) -> Option<String> {
@@ -139,7 +154,13 @@ impl Desktop {
 
     /// Starts the game, and waits until it is drawing and has the keyboard.
     pub fn launch(&self, arguments: &str, has_vulkan: bool) -> Game {
-        let mut command = self.command(super::GAME, &format!("{arguments} --trace"));
+        self.launch_by(
+            self.command(super::GAME, &format!("{arguments} --trace")),
+            has_vulkan,
+        )
+    }
+
+    pub fn launch_by(&self, mut command: Command, has_vulkan: bool) -> Game {
         if !has_vulkan {
             command
                 .env("VK_ICD_FILENAMES", "none")

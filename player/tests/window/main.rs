@@ -1,14 +1,18 @@
-//! The real game in a real window, with real key presses. These need Xvfb, xdotool, xwd and openbox,
+//! The real game in a real window, with real key presses. These need the packages that `.ci/run` installs,
 //! so they are run with `cargo test --workspace -- --ignored --skip soak`.
 
 #![cfg(all(target_os = "linux", feature = "window"))]
 
 mod cube;
 mod desktop;
+#[cfg(feature = "gamepad")]
+mod gamepad;
+mod opening;
 mod playing;
 mod reporting;
 mod resizing;
 mod shutdown;
+mod typing;
 
 use std::path::Path;
 use std::process::Command;

@@ -40,14 +40,101 @@ fn resize_fast(desktop: &Desktop, game: &Game, times: usize) {
 #[test]
 #[ignore = "needs Xvfb"]
 fn pixels_draws_on_after_twenty_toggles_of_fullscreen_and_two_hundred_resizes() {
-    let desktop = Desktop::with_window_manager();
+    let desktop = Desktop::with_window_manager("800x450");
     let mut game = desktop.launch("--save save --seed 1", true);
     toggle_fullscreen(&desktop, &mut game, 20);
     resize_fast(&desktop, &game, 200);
 
+    desktop.keys("key Escape");
+    game.wait_for("pause");
+    std::fs::write(
+        desktop.path("sunstone/settings.toml"),
+        "scaling = \"whole\"",
+    )
+    .unwrap();
+    // The settings are read again when the window gets the focus back.
+    desktop.keys(&format!(
+        "windowminimize --sync {0} windowactivate --sync {0} windowfocus --sync {0}",
+        game.window
+    ));
+    desktop.keys("key Escape");
+    game.wait_for("game");
     game.wait_for_ticks(10);
     check_frame(&desktop, &mut game, "save");
     let trace = game.kill();
     assert_eq!(trace.last("screen"), ["pixels"]);
     assert_eq!(trace.count("screen"), 1, "pixels was started again");
+}
+
+/// Returns the first and last column and row that are not black.
+fn lit_area(desktop: &Desktop, game: &Game) -> [usize; 4] {
+    let (width, pixels) = (desktop.window_size(game).0, desktop.screenshot(game));
+    let lit = pixels
+        .chunks(4)
+        .enumerate()
+        .filter(|it| it.1[..3] != [0; 3])
+        .map(|it| (it.0 % width, it.0 / width));
+    lit.fold(
+        [usize::MAX, usize::MAX, 0, 0],
+        |[left, top, right, bottom], (x, y)| [left.min(x), top.min(y), right.max(x), bottom.max(y)],
+    )
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn fullscreen_fills_a_screen_of_any_size_and_whole_pixels_are_a_setting() {
+    for has_vulkan in [true, false] {
+        let desktop = Desktop::with_window_manager("1280x800");
+        let mut game = desktop.launch("", has_vulkan);
+        let wait_for_area = |game: &Game, area| {
+            eventually("the picture is there", || {
+                (lit_area(&desktop, game) == area).then_some(())
+            })
+        };
+        desktop.keys("key F11");
+        wait_for_area(&game, [0, 40, 1279, 759]);
+        // Where the picture's own (128, 176) is now.
+        desktop.keys("mousemove 341 509 click 1");
+        game.wait_for("replays");
+        desktop.keys("mousemove 0 0 key Escape Down Return");
+        game.wait_for("settings");
+        desktop.keys("key Down Down Down Down Return");
+        wait_for_area(&game, [160, 130, 1119, 669]);
+        desktop.keys("key alt+Return");
+        eventually("it is a window again", || {
+            (desktop.window_size(&game) == (960, 540)).then_some(())
+        });
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_window_has_an_icon_and_comes_back_at_the_size_it_was_left() {
+    let desktop = Desktop::with_window_manager("1280x800");
+    let mut game = desktop.launch("", false);
+    let properties = desktop.output(
+        "xprop",
+        &format!("-id {} WM_CLASS _NET_WM_ICON", game.window),
+    );
+    assert!(
+        properties.contains("\"sunstone\"") && properties.contains("Icon (64 x 64)"),
+        "{properties}"
+    );
+    let wait_for_size = |game: &Game, size| {
+        eventually("it has that size", || {
+            (desktop.window_size(game) == size).then_some(())
+        })
+    };
+    desktop.keys(&format!(
+        "windowsize --sync {} 700 500 key F11",
+        game.window
+    ));
+    wait_for_size(&game, (1280, 800));
+    desktop.keys("key ctrl+q");
+    game.ends_well();
+
+    game = desktop.launch("", false);
+    wait_for_size(&game, (1280, 800));
+    desktop.keys("key F11");
+    wait_for_size(&game, (700, 500));
 }

@@ -11,6 +11,8 @@ pub mod describe;
 pub mod erased;
 #[doc(hidden)]
 pub mod landmarks;
+#[doc(hidden)]
+pub mod locate;
 mod plugin;
 mod random_bot;
 #[doc(hidden)]

@@ -7,6 +7,7 @@ mod cube;
 mod faults;
 mod floors;
 mod formats;
+mod habits;
 mod help;
 mod history;
 mod leaving_nothing;

@@ -100,7 +100,7 @@ fn what_cannot_be_read_gets_its_own_message() {
         shell.fails(&format!("{command} notes.txt"), 2, "not a .sunlog bundle");
         shell.fails(&format!("{command} folder"), 2, "the folder is empty");
     }
-    shell.fails("state missing --at 1:30", 2, "h:mm:ss");
+    shell.fails("state missing --at 1:75", 2, "h:mm:ss");
     shell.fails("floor --seed 1 --depth 0", 2, "is not a place");
     shell.fails(
         "bot --out save --game chess",

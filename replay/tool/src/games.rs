@@ -3,6 +3,8 @@
 use std::fs::File;
 use std::path::Path;
 use std::sync::OnceLock;
+use sunstone_plugin::locate;
+use sunstone_store::is_save_folder;
 
 use anyhow::{Context, Result};
 use sunstone_engine::read_text;
@@ -39,8 +41,18 @@ pub fn read_tuning<T>(
     parse: impl FnOnce(&str) -> Result<T>,
 ) -> Result<Option<T>> {
     let Some(path) = path else { return Ok(None) };
-    let read = || parse(&read_text(File::open(path)?)?);
+    let read = || parse(&read_toml(path)?);
     read()
         .map(Some)
         .with_context(|| format!("the tuning file {path:?}"))
+}
+
+/// Reads the text of a scenario or a tuning file.
+pub fn read_toml(path: &Path) -> Result<String> {
+    File::open(path).and_then(read_text).map_err(|error| {
+        match locate::looks_like_bundle(path) || is_save_folder(path) {
+            true => anyhow::anyhow!("it is a save, and a TOML file is needed here"),
+            false => error.into(),
+        }
+    })
 }

@@ -187,7 +187,7 @@ fn command_line(version: Option<&'static str>, extras: &[Extra]) -> clap::Comman
 /// Reads, replays, draws and verifies saves.
 #[derive(Parser)]
 #[command(after_help = "\
-SAVE is a save folder or a .sunlog bundle. TIME is a tick number or h:mm:ss.
+SAVE is a save folder or a .sunlog bundle. TIME is a tick number, m:ss, h:mm:ss, or units as in 90s.
 Exit status: 0 all is well, 1 a finding, 2 could not run.")]
 struct Options {
     /// Print JSON: one value, or one a line for a list

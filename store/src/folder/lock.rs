@@ -5,8 +5,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::{disk, files};
-use crate::Error;
 use crate::error::{IoContext, Result};
+use crate::{Error, progress};
 
 pub const FILE: &str = "lock";
 /// How long a writer waits for readers. They hold the lock only while they find the log's end or
@@ -48,6 +48,7 @@ impl Lock {
             if waited >= if only_readers { TIMEOUT } else { GRACE } {
                 return Err(Error::InUse(save.to_owned()));
             }
+            progress::report(0, 1)?;
             std::thread::sleep(RETRY);
             waited += RETRY;
         }

@@ -11,7 +11,7 @@ use sunstone_engine::Tick;
 use super::service::{Service, Subscriber};
 use crate::error::{IoContext, Result};
 use crate::log::record::EncodedStep;
-use crate::{Bookmark, Error, SaveStatus};
+use crate::{Bookmark, Error, Later, SaveStatus};
 
 const COMMIT_INTERVAL: Duration = Duration::from_millis(500);
 /// How often an idle writer checks that the save's files have not been replaced or removed.
@@ -73,10 +73,11 @@ impl Writer {
         self.send(Message::Bookmark(bookmark))
     }
 
-    pub fn flush(&self) -> Result<()> {
+    pub fn flush(&self) -> Later<()> {
         let (reply, answer) = mpsc::channel();
-        self.send(Message::Flush(reply))?;
-        answer.recv().map_err(|_| stopped())?
+        // If the thread has stopped, `reply` is dropped and the wait fails.
+        _ = self.send(Message::Flush(reply));
+        Box::new(move || answer.recv().map_err(|_| stopped())?)
     }
 
     pub fn status(&self) -> SaveStatus {
@@ -84,16 +85,16 @@ impl Writer {
         status.unwrap_or_else(PoisonError::into_inner).clone()
     }
 
-    pub fn stop(&mut self) -> Result<()> {
+    pub fn stop(&mut self) -> Later<()> {
         _ = self.send(Message::Stop);
-        let outcome = self.thread.take().map(JoinHandle::join);
-        outcome.map_or(Ok(()), |joined| joined.map_err(|_| stopped())?)
+        let thread = self.thread.take();
+        Box::new(|| thread.map_or(Ok(()), |it| it.join().map_err(|_| stopped())?))
     }
 }
 
 impl Drop for Writer {
     fn drop(&mut self) {
-        _ = self.stop();
+        _ = self.stop()();
     }
 }
 

@@ -8,6 +8,7 @@ mod bases;
 mod branching;
 mod bundles;
 mod by_the_book;
+mod cancelling;
 mod extras;
 mod format;
 mod healing;

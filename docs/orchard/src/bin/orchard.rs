@@ -1,5 +1,7 @@
 //! The game's window.
 
+#![windows_subsystem = "windows"]
+
 use orchard::controls::OrchardController;
 use sunstone_app::{App, AppGame};
 

@@ -5,14 +5,18 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use sunstone_canvas::Canvas;
-use sunstone_engine::Tick;
+use sunstone_engine::{Fault, Tick};
 use sunstone_plugin::report::{self, DisplayDetails, Report};
 use sunstone_store::{Crash, Error};
 
 use super::Client;
 use super::screens::dialog::Dialog;
 use super::screens::{Command, Exit, Screen};
+use super::task::Cancel;
+use crate::controls::Action;
+use crate::ui::text_field::TextField;
 
+const LONGEST_NOTE: usize = 500;
 /// How far "Go back 10 seconds" rewinds a game that is stuck on a timer that faults.
 const BACK_TICKS: u64 = 10 * Tick::PER_SECOND as u64;
 
@@ -51,42 +55,63 @@ impl Client {
 
     pub(super) fn ask_for_note(&mut self) {
         match (&self.play, self.screens.last()) {
-            (_, Some((Screen::Report { .. } | Screen::Viewer(_), _))) => {}
+            (
+                _,
+                Some((
+                    Screen::Report { .. }
+                    | Screen::Viewer(_)
+                    | Screen::Keyboard(_)
+                    | Screen::GoTo(_),
+                    _,
+                )),
+            ) => {}
             (Some(_), _) => {
                 let screenshot = self.screenshot();
                 self.show(Screen::Report {
-                    note: String::new(),
+                    note: TextField::new("", LONGEST_NOTE),
                     screenshot,
                 });
             }
             (None, Some((Screen::Dialog(_), _))) => {}
             (None, _) => self.tell(
                 "There is no game to report on",
-                "Press F8 while you are playing, just after something has gone wrong.",
+                format!(
+                    "Press {} while you are playing, just after something has gone wrong.",
+                    self.settings.keys.label(Action::REPORT, false)
+                ),
             ),
         }
     }
 
     pub(super) fn report(&mut self, note: &str, screenshot: Screenshot) -> Result<()> {
-        let path = self.write_report(note, None, screenshot)?;
-        self.screens.pop();
-        self.show(Screen::Dialog(Dialog {
-            title: "Thank you. Your report is ready".to_owned(),
-            words: format!(
-                "Send this one file to whoever looks after the game:\n{}",
-                path.display()
-            ),
-            answers: vec![("OK", Command::Close), ("Watch it", Command::Watch(path))],
-        }));
+        let write = self.prepare_report(note, None, screenshot)?;
+        self.start_task(
+            ("Writing the report", "Waiting for the disk…", Cancel::Stops),
+            write,
+            |client, path| {
+                client.screens.pop();
+                let words = format!(
+                    "Send this one file to whoever looks after the game:\n{}",
+                    path.display()
+                );
+                client.ask(
+                    "Thank you. Your report is ready",
+                    &words,
+                    [("OK", Command::Close), ("Watch it", Command::Watch(path))],
+                );
+                Ok(())
+            },
+        );
         Ok(())
     }
 
-    fn write_report(
+    /// Returns the slow part, which writes the report.
+    fn prepare_report(
         &mut self,
         note: &str,
         panic: Option<&str>,
         screenshot: Screenshot,
-    ) -> Result<PathBuf> {
+    ) -> Result<impl FnOnce() -> Result<PathBuf> + Send + use<>> {
         let display = self.display();
         let report = Report {
             note: without_home(note.trim()),
@@ -111,14 +136,22 @@ impl Client {
                 &report.note
             })?;
         }
-        let mut log = play.session.archive()?;
-        log.attach(report::DETAILS, serde_json::to_vec_pretty(&report)?);
-        (screenshot.png.into_iter()).for_each(|png| log.attach(report::SCREENSHOT, png));
-        let path = self
-            .library
-            .write_bundle(if panic.is_some() { "crash-" } else { "report-" }, &log)?;
-        self.app.note(format_args!("wrote the report {path:?}"));
-        Ok(path)
+        let (archive, library) = (play.session.archive_later(), self.library.clone());
+        Ok(move || {
+            let mut log = archive()?;
+            log.attach(report::DETAILS, serde_json::to_vec_pretty(&report)?);
+            (screenshot.png.into_iter()).for_each(|png| log.attach(report::SCREENSHOT, png));
+            let path = library.write_bundle(
+                if report.panic.is_some() {
+                    "crash-"
+                } else {
+                    "report-"
+                },
+                &log,
+            )?;
+            library.app.note(format_args!("wrote the report {path:?}"));
+            Ok(path)
+        })
     }
 
     /// Turns a fault in the rules into a bug report and a dialog. Play can go on, since the step
@@ -132,16 +165,31 @@ impl Client {
             return outcome;
         };
         play.forget_buttons();
+        if let Some(path) = play.state.reported.get(&fault.problem).cloned() {
+            return self.tell_fault(&fault, Ok(path));
+        }
+        let screenshot = self.screenshot();
+        let write = self.prepare_report("", Some(&fault.problem), screenshot)?;
+        let about = (
+            "Sorry, the game has a bug",
+            "Writing a report…",
+            Cancel::Stops,
+        );
+        self.start_task(
+            about,
+            || Ok(write()),
+            move |client, written| client.tell_fault(&fault, written),
+        );
+        Ok(())
+    }
+
+    fn tell_fault(&mut self, fault: &Fault, written: Result<PathBuf>) -> Result<()> {
+        let play = self.play.as_mut().context("no game is open")?;
         let is_stuck = play.session.crash().is_some_and(Crash::is_of_a_timer);
         let back = Command::Branch(
             play.slot.clone(),
             Tick(fault.tick.0.saturating_sub(BACK_TICKS)),
         );
-        let known = play.state.reported.get(&fault.problem).cloned();
-        let written = known.map(Ok).unwrap_or_else(|| {
-            let screenshot = self.screenshot();
-            self.write_report("", Some(&fault.problem), screenshot)
-        });
         let (first, outlook) = match is_stuck {
             true => (
                 ("Go back 10 seconds", back),
@@ -157,9 +205,7 @@ impl Client {
             Ok(path) => {
                 let words = format!("Please send this report:\n{}", path.display());
                 answers.push(("Watch it", Command::Watch(path.clone())));
-                if let Some(play) = &mut self.play {
-                    play.state.reported.insert(fault.problem.clone(), path);
-                }
+                play.state.reported.insert(fault.problem.clone(), path);
                 words
             }
             Err(error) => format!("No report could be written: {error:#}"),
@@ -181,7 +227,7 @@ impl Client {
         match self
             .play
             .is_some()
-            .then(|| self.write_report("", Some(panic), screenshot))
+            .then(|| self.prepare_report("", Some(panic), screenshot)?())
         {
             Some(Ok(path)) => format!(
                 "the game has a bug ({panic}). Your save is whole. Please send the report {path:?}"

@@ -16,6 +16,11 @@ impl<T: Send + 'static> Job<T> {
         self.0.is_none()
     }
 
+    /// Blocks until the next result.
+    pub fn wait(self) -> Option<T> {
+        self.0?.recv().ok()
+    }
+
     pub fn next_result(&mut self) -> Option<T> {
         match self.0.as_ref()?.try_recv() {
             Err(TryRecvError::Disconnected) => self.0.take().and(None),

@@ -2,45 +2,64 @@
 
 mod bug_reports;
 mod commands;
+mod files;
 mod input;
-mod job;
+pub(crate) mod job;
 mod notices;
 pub mod overlay;
 pub mod presets;
+mod saves;
 pub mod screens;
-mod viewer;
+mod task;
+mod typing;
+pub(crate) mod viewer;
 
+use std::collections::VecDeque;
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
 use sunstone_canvas::{Canvas, Display, Rect};
 
+use self::input::Quitting;
 use self::presets::Presets;
 use self::screens::Screen;
 use self::screens::backdrop::Backdrop;
 use self::screens::dialog::Dialog;
+use self::task::{Step, Task};
 use self::viewer::Viewer;
 use crate::App;
+use crate::controls::Modifiers;
+use crate::desktop::{Desktop, NoDesktop};
 use crate::games::AppGame;
 use crate::open_game::OpenGame;
 use crate::play::HeldInput;
 use crate::save_library::SaveLibrary;
-use crate::settings::Settings;
+use crate::settings::{Settings, SettingsSync};
 use crate::sound::{Cue, Scene};
 use crate::ui::{Focus, Gesture, Ui};
 
 pub struct Client {
     pub app: &'static App,
     pub settings: Settings,
-    /// The settings file's path, and the settings as last stored in it.
-    stored: (PathBuf, Settings),
+    settings_file: SettingsSync,
+    pub desktop: Arc<dyn Desktop>,
     pub library: SaveLibrary,
     presets: Presets,
     pub play: Option<OpenGame>,
     /// The stack of open screens, of which the last is shown. The game runs while it is empty.
     pub screens: Vec<(Screen, Focus)>,
+    /// What the player is waiting for. The first covers the screens.
+    tasks: VecDeque<(Task, Focus)>,
+    /// Input that came during a quick task, with the modifiers that were then held.
+    early_input: VecDeque<(Modifiers, Step)>,
+    dropped: VecDeque<PathBuf>,
+    /// A line over any screen, until the next press.
+    pub remark: Option<String>,
+    quitting: Quitting,
     pointer: Option<(i32, i32)>,
-    is_shifted: bool,
+    modifiers: Modifiers,
     is_on_pad: bool,
     has_focus: bool,
     is_reading: bool,
@@ -60,17 +79,22 @@ impl Client {
     /// Starts at the title screen.
     pub fn new(settings_file: PathBuf, library: SaveLibrary, presets: Presets) -> Self {
         let app = library.app;
-        let (settings, trouble) = Settings::load(&settings_file, app);
         let mut client = Self {
             app,
-            stored: (settings_file, settings.clone()),
-            settings,
+            settings_file: SettingsSync::new(app, settings_file),
+            settings: Settings::default(),
+            desktop: Arc::new(NoDesktop),
             library,
             presets,
             play: None,
             screens: Vec::new(),
             pointer: None,
-            is_shifted: false,
+            tasks: VecDeque::new(),
+            early_input: VecDeque::new(),
+            dropped: VecDeque::new(),
+            remark: None,
+            quitting: Quitting::No,
+            modifiers: Modifiers::default(),
             is_on_pad: false,
             has_focus: true,
             is_reading: false,
@@ -82,21 +106,9 @@ impl Client {
             scratch: Canvas::default(),
         };
         client.show_title();
-        if let Some(words) = trouble {
-            app.note(words.escape_debug());
-            client.tell("Your settings were damaged", words);
-        }
+        let news = client.settings_file.finish(&mut client.settings);
+        client.tell_settings_news(news);
         client
-    }
-
-    /// Starts playing an opened game. Closes every screen except dialogs.
-    pub fn begin(&mut self, play: OpenGame) {
-        self.screens
-            .retain(|(screen, _)| matches!(screen, Screen::Dialog(_)));
-        self.library.empty_old_trash();
-        self.games_opened += 1;
-        self.play = Some(play);
-        self.poll();
     }
 
     pub fn playing(&mut self) -> Option<(&mut OpenGame, HeldInput<'_>)> {
@@ -139,11 +151,11 @@ impl Client {
 
     /// Stores the settings, commits what is left and closes the save, if one is still open.
     pub fn close(&mut self) -> Result<()> {
-        if self.viewer().is_none() {
-            self.store_settings();
-        }
-        self.play.take().map(|it| it.session.close()).transpose()?;
-        Ok(())
+        let closed = self.play.take().map(|it| it.session.close()).transpose();
+        self.store_settings();
+        let news = self.settings_file.finish(&mut self.settings);
+        self.tell_settings_news(news);
+        Ok(closed.map(drop)?)
     }
 
     fn show(&mut self, screen: Screen) {
@@ -155,8 +167,15 @@ impl Client {
         self.show(Screen::Dialog(Dialog::message(title, words)));
     }
 
+    fn remark(&mut self, words: impl ToString) {
+        self.remark = Some(words.to_string());
+    }
+
     /// Returns the current screen's name and its clickable areas.
     pub fn page(&self) -> (&'static str, &[(String, Rect)]) {
+        if let Some((_, focus)) = self.shown_task() {
+            return ("working", &focus.targets);
+        }
         (self.screens.last()).map_or(("game", &[]), |(screen, focus)| {
             (screen.name(), &focus.targets)
         })
@@ -168,6 +187,9 @@ impl Client {
 
     /// Whether the game, the viewer or the title's backdrop needs ticks.
     pub fn is_running(&self) -> bool {
+        if self.is_working() {
+            return false;
+        }
         if let Some(viewer) = self.viewer() {
             return viewer.is_playing();
         }
@@ -177,9 +199,15 @@ impl Client {
         }
     }
 
-    /// Whether background work is pending, so that [`poll`](Self::poll) should be called.
-    pub fn is_busy(&self) -> bool {
-        self.is_reading || self.play.as_ref().is_some_and(|play| !play.is_saved())
+    /// Returns how soon [`poll`](Self::poll) should be called, if any background work is pending.
+    pub fn next_poll(&self) -> Option<Duration> {
+        let is_saving = self.play.as_ref().is_some_and(|play| !play.is_saved());
+        match self.shown_task() {
+            Some(_) => Some(Duration::from_millis(30)),
+            None if self.is_working() => Some(Duration::from_millis(3)),
+            None => (self.is_reading || is_saving || self.settings_file.is_busy())
+                .then_some(Duration::from_millis(50)),
+        }
     }
 
     pub fn tick(&mut self) -> Result<()> {
@@ -206,9 +234,24 @@ impl Client {
     }
 
     /// Polls saving and background work, and returns whether the picture may have changed.
-    pub fn poll(&mut self) -> bool {
+    pub fn poll(&mut self) -> Result<bool> {
+        let mut has_changed = self.poll_tasks() | self.handle_early_input()?;
+        self.go_on_quitting();
+        self.take_dropped_file();
+        // A task may close the screen that it was started from, so no dialog is put over that meanwhile.
+        if !self.is_working() {
+            if let Some(news) = self.settings_file.poll(&mut self.settings) {
+                self.tell_settings_news(news);
+                self.lay_out();
+                has_changed = true;
+            }
+            has_changed |= self.poll_screen() | self.poll_saving();
+        }
+        Ok(has_changed)
+    }
+
+    fn poll_screen(&mut self) -> bool {
         let was_reading = self.is_reading;
-        self.finish_import();
         self.is_reading = self
             .screens
             .last_mut()
@@ -216,8 +259,12 @@ impl Client {
         if was_reading {
             self.lay_out();
         }
+        was_reading
+    }
+
+    fn poll_saving(&mut self) -> bool {
         let Some(play) = &mut self.play else {
-            return was_reading;
+            return false;
         };
         let state = &mut play.state;
         let before = std::mem::replace(&mut state.saving, play.session.status());
@@ -231,7 +278,7 @@ impl Client {
         news.iter()
             .rev()
             .for_each(|notice| self.tell_notice(notice));
-        has_changed || was_reading
+        has_changed
     }
 
     pub fn take_cues(&mut self) -> Vec<Cue> {
@@ -276,6 +323,9 @@ impl Client {
         if let Some(play) = &self.play {
             overlay::draw_save_warning(play, canvas);
         }
+        self.remark
+            .iter()
+            .for_each(|it| overlay::draw_remark(it, canvas));
     }
 
     fn run_screen(
@@ -283,14 +333,17 @@ impl Client {
         gesture: Option<Gesture>,
         canvas: &mut Canvas,
     ) -> Option<screens::Command> {
-        let ((screen, focus), keys) = (self.screens.last_mut()?, self.settings.keys.clone());
-        let mut ui = Ui::begin(
-            canvas,
-            focus,
-            (gesture, self.pointer),
-            (&keys, self.is_on_pad),
-        );
-        let command = screen.run(self.app, self.play.as_mut(), &mut self.settings, &mut ui);
+        let (input, keys) = ((gesture, self.pointer), self.settings.keys.clone());
+        if let Some((task, focus)) = self.tasks.front_mut().filter(|it| it.0.is_shown) {
+            let mut ui = Ui::begin(canvas, focus, input, (&keys, self.is_on_pad));
+            let command = task.run(&mut ui);
+            self.cues.extend(ui.end().map(Cue::new));
+            return command;
+        }
+        let (screen, focus) = self.screens.last_mut()?;
+        let mut ui = Ui::begin(canvas, focus, input, (&keys, self.is_on_pad));
+        let settings = (&mut self.settings, self.settings_file.problems.len());
+        let command = screen.run(self.app, self.play.as_mut(), settings, &mut ui);
         self.cues.extend(ui.end().map(Cue::new));
         command
     }
@@ -308,11 +361,6 @@ impl Client {
     }
 
     fn store_settings(&mut self) {
-        if self.stored.1 != self.settings {
-            self.stored.1.clone_from(&self.settings);
-            if let Err(error) = self.settings.store(&self.stored.0) {
-                self.tell("Your settings could not be kept", format!("{error:#}"));
-            }
-        }
+        self.settings_file.store(&self.settings);
     }
 }

@@ -1,12 +1,15 @@
-//! Tells the player what the store has found wrong with their save, or has fixed in it.
+//! Tells the player what the store has found wrong with their save, or has fixed in it, and what is wrong with their settings.
 
 use sunstone_engine::Tick;
+use sunstone_plugin::describe::escape_controls;
 use sunstone_store::{Branch, Notice};
 
 use super::Client;
 use super::screens::dialog::Dialog;
 use super::screens::{Command, Screen};
+use super::task::Cancel;
 use crate::save_library::Slot;
+use crate::settings::SettingsNews;
 
 impl Client {
     pub(super) fn tell_notice(&mut self, notice: &Notice) {
@@ -30,10 +33,51 @@ impl Client {
     }
 
     /// Restores the save's name file. If the folder is deleted during play, the store rewrites only the log.
-    pub(super) fn keep_name(&mut self) {
-        if let Some(Err(error)) = self.play.as_mut().map(|it| it.slot.keep_name()) {
-            self.app.note(format_args!("{error:#}"));
+    fn keep_name(&mut self) {
+        let (app, mut slot) = (self.app, self.play.as_ref().map(|it| it.slot.clone()));
+        let work = move || Ok(slot.as_mut().map(Slot::keep_name));
+        self.start_task(
+            ("Saving", "Waiting for the disk…", Cancel::Forgets),
+            work,
+            move |_, kept| {
+                kept.into_iter()
+                    .filter_map(Result::err)
+                    .for_each(|error| app.note(format_args!("{error:#}")));
+                Ok(())
+            },
+        );
+    }
+
+    pub(super) fn tell_settings_news(&mut self, news: SettingsNews) {
+        let path = self.settings_file.path.clone();
+        for problem in &news.problems {
+            self.app
+                .note(escape_controls(&format!("{path:?}: {problem}")));
         }
+        match &news.problems[..] {
+            [] => {}
+            [problem] => self.remark(format!("settings.toml: {problem}")),
+            [first, rest @ ..] => self.remark(format!(
+                "settings.toml: {first}. Settings lists {} more",
+                rest.len()
+            )),
+        }
+        if let Some(failure) = news.failure {
+            self.app.note(escape_controls(&failure));
+            self.remark(format!("Your change lasts only until you quit: {failure}"));
+        }
+    }
+
+    pub(super) fn tell_settings_problems(&mut self) {
+        let (path, problems) = (
+            self.settings_file.path.display(),
+            &self.settings_file.problems,
+        );
+        let words = format!(
+            "All else in {path} applies, and the file is kept as you wrote it.\n· {}",
+            problems.join("\n· ")
+        );
+        self.tell("Problems in your settings", words);
     }
 }
 

@@ -31,6 +31,33 @@ pub fn draw_hint(keys: &[String], words: &str, canvas: &mut Canvas) {
     canvas.text(x + 2, area.y + 4, words, Font::Body, Colour::CREAM);
 }
 
+pub(super) fn draw_remark(words: &str, canvas: &mut Canvas) {
+    let mut lines = Font::Body.wrap(words, Canvas::WIDTH - 40);
+    lines.truncate(3);
+    let width = lines
+        .iter()
+        .map(|it| Font::Body.width(it))
+        .max()
+        .unwrap_or(0)
+        + 14;
+    let height = 8 + Font::LINE * lines.len() as i32;
+    let area = Rect::new(
+        MIDDLE - width / 2,
+        Canvas::HEIGHT - height - 3,
+        width,
+        height,
+    );
+    canvas.well(area);
+    canvas.outline(area, Colour::AMBER);
+    canvas.paragraph(
+        area.x + 7,
+        area.y + 3,
+        width,
+        &lines.join("\n"),
+        Colour::CREAM,
+    );
+}
+
 pub fn draw_saved(words: &str, canvas: &mut Canvas) {
     let (x, y) = (
         Canvas::WIDTH - 7 - Font::Body.width(words),

@@ -1,10 +1,12 @@
 //! Immediate-mode menus for keyboard, gamepad and mouse. A screen is one function, run once for each gesture and once
 //! for each frame: it draws its widgets, and learns which of them was chosen.
 
+mod field;
+mod list;
+pub mod text_field;
 mod widgets;
 
 use sunstone_canvas::{Canvas, Rect};
-use winit::keyboard::KeyCode;
 
 pub use self::widgets::draw_icon;
 use crate::controls::{Action, Keys};
@@ -24,11 +26,11 @@ pub enum Gesture {
         is_shifted: bool,
     },
     Scroll(i32),
-    Type(char),
-    Erase,
-    /// A raw key press, for a screen that has its own shortcuts.
-    Key {
-        code: KeyCode,
+    /// Moves through a list by that many screenfuls.
+    Page(i32),
+    /// An action of a screen that has its own.
+    Act {
+        action: Action,
         is_shifted: bool,
     },
 }
@@ -41,6 +43,7 @@ pub struct Spot {
     /// Its row for navigation: up and down move between lines, and left and right along one.
     line: i32,
     is_shown: bool,
+    is_field: bool,
 }
 
 /// A screen's UI state that persists between runs.
@@ -50,9 +53,17 @@ pub struct Focus {
     pub tab: usize,
     /// The first row of its list that is shown.
     first_row: usize,
+    is_scroll_bar_held: bool,
     spots: Vec<Spot>,
     /// The label and area of everything clickable, for tests and scripts to find.
     pub targets: Vec<(String, Rect)>,
+}
+
+impl Focus {
+    /// Returns the label of what has the focus.
+    pub fn label(&self) -> Option<&str> {
+        self.spots.get(self.index).map(|it| it.label.as_str())
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -95,6 +106,17 @@ impl<'a> Ui<'a> {
         };
         let moved = match gesture {
             Some(Gesture::Move(east, south)) => ui.neighbour(east, south),
+            // A pointer that drifts while someone types must not take their field away.
+            Some(Gesture::Point)
+                if ui
+                    .focus
+                    .spots
+                    .get(ui.focus.index)
+                    .is_some_and(|it| it.is_field) =>
+            {
+                None
+            }
+            Some(Gesture::Point) if ui.focus.is_scroll_bar_held => None,
             Some(Gesture::Point | Gesture::Click | Gesture::RightClick { .. }) => {
                 (ui.focus.spots.iter()).position(|it| it.is_shown && ui.points_at(it.area))
             }
@@ -164,6 +186,7 @@ impl<'a> Ui<'a> {
             area,
             line,
             is_shown: true,
+            is_field: false,
         });
         let is_right_click = |it: &mut Gesture| matches!(it, Gesture::RightClick { .. });
         let is_chosen = self.is_clicked(label, area) || (has_focus && self.takes(Gesture::Accept));
@@ -176,58 +199,6 @@ impl<'a> Ui<'a> {
             has_focus,
             is_chosen,
             is_alternate,
-        }
-    }
-
-    /// A list that scrolls to keep the focus in view. It must come before any other spot, and its
-    /// rows are lines 0 and up.
-    pub fn list(
-        &mut self,
-        area: Rect,
-        labels: &[String],
-        row_height: i32,
-        mut row: impl FnMut(&mut Canvas, usize, Rect, Response),
-    ) {
-        let (count, shown) = (labels.len(), (area.height / row_height) as usize);
-        let focus = &mut *self.focus;
-        if let Some(Gesture::Scroll(rows)) = self.gesture.filter(|_| count > 0) {
-            focus.first_row = focus
-                .first_row
-                .saturating_add_signed(rows as isize)
-                .min(count.saturating_sub(shown));
-            focus.index = focus
-                .index
-                .clamp(focus.first_row, (focus.first_row + shown).min(count) - 1);
-        }
-        if focus.index < count {
-            focus.first_row = focus
-                .first_row
-                .clamp((focus.index + 1).saturating_sub(shown), focus.index);
-        }
-        let first = focus.first_row.min(count.saturating_sub(shown));
-        let width = area.width - if count > shown { 6 } else { 0 };
-        for (index, label) in labels.iter().enumerate() {
-            let y = area.y + (index as i32 - first as i32) * row_height;
-            let (place, line) = (Rect::new(area.x, y, width, row_height), index as i32);
-            if (first..first + shown).contains(&index) {
-                let response = self.spot(label, place, line);
-                row(self.canvas, index, place, response);
-            } else {
-                self.spots.push(Spot {
-                    label: label.clone(),
-                    area: place,
-                    line,
-                    is_shown: false,
-                });
-            }
-        }
-        if count > shown {
-            self.scroll_bar(
-                Rect::new(area.right() - 4, area.y, 4, area.height),
-                first,
-                shown,
-                count,
-            );
         }
     }
 }

@@ -92,6 +92,18 @@ impl Ui<'_> {
         is_closed
     }
 
+    /// The footer of a screen with a text field, which tells a player with a gamepad how to type.
+    pub fn form_footer(&mut self, room: Rect) -> bool {
+        self.footer(
+            room,
+            if self.is_on_pad {
+                &[(Action::USE, "Type or choose")]
+            } else {
+                &[]
+            },
+        )
+    }
+
     /// Draws tabs, right-aligned at `right`. If `turns_sideways`, left and right switch tabs too.
     pub fn tabs(&mut self, names: &[&str], (right, y): (i32, i32), turns_sideways: bool) {
         let before = self.focus.tab;
@@ -149,69 +161,6 @@ impl Ui<'_> {
             self.sound = Some("ui_move");
         }
         steps
-    }
-
-    /// Draws a text field. Returns whether a key submitted it.
-    pub fn field(
-        &mut self,
-        (label, hint): (&str, &str),
-        text: &mut String,
-        longest: usize,
-        area: Rect,
-        line: i32,
-    ) -> bool {
-        let is_accepted = self.gesture == Some(Gesture::Accept);
-        let response = self.spot(label, area, line);
-        match self.gesture.filter(|_| response.has_focus) {
-            Some(Gesture::Type(letter)) if text.chars().count() < longest => text.push(letter),
-            Some(Gesture::Erase) => _ = text.pop(),
-            _ => {}
-        }
-        self.canvas
-            .text(area.x, area.y - 13, label, Font::Body, Colour::MUTED);
-        self.canvas.well(area);
-        // Show the end of the text, on as many lines as fit.
-        let (rows, width) = ((area.height - 8) / Font::LINE, area.width - 14);
-        let mut lines = Font::Body.wrap(text, width);
-        if rows == 1 {
-            let mut shown = text.as_str();
-            while Font::Body.width(shown) > width {
-                shown = &shown[shown.chars().next().map_or(0, char::len_utf8)..];
-            }
-            lines = vec![shown.trim_end().to_owned()];
-        }
-        let lines = &lines[lines.len().saturating_sub(rows as usize)..];
-        let (x, top) = (area.x + 5, area.y + 3);
-        if text.is_empty() {
-            self.canvas
-                .text(x + 3, top, hint, Font::Body, Colour::MUTED.shade(0.6));
-        }
-        let mut caret = (x, top);
-        for (line, row) in lines.iter().zip(0..) {
-            caret = (x + Font::Body.width(line), top + row * Font::LINE);
-            self.canvas
-                .text(x, caret.1, line, Font::Body, Colour::CREAM);
-        }
-        if response.has_focus {
-            let space = if text.ends_with(' ') { 4 } else { 0 };
-            self.canvas.outline(area, Colour::GOLD);
-            self.canvas.fill(
-                Rect::new(caret.0 + space + 1, caret.1 + 1, 1, 10),
-                Colour::GOLD,
-            );
-        }
-        response.is_chosen && is_accepted
-    }
-
-    pub(super) fn scroll_bar(&mut self, track: Rect, first: usize, shown: usize, count: usize) {
-        let share = |rows: usize| (track.height as usize * rows / count) as i32;
-        let height = share(shown).max(6);
-        let y = (track.y + share(first)).min(track.bottom() - height);
-        self.canvas.well(track);
-        self.canvas.fill(
-            Rect::new(track.x + 1, y, 2, height),
-            Colour::GOLD.shade(0.8),
-        );
     }
 }
 

@@ -1,11 +1,16 @@
 //! Gamepads, through gilrs. On Linux that needs libudev, so there it is the feature `gamepad`.
 
+use std::time::{Duration, Instant};
+
 use gilrs::{Axis, Button, EventType, Gilrs};
 
 use crate::controls::PadButton;
 
 /// Stick thresholds: it counts as pressed above the first, and as released below the second.
 const TILT: (f32, f32) = (0.45, 0.3);
+
+/// A held direction repeats in menus, after the first of these and then at the second.
+const REPEAT: (Duration, Duration) = (Duration::from_millis(400), Duration::from_millis(90));
 
 const BUTTONS: [(Button, PadButton); 16] = [
     (Button::DPadUp, PadButton::Up),
@@ -26,10 +31,19 @@ const BUTTONS: [(Button, PadButton); 16] = [
     (Button::RightThumb, PadButton::RightStick),
 ];
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Change {
+    Pressed,
+    Repeated,
+    Released,
+}
+
 pub struct Gamepads {
     gilrs: Option<Gilrs>,
     /// The direction that the stick is pressing on each axis: horizontal, then vertical.
     tilted: [Option<PadButton>; 2],
+    /// The direction that was pressed last, and when it next repeats.
+    repeating: Option<(PadButton, Instant)>,
 }
 
 impl Gamepads {
@@ -37,6 +51,7 @@ impl Gamepads {
         Self {
             gilrs: Gilrs::new().ok(),
             tilted: [None; 2],
+            repeating: None,
         }
     }
 
@@ -44,8 +59,33 @@ impl Gamepads {
         (self.gilrs.as_ref()).is_some_and(|it| it.gamepads().next().is_some())
     }
 
+    /// Returns what has happened to the buttons since the last call.
+    pub fn changes(&mut self, now: Instant) -> Vec<(PadButton, Change)> {
+        use PadButton::{Down, Left, Right, Up};
+        let mut changes = Vec::new();
+        for (button, is_down) in self.read() {
+            self.repeating.take_if(|it| is_down || it.0 == button);
+            if is_down && matches!(button, Up | Down | Left | Right) {
+                self.repeating = Some((button, now + REPEAT.0));
+            }
+            changes.push((
+                button,
+                if is_down {
+                    Change::Pressed
+                } else {
+                    Change::Released
+                },
+            ));
+        }
+        if let Some((button, due)) = self.repeating.as_mut().filter(|it| it.1 <= now) {
+            *due = now + REPEAT.1;
+            changes.push((*button, Change::Repeated));
+        }
+        changes
+    }
+
     /// Returns each button that was pressed or released since the last call.
-    pub fn changes(&mut self) -> Vec<(PadButton, bool)> {
+    fn read(&mut self) -> Vec<(PadButton, bool)> {
         let mut changes = Vec::new();
         while let Some(event) = self.gilrs.as_mut().and_then(Gilrs::next_event) {
             match event.event {

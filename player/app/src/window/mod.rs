@@ -3,37 +3,35 @@
 mod clock;
 #[cfg(has_gamepad)]
 mod gamepad;
+mod keyboard;
 mod screen;
+mod shape;
+mod shown;
 mod shutdown;
 mod trace;
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
-use sunstone_canvas::Canvas;
 use sunstone_engine::panic_message;
-use winit::dpi::PhysicalSize;
-use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
+use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::keyboard::PhysicalKey;
-use winit::monitor::MonitorHandle;
-use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
-use winit::window::{Fullscreen, Window};
 
 use self::clock::Clock;
-use self::screen::{Frame, Screen};
+use self::screen::Frame;
+use self::shown::Shown;
 pub use self::shutdown::exit_on_signals;
 use self::trace::Trace;
 use crate::client::Client;
 use crate::controls::Button;
+use crate::desktop::fonts::SystemFonts;
 use crate::sound::{Speaker, Volumes};
 
-/// How often a paused game checks whether a commit or a background read has finished.
-const POLL: Duration = Duration::from_millis(50);
-const SIZE: (u32, u32) = (Canvas::WIDTH.unsigned_abs(), Canvas::HEIGHT.unsigned_abs());
+/// How often a search of the system's fonts is checked on.
+const FONT_POLL: Duration = Duration::from_millis(20);
 
 /// Plays until the window is closed. Whatever ends it, what was played is committed.
 pub fn run(event_loop: EventLoop<()>, client: Client, trace: bool) -> Result<()> {
@@ -43,7 +41,7 @@ pub fn run(event_loop: EventLoop<()>, client: Client, trace: bool) -> Result<()>
         client,
         clock: Clock::default(),
         shown: None,
-        canvas: Canvas::default(),
+        fonts: SystemFonts::default(),
         speaker,
         #[cfg(has_gamepad)]
         gamepads: gamepad::Gamepads::open(),
@@ -60,7 +58,7 @@ struct EventHandler {
     clock: Clock,
     trace: Option<Trace>,
     shown: Option<Shown>,
-    canvas: Canvas,
+    fonts: SystemFonts,
     speaker: Speaker,
     #[cfg(has_gamepad)]
     gamepads: gamepad::Gamepads,
@@ -68,29 +66,6 @@ struct EventHandler {
     /// Touchpad scrolling that does not yet add up to a whole row.
     scrolled: f64,
     outcome: Result<()>,
-}
-
-struct Shown {
-    window: Arc<Window>,
-    screen: Screen,
-    title: String,
-    /// The scale and fullscreen settings that were last applied to the window.
-    shape: (u32, bool),
-}
-
-/// Returns the window's size. A scale of 0 picks one less than the largest that fits, to leave room for the desktop.
-fn window_size(scale: u32, monitor: Option<MonitorHandle>) -> PhysicalSize<u32> {
-    let most = monitor.map_or(3, |it| {
-        (it.size().width / SIZE.0)
-            .min(it.size().height / SIZE.1)
-            .max(1)
-    });
-    let scale = match (scale, most) {
-        (0, 1 | 2) => most,
-        (0, _) => most - 1,
-        _ => scale.min(most),
-    };
-    PhysicalSize::new(SIZE.0 * scale, SIZE.1 * scale)
 }
 
 impl EventHandler {
@@ -121,27 +96,10 @@ impl EventHandler {
     }
 
     fn open_window(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
-        let (scale, fullscreen) = (self.client.settings.scale, self.client.settings.fullscreen);
-        let monitor =
-            (event_loop.primary_monitor()).or_else(|| event_loop.available_monitors().next());
-        let attributes = Window::default_attributes()
-            .with_title(self.client.app.title)
-            .with_inner_size(window_size(scale, monitor))
-            .with_fullscreen(fullscreen.then_some(Fullscreen::Borderless(None)))
-            .with_min_inner_size(PhysicalSize::new(SIZE.0, SIZE.1));
-        let window = Arc::new(
-            event_loop
-                .create_window(attributes)
-                .context("cannot open a window")?,
-        );
-        let screen = Screen::new(&window, self.client.app.name)?;
-        self.announce_screen(screen.name());
-        self.shown = Some(Shown {
-            window,
-            screen,
-            title: String::new(),
-            shape: (scale, fullscreen),
-        });
+        let shown = Shown::open(event_loop, &self.client)?;
+        self.announce_screen(shown.screen.name());
+        self.client.desktop = shown.desktop.clone();
+        self.shown = Some(shown);
         Ok(())
     }
 
@@ -153,24 +111,30 @@ impl EventHandler {
     }
 
     fn handle(&mut self, event_loop: &ActiveEventLoop, event: WindowEvent) -> Result<()> {
-        let client = &mut self.client;
+        let (client, Some(shown)) = (&mut self.client, &mut self.shown) else {
+            return Ok(());
+        };
         match event {
             WindowEvent::RedrawRequested => return self.redraw(),
             WindowEvent::CloseRequested => client.ask_to_quit()?,
             WindowEvent::Destroyed => event_loop.exit(),
-            WindowEvent::Resized(_) => {}
+            WindowEvent::Resized(size) => shown.shape.note_resize(size, &shown.window),
             // A window can be told that it lacks the focus before it has ever had it.
             WindowEvent::Focused(has_focus)
                 if std::mem::replace(&mut self.has_focus, has_focus) != has_focus =>
             {
+                shown.desktop.has_lost_focus.fetch_or(!has_focus, Relaxed);
                 client.set_focus(has_focus)?;
             }
-            WindowEvent::ModifiersChanged(keys) => client.set_shifted(keys.state().shift_key()),
+            WindowEvent::ModifiersChanged(keys) => {
+                client.set_modifiers(keyboard::modifiers(keys.state()))
+            }
+            WindowEvent::Ime(event) => keyboard::input_method(client, event)?,
             WindowEvent::KeyboardInput {
                 event,
                 is_synthetic: false,
                 ..
-            } => self.key(&event)?,
+            } => keyboard::key(client, &event)?,
             WindowEvent::MouseInput {
                 state,
                 button: button @ (MouseButton::Left | MouseButton::Right),
@@ -181,12 +145,13 @@ impl EventHandler {
                 } else {
                     Button::RightMouse
                 };
-                self.button(button, state.is_pressed())?;
+                match state.is_pressed() {
+                    true => client.press(button, "", false)?,
+                    false => client.release(button)?,
+                }
             }
             WindowEvent::CursorMoved { position, .. } => {
-                let size = self.shown.as_ref().map(|it| screen::inner_size(&it.window));
-                let size = size.transpose()?;
-                client.point(size.map(|size| screen::pixel_at(position, size)))?;
+                client.point(Some(shown.placement(client)?.pixel_at(position.into())))?;
             }
             WindowEvent::CursorLeft { .. } => client.point(None)?,
             WindowEvent::MouseWheel { delta, .. } => {
@@ -197,7 +162,7 @@ impl EventHandler {
                 client.scroll(self.scrolled as i32)?;
                 self.scrolled = self.scrolled.fract();
             }
-            WindowEvent::DroppedFile(path) => client.drop_file(path)?,
+            WindowEvent::DroppedFile(path) => client.drop_file(path),
             _ => return Ok(()),
         }
         // While ticks run, each one redraws, so a fast mouse must not add more frames.
@@ -207,41 +172,23 @@ impl EventHandler {
         Ok(())
     }
 
-    fn button(&mut self, button: Button, is_down: bool) -> Result<()> {
-        match is_down {
-            true => self.client.press(button, "", false),
-            false => self.client.release(button),
-        }
-    }
-
-    fn key(&mut self, event: &KeyEvent) -> Result<()> {
-        let PhysicalKey::Code(code) = event.physical_key else {
-            return Ok(());
-        };
-        if !event.state.is_pressed() {
-            return self.client.release(Button::Key(code));
-        }
-        if let Some(letter) = event.key_without_modifiers().to_text() {
-            self.client.settings.keys.learn(code, letter);
-        }
-        self.client.press(
-            Button::Key(code),
-            event.text.as_deref().unwrap_or_default(),
-            event.repeat,
-        )
-    }
-
     /// Polls the gamepads. They cannot wake the event loop, so this returns how soon to poll again.
     #[cfg(has_gamepad)]
     fn poll_gamepads(&mut self) -> Result<Option<Duration>> {
-        for (button, is_down) in self
+        for (button, change) in self
             .gamepads
-            .changes()
+            .changes(Instant::now())
             .into_iter()
             .filter(|_| self.has_focus)
-            .collect::<Vec<_>>()
         {
-            self.button(Button::Pad(button), is_down)?;
+            match change {
+                gamepad::Change::Released => self.client.release(Button::Pad(button))?,
+                _ => self.client.press(
+                    Button::Pad(button),
+                    "",
+                    change == gamepad::Change::Repeated,
+                )?,
+            }
             self.request_redraw();
         }
         let is_awaited = self.has_focus && self.gamepads.is_connected();
@@ -267,25 +214,7 @@ impl EventHandler {
         let Some(shown) = &mut self.shown else {
             return Ok(());
         };
-        let title = self.client.window_title();
-        if title != shown.title {
-            shown.window.set_title(&title);
-            shown.title = title;
-        }
-        let (scale, fullscreen) = (self.client.settings.scale, self.client.settings.fullscreen);
-        if std::mem::replace(&mut shown.shape, (scale, fullscreen)) != (scale, fullscreen) {
-            shown
-                .window
-                .set_fullscreen(fullscreen.then_some(Fullscreen::Borderless(None)));
-            if !fullscreen {
-                _ = shown
-                    .window
-                    .request_inner_size(window_size(scale, shown.window.current_monitor()));
-            }
-        }
-        self.client.draw(&mut self.canvas);
-        let size = screen::inner_size(&shown.window)?;
-        match shown.screen.present(&self.canvas, size)? {
+        match shown.redraw(&mut self.client)? {
             Frame::Done => return Ok(()),
             Frame::Skipped => {}
             Frame::Restarted => {
@@ -322,7 +251,7 @@ impl EventHandler {
     /// Runs the ticks that are due, and returns when to wake next.
     fn keep_time(&mut self) -> Result<ControlFlow> {
         let (for_gamepads, now) = (self.poll_gamepads()?, Instant::now());
-        let mut has_changed = self.client.poll();
+        let mut has_changed = self.client.poll()? | self.fonts.poll();
         self.trace();
         if !self.client.is_running() {
             self.clock.stop();
@@ -339,12 +268,10 @@ impl EventHandler {
         if has_changed {
             self.request_redraw();
         }
-        let pauses = self
-            .client
-            .is_busy()
-            .then_some(POLL)
+        let for_fonts = self.fonts.is_busy().then_some(FONT_POLL);
+        let pauses = [self.client.next_poll(), for_fonts, for_gamepads]
             .into_iter()
-            .chain(for_gamepads);
+            .flatten();
         let wake = pauses
             .map(|pause| now + pause)
             .chain(self.clock.next_tick())
@@ -355,6 +282,11 @@ impl EventHandler {
     /// Closes the save and stores the settings. It does not use the window, and can be repeated.
     fn close(&mut self) {
         let closed = self.client.close();
+        if let Some(Err(error)) = self.shown.as_mut().map(|it| it.shape.store()) {
+            self.client.app.note(format_args!(
+                "the window's size could not be kept: {error:#}"
+            ));
+        }
         if self.outcome.is_ok() {
             self.outcome = closed.context("the last moments of play could not be saved");
         }

@@ -3,6 +3,7 @@
 
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -13,6 +14,7 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::WindowId;
 
 use super::EventHandler;
+use crate::desktop::NoDesktop;
 
 /// How long after the first signal a second one ends the process. It cannot be at once, because a
 /// log-off sends SIGTERM and SIGHUP together.
@@ -111,5 +113,7 @@ impl ApplicationHandler for Handler {
         app.close();
         // The surface must be dropped while the display connection is still open.
         app.shown = None;
+        // This hands what was copied to the clipboard manager, if there is one.
+        app.client.desktop = Arc::new(NoDesktop);
     }
 }

@@ -17,7 +17,7 @@ const MIDDLE: i32 = Canvas::WIDTH / 2;
 
 pub fn draw(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
     let (x, y) = stage.camera.show(view.state.live().body.position(view.now));
-    let clear_of_prompt = if prompt(view).is_some() && !has_news(stage) {
+    let clear_of_prompt = if prompt(view).is_some() && !has_ribbon(stage) {
         22
     } else {
         0
@@ -48,10 +48,10 @@ pub fn draw(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
     }
 }
 
-/// Whether the ribbon is showing news of the Wilds, which a prompt must then avoid.
-pub fn has_news(stage: &Stage<'_>) -> bool {
+/// Whether the ribbon is showing, which a prompt must then avoid.
+pub fn has_ribbon(stage: &Stage<'_>) -> bool {
     stage
-        .age_of(|event| words::news(event).is_some())
+        .age_of(|event| headline(stage, event).is_some())
         .is_some_and(|age| age < RIBBON_TICKS)
 }
 

@@ -233,6 +233,11 @@ pub fn draw_logo(canvas: &mut Canvas, at: (i32, i32)) {
     draw_icon(canvas, at, "logo");
 }
 
+/// Draws the program's icon, which is 16 pixels square.
+pub fn draw_program_icon(canvas: &mut Canvas) {
+    draw_icon(canvas, (8, 8), "sunstone");
+}
+
 /// Draws an item's icon, centred on a point.
 pub fn draw_item(canvas: &mut Canvas, at: (i32, i32), item: Item) {
     let (name, tint) = match item {

@@ -54,10 +54,10 @@ fn tag<'a>(
         Ok(words) => (Some(stage.display.key("use", "E")), words),
         Err(remark) => (None, remark.to_owned()),
     };
-    // Put it above both the target and the miner, or below the miner while the news ribbon is showing.
+    // Put it above both the target and the miner, or below the miner while the ribbon is showing.
     let (x, y) = stage.camera.show(prompt.at.centre());
     let (_, miner) = stage.camera.show(view.state.live().body.position(view.now));
-    let top = if announcements::has_news(stage) {
+    let top = if announcements::has_ribbon(stage) {
         miner + 14
     } else {
         y.min(miner) - 38

@@ -139,7 +139,7 @@ impl AnyGame {
         match self.create(folder, seed, tuning) {
             Err(Error::AlreadyExists(_)) => self.open(folder),
             other => other,
-        }
+        }?()
     }
 }
 

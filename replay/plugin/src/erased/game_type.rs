@@ -1,8 +1,10 @@
 //! The type-erased operations that need only a game's `Game` implementation.
 
+use super::Resume;
 use std::marker::PhantomData;
 use std::ops::ControlFlow;
 use std::path::Path;
+use sunstone_store::OpenedSave;
 
 use anyhow::Result;
 use serde::Deserialize;
@@ -36,6 +38,10 @@ pub struct RecordType {
     pub json_type: JsonType,
     /// Returns a sample value of the variant with this index, as JSON.
     pub sample: fn(usize) -> Option<Value>,
+}
+
+fn resume<G: Game>(save: OpenedSave<G>) -> Resume {
+    Box::new(|| Ok(Box::new(save.resume()?)))
 }
 
 fn record_type<T: Data>(sort: Sort) -> RecordType {
@@ -89,13 +95,8 @@ pub trait GameType: Sync {
     fn migrate(&self, save: &Path) -> Result<AnyReceipt, Error>;
     fn in_memory(&self, seed: Seed, tuning: &AnyValue) -> Result<Box<dyn AnySession>, Error>;
     fn at_base(&self, state: &dyn AnyState, now: Tick) -> Result<Box<dyn AnySession>, Error>;
-    fn create(
-        &self,
-        folder: &Path,
-        seed: Seed,
-        tuning: &AnyValue,
-    ) -> Result<Box<dyn AnySession>, Error>;
-    fn open(&self, folder: &Path) -> Result<Box<dyn AnySession>, Error>;
+    fn create(&self, folder: &Path, seed: Seed, tuning: &AnyValue) -> Result<Resume, Error>;
+    fn open(&self, folder: &Path) -> Result<Resume, Error>;
     fn simulation(&self, state: &dyn AnyState) -> Box<dyn AnySimulation>;
     fn random_bot(&self) -> Box<dyn AnyBot>;
 }
@@ -199,21 +200,12 @@ impl<G: Game> GameType for TypeOf<G> {
         )?))
     }
 
-    fn create(
-        &self,
-        folder: &Path,
-        seed: Seed,
-        tuning: &AnyValue,
-    ) -> Result<Box<dyn AnySession>, Error> {
-        Ok(Box::new(Session::<G>::create(
-            folder,
-            seed,
-            tuning.get::<G::Tuning>().clone(),
-        )?))
+    fn create(&self, folder: &Path, seed: Seed, tuning: &AnyValue) -> Result<Resume, Error> {
+        OpenedSave::<G>::create(folder, seed, tuning.get::<G::Tuning>().clone()).map(resume)
     }
 
-    fn open(&self, folder: &Path) -> Result<Box<dyn AnySession>, Error> {
-        Ok(Box::new(Session::<G>::open(folder)?))
+    fn open(&self, folder: &Path) -> Result<Resume, Error> {
+        OpenedSave::<G>::open(folder).map(resume)
     }
 
     fn simulation(&self, state: &dyn AnyState) -> Box<dyn AnySimulation> {

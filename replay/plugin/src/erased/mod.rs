@@ -17,7 +17,7 @@ pub use self::game::{AnyGame, Games};
 pub(crate) use self::game_type::TypeOf;
 pub use self::game_type::{GameType, JsonTypes, RecordType, StepValues};
 pub(crate) use self::playing::BotOf;
-pub use self::playing::{AnyBot, AnySession, AnySimulation, Subscription};
+pub use self::playing::{AnyBot, AnySession, AnySimulation, Resume, Subscription};
 pub(crate) use self::renderer::RendererOf;
 pub use self::renderer::{AnyRenderer, RendererType, Subject};
 pub use self::replay::{

@@ -4,12 +4,15 @@ use std::any::Any;
 use std::marker::PhantomData;
 
 use sunstone_engine::{Bot, Cause, Fault, Game, Simulation, State, Step, Tick};
-use sunstone_store::{Archive, Crash, Error, Mark, SaveStatus, Session};
+use sunstone_store::{Archive, Crash, Error, Later, Mark, SaveStatus, Session};
 
 use super::{AnyState, AnyStep, AnyValue, typed};
 
 /// Returns the next step that has been acknowledged, if there is one yet.
 pub type Subscription = Box<dyn FnMut() -> Option<Box<dyn AnyStep>>>;
+
+/// A type-erased `OpenedSave`. Calling it starts the session.
+pub type Resume = Later<Box<dyn AnySession>>;
 
 /// A type-erased [`Session`].
 pub trait AnySession: Any {
@@ -26,7 +29,9 @@ pub trait AnySession: Any {
     fn subscribe(&mut self) -> Subscription;
     fn bookmark(&mut self, label: &str) -> Result<(), Error>;
     fn flush(&mut self) -> Result<(), Error>;
-    fn archive(&mut self) -> Result<Archive, Error>;
+    fn flush_later(&self) -> Later<()>;
+    fn close_later(&mut self) -> Later<()>;
+    fn archive_later(&self) -> Later<Archive>;
     fn into_archive(self: Box<Self>) -> Result<Archive, Error>;
     fn close(self: Box<Self>) -> Result<SaveStatus, Error>;
 }
@@ -86,8 +91,16 @@ impl<G: Game> AnySession for Session<G> {
         self.flush()
     }
 
-    fn archive(&mut self) -> Result<Archive, Error> {
-        self.archive()
+    fn flush_later(&self) -> Later<()> {
+        self.flush_later()
+    }
+
+    fn close_later(&mut self) -> Later<()> {
+        self.close_later()
+    }
+
+    fn archive_later(&self) -> Later<Archive> {
+        self.archive_later()
     }
 
     fn into_archive(self: Box<Self>) -> Result<Archive, Error> {

@@ -31,7 +31,7 @@ pub struct Args {
     #[arg(long)]
     game: Option<String>,
     /// For a new save: a number, 0x hex, or any text [default: 1]
-    #[arg(long)]
+    #[arg(long, allow_negative_numbers = true, value_parser = Seed::from_typed)]
     seed: Option<Seed>,
     /// Game minutes to play, such as 90 or 0.5
     #[arg(long, default_value = "10")]

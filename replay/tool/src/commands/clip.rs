@@ -33,11 +33,12 @@ const UNCHANGED: u8 = 255;
 )]
 pub struct Args {
     /// A save folder or a .sunlog bundle
+    #[arg(value_parser = crate::commands::save_argument())]
     save: PathBuf,
-    /// A tick number or h:mm:ss [default: ten seconds before --to]
+    /// A time, such as 1:30, 90s or a tick number [default: ten seconds before --to]
     #[arg(long, value_name = "TIME")]
     from: Option<Tick>,
-    /// A tick number or h:mm:ss [default: the end]
+    /// A time, such as 1:30, 90s or a tick number [default: the end]
     #[arg(long, value_name = "TIME")]
     to: Option<Tick>,
     /// Where to write it

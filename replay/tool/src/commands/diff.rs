@@ -23,10 +23,12 @@ const FIELDS_SHOWN: usize = 40;
 Example: sunstone-replay diff my-save from-laptop.sunlog")]
 pub struct Args {
     /// A save folder or a .sunlog bundle
+    #[arg(value_parser = crate::commands::save_argument())]
     a: PathBuf,
     /// Another
+    #[arg(value_parser = crate::commands::save_argument())]
     b: PathBuf,
-    /// Compare both as they were at this tick or h:mm:ss [default: each at its end]
+    /// Compare both as they were at this time [default: each at its end]
     #[arg(long, value_name = "TIME")]
     at: Option<Tick>,
     /// List every field that differs, and not only the first 40

@@ -26,6 +26,7 @@ const FOLLOW_INTERVAL: Duration = Duration::from_millis(250);
   sunstone-replay events my-save --inputs --when '.record == \"refusal\"'", condition::HELP))]
 pub struct Args {
     /// A save folder or a .sunlog bundle
+    #[arg(value_parser = crate::commands::save_argument())]
     save: PathBuf,
     /// Only these kinds, with commas between them
     #[arg(long, value_delimiter = ',')]

@@ -16,11 +16,12 @@ use crate::output::{Output, Verdict};
   sunstone-replay export my-save --from 9:58:00 --out last-minutes.sunlog")]
 pub struct Args {
     /// A save folder or a .sunlog bundle
+    #[arg(value_parser = crate::commands::save_argument())]
     save: PathBuf,
     /// The bundle to make. It must not exist yet
     #[arg(long, value_name = "FILE.sunlog")]
     out: PathBuf,
-    /// Start at this tick or h:mm:ss, with a base in place of all that came before
+    /// Start at this time, with a base in place of all that came before
     #[arg(long, value_name = "TIME")]
     from: Option<Tick>,
 }

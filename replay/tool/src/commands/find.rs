@@ -22,6 +22,7 @@ use crate::records::{self, RecordWithState, describe_line};
   sunstone-replay find my-save --when '.kind == \"KIND\" and .tick > 3600'", condition::HELP))]
 pub struct Args {
     /// A save folder or a .sunlog bundle
+    #[arg(value_parser = crate::commands::save_argument())]
     save: PathBuf,
     /// What to look for
     #[arg(long, value_name = "CONDITION")]

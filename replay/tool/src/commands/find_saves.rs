@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use sunstone_plugin::locate;
 
 use sunstone_store::is_save_folder;
 
@@ -22,6 +23,11 @@ pub struct Found {
 pub fn find_saves(arguments: &[PathBuf]) -> Found {
     let mut found = Found::default();
     for argument in arguments {
+        if let Some(save) = locate::save_around(argument) {
+            super::note_meant(argument, &save);
+            found.saves.push(save);
+            continue;
+        }
         let before = found.saves.len();
         found.searched.clear();
         if argument.is_dir() && !is_save_folder(argument) {

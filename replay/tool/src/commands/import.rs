@@ -14,7 +14,7 @@ use crate::output::{self, Output, Verdict};
 #[command(after_help = "Example: sunstone-replay import from-laptop.sunlog --out my-save")]
 pub struct Args {
     /// A .sunlog bundle, or another save folder
-    #[arg(value_name = "FILE.sunlog")]
+    #[arg(value_name = "FILE.sunlog", value_parser = super::save_argument())]
     bundle: PathBuf,
     /// A save folder: a new one, or the one that the bundle came from
     #[arg(long, value_name = "DIR")]

@@ -16,6 +16,7 @@ use crate::output::{Output, Verdict};
 #[command(after_help = "Example: sunstone-replay info my-save")]
 pub struct Args {
     /// A save folder or a .sunlog bundle
+    #[arg(value_parser = crate::commands::save_argument())]
     save: PathBuf,
 }
 

@@ -24,7 +24,9 @@ pub mod shrink;
 pub mod state;
 pub mod verify;
 
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use std::path::{Path, PathBuf};
+use sunstone_plugin::locate;
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
@@ -39,8 +41,9 @@ use crate::output;
 #[derive(clap::Args)]
 pub struct At {
     /// A save folder or a .sunlog bundle
+    #[arg(value_parser = save_argument())]
     save: PathBuf,
-    /// A tick number or h:mm:ss [default: the end]
+    /// A time, such as 1:30, 90s or a tick number [default: the end]
     #[arg(long, value_name = "TIME")]
     at: Option<Tick>,
 }
@@ -56,10 +59,10 @@ impl At {
 /// A stretch of a save.
 #[derive(clap::Args)]
 pub struct Span {
-    /// Only from this tick or h:mm:ss on
+    /// Only from this time on
     #[arg(long, value_name = "TIME")]
     from: Option<Tick>,
-    /// Only up to and including this tick or h:mm:ss
+    /// Only up to and including this time
     #[arg(long, value_name = "TIME")]
     to: Option<Tick>,
 }
@@ -86,6 +89,21 @@ enum RulesVersion {
     Recorded,
     /// This build's
     Latest,
+}
+
+/// Parses a `SAVE` argument. A part of a save stands for the save, and so does a folder that holds just one.
+pub fn save_argument() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| {
+        let save = locate::meant_save(&path)?;
+        if save != path {
+            note_meant(&path, &save);
+        }
+        anyhow::Ok(save)
+    })
+}
+
+fn note_meant(path: &Path, save: &Path) {
+    output::note(format_args!("{path:?} is taken to mean the save {save:?}"));
 }
 
 /// Opens a save, with a progress bar that follows whatever then reads it.

@@ -16,6 +16,7 @@ use crate::output::{self, Output, Verdict};
 #[command(after_help = "Example: sunstone-replay repair my-save --out my-save-repaired")]
 pub struct Args {
     /// A save folder or a .sunlog bundle, which is left as it is
+    #[arg(value_parser = crate::commands::save_argument())]
     save: PathBuf,
     /// A new save folder or .sunlog bundle
     #[arg(long, value_name = "SAVE")]

@@ -28,6 +28,7 @@ Examples:
   sunstone-replay shrink my-save --when '.live.FIELD > 1000' --out bug", condition::HELP))]
 pub struct Args {
     /// A save folder or a .sunlog bundle
+    #[arg(value_parser = crate::commands::save_argument())]
     save: PathBuf,
     /// The fault [default: the first panic or broken invariant]
     #[arg(long, value_name = "CONDITION")]

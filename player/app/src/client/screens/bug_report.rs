@@ -5,21 +5,20 @@ use sunstone_canvas::{Colour, Font, Rect};
 use super::Command;
 use crate::client::bug_reports::Screenshot;
 use crate::ui::Ui;
+use crate::ui::text_field::TextField;
 
-const LONGEST_NOTE: usize = 500;
-
-pub fn run(note: &mut String, screenshot: &Screenshot, ui: &mut Ui<'_>) -> Option<Command> {
+pub fn run(note: &mut TextField, screenshot: &Screenshot, ui: &mut Ui<'_>) -> Option<Command> {
     let room = ui.board(Rect::centred(360, 190), "Report a bug");
     let area = Rect::new(room.x, room.y + 14, room.width, 8 + 5 * Font::LINE);
     let hint = "Type here. What did you expect, and what happened?";
-    let is_typed = ui.field(("What went wrong?", hint), note, LONGEST_NOTE, area, 0);
+    let is_typed = ui.field(("What went wrong?", hint), note, area, 0);
     let words = "The report is one file, with this game, a screenshot, your display settings and the \
                  version. Your name and folders are not in it, and nothing is sent.";
     ui.canvas
         .paragraph(room.x, area.bottom() + 3, room.width, words, Colour::MUTED);
     let button = Rect::new(room.x, room.bottom() - 21, room.width, 21);
     if ui.button("Write the report", button, 1) || is_typed {
-        return Some(Command::Report(note.clone(), screenshot.clone()));
+        return Some(Command::Report(note.text().to_owned(), screenshot.clone()));
     }
-    ui.footer(room, &[]).then_some(Command::Close)
+    ui.form_footer(room).then_some(Command::Close)
 }

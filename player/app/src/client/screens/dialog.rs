@@ -6,7 +6,7 @@ use super::Command;
 use crate::ui::{Gesture, Ui};
 
 const WIDTH: i32 = 340;
-const MOST_LINES: usize = 14;
+const MOST_LINES: usize = 17;
 
 pub struct Dialog {
     pub title: String,
@@ -25,7 +25,10 @@ impl Dialog {
 
     pub fn run(&self, ui: &mut Ui<'_>) -> Option<Command> {
         let mut lines = Font::Body.wrap(&self.words, WIDTH - 24);
-        lines.truncate(MOST_LINES);
+        if lines.len() > MOST_LINES {
+            lines.truncate(MOST_LINES - 1);
+            lines.push("…".to_owned());
+        }
         let area = Rect::centred(WIDTH, 68 + Font::LINE * lines.len() as i32);
         let room = ui.board(area, &self.title);
         ui.canvas

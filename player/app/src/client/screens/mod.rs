@@ -4,10 +4,11 @@ pub mod backdrop;
 mod bug_report;
 pub mod bundles;
 pub mod dialog;
+mod go_to;
 pub mod history;
-pub mod importing;
-mod name_entry;
-mod options;
+pub mod keyboard;
+pub mod name_entry;
+pub mod options;
 mod pause;
 pub mod slots;
 pub mod title;
@@ -16,21 +17,22 @@ use std::path::PathBuf;
 
 use sunstone_engine::{Seed, Tick};
 
-use self::bundles::Bundles;
+use self::bundles::{Bundles, Purpose};
 use self::dialog::Dialog;
 use self::history::History;
-use self::importing::Importing;
+use self::keyboard::Keyboard;
+use self::options::Options;
 use self::slots::Slots;
 use super::bug_reports::Screenshot;
 use super::viewer::Viewer;
 use crate::App;
-use crate::controls::Action;
 use crate::games::AppGame;
 use crate::open_game::OpenGame;
 use crate::play::{GameScreen, HeldInput, Question, ScreenChoice};
 use crate::save_library::Slot;
 use crate::settings::Settings;
-use crate::ui::{Gesture, Ui};
+use crate::ui::text_field::TextField;
+use crate::ui::{Focus, Gesture, Ui};
 use sunstone_plugin::erased::AnyValue;
 
 pub enum Screen {
@@ -41,24 +43,24 @@ pub enum Screen {
     Slot(Slot),
     NewGame {
         game: &'static AppGame,
-        name: String,
-        seed: String,
+        /// The name and the seed.
+        fields: Box<[TextField; 2]>,
     },
     Rename {
         slot: Slot,
-        name: String,
+        name: TextField,
     },
-    Import(Bundles),
-    Importing(Importing),
-    Replays(Bundles),
+    Keyboard(Keyboard),
+    Bundles(Bundles),
     Viewer(Box<Viewer>),
+    /// Asks for a time for the viewer under it.
+    GoTo(TextField),
     Report {
-        note: String,
+        note: TextField,
         screenshot: Screenshot,
     },
     History(History),
-    /// Holds the action that is waiting for a new key, if any.
-    Settings(Option<Action>),
+    Settings(Options),
     Dialog(Dialog),
     Pause,
     /// The world and the HUD with nothing over them.
@@ -85,20 +87,29 @@ pub enum Command {
     Delete(Slot),
     Undelete,
     Export(Slot),
-    ShowImport,
+    /// `None` means the game that is being played.
+    CopySeed(Option<Slot>),
+    ShowBundles(Purpose),
+    /// Opens the system's file dialog.
+    ChooseFile(Purpose),
     Import(PathBuf),
     /// Imports a bundle as a new save with this name.
     AddSave(PathBuf, String),
     Dropped(PathBuf),
-    ShowReplays,
     /// Opens a save folder or a bundle in the viewer.
     Watch(PathBuf),
+    ShowGoTo,
+    GoTo(Tick),
     ShowReport,
     Report(String, Screenshot),
     /// Shows a save's history. `None` means the game that is being played.
     ShowHistory(Option<Slot>),
     Branch(Slot, Tick),
     ShowSettings,
+    ShowSettingsProblems,
+    /// Closes the on-screen keyboard.
+    FinishTyping,
+    CancelTask,
     Send(AnyValue),
     Confirm(Question, AnyValue),
     /// Closes the screen, and calls the controller's `retreat`.
@@ -122,9 +133,10 @@ impl Screen {
             Self::Slot(_) => "save",
             Self::NewGame { .. } => "new_game",
             Self::Rename { .. } => "rename",
-            Self::Import(_) => "import",
-            Self::Importing(_) => "importing",
-            Self::Replays(_) => "replays",
+            Self::Keyboard(_) => "keyboard",
+            Self::Bundles(it) if it.purpose == Purpose::Import => "import",
+            Self::Bundles(_) => "replays",
+            Self::GoTo(_) => "go_to",
             Self::Viewer(_) => "viewer",
             Self::Report { .. } => "report",
             Self::History(_) => "history",
@@ -140,44 +152,58 @@ impl Screen {
     pub fn takes_text(&self) -> bool {
         matches!(
             self,
-            Self::NewGame { .. } | Self::Rename { .. } | Self::Report { .. }
+            Self::NewGame { .. }
+                | Self::Rename { .. }
+                | Self::Report { .. }
+                | Self::Keyboard(_)
+                | Self::GoTo(_)
         )
+    }
+
+    /// Returns the field that typing goes to. A screen's fields are its first spots.
+    pub fn field(&mut self, focus: &Focus) -> Option<&mut TextField> {
+        match self {
+            Self::NewGame { game, fields } => {
+                fields[..1 + usize::from(game.info.asks_for_seed)].get_mut(focus.index)
+            }
+            Self::Rename { name: field, .. }
+            | Self::Report { note: field, .. }
+            | Self::GoTo(field) => (focus.index == 0).then_some(field),
+            Self::Keyboard(keyboard) => Some(&mut keyboard.field),
+            _ => None,
+        }
     }
 
     /// Collects the results of background reading, and returns whether more are to come.
     pub fn poll(&mut self) -> bool {
         match self {
             Self::Slots(slots) => slots.poll(),
-            Self::History(history) => history.poll(),
             Self::Viewer(viewer) => viewer.poll(),
-            Self::Importing(_) => true,
             _ => false,
         }
     }
 
+    /// `problems` counts what is wrong with the settings file.
     pub fn run(
         &mut self,
         app: &'static App,
         play: Option<&mut OpenGame>,
-        settings: &mut Settings,
+        (settings, problems): (&mut Settings, usize),
         ui: &mut Ui<'_>,
     ) -> Option<Command> {
         match self {
             Self::Title(latest) => title::run(app, latest.as_ref(), ui),
             Self::Slots(slots) => slots.run(app, ui),
             Self::Slot(slot) => slots::actions(slot, ui),
-            Self::NewGame { game, name, seed } => name_entry::new_game(app, game, name, seed, ui),
+            Self::NewGame { game, fields } => name_entry::new_game(app, game, fields, ui),
             Self::Rename { slot, name } => name_entry::rename(slot, name, ui),
-            Self::Import(bundles) => bundles.run("Import", Command::Import, ui),
-            Self::Importing(importing) => {
-                importing.draw(ui);
-                None
-            }
-            Self::Replays(bundles) => bundles.run("Replays", Command::Watch, ui),
+            Self::Keyboard(keyboard) => keyboard.run(ui),
+            Self::Bundles(bundles) => bundles.run(ui),
+            Self::GoTo(time) => go_to::run(time, ui),
             Self::Viewer(viewer) => viewer.run(ui),
             Self::Report { note, screenshot } => bug_report::run(note, screenshot, ui),
             Self::History(history) => history.run(ui),
-            Self::Settings(waiting) => options::run(app, settings, waiting, ui),
+            Self::Settings(options) => options.run(app, settings, problems, ui),
             Self::Dialog(dialog) => dialog.run(ui),
             Self::Pause => pause::run(play?, ui),
             Self::Frozen => {

@@ -1,18 +1,21 @@
 //! The screens with text entry: starting a new game, and naming a save.
 
 use sunstone_canvas::{Colour, Rect};
+use sunstone_engine::Seed;
 
 use super::Command;
 use crate::App;
 use crate::games::AppGame;
-use crate::save_library::{LONGEST_NAME, Slot};
+use crate::save_library::Slot;
 use crate::ui::Ui;
+use crate::ui::text_field::TextField;
+
+pub const LONGEST_SEED: usize = 500;
 
 pub fn new_game(
     app: &App,
     game: &'static AppGame,
-    name: &mut String,
-    seed: &mut String,
+    [name, seed]: &mut [TextField; 2],
     ui: &mut Ui<'_>,
 ) -> Option<Command> {
     let (usual_name, [words, start]) = (game.info.usual_save_name, game.info.new_game);
@@ -26,8 +29,8 @@ pub fn new_game(
         &game.new_game_label(is_first),
     );
     let line = |y| Rect::new(room.x, room.y + y, room.width, 19);
-    let is_named = ui.field(("Name", usual_name), name, LONGEST_NAME, line(14), 0);
-    let is_seeded = seed_height > 0 && ui.field(("Seed", "A surprise"), seed, 64, line(52), 1);
+    let is_named = ui.field(("Name", usual_name), name, line(14), 0);
+    let is_seeded = seed_height > 0 && ui.field(("Seed", "A surprise"), seed, line(52), 1);
     ui.canvas.paragraph(
         room.x,
         room.y + 38 + seed_height,
@@ -47,24 +50,24 @@ pub fn new_game(
     {
         return Some(Command::Create {
             game,
-            name: if name.trim().is_empty() {
+            name: if name.text().trim().is_empty() {
                 usual_name
             } else {
-                name
+                name.text()
             }
             .to_owned(),
-            seed: Some(seed.trim())
+            seed: Some(seed.text().trim())
                 .filter(|it| !it.is_empty())
-                .and_then(|it| it.parse().ok()),
+                .and_then(|it| Seed::from_typed(it).ok()),
         });
     }
-    ui.footer(room, &[]).then_some(Command::Close)
+    ui.form_footer(room).then_some(Command::Close)
 }
 
-pub fn rename(slot: &Slot, name: &mut String, ui: &mut Ui<'_>) -> Option<Command> {
+pub fn rename(slot: &Slot, name: &mut TextField, ui: &mut Ui<'_>) -> Option<Command> {
     let room = ui.board(Rect::centred(260, 118), "Rename");
     let line = |y| Rect::new(room.x, room.y + y, room.width, 19);
-    let is_named = ui.field(("Name", ""), name, LONGEST_NAME, line(14), 0);
+    let is_named = ui.field(("Name", ""), name, line(14), 0);
     if ui.button(
         "Keep this name",
         Rect {
@@ -74,7 +77,7 @@ pub fn rename(slot: &Slot, name: &mut String, ui: &mut Ui<'_>) -> Option<Command
         1,
     ) || is_named
     {
-        return Some(Command::Rename(slot.clone(), name.clone()));
+        return Some(Command::Rename(slot.clone(), name.text().to_owned()));
     }
-    ui.footer(room, &[]).then_some(Command::Close)
+    ui.form_footer(room).then_some(Command::Close)
 }

@@ -1,5 +1,6 @@
 //! The settings screen.
 
+use sunstone_canvas::scaling::Scaling;
 use sunstone_canvas::{Colour, Font, Rect};
 
 use super::Command;
@@ -8,38 +9,63 @@ use crate::controls::Action;
 use crate::settings::{LARGEST_SCALE, Settings};
 use crate::ui::{Gesture, Ui};
 
-/// `waiting` is the action that the next key will be bound to.
-pub fn run(
-    app: &App,
-    settings: &mut Settings,
-    waiting: &mut Option<Action>,
-    ui: &mut Ui<'_>,
-) -> Option<Command> {
-    let area = Rect::centred(320, 250);
-    let room = ui.board(area, "Settings");
-    if waiting.is_some()
-        && ui
-            .gesture
-            .take()
-            .is_some_and(|it| it != Gesture::Point && it != Gesture::Release)
-    {
-        *waiting = None;
+#[derive(Default)]
+pub struct Options {
+    /// The action that the next key will be bound to.
+    pub waiting: Option<Action>,
+}
+
+impl Options {
+    pub fn run(
+        &mut self,
+        app: &App,
+        settings: &mut Settings,
+        problems: usize,
+        ui: &mut Ui<'_>,
+    ) -> Option<Command> {
+        let waiting = &mut self.waiting;
+        let area = Rect::centred(340, 256);
+        let room = ui.board(area, "Settings");
+        if waiting.is_some()
+            && ui
+                .gesture
+                .take()
+                .is_some_and(|it| it != Gesture::Point && it != Gesture::Release)
+        {
+            *waiting = None;
+        }
+        let turns = ui.focus.tab == 1;
+        ui.tabs(
+            &["Sound and picture", "Keys"],
+            (room.right(), area.y + 8),
+            turns,
+        );
+        match ui.focus.tab {
+            0 => general(app, settings, room, ui),
+            _ => keys(app, settings, waiting, room, ui),
+        }
+        let first = if turns {
+            "Back to the usual keys"
+        } else {
+            "Change the keys"
+        };
+        let labels = &[first, "Problems in the file"][..1 + problems.min(1)];
+        match ui.buttons(
+            labels,
+            Rect::new(room.x, room.bottom() - 24, room.width, 21),
+            1_000,
+        ) {
+            Some("Change the keys") => (ui.focus.tab, ui.focus.index) = (1, 0),
+            Some("Back to the usual keys") => settings.keys.reset(),
+            Some(_) => return Some(Command::ShowSettingsProblems),
+            None => {}
+        }
+        let keys = [(
+            Action::USE,
+            if turns { "Choose a new key" } else { "Change" },
+        )];
+        ui.footer(room, &keys).then_some(Command::Close)
     }
-    let turns = ui.focus.tab == 1;
-    ui.tabs(
-        &["Sound and picture", "Keys"],
-        (room.right(), area.y + 8),
-        turns,
-    );
-    match ui.focus.tab {
-        0 => general(app, settings, room, ui),
-        _ => keys(app, settings, waiting, room, ui),
-    }
-    let keys = [(
-        Action::USE,
-        if turns { "Choose a new key" } else { "Change" },
-    )];
-    ui.footer(room, &keys).then_some(Command::Close)
 }
 
 fn general(app: &App, settings: &mut Settings, room: Rect, ui: &mut Ui<'_>) {
@@ -49,7 +75,7 @@ fn general(app: &App, settings: &mut Settings, room: Rect, ui: &mut Ui<'_>) {
         ui.stepper(
             label,
             value,
-            Rect::new(room.x, room.y + 2 + line * 18, room.width, 17),
+            Rect::new(room.x, room.y + 2 + line * 17, room.width, 17),
             line,
         )
     };
@@ -72,6 +98,14 @@ fn general(app: &App, settings: &mut Settings, room: Rect, ui: &mut Ui<'_>) {
     settings.scale = (settings.scale.cast_signed() + steps)
         .rem_euclid(LARGEST_SCALE.cast_signed() + 1)
         .cast_unsigned();
+    let is_whole = settings.scaling == Scaling::Whole;
+    if step("Picture", if is_whole { "Whole pixels" } else { "Fill" }) != 0 {
+        settings.scaling = if is_whole {
+            Scaling::Fill
+        } else {
+            Scaling::Whole
+        };
+    }
     let has_hints = app.games.iter().any(|it| it.info.has_hints);
     let switches = [
         Some(("Fullscreen", &mut settings.fullscreen)),
@@ -87,18 +121,8 @@ fn general(app: &App, settings: &mut Settings, room: Rect, ui: &mut Ui<'_>) {
         let steps = step(choice.label, choice.values[chosen].1);
         if steps != 0 {
             let next = (chosen as i32 + steps).rem_euclid(choice.values.len() as i32);
-            settings.choices.insert(
-                choice.name.to_owned(),
-                choice.values[next as usize].0.into(),
-            );
+            settings.choose(choice, next as usize);
         }
-    }
-    if ui.button(
-        "Change the keys",
-        Rect::new(room.x, room.bottom() - 26, room.width, 21),
-        20,
-    ) {
-        (ui.focus.tab, ui.focus.index) = (1, 0);
     }
 }
 
@@ -110,7 +134,8 @@ fn keys(
     ui: &mut Ui<'_>,
 ) {
     // Escape cannot be rebound, so that the player can always leave a screen.
-    let mut actions = app.actions();
+    let mut actions = app.key_table();
+    let clashes = settings.keys.clashes(&app.key_groups());
     actions.retain(|it| *it != Action::PAUSE);
     let label = |it: &Action| match it.offset() {
         Some(_) => format!("{} {}", app.games[0].info.steering, it.name()),
@@ -134,18 +159,27 @@ fn keys(
             .iter()
             .take(2)
             .map(|&code| settings.keys.label_of(code));
-        caps.fold(area.x + 160, |x, label| {
+        let x = caps.fold(area.x + 160, |x, label| {
             x + canvas.key_cap(x, y, &label) + 4
         });
+        let rival = clashes.iter().find_map(|it| match action.name() {
+            name if name == it.winner.name() => Some(it.loser),
+            name => (name == it.loser.name()).then_some(it.winner),
+        });
+        let warning = match rival {
+            Some(rival) => format!("Clash: {}", label(&rival)),
+            None if settings.keys.of(action).is_empty() => "No key".to_owned(),
+            None => String::new(),
+        };
+        canvas.text(
+            x,
+            y,
+            &Font::Body.fit(&warning, area.right() - x - 3),
+            Font::Body,
+            Colour::AMBER,
+        );
         if response.is_chosen {
             *waiting = Some(action);
         }
     });
-    if ui.button(
-        "Back to the usual keys",
-        Rect::new(room.x, room.bottom() - 26, room.width, 21),
-        100,
-    ) {
-        settings.keys.reset();
-    }
 }

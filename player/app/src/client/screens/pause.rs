@@ -4,7 +4,7 @@ use sunstone_canvas::{Colour, Font, Rect};
 
 use super::{Command, Exit};
 use crate::client::overlay::draw_saved;
-use crate::controls::Action;
+use crate::controls::{Action, Button};
 use crate::open_game::OpenGame;
 use crate::ui::Ui;
 
@@ -28,7 +28,17 @@ pub fn run(play: &OpenGame, ui: &mut Ui<'_>) -> Option<Command> {
         Some(("Quit", Command::Leave(Exit::Quit))),
     ];
     let first = Rect::new(room.x, room.y + 2, 126, 21);
-    let chosen = ui.column(choices.into_iter().flatten(), first);
+    let mut chosen = ui.column(choices.into_iter().flatten(), first);
+
+    let copy = Rect::new(
+        room.x + Font::Body.width(&summary.footnote) + 6,
+        room.bottom() + 4,
+        34,
+        15,
+    );
+    if play.game.info.asks_for_seed && ui.button("Copy", copy, 100) {
+        chosen = Some(Command::CopySeed(None));
+    }
 
     let x = room.x + 142;
     let steering = [Action::UP, Action::LEFT, Action::DOWN, Action::RIGHT];
@@ -42,11 +52,26 @@ pub fn run(play: &OpenGame, ui: &mut Ui<'_>) -> Option<Command> {
         Font::Body,
         Colour::CREAM,
     );
-    let bound = summary.keys.iter().map(|it| (ui.key(it.0), it.1));
-    let fixed = [("F7", "Bookmark this moment"), ("F8", "Report a bug")];
-    let keys: Vec<_> = bound
-        .chain(fixed.map(|(key, words)| (key.to_owned(), words)))
-        .collect();
+    // A key that a clash has given to another action is not listed.
+    let label = |action: Action| match ui.keys.of(action).first() {
+        Some(&code)
+            if !ui.is_on_pad
+                && ui
+                    .keys
+                    .action(Button::Key(code), &play.actions())
+                    .map(Action::name)
+                    != Some(action.name()) =>
+        {
+            "-".to_owned()
+        }
+        _ => ui.key(action),
+    };
+    let common = [Action::BOOKMARK, Action::REPORT].map(|it| (it, it.words()));
+    let listed = summary
+        .keys
+        .iter()
+        .chain(common.iter().filter(|_| !ui.is_on_pad));
+    let keys: Vec<_> = listed.map(|it| (label(it.0), it.1)).collect();
     for ((key, words), row) in keys.into_iter().zip(1..) {
         let y = room.y + 2 + row * 15;
         let width = ui.canvas.key_cap(x, y, &key);

@@ -1,6 +1,5 @@
 //! The list of saves, each with a thumbnail of where play stopped, and the menu for one save.
 
-use crate::games::AppGame;
 use std::path::Path;
 use std::time::SystemTime;
 
@@ -10,8 +9,10 @@ use sunstone_plugin::erased::Subject;
 use sunstone_store::Archive;
 
 use super::Command;
+use super::bundles::Purpose;
 use crate::client::job::Job;
 use crate::controls::Action;
+use crate::games::AppGame;
 use crate::save_library::{SaveLibrary, Slot};
 use crate::ui::{Ui, draw_icon};
 use crate::{App, open_game};
@@ -80,8 +81,32 @@ fn ago(time: SystemTime) -> String {
     }
 }
 
-pub struct Slots {
+/// What the list shows. Reading it waits for the disk.
+pub struct Listing {
     slots: Vec<Slot>,
+    /// What lies among the saves, and can be imported.
+    strays: Vec<Slot>,
+    deleted: Option<String>,
+}
+
+impl Listing {
+    pub fn of(library: &SaveLibrary) -> Self {
+        Self {
+            slots: library.slots(),
+            strays: library.strays().iter().map(|it| Slot::at(it)).collect(),
+            deleted: library.last_deleted().map(|it| it.name),
+        }
+    }
+
+    pub fn latest(&self) -> Option<Slot> {
+        self.slots.first().cloned()
+    }
+}
+
+pub struct Slots {
+    /// The saves, and from `first_stray` on the strays.
+    slots: Vec<Slot>,
+    first_stray: usize,
     /// The cards that have been loaded so far, in the order of the slots.
     cards: Vec<Result<Card>>,
     reading: Job<Result<Card>>,
@@ -89,18 +114,47 @@ pub struct Slots {
 }
 
 impl Slots {
-    pub fn of(library: &SaveLibrary) -> Self {
-        let slots = library.slots();
-        let (app, to_read) = (library.app, slots.clone());
+    pub fn new(app: &'static App, listing: Listing) -> Self {
+        let (first_stray, slots) = (
+            listing.slots.len(),
+            [listing.slots, listing.strays].concat(),
+        );
+        let to_read = slots.clone();
         Self {
             slots,
+            first_stray,
             cards: Vec::new(),
             reading: Job::start(move |to| {
                 _ = to_read
                     .iter()
                     .try_for_each(|it| to.send(Card::read(app, &it.folder)).ok())
             }),
-            deleted: library.last_deleted().map(|it| it.name),
+            deleted: listing.deleted,
+        }
+    }
+
+    /// Returns what sets a row apart: that it is not imported, or its folder if another save has the same name.
+    fn aside(&self, index: usize) -> (String, Colour) {
+        let slot = &self.slots[index];
+        let namesakes = self.slots[..self.first_stray]
+            .iter()
+            .filter(|it| it.name == slot.name);
+        match namesakes.count() {
+            _ if matches!(self.cards.get(index), Some(Err(_))) && index >= self.first_stray => {
+                (String::new(), Colour::MUTED)
+            }
+            _ if index >= self.first_stray => ("Choose to import".to_owned(), Colour::AMBER),
+            1 => (String::new(), Colour::MUTED),
+            _ => (
+                format!(
+                    "Folder {}",
+                    slot.folder
+                        .file_name()
+                        .unwrap_or_default()
+                        .to_string_lossy()
+                ),
+                Colour::MUTED,
+            ),
         }
     }
 
@@ -122,7 +176,12 @@ impl Slots {
             canvas.row(area, response.has_focus);
             self.draw_card(index, area, canvas);
             if response.is_chosen || response.is_alternate {
-                chosen = Some(Command::ShowSlot(self.slots[index].clone()));
+                let slot = self.slots[index].clone();
+                chosen = Some(if index < self.first_stray {
+                    Command::ShowSlot(slot)
+                } else {
+                    Command::Import(slot.folder)
+                });
             }
         });
         if labels.is_empty() {
@@ -156,7 +215,7 @@ impl Slots {
         );
         let pressed = pressed.map(|label| match (label, first) {
             ("New game", Some(game)) => Command::ShowNewGame(game),
-            ("Import", _) => Command::ShowImport,
+            ("Import", _) => Command::ShowBundles(Purpose::Import),
             _ => Command::Undelete,
         });
         chosen.or(pressed).or(ui
@@ -168,10 +227,16 @@ impl Slots {
         let frame = Rect::new(area.x + 10, area.y + 4, PICTURE.width, PICTURE.height);
         let (x, width) = (frame.right() + 9, area.right() - frame.right() - 14);
         canvas.well(frame.inset(-1));
+        let (aside, colour) = self.aside(index);
+        let aside = Font::Body.fit(&aside, 110);
+        canvas.text_right(x + width, area.y + 9, &aside, Font::Body, colour);
         canvas.text(
             x,
             area.y + 8,
-            &Font::Heading.fit(&self.slots[index].name, width),
+            &Font::Heading.fit(
+                &self.slots[index].name,
+                width - Font::Body.width(&aside) - 4,
+            ),
             Font::Heading,
             Colour::GOLD,
         );
@@ -207,12 +272,13 @@ impl Slots {
 }
 
 pub fn actions(slot: &Slot, ui: &mut Ui<'_>) -> Option<Command> {
-    let room = ui.board(Rect::centred(220, 205), &slot.name);
+    let room = ui.board(Rect::centred(220, 230), &slot.name);
     let choices = [
         ("Play", Command::Play(slot.clone())),
         ("Watch", Command::Watch(slot.folder.clone())),
         ("Go back in time", Command::ShowHistory(Some(slot.clone()))),
         ("Rename", Command::ShowRename(slot.clone())),
+        ("Copy the seed", Command::CopySeed(Some(slot.clone()))),
         ("Export", Command::Export(slot.clone())),
         ("Delete", Command::AskToDelete(slot.clone())),
     ];

@@ -2,6 +2,7 @@
 
 use sunstone_canvas::{Canvas, Colour, Font, Rect};
 
+use super::bundles::Purpose;
 use super::{Command, Exit};
 use crate::App;
 use crate::games::AppGame;
@@ -19,9 +20,9 @@ fn new_games(app: &App) -> impl Iterator<Item = (String, &AppGame)> {
 
 /// Returns the game of the focused button, or else the first game.
 pub fn featured<'a>(app: &'a App, focus: &Focus) -> &'a AppGame {
-    let chosen = focus.targets.get(focus.index).map(|it| &it.0);
+    let chosen = focus.label();
     new_games(app)
-        .find(|it| Some(&it.0) == chosen)
+        .find(|it| Some(it.0.as_str()) == chosen)
         .map_or(&app.games[0], |it| it.1)
 }
 
@@ -39,7 +40,7 @@ pub fn run(app: &'static App, latest: Option<&Slot>, ui: &mut Ui<'_>) -> Option<
         .map(|(label, game)| (label.as_str(), Command::ShowNewGame(game)));
     let rest = [
         ("Saves", Command::ShowSlots),
-        ("Replays", Command::ShowReplays),
+        ("Replays", Command::ShowBundles(Purpose::Watch)),
         ("Settings", Command::ShowSettings),
         ("Quit", Command::Leave(Exit::Quit)),
     ];

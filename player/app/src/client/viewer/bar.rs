@@ -3,7 +3,6 @@
 use sunstone_canvas::{Canvas, Colour, Font, Rect};
 use sunstone_engine::Tick;
 use sunstone_plugin::landmarks::{Landmark, Sort, stays};
-use winit::keyboard::KeyCode;
 
 use super::playback::Playback;
 use super::{Control, SPEEDS, Viewer};
@@ -41,21 +40,16 @@ struct Row<'a, 'b> {
 }
 
 impl Row<'_, '_> {
-    fn button(
-        &mut self,
-        (label, key): (&str, &str),
-        width: i32,
-        is_lit: bool,
-        control: Control,
-    ) -> Rect {
+    fn button(&mut self, label: &str, width: i32, is_lit: bool, control: Control) -> Rect {
         let area = Rect::new(self.x, BUTTONS_Y, width, 15);
         self.x += width + 1;
         self.ui.canvas.plate(area, is_lit);
         if self.ui.points_at(area) {
             self.ui.canvas.wash(area.inset(1), Colour::GOLD, 0.2);
+            let key = self.ui.key(control.action());
             self.ui
                 .canvas
-                .tag(area.middle().0, TIP_Y, Some(key), label, Colour::CREAM);
+                .tag(area.middle().0, TIP_Y, Some(&key), label, Colour::CREAM);
         }
         if self.ui.is_clicked(label, area) {
             self.pressed = Some(control);
@@ -64,13 +58,7 @@ impl Row<'_, '_> {
     }
 
     /// Adds an icon button. The icon is mirrored when `way` is -1.
-    fn icon(
-        &mut self,
-        tip: (&str, &str),
-        (columns, way): (&[i32], i64),
-        is_lit: bool,
-        control: Control,
-    ) {
+    fn icon(&mut self, tip: &str, (columns, way): (&[i32], i64), is_lit: bool, control: Control) {
         let ((x, y), way) = (self.button(tip, 15, is_lit, control).middle(), way as i32);
         for (&height, along) in columns.iter().zip(-(columns.len() as i32) / 2..) {
             self.ui.canvas.fill(
@@ -80,7 +68,7 @@ impl Row<'_, '_> {
         }
     }
 
-    fn words(&mut self, words: &str, tip: (&str, &str), is_lit: bool, control: Control) {
+    fn words(&mut self, words: &str, tip: &str, is_lit: bool, control: Control) {
         let area = self.button(tip, Font::Body.width(words) + 8, is_lit, control);
         self.ui
             .canvas
@@ -94,62 +82,35 @@ pub fn run(viewer: &Viewer, playback: &Playback, ui: &mut Ui<'_>) -> Option<Cont
         .fill(Rect { height: 1, ..BAR }, Colour::hex(0x8a_5a_38));
     draw_held(playback, ui.canvas);
     draw_nearby(playback, ui.canvas);
-    let [b, f, m, t, h] = [
-        KeyCode::KeyB,
-        KeyCode::KeyF,
-        KeyCode::KeyM,
-        KeyCode::KeyT,
-        KeyCode::KeyH,
-    ]
-    .map(|it| ui.keys.label_of(it));
     let mut row = Row {
         ui,
         x: TRACK.x,
         pressed: None,
     };
     row.icon(
-        ("Previous mark", "PgUp"),
+        "Previous mark",
         (BY_MARK, -1),
         false,
         Control::Landmark(false),
     );
     row.icon(
-        ("Previous event", "Shift ←"),
+        "Previous event",
         (BY_EVENT, -1),
         false,
         Control::Event(false),
     );
-    row.icon(
-        ("Previous tick", "←"),
-        (BY_TICK, -1),
-        false,
-        Control::Tick(-1),
-    );
-    for (way, tip) in [(-1, ("Play backwards", b.as_str())), (1, ("Play", "Space"))] {
+    row.icon("Previous tick", (BY_TICK, -1), false, Control::Tick(-1));
+    for (way, tip) in [(-1, "Play backwards"), (1, "Play")] {
         let is_on = viewer.direction == way;
-        let (tip, picture) = if is_on {
-            (("Pause", "Space"), PAUSE)
-        } else {
-            (tip, PLAY)
-        };
+        let (tip, picture) = if is_on { ("Pause", PAUSE) } else { (tip, PLAY) };
         row.icon(tip, (picture, way), is_on, Control::Play(way));
     }
-    row.icon(("Next tick", "→"), (BY_TICK, 1), false, Control::Tick(1));
-    row.icon(
-        ("Next event", "Shift →"),
-        (BY_EVENT, 1),
-        false,
-        Control::Event(true),
-    );
-    row.icon(
-        ("Next mark", "PgDn"),
-        (BY_MARK, 1),
-        false,
-        Control::Landmark(true),
-    );
+    row.icon("Next tick", (BY_TICK, 1), false, Control::Tick(1));
+    row.icon("Next event", (BY_EVENT, 1), false, Control::Event(true));
+    row.icon("Next mark", (BY_MARK, 1), false, Control::Landmark(true));
 
     row.x += 3;
-    row.words("-", ("Slower", "↓"), false, Control::Speed(-1));
+    row.words("-", "Slower", false, Control::Speed(-1));
     (row.ui.canvas).text_centred(
         row.x + 12,
         BUTTONS_Y + 1,
@@ -158,7 +119,7 @@ pub fn run(viewer: &Viewer, playback: &Playback, ui: &mut Ui<'_>) -> Option<Cont
         Colour::GOLD,
     );
     row.x += 26;
-    row.words("+", ("Faster", "↑"), false, Control::Speed(1));
+    row.words("+", "Faster", false, Control::Speed(1));
     let now = playback.cursor.tick;
     (row.ui.canvas).text(
         row.x + 5,
@@ -183,37 +144,71 @@ pub fn run(viewer: &Viewer, playback: &Playback, ui: &mut Ui<'_>) -> Option<Cont
         Colour::CREAM,
     );
 
+    let clock = Rect::new(row.x + 2, BUTTONS_Y, 279 - row.x, 15);
+    if row.ui.points_at(clock) {
+        row.ui.canvas.wash(clock, Colour::GOLD, 0.2);
+        let key = row.ui.key(Control::AskForTime.action());
+        row.ui.canvas.tag(
+            clock.middle().0,
+            TIP_Y,
+            Some(&key),
+            "Go to a time",
+            Colour::CREAM,
+        );
+    }
+    if row.ui.is_clicked("Go to a time", clock) {
+        row.pressed = Some(Control::AskForTime);
+    }
+
     row.x = 283;
     if playback.game.has_overlays() {
         row.words(
             "Fog",
-            ("Fog and darkness", &f),
+            "Fog and darkness",
             !viewer.overlays.is_fog_off,
             Control::Fog,
         );
         row.words(
             "Mask",
-            ("Delta mask", &m),
+            "Delta mask",
             viewer.overlays.shows_deltas,
             Control::Deltas,
         );
     }
     row.words(
         "Log",
-        ("Inputs and events", "Tab"),
+        "Inputs and events",
         viewer.shows_panel,
         Control::Panel,
     );
-    row.words("Hide", ("Only the picture", &h), false, Control::Hide);
+    row.words("Hide", "Only the picture", false, Control::Hide);
     row.x += 3;
-    row.words(
-        "Take control",
-        ("Take control", &t),
-        false,
-        Control::TakeOver,
-    );
-    row.words("×", ("Close", "Esc"), false, Control::Close);
+    row.words("Take control", "Take control", false, Control::TakeOver);
+    row.words("×", "Close", false, Control::Close);
+    if row.ui.is_on_pad {
+        draw_pad_buttons(row.ui);
+    }
     row.pressed
+}
+
+/// A gamepad has no pointer to bring up the buttons' tips.
+fn draw_pad_buttons(ui: &mut Ui<'_>) {
+    let listed = [
+        (Control::Play(1), "Play"),
+        (Control::Play(-1), "Backwards"),
+        (Control::Landmark(true), "Next mark"),
+        (Control::Event(true), "Next event"),
+        (Control::AskForTime, "Go to a time"),
+        (Control::Panel, "Log"),
+        (Control::TakeOver, "Take control"),
+    ];
+    ui.canvas
+        .panel(Rect::new(4, 102, 100, 6 + 14 * listed.len() as i32));
+    for ((control, words), row) in listed.into_iter().zip(0..) {
+        let (key, y) = (ui.key(control.action()), 106 + 14 * row);
+        ui.canvas.key_cap(8, y, &key);
+        ui.canvas.text(38, y, words, Font::Body, Colour::CREAM);
+    }
 }
 
 fn draw_held(playback: &Playback, canvas: &mut Canvas) {

@@ -1,6 +1,7 @@
 //! The replay viewer. It folds a log and draws it, runs no rule, and writes nothing.
 
 mod bar;
+pub mod controls;
 mod panel;
 mod playback;
 
@@ -9,8 +10,8 @@ use sunstone_canvas::{Canvas, Colour, Display, Font, Overlays, Rect};
 use sunstone_engine::Tick;
 use sunstone_plugin::erased::{AnyGame, AnyRenderer, Subject};
 use sunstone_store::{Archive, Cursor};
-use winit::keyboard::KeyCode;
 
+use self::controls::Control;
 use self::panel::Chosen;
 use self::playback::Playback;
 use super::job::Job;
@@ -31,67 +32,6 @@ const SPEEDS: [(i64, &str); 9] = [
     (2048, "256×"),
 ];
 const USUAL_SPEED: usize = 3;
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Control {
-    /// Plays forward (1) or backward (-1), or pauses if already playing that way.
-    Play(i64),
-    Tick(i64),
-    Event(bool),
-    Landmark(bool),
-    Speed(isize),
-    Zoom(i32),
-    Seek(Tick),
-    GoTo(Cursor),
-    Fog,
-    Deltas,
-    Panel,
-    Hide,
-    TakeOver,
-    Close,
-}
-
-impl Control {
-    fn of(gesture: Gesture, direction: i64) -> Option<Self> {
-        use KeyCode::*;
-        let Gesture::Key { code, is_shifted } = gesture else {
-            return match gesture {
-                Gesture::Accept => Some(Self::Play(if direction == 0 { 1 } else { direction })),
-                Gesture::Move(east, 0) => Some(Self::Tick(east.into())),
-                Gesture::Move(_, south) => Some(Self::Speed(-south as isize)),
-                Gesture::Turn(by) => Some(Self::Landmark(by > 0)),
-                Gesture::Scroll(rows) => Some(Self::Zoom(-rows)),
-                Gesture::Back => Some(Self::Close),
-                _ => None,
-            };
-        };
-        Some(match code {
-            Space | Enter => return Self::of(Gesture::Accept, direction),
-            KeyB => Self::Play(-1),
-            ArrowLeft | ArrowRight if is_shifted => Self::Event(code == ArrowRight),
-            ArrowLeft => Self::Tick(-1),
-            ArrowRight => Self::Tick(1),
-            ArrowUp => Self::Speed(1),
-            ArrowDown => Self::Speed(-1),
-            PageUp | PageDown => Self::Landmark(code == PageDown),
-            Home => Self::Seek(Tick(0)),
-            End => Self::Seek(Tick(u64::MAX)),
-            KeyZ => Self::Zoom(if is_shifted { -1 } else { 1 }),
-            KeyF => Self::Fog,
-            KeyM => Self::Deltas,
-            Tab => Self::Panel,
-            KeyH => Self::Hide,
-            KeyT => Self::TakeOver,
-            _ => return None,
-        })
-    }
-}
-
-/// Whether a key auto-repeats while it is held.
-pub fn repeats(code: KeyCode) -> bool {
-    use KeyCode::*;
-    matches!(code, ArrowLeft | ArrowRight | PageUp | PageDown)
-}
 
 enum ReadProgress {
     Share(f32),
@@ -238,7 +178,11 @@ impl Viewer {
         let playback = self.playback.as_mut()?;
         if matches!(
             control,
-            Control::Tick(_) | Control::Event(_) | Control::GoTo(_) | Control::TakeOver
+            Control::Tick(_)
+                | Control::Event(_)
+                | Control::GoTo(_)
+                | Control::AskForTime
+                | Control::TakeOver
         ) {
             self.direction = 0;
         }
@@ -260,6 +204,7 @@ impl Viewer {
                 self.speed = self.speed.saturating_add_signed(by).min(SPEEDS.len() - 1)
             }
             Control::Zoom(by) => self.timeline.zoom(by, playback),
+            Control::AskForTime => return Some(Command::ShowGoTo),
             Control::Fog => self.overlays.is_fog_off ^= true,
             Control::Deltas => self.overlays.shows_deltas ^= true,
             Control::Panel => self.shows_panel ^= self.chosen.take().is_none(),
@@ -272,6 +217,13 @@ impl Viewer {
         }
         self.note(outcome);
         None
+    }
+
+    /// Goes as near to a tick as the log does, and returns why if that is not there.
+    pub fn go_to(&mut self, tick: Tick) -> Option<String> {
+        let (start, end) = self.playback.as_ref().map(|it| (it.start, it.end()))?;
+        self.run_command(Control::Seek(tick));
+        (tick < start || tick > end).then(|| format!("This log runs from {start} through {end}"))
     }
 
     /// Collects the results of background reading, and returns whether more are to come.

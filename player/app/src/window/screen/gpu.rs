@@ -6,8 +6,9 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, anyhow, bail, ensure};
 use pixels::wgpu::PollType;
-use pixels::{Pixels, SurfaceTexture};
+use pixels::{Pixels, ScalingMode, SurfaceTexture};
 use sunstone_canvas::Canvas;
+use sunstone_canvas::scaling::Placement;
 use sunstone_engine::panic_message;
 use winit::dpi::PhysicalSize;
 use winit::window::Window;
@@ -19,7 +20,8 @@ pub const MOST_SKIPPED_FRAMES: u32 = 30;
 
 pub struct Gpu {
     pub(super) pixels: Pixels<'static>,
-    size: PhysicalSize<u32>,
+    /// The last frame's surface size and picture size, and whether its scale was whole.
+    shape: Option<(PhysicalSize<u32>, (i32, i32), bool)>,
     skipped_frames: u32,
     /// Why the device was lost, once it is.
     loss: Arc<OnceLock<String>>,
@@ -41,16 +43,21 @@ impl Gpu {
             });
         Some(Self {
             pixels,
-            size,
+            shape: None,
             skipped_frames: 0,
             loss,
         })
     }
 
     /// After an error, this device and its surface are unusable.
-    pub fn present(&mut self, canvas: &Canvas, size: PhysicalSize<u32>) -> Result<Frame> {
+    pub fn present(
+        &mut self,
+        canvas: &Canvas,
+        size: PhysicalSize<u32>,
+        placement: Placement,
+    ) -> Result<Frame> {
         // wgpu panics on most errors.
-        let outcome = catch_unwind(AssertUnwindSafe(|| self.draw(canvas, size)))
+        let outcome = catch_unwind(AssertUnwindSafe(|| self.draw(canvas, size, placement)))
             .unwrap_or_else(|panic| Err(anyhow!(panic_message(panic.as_ref()))));
         if let Some(reason) = self.loss.get() {
             bail!("it was lost: {reason}");
@@ -58,9 +65,26 @@ impl Gpu {
         outcome
     }
 
-    fn draw(&mut self, canvas: &Canvas, size: PhysicalSize<u32>) -> Result<Frame> {
-        if std::mem::replace(&mut self.size, size) != size {
+    fn draw(
+        &mut self,
+        canvas: &Canvas,
+        size: PhysicalSize<u32>,
+        placement: Placement,
+    ) -> Result<Frame> {
+        // pixels works out where the picture lies only when the surface is resized.
+        let shape = (size, canvas.size(), placement.scale.fract() == 0.0);
+        if self.shape.replace(shape) != Some(shape) {
             self.skipped_frames = 0;
+            let (width, height) = canvas.size();
+            if self.pixels.frame().len() != canvas.rgba().len() {
+                self.pixels
+                    .resize_buffer(width.unsigned_abs(), height.unsigned_abs())?;
+            }
+            self.pixels.set_scaling_mode(if shape.2 {
+                ScalingMode::PixelPerfect
+            } else {
+                ScalingMode::Fill
+            });
             self.pixels.resize_surface(size.width, size.height)?;
         }
         self.pixels.frame_mut().copy_from_slice(canvas.rgba());

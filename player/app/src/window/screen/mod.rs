@@ -2,7 +2,6 @@
 //! is none or it keeps failing.
 
 mod gpu;
-mod scaling;
 #[cfg(all(test, target_os = "linux"))]
 mod tests;
 
@@ -13,11 +12,11 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use sunstone_canvas::Canvas;
+use sunstone_canvas::scaling::{Placement, Scaling};
 use winit::dpi::PhysicalSize;
 use winit::window::Window;
 
 use self::gpu::Gpu;
-pub use self::scaling::pixel_at;
 
 /// If pixels is started again and fails within this many frames, softbuffer takes over.
 const TRIAL_FRAMES: u32 = 120;
@@ -66,15 +65,21 @@ impl Screen {
     }
 
     /// Makes one attempt to show the canvas. The window may have changed since `size` was read.
-    pub fn present(&mut self, canvas: &Canvas, size: PhysicalSize<u32>) -> Result<Frame> {
+    pub fn present(
+        &mut self,
+        canvas: &Canvas,
+        size: PhysicalSize<u32>,
+        scaling: Scaling,
+    ) -> Result<Frame> {
         let (Some(width), Some(height)) =
             (NonZeroU32::new(size.width), NonZeroU32::new(size.height))
         else {
             // The window is minimised.
             return Ok(Frame::Done);
         };
+        let placement = Placement::of(canvas.size(), size.into(), scaling);
         match &mut self.backend {
-            Some(Backend::Gpu(gpu)) => match gpu.present(canvas, size) {
+            Some(Backend::Gpu(gpu)) => match gpu.present(canvas, size, placement) {
                 Ok(Frame::Done) => {
                     self.trial_frames_left = self.trial_frames_left.saturating_sub(1);
                     Ok(Frame::Done)
@@ -85,7 +90,7 @@ impl Screen {
             Some(Backend::Soft(surface)) => {
                 surface.resize(width, height).map_err(cannot_draw)?;
                 let mut buffer = surface.buffer_mut().map_err(cannot_draw)?;
-                scaling::enlarge(canvas, &mut buffer, size.width as usize);
+                placement.enlarge(canvas, &mut buffer, size.width as usize);
                 buffer.present().map_err(cannot_draw)?;
                 Ok(Frame::Done)
             }

@@ -30,7 +30,9 @@ impl Fixture {
     }
 
     fn present(&mut self, size: PhysicalSize<u32>) -> Frame {
-        self.screen.present(&Canvas::default(), size).unwrap()
+        self.screen
+            .present(&Canvas::default(), size, Scaling::Fill)
+            .unwrap()
     }
 
     fn lose_device(&mut self) {
@@ -44,7 +46,10 @@ impl Fixture {
         let colour = 0x20_40_00 + self.frames;
         let mut canvas = Canvas::default();
         canvas.dim(Colour::hex(colour), 1.0);
-        assert_eq!(self.screen.present(&canvas, SIZE).unwrap(), Frame::Done);
+        assert_eq!(
+            self.screen.present(&canvas, SIZE, Scaling::Fill).unwrap(),
+            Frame::Done
+        );
         assert_eq!(self.screen.name(), name);
         // softbuffer leaves its request for the event loop to flush. Any round trip does so too.
         assert_eq!(self.screen.window.inner_size(), SIZE);

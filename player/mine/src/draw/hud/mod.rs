@@ -106,7 +106,7 @@ fn draw_goal(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
     let miner = view.state.live().body.position(view.now).tile();
     let is_far = |at: &_| miner.distance_squared(*at) > 5;
     if let Some((x, y)) = goal.at.filter(is_far).map(|at| stage.foot(at))
-        && !announcements::has_news(stage)
+        && !announcements::has_ribbon(stage)
     {
         // The arrow points up at the tile, or from the edge of the screen if the tile is off it.
         let tip = (

@@ -6,7 +6,7 @@ mod describe;
 mod draw;
 mod grids;
 mod section;
-mod shop;
+pub mod shop;
 mod travel;
 mod wilds;
 mod workshop;

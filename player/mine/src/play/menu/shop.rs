@@ -1,5 +1,6 @@
 //! The shop.
 
+use std::fmt::Display;
 use sunstone_engine::View;
 use sunstone_mine::Mine;
 use sunstone_mine::content::prop::Prop;
@@ -52,7 +53,15 @@ fn sales(view: View<'_, Mine>) -> Vec<Row> {
     Item::all().filter_map(row).collect()
 }
 
-fn wares(view: View<'_, Mine>) -> Vec<Row> {
+/// The count comes first, and is left out at 0, so that it cannot be taken for the miner's coins.
+fn price_note(coins: impl Display, owned: impl Display) -> String {
+    match owned.to_string().as_str() {
+        "0" => format!("{coins} coins"),
+        owned => format!("{owned} owned · {coins} coins"),
+    }
+}
+
+pub fn wares(view: View<'_, Mine>) -> Vec<Row> {
     let live = view.state.live();
     let priced = |coins| Cost {
         coins,
@@ -61,16 +70,13 @@ fn wares(view: View<'_, Mine>) -> Vec<Row> {
     let supplies = Supply::ALL.iter().filter_map(|&supply| {
         let coins = shop::price(supply, view.state.tuning())?;
         Some(Row {
-            note: format!("{coins} coins, you have {}", at_hand(live, supply.into())),
+            note: price_note(coins, at_hand(live, supply.into())),
             cost: priced(coins),
             ..Row::item(supply.into(), Input::Buy { supply, count: 1 })
         })
     });
     let stone = shop::sunstone_price(view.state).map(|coins| Row {
-        note: format!(
-            "{coins} coins, you have {}",
-            live.sunstones.0.len().saturating_sub(1)
-        ),
+        note: price_note(coins, live.sunstones.0.len().saturating_sub(1)),
         cost: priced(coins),
         ..Row::new("Spare sunstone", Input::BuySunstone)
     });

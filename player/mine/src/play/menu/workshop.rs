@@ -162,7 +162,7 @@ fn crafts(view: View<'_, Mine>, is_listed: impl Fn(&Item) -> bool) -> Vec<Row> {
         let (material, each) = workshop::recipe(item, view.state.tuning())?;
         let count = (at_hand(live, material) / each).max(1);
         (matches!(item, Item::Token(_)) || live.ledger.items.contains_key(&material)).then(|| Row {
-            note: format!("you have {}", at_hand(live, item)),
+            note: format!("{} owned", at_hand(live, item)),
             cost: Cost::of(material, each, 0),
             bulk: Some(("Make all", Input::Craft { item, count })),
             ..Row::item(item, Input::Craft { item, count: 1 })

@@ -32,6 +32,7 @@ Example: sunstone-replay report bug.sunlog --html report.html"
 )]
 pub struct Args {
     /// A save folder or a .sunlog bundle
+    #[arg(value_parser = crate::commands::save_argument())]
     save: PathBuf,
     /// Where to write the page
     #[arg(long, value_name = "FILE")]

@@ -75,10 +75,8 @@ struct Script {
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
-    let text = std::fs::File::open(&args.script)
-        .and_then(sunstone_engine::read_text)
-        .with_context(|| about(&args.script))?;
-    let text = text.trim_start_matches('\u{feff}');
+    let text = games::read_toml(&args.script).with_context(|| about(&args.script))?;
+    let text = text.as_str();
     let header: Header = parse_toml(text, "").with_context(|| about(&args.script))?;
     args.out
         .as_deref()

@@ -1,10 +1,21 @@
-//! Key bindings. Keys are bound by physical position, and labelled with the character that they were seen to type.
+//! Buttons, and the actions that they are bound to.
 
-use std::collections::BTreeMap;
+mod keys;
 
-use serde::{Deserialize, Serialize};
-use sunstone_canvas::Font;
 use winit::keyboard::KeyCode;
+
+pub use self::keys::{Clash, Keys, american_label};
+
+/// The modifier keys that are held.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Modifiers {
+    pub shift: bool,
+    /// The key of shortcuts: Ctrl, or on a Mac Cmd.
+    pub command: bool,
+    /// The key that makes the arrows go by words: Ctrl, or on a Mac Option.
+    pub by_words: bool,
+    pub alt: bool,
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Button {
@@ -78,8 +89,15 @@ impl Action {
     #[doc(hidden)]
     pub const PAUSE: Self = Self::new("pause", "Pause", &[KeyCode::Escape]).on_pad(PadButton::B);
 
+    #[doc(hidden)]
+    pub const BOOKMARK: Self = Self::new("bookmark", "Bookmark this moment", &[KeyCode::F7]);
+    #[doc(hidden)]
+    pub const REPORT: Self = Self::new("report", "Report a bug", &[KeyCode::F8]);
+    #[doc(hidden)]
+    pub const FULLSCREEN: Self = Self::new("fullscreen", "Fullscreen", &[KeyCode::F11]);
+
     /// `name` is its key in the settings file and in `Display::key`, so it must not change. `words` is the label that
-    /// the player sees. `keys` are physical keys. Escape, P, F7 and F8 are reserved by the window.
+    /// the player sees. `keys` are physical keys. The window itself has Escape, P, F7, F8 and F11.
     pub const fn new(name: &'static str, words: &'static str, keys: &'static [KeyCode]) -> Self {
         Self {
             name,
@@ -144,117 +162,19 @@ impl Action {
 /// the same name, the first is kept.
 pub fn with_common<'a>(own: impl IntoIterator<Item = &'a Action>) -> Vec<Action> {
     let mut all = vec![Action::UP, Action::DOWN, Action::LEFT, Action::RIGHT];
-    for action in own
-        .into_iter()
-        .chain(&[Action::USE, Action::FREEZE, Action::PAUSE])
-    {
+    for action in own.into_iter().chain(&[
+        Action::USE,
+        Action::FREEZE,
+        Action::BOOKMARK,
+        Action::REPORT,
+        Action::FULLSCREEN,
+        Action::PAUSE,
+    ]) {
         if all.iter().all(|it| it.name != action.name) {
             all.push(*action);
         }
     }
     all
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Keys {
-    /// The keys of each action that has been rebound.
-    bound: BTreeMap<String, Vec<KeyCode>>,
-    /// The labels of keys that differ from the US layout.
-    labels: BTreeMap<KeyCode, String>,
-}
-
-impl Keys {
-    pub fn of(&self, action: Action) -> &[KeyCode] {
-        self.bound
-            .get(action.name)
-            .map_or(action.keys, Vec::as_slice)
-    }
-
-    /// Returns a bound name that matches none of `actions`, if there is one.
-    pub fn unknown(&self, actions: &[Action]) -> Option<&String> {
-        self.bound
-            .keys()
-            .find(|name| actions.iter().all(|it| it.name != *name))
-    }
-
-    pub fn action(&self, button: Button, actions: &[Action]) -> Option<Action> {
-        // Escape always pauses, whatever the bindings are.
-        if button == Button::Key(KeyCode::Escape) {
-            return Some(Action::PAUSE);
-        }
-        actions.iter().copied().find(|&it| match button {
-            Button::Key(code) => self.of(it).contains(&code),
-            Button::Pad(button) => it.pad == Some(button),
-            Button::LeftMouse => it.is_primary,
-            Button::RightMouse => false,
-        })
-    }
-
-    /// Makes `code` the action's first key, and unbinds it from other actions. One that is left
-    /// with no key gets this action's old key.
-    pub fn bind(&mut self, action: Action, code: KeyCode, actions: &[Action]) {
-        let old = self.of(action).first().copied();
-        for &other in actions.iter().filter(|it| it.name != action.name) {
-            let mut keys = self.of(other).to_vec();
-            if keys.contains(&code) {
-                keys.retain(|&it| it != code);
-                keys.extend(old.filter(|_| keys.is_empty()));
-                self.bound.insert(other.name.to_owned(), keys);
-            }
-        }
-        let rest = self
-            .of(action)
-            .iter()
-            .skip(1)
-            .copied()
-            .filter(|&it| it != code);
-        self.bound.insert(
-            action.name.to_owned(),
-            [code].into_iter().chain(rest).collect(),
-        );
-    }
-
-    pub fn reset(&mut self) {
-        self.bound.clear();
-    }
-
-    /// Records the character that a key types, for its label. winit reports that only when the key is pressed.
-    pub fn learn(&mut self, code: KeyCode, typed: &str) {
-        let label = typed.to_uppercase();
-        if label == american_label(code) {
-            self.labels.remove(&code);
-        } else if label.chars().count() == 1 && label != " " && Font::Body.can_show(&label) {
-            self.labels.insert(code, label);
-        }
-    }
-
-    pub fn label_of(&self, code: KeyCode) -> String {
-        (self.labels.get(&code))
-            .map_or_else(|| american_label(code), |it| it.chars().take(8).collect())
-    }
-
-    pub fn label(&self, action: Action, is_on_pad: bool) -> String {
-        match self.of(action).first() {
-            _ if is_on_pad => action.pad.map_or("-", PadButton::label).to_owned(),
-            Some(&code) => self.label_of(code),
-            None => "-".to_owned(),
-        }
-    }
-}
-
-fn american_label(code: KeyCode) -> String {
-    let name = format!("{code:?}");
-    let plain = name.strip_prefix("Key").or(name.strip_prefix("Digit"));
-    match code {
-        KeyCode::Escape => "Esc",
-        KeyCode::ArrowUp => "↑",
-        KeyCode::ArrowDown => "↓",
-        KeyCode::ArrowLeft => "←",
-        KeyCode::ArrowRight => "→",
-        _ => plain.unwrap_or(&name),
-    }
-    .to_owned()
 }
 
 /// The buttons that are down, in the order they were pressed, each with what it does.

@@ -1,14 +1,7 @@
-//! Text, in the fonts of `assets/fonts/`. Letters that they lack, as in a save's name, come from the
-//! public-domain fonts of embedded-graphics.
+//! Measures, wraps and draws text.
 
-use std::borrow::Cow;
-use std::collections::HashMap;
-use std::sync::LazyLock;
-
-use embedded_graphics::image::GetPixel;
-use embedded_graphics::mono_font::{iso_8859_2, iso_8859_5, iso_8859_7, iso_8859_9};
-use embedded_graphics::pixelcolor::BinaryColor;
-use embedded_graphics::prelude::{OriginDimensions, Point};
+mod direction;
+pub mod glyphs;
 
 use crate::{Canvas, Colour};
 
@@ -23,83 +16,9 @@ pub enum Font {
     Heading,
 }
 
-#[derive(Clone, Default)]
-struct Glyph {
-    width: i32,
-    height: i32,
-    dots: Vec<(i32, i32)>,
-}
-
-fn parse(text: &str) -> HashMap<char, Glyph> {
-    let mut glyphs: Vec<(char, Glyph)> = Vec::new();
-    for line in text
-        .lines()
-        .filter(|it| !it.is_empty() && !it.starts_with(';'))
-    {
-        if let Some(name) = line.strip_prefix("= ") {
-            let letter = name.chars().next().filter(|_| name != "space");
-            glyphs.push((letter.unwrap_or(' '), Glyph::default()));
-        } else if let Some((_, glyph)) = glyphs.last_mut() {
-            let inked = line.chars().zip(0..).filter(|&(dot, _)| dot == '#');
-            glyph.dots.extend(inked.map(|(_, x)| (x, glyph.height)));
-            (glyph.width, glyph.height) = (line.len() as i32, glyph.height + 1);
-        }
-    }
-    glyphs.into_iter().collect()
-}
-
-fn borrowed(letter: char) -> Option<Glyph> {
-    let pages = [
-        iso_8859_2::FONT_6X10,
-        iso_8859_5::FONT_6X10,
-        iso_8859_7::FONT_6X10,
-        iso_8859_9::FONT_6X10,
-    ];
-    let font =
-        (pages.iter()).find(|it| it.glyph_mapping.index(letter) != it.glyph_mapping.index('?'))?;
-    let (index, across) = (
-        font.glyph_mapping.index(letter) as i32,
-        font.image.size().width as i32 / 6,
-    );
-    let corner = Point::new(index % across * 6, index / across * 10);
-    let is_inked = |&(x, y): &(i32, i32)| {
-        font.image.pixel(corner + Point::new(x, y - 1)) == Some(BinaryColor::On)
-    };
-    Some(Glyph {
-        width: 5,
-        height: 11,
-        dots: (0..60)
-            .map(|at| (at % 6, 1 + at / 6))
-            .filter(is_inked)
-            .collect(),
-    })
-}
-
 impl Font {
     /// The line height of body text.
     pub const LINE: i32 = 11;
-
-    fn own(self, letter: char) -> Option<&'static Glyph> {
-        static FACES: LazyLock<[HashMap<char, Glyph>; 3]> = LazyLock::new(|| {
-            let tiny = include_str!("../assets/fonts/tiny.txt");
-            let body = include_str!("../assets/fonts/body.txt");
-            [tiny, body, include_str!("../assets/fonts/heading.txt")].map(parse)
-        });
-        FACES[self as usize].get(&letter)
-    }
-
-    fn glyph(self, letter: char) -> Cow<'static, Glyph> {
-        let own = self.own(letter).or_else(|| Self::Body.own(letter));
-        (own.map(Cow::Borrowed))
-            .or_else(|| borrowed(letter).map(Cow::Owned))
-            .unwrap_or_else(|| self.glyph('?'))
-    }
-
-    /// Whether the font has a glyph for every character.
-    pub fn can_show(self, text: &str) -> bool {
-        text.chars()
-            .all(|it| self.own(it).is_some() || borrowed(it).is_some())
-    }
 
     /// How many pixels wide a line is.
     pub fn width(self, text: &str) -> i32 {
@@ -141,10 +60,15 @@ impl Font {
 
 impl Canvas {
     /// Draws a line of text with its top left at `x`, `y`, with no shadow or outline.
-    pub fn ink(&mut self, mut x: i32, y: i32, text: &str, font: Font, colour: Colour) {
-        for glyph in text.chars().map(|letter| font.glyph(letter)) {
-            (glyph.dots.iter()).for_each(|(dx, dy)| self.put(x + dx, y + dy, colour));
-            x += glyph.width + 1;
+    pub fn ink(&mut self, x: i32, y: i32, text: &str, font: Font, colour: Colour) {
+        for placed in font.lay_out(text) {
+            let left = x + placed.columns.start;
+            for &(dx, dy, opacity) in &font.glyph(placed.letter).dots {
+                match opacity {
+                    255 => self.put(left + dx, y + dy, colour),
+                    _ => self.blend(left + dx, y + dy, colour, f32::from(opacity) / 255.0),
+                }
+            }
         }
     }
 
@@ -211,5 +135,31 @@ mod tests {
         );
         assert!((50..=60).contains(&Font::Body.width(&Font::Body.fit(&text, 60))));
         assert!(Font::Body.can_show("Zoë и Ω ł") && !Font::Body.can_show("鉱"));
+    }
+
+    fn picture(text: &str) -> Canvas {
+        let mut canvas = Canvas::sized(120, 14);
+        canvas.ink(0, 0, text, Font::Body, Colour::CREAM);
+        canvas
+    }
+
+    #[test]
+    fn letters_with_no_font_are_told_apart_and_none_is_a_question_mark() {
+        let pictures = ["?", "", "ก", "ข", "א", "ב", "💎"].map(picture);
+        for (index, one) in pictures.iter().enumerate() {
+            assert!(!pictures[..index].contains(one), "{index}");
+        }
+    }
+
+    #[test]
+    fn hebrew_runs_from_right_to_left_and_so_does_its_caret() {
+        let shown: String = Font::Body
+            .lay_out("a אב(ג) 12")
+            .iter()
+            .map(|it| it.letter)
+            .collect();
+        assert_eq!(shown, "a 12 (ג)בא");
+        assert_eq!(Font::Body.caret_stops("אב"), [(0, 20), (2, 10), (4, 0)]);
+        assert_eq!(Font::Body.caret_stops(""), [(0, 0)]);
     }
 }

@@ -1,5 +1,13 @@
 //! A game being played, with every step going to its log.
 
+mod later;
+#[cfg(feature = "disk")]
+mod opened_save;
+
+pub use self::later::Later;
+#[cfg(feature = "disk")]
+pub use self::opened_save::OpenedSave;
+
 #[cfg(feature = "disk")]
 use std::path::Path;
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -9,7 +17,7 @@ use sunstone_engine::{Cause, Edition, Game, Seed, Simulation, State, Step, Tick,
 use crate::error::Result;
 use crate::extras;
 #[cfg(feature = "disk")]
-use crate::folder::{self, erased, writer::Writer};
+use crate::folder::writer::Writer;
 use crate::log::genesis::Genesis;
 use crate::log::record::EncodedStep;
 use crate::log::round_trip;
@@ -144,12 +152,7 @@ impl<G: Game> Session<G> {
     /// [`Error::AlreadyExists`] unless the folder is absent or empty, or if the disk fails.
     #[cfg(feature = "disk")]
     pub fn create(folder: impl AsRef<Path>, seed: Seed, tuning: G::Tuning) -> Result<Self> {
-        let (folder, edition) = (folder.as_ref(), Edition::<G>::new(G::RULES, tuning));
-        let genesis = Genesis::new(seed, &edition)?;
-        Self::resume(
-            folder,
-            folder::create(erased::game::<G>(), folder, &genesis)?,
-        )
+        OpenedSave::create(folder.as_ref(), seed, tuning)?.resume()
     }
 
     /// Resumes a save folder at its last commit, healing either copy of the log from the other. A
@@ -159,10 +162,7 @@ impl<G: Game> Session<G> {
     /// If it is absent, in use, of another game or a newer build, or damaged beyond healing.
     #[cfg(feature = "disk")]
     pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
-        Self::resume(
-            folder.as_ref(),
-            folder::open(erased::game::<G>(), folder.as_ref())?,
-        )
+        OpenedSave::open(folder.as_ref())?.resume()
     }
 
     /// Resumes a save folder, or starts a game there if it is absent or empty.
@@ -175,26 +175,6 @@ impl<G: Game> Session<G> {
             Err(Error::AlreadyExists(_)) => Self::open(folder),
             other => other,
         }
-    }
-
-    #[cfg(feature = "disk")]
-    fn resume(folder: &Path, opened: folder::Opened) -> Result<Self> {
-        let status = &opened.service.status;
-        let (game, end) = (
-            Simulation::new(erased::typed(&*opened.state).clone(), status.through),
-            status.acknowledged,
-        );
-        let mut recent = Vec::new();
-        for step in &opened.recent {
-            let Step { tick, events, .. } = step.decode::<G>()?;
-            recent.extend(events.into_iter().map(|event| (tick, event)));
-        }
-        let writer = Writer::spawn(folder.to_owned(), opened.service)?;
-        Self {
-            recent,
-            ..Self::new(game, end, Sink::Folder(writer))
-        }
-        .run_due_timers()
     }
 
     /// Runs the timers that are due. A fault is ignored so that the save still opens, and happens
@@ -391,11 +371,7 @@ impl<G: Game> Session<G> {
     /// # Errors
     /// If the commit fails. The steps are kept, and are tried again.
     pub fn flush(&mut self) -> Result<()> {
-        match &mut self.sink {
-            Sink::Memory(..) => Ok(()),
-            #[cfg(feature = "disk")]
-            Sink::Folder(writer) => writer.flush(),
-        }
+        self.flush_later()()
     }
 
     /// Commits what is left, unlocks the save, and returns the final status.
@@ -403,16 +379,8 @@ impl<G: Game> Session<G> {
     /// # Errors
     /// If that commit fails. The save is then as of the last acknowledgement.
     pub fn close(mut self) -> Result<SaveStatus> {
-        self.stop()?;
+        self.close_later()()?;
         Ok(self.status())
-    }
-
-    fn stop(&mut self) -> Result<()> {
-        match &mut self.sink {
-            Sink::Memory(..) => Ok(()),
-            #[cfg(feature = "disk")]
-            Sink::Folder(writer) => writer.stop(),
-        }
     }
 
     /// Returns the log so far, to read or to export, while the game goes on. It waits for a commit.
@@ -421,10 +389,7 @@ impl<G: Game> Session<G> {
     /// # Errors
     /// As for [`flush`](Self::flush).
     pub fn archive(&mut self) -> Result<Archive> {
-        self.flush()?;
-        let mut log = self.sink.open(self.now())?;
-        log.extras.crash.clone_from(&self.crash);
-        Ok(log)
+        self.archive_later()()
     }
 
     /// Closes the session and opens its log to read.
@@ -432,7 +397,7 @@ impl<G: Game> Session<G> {
     /// # Errors
     /// As for [`close`](Self::close).
     pub fn into_archive(mut self) -> Result<Archive> {
-        self.stop()?;
+        self.close_later()()?;
         let mut log = self.sink.open(self.now())?;
         log.extras.crash = self.crash;
         Ok(log)

@@ -1,0 +1,185 @@
+//! The player's saves. A slot is a save folder named by a number. The name that the player gives it is stored in a
+//! file, and is never part of a path.
+
+mod bundles;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Context, Result, ensure};
+use sunstone_engine::Tick;
+use sunstone_plugin::erased::AnyReplay;
+use sunstone_plugin::locate;
+use sunstone_store::Archive;
+
+pub use self::bundles::Imported;
+use crate::App;
+use crate::replace_file::replace_file;
+
+pub const LONGEST_NAME: usize = 40;
+const NAME_FILE: &str = "name.txt";
+pub const TRASH_DAYS: u64 = 30;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Slot {
+    pub folder: PathBuf,
+    pub name: String,
+}
+
+impl Slot {
+    pub fn at(folder: &Path) -> Self {
+        let written = fs::File::open(folder.join(NAME_FILE)).and_then(sunstone_engine::read_text);
+        let own = || {
+            let name = folder.file_name().unwrap_or_default().to_string_lossy();
+            bundles::without_ending(&name).to_owned()
+        };
+        Self {
+            name: tidy(&written.unwrap_or_else(|_| own())),
+            folder: folder.to_owned(),
+        }
+    }
+
+    /// Rewrites the name file if it is missing, as after the folder was deleted during play.
+    pub fn keep_name(&mut self) -> Result<()> {
+        match self.folder.join(NAME_FILE).exists() || *self == Self::at(&self.folder) {
+            true => Ok(()),
+            false => self.rename(&self.name.clone()),
+        }
+    }
+
+    pub fn rename(&mut self, name: &str) -> Result<()> {
+        self.name = tidy(name);
+        replace_file(&self.folder.join(NAME_FILE), &self.name).context("could not write its name")
+    }
+}
+
+fn tidy(name: &str) -> String {
+    let letters = name.trim().chars().filter(|it| !it.is_control());
+    let name: String = letters.take(LONGEST_NAME).collect();
+    if name.is_empty() {
+        "Unnamed".to_owned()
+    } else {
+        name
+    }
+}
+
+/// A save that has been deleted, and its folder in the trash.
+pub struct Deleted {
+    pub name: String,
+    folder: PathBuf,
+}
+
+#[derive(Clone)]
+pub struct SaveLibrary {
+    pub(crate) app: &'static App,
+    pub(crate) data: PathBuf,
+    /// Where bundles are written, and looked for.
+    pub exports: PathBuf,
+}
+
+fn within(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.map(|entry| entry.path())
+}
+
+fn modified(path: &Path) -> Option<SystemTime> {
+    fs::metadata(path).and_then(|it| it.modified()).ok()
+}
+
+fn unused(named: impl Fn(u32) -> PathBuf) -> PathBuf {
+    (1..)
+        .map(named)
+        .find(|it| it.symlink_metadata().is_err())
+        .unwrap_or_default()
+}
+
+fn seconds_now() -> u64 {
+    SystemTime::UNIX_EPOCH
+        .elapsed()
+        .map_or(0, |it| it.as_secs())
+}
+
+impl SaveLibrary {
+    pub fn new(app: &'static App, data: PathBuf, exports: PathBuf) -> Self {
+        Self { app, data, exports }
+    }
+
+    fn replay<'a>(&self, log: &'a Archive) -> Result<Box<dyn AnyReplay<'a> + 'a>> {
+        Ok(self.app.named(log.game())?.plugin.replay(log)?)
+    }
+
+    /// Returns the slots, most recently played first.
+    pub fn slots(&self) -> Vec<Slot> {
+        // A save that was unzipped here is a folder or two down.
+        let mut folders = locate::saves_within(&self.data.join("saves"), locate::LEVELS);
+        folders.retain(|it| it.is_dir());
+        folders
+            .sort_by_cached_key(|it| std::cmp::Reverse((modified(&it.join("head")), it.clone())));
+        folders.iter().map(|folder| Slot::at(folder)).collect()
+    }
+
+    pub fn new_folder(&self) -> PathBuf {
+        unused(|number| self.data.join("saves").join(number.to_string()))
+    }
+
+    /// Creates a new slot from a log.
+    fn add(&self, log: &Archive, name: &str) -> Result<Slot> {
+        let mut slot = Slot::at(&self.new_folder());
+        self.replay(log)?.save_as(&slot.folder)?;
+        slot.rename(name)?;
+        Ok(slot)
+    }
+
+    pub fn branch(&self, slot: &Slot, tick: Tick) -> Result<Slot> {
+        let stem: String = slot.name.chars().take(LONGEST_NAME - 14).collect();
+        let log = Archive::open(&slot.folder)?;
+        // Refuse to create a save of a game that this program cannot play.
+        self.app.named(log.game())?.controller()?;
+        let tick = tick.clamp(log.origin().tick, log.through());
+        self.add(&log.until(tick)?, &format!("{stem} from {tick}"))
+    }
+
+    pub fn delete(&self, slot: &Slot) -> Result<Deleted> {
+        let is_in_use = Archive::open(&slot.folder).is_ok_and(|log| log.is_in_use());
+        ensure!(!is_in_use, "another copy of the game is playing it");
+        let trash = self.data.join("trash");
+        let folder = unused(|number| trash.join(format!("{}-{number}", seconds_now())));
+        slot.clone().rename(&slot.name)?;
+        fs::create_dir_all(trash).and_then(|()| fs::rename(&slot.folder, &folder))?;
+        let name = slot.name.clone();
+        Ok(Deleted { name, folder })
+    }
+
+    /// Returns the folders in the trash, each with its deletion time and number, oldest first.
+    fn trash(&self) -> Vec<((u64, u32), PathBuf)> {
+        let dated = |path: PathBuf| {
+            let (time, number) = path.file_name()?.to_str()?.split_once('-')?;
+            Some(((time.parse().ok()?, number.parse().ok()?), path))
+        };
+        let mut found: Vec<_> = within(&self.data.join("trash")).filter_map(dated).collect();
+        found.sort();
+        found
+    }
+
+    pub fn last_deleted(&self) -> Option<Deleted> {
+        let (_, folder) = self.trash().pop()?;
+        let name = Slot::at(&folder).name;
+        Some(Deleted { name, folder })
+    }
+
+    pub fn restore(&self, deleted: &Deleted) -> Result<()> {
+        fs::create_dir_all(self.data.join("saves"))?;
+        Ok(fs::rename(&deleted.folder, self.new_folder())?)
+    }
+
+    /// Removes old saves from the trash. The most recently deleted is always kept, in case the system clock is wrong.
+    pub fn empty_old_trash(&self) {
+        let kept = Duration::from_secs(TRASH_DAYS * 24 * 3600).as_secs();
+        for ((time, _), path) in self.trash().iter().rev().skip(1) {
+            if seconds_now().saturating_sub(*time) > kept {
+                _ = fs::remove_dir_all(path);
+            }
+        }
+    }
+}
