@@ -146,6 +146,7 @@ pub fn check_is_save(folder: &Path) -> Result<()> {
     if has(journal::FOLDER, journal::is_ours)?
         || has(database::FOLDER, is_db)?
         || has(backups::FOLDER, backups::is_ours)?
+        || !snapshots::places(folder)?.is_empty()
     {
         return Ok(());
     }

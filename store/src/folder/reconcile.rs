@@ -12,6 +12,7 @@ use super::database::image;
 use super::file_tips::{self, FileTip, FileTips};
 use super::histories::{Histories, History};
 use super::journal::{self, Journal};
+use super::log_files::Content;
 use super::recover::Survey;
 use super::{backups, bookmarks, files, head};
 use crate::error::Result;
@@ -149,13 +150,25 @@ impl Folder<'_> {
         Ok(branches)
     }
 
-    /// Keeps the other histories of a save that is playable but has a gap earlier in its log. A
-    /// history that ends before the last segment may be this save's own, and is left as it is.
+    /// Keeps the other histories of a save that is playable but has a gap earlier in its log. Of those that end before the
+    /// last segment, one may be this save's own beginning. It is left as it is, if it is the only one that no head, tail or
+    /// database ends with.
     fn keep_branches_despite_gap(&self, survey: Survey) -> Result<Survey> {
         let (copies, end) = (&survey.copies, survey.tip.mark);
         let last_segment = copies.journal.segments.last().copied().unwrap_or(0);
+        let ends_a_game = |history: &History| {
+            let has_commits = history.blocks.last().is_some_and(|it| !it.is_sealed());
+            let is_named = |it: &FileTip| {
+                it.tip.mark == history.tip.mark
+                    && matches!(it.file.content, Content::Head | Content::Database)
+            };
+            has_commits || self.file_tips.file_tips.iter().any(is_named)
+        };
+        let mut beginnings = self.histories.all();
+        beginnings.retain(|it| it.tip.mark.records <= last_segment && !ends_a_game(it));
         let is_ours = |mark: &Mark| {
-            mark.records <= last_segment || copies.passes(mark, &end).unwrap_or(false)
+            matches!(&beginnings[..], [only] if only.passes(mark))
+                || copies.passes(mark, &end).unwrap_or(false)
         };
         let before_the_hole = self
             .histories

@@ -14,6 +14,7 @@ use crate::folder::file_tips::{self, FileTips};
 use crate::folder::head::Head;
 use crate::folder::histories::{Histories, History};
 use crate::folder::journal::Journal;
+use crate::log::block::Block;
 use crate::log::mark::{Mark, Tip};
 use crate::notice::describe_branch;
 
@@ -45,6 +46,10 @@ impl OtherFiles {
 
     pub fn main(&self, saved: Option<Tip>) -> Option<History> {
         self.histories.main(saved)
+    }
+
+    pub fn first_block(&self) -> Option<Block> {
+        self.histories.all().first()?.blocks.first().cloned()
     }
 
     /// Returns the marks that `findings` will look up in the chain.

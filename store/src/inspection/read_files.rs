@@ -98,7 +98,12 @@ impl Inspection {
             let spares = pieces::spares(save, &branches).into_iter();
             (self.pieces)
                 .extend(spares.filter(|it| it.start.records > 0 || it.end.records <= second));
-            for block in main.into_iter().flat_map(|main| main.blocks) {
+            // If the save's own history is not whole, another one may still have its first record.
+            let blocks = main.map_or_else(
+                || Vec::from_iter(self.other_files.first_block()),
+                |main| main.blocks,
+            );
+            for block in blocks {
                 let location = Location::Memory(Box::new(block.clone()));
                 (self.pieces).push(Piece::new(Holder::Spare, "another file", &block, location));
             }

@@ -177,8 +177,25 @@ fn check(sides: &[Side; 2], parting: &Mark, mix: &Files) -> bool {
 #[test]
 fn however_their_files_are_mixed_every_whole_history_can_be_had() {
     let is_thorough = std::env::var("SUNSTONE_TRIALS").is_ok_and(|it| it == "all");
-    let (pairs, mut opened) = (if is_thorough { 200 } else { 2 }, 0);
-    for pair in 0..pairs {
+    let every_mix = |pair| (pair, Vec::from_iter(0..MIXES_A_PAIR));
+    let pairs = if is_thorough { 200 } else { 2 };
+    let opened = try_mixes((0..pairs).map(every_mix).collect());
+    let mixes = pairs * MIXES_A_PAIR;
+    println!("{mixes} mixes in all, of which {opened} opened and the rest were refused unchanged");
+    assert!(opened > mixes / 2);
+}
+
+/// In turn: only the other history has the first record, twice; all but the snapshots is in folders of old files; and the
+/// other history ends within a gap in the save's own.
+#[test]
+fn so_it_is_where_a_history_is_hardest_to_find() {
+    try_mixes(vec![(86, vec![18]), (122, vec![15, 20]), (139, vec![15])]);
+}
+
+/// Takes each pair of games with the numbers of its mixes, and returns how many of those opened.
+fn try_mixes(pairs: Vec<(u32, Vec<u32>)>) -> u32 {
+    let mut opened = 0;
+    for (pair, numbers) in pairs {
         let mut dice = Seed(8).dice("mixing", &[pair.into()]);
         // A segment is about 2,900 turns, and a backup is due after 6,500.
         let mut turns = || match pair {
@@ -194,6 +211,9 @@ fn however_their_files_are_mixed_every_whole_history_can_be_had() {
         });
         for number in 0..MIXES_A_PAIR {
             let mix = mix(&sides, &mut dice);
+            if !numbers.contains(&number) {
+                continue;
+            }
             let origin = |(path, bytes): (&PathBuf, _)| {
                 let of = sides
                     .each_ref()
@@ -211,7 +231,5 @@ fn however_their_files_are_mixed_every_whole_history_can_be_had() {
             opened += u32::from(check(&sides, &parting, &mix));
         }
     }
-    let mixes = pairs * MIXES_A_PAIR;
-    println!("{mixes} mixes in all, of which {opened} opened and the rest were refused unchanged");
-    assert!(opened > mixes / 2);
+    opened
 }
