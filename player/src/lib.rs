@@ -35,6 +35,7 @@ pub fn app() -> sunstone_app::App {
             "To see the game played without one, run: sunstone-replay demo\n\
              (from a checkout: cargo run --release -p sunstone-replay -- demo)",
         )
+        .editor(sunstone_editor::EDITOR)
         .game(mine::game())
         .game(cube::game())
 }

@@ -2,6 +2,7 @@
 
 mod demo;
 mod floor;
+mod pace;
 mod tuning;
 mod typed;
 
@@ -35,6 +36,11 @@ fn main() -> std::process::ExitCode {
             ("tuning", "Check a tuning file, and plot its curves"),
             false,
             tuning::run,
+        )
+        .command(
+            ("pace", "Let bots play two tunings, and compare their pace"),
+            false,
+            pace::run,
         )
         .run()
 }

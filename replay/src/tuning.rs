@@ -45,10 +45,13 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
         .filter_map(Depth::new)
         .map(|depth| row(depth, &tuning))
         .collect();
-    let finding = balance::uncarriable_elevator(&tuning)
-        .map(|depth| format!("No backpack can carry the parts for the elevator on {depth}."));
+    let finding = balance::uncarriable_elevator(&tuning).map(|it| it.problem);
+    let warnings: Vec<_> = balance::warnings(&tuning)
+        .into_iter()
+        .map(|it| it.problem)
+        .collect();
     out.result(
-        &json!({ "ok": finding.is_none(), "finding": finding, "depths": rows }),
+        &json!({ "ok": finding.is_none(), "finding": finding, "warnings": warnings, "depths": rows }),
         || {
             let columns = [
                 "depth",
@@ -72,6 +75,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
             heading
                 .into_iter()
                 .chain(table)
+                .chain(warnings.iter().map(|it| format!("Warning: {it}")))
                 .collect::<Vec<_>>()
                 .join("\n")
         },

@@ -209,7 +209,13 @@ impl<R: Read + Seek + Send> Source for Bundle<R> {
 fn read_block(file: &mut impl Read, start: &Mark, offset: u64) -> Result<Block> {
     let place = format!("the bundle's segment at byte {offset}");
     let block = Block::read(&read_frame(file, Kind::Block)?);
-    let block = block.map_err(|flaw| flaw.at(start.records, &place))?;
+    let block = block.map_err(|flaw| match flaw {
+        Flaw::CutShort => Error::damaged(
+            start.records,
+            format!("{place} is cut short, as when a download or a copy has not finished"),
+        ),
+        flaw => flaw.at(start.records, &place),
+    })?;
     if block.start != *start {
         return Err(Error::damaged(
             start.records,

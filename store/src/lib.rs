@@ -62,7 +62,7 @@ pub use verify::{Divergence, Reason, Rules};
 #[cfg(feature = "disk")]
 #[doc(hidden)]
 pub use {
-    folder::{backups::branches, unfinished::remove_unfinished},
+    folder::{backups::branches, head::saved_at, unfinished::remove_unfinished},
     session::OpenedSave,
 };
 #[doc(hidden)]

@@ -33,10 +33,17 @@ impl Seed {
     /// Reads a seed that a person has typed or pasted, without the spaces and invisible marks around it.
     #[doc(hidden)]
     pub fn from_typed(text: &str) -> Result<Self, Infallible> {
-        text.trim_matches(|it: char| {
-            it.is_whitespace() || matches!(it, '\u{200b}'..='\u{200f}' | '\u{feff}')
-        })
-        .parse()
+        let is_unseen =
+            |it: char| it.is_whitespace() || matches!(it, '\u{200b}'..='\u{200f}' | '\u{feff}');
+        let text = text.trim_matches(is_unseen);
+        // An input method for Japanese or Chinese types wide digits.
+        let narrow = |it: char| char::from_digit(u32::from(it).checked_sub('０'.into())?, 10);
+        text.chars()
+            .map(narrow)
+            .collect::<Option<String>>()
+            .as_deref()
+            .unwrap_or(text)
+            .parse()
     }
 }
 

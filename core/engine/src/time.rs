@@ -51,11 +51,26 @@ impl FromStr for Tick {
     fn from_str(text: &str) -> Result<Self, InvalidTime> {
         let written = text.trim().to_lowercase();
         let ticks = written.parse().ok().or_else(|| {
-            let in_units = clock_in_units(&written).unwrap_or(written);
+            let in_units = clock_in_units(&written).unwrap_or_else(|| with_last_unit(written));
             let nanoseconds = humantime::parse_duration(&in_units).ok()?.as_nanos();
             u64::try_from(nanoseconds * u128::from(Self::PER_SECOND) / 1_000_000_000).ok()
         });
         ticks.map(Self).ok_or_else(|| InvalidTime(text.to_owned()))
+    }
+}
+
+/// Gives `1h30` and `1m30` the unit that they leave out.
+fn with_last_unit(text: String) -> String {
+    let before = text.trim_end_matches(|it: char| it.is_ascii_digit());
+    match before
+        .trim_end()
+        .chars()
+        .last()
+        .filter(|_| before.len() < text.len())
+    {
+        Some('h') => text + "m",
+        Some('m') => text + "s",
+        _ => text,
     }
 }
 
@@ -88,6 +103,7 @@ mod tests {
             "90 S",
             "90 seconds",
             "1m30s",
+            "1m30",
             "1 min 30 sec",
             "1.5m",
         ];
@@ -97,6 +113,7 @@ mod tests {
         for (text, ticks) in [
             ("90:00", 324_000),
             ("1h30m", 324_000),
+            ("1h30", 324_000),
             ("1:30.5", 5430),
             ("100ms", 6),
         ] {
@@ -109,7 +126,6 @@ mod tests {
             "0:60:00",
             "1:30s",
             "1:30.5m",
-            "1h30",
             "-1",
             "-1s",
             "1.5",

@@ -9,6 +9,7 @@ use sunstone_canvas::{Canvas, Colour, Font, Rect};
 use sunstone_plugin::erased::Games;
 
 use crate::controls::{self, Action};
+use crate::editor::EditorType;
 use crate::games::AppGame;
 use crate::settings::Choice;
 
@@ -24,6 +25,7 @@ pub struct App {
     pub(crate) build: &'static str,
     pub(crate) logo: Option<DrawLogo>,
     icon: Option<fn(&mut Canvas)>,
+    pub(crate) editor: Option<EditorType>,
     pub(crate) without_display: Option<&'static str>,
     pub(crate) games: Vec<AppGame>,
     plugins: Games,
@@ -41,6 +43,7 @@ impl App {
             build: name,
             logo: None,
             icon: None,
+            editor: None,
             without_display: None,
             games: Vec::new(),
             plugins: Games::default(),
@@ -100,6 +103,13 @@ impl App {
         large
     }
 
+    /// Gives the program the command `tune`.
+    #[doc(hidden)]
+    pub fn editor(mut self, editor: EditorType) -> Self {
+        self.editor = Some(editor);
+        self
+    }
+
     /// Sets the advice that is printed when there is no display to open a window on.
     #[doc(hidden)]
     pub fn without_display(mut self, advice: &'static str) -> Self {
@@ -151,12 +161,21 @@ impl App {
         controls::with_common(self.games.iter().flat_map(|it| it.actions))
     }
 
-    /// Returns every action that has a key: those of the games, then those of the viewer.
+    /// Returns every action that has a key: those of the games, of the viewer and of the editor.
     pub(crate) fn key_table(&self) -> Vec<Action> {
         self.actions()
             .into_iter()
             .chain(viewer::actions())
+            .chain(self.editor.iter().flat_map(|it| it.actions).copied())
             .collect()
+    }
+
+    /// Returns an action's label in the table of keys.
+    pub(crate) fn label(&self, action: Action) -> String {
+        match action.offset() {
+            Some(_) => format!("{} {}", self.games[0].info.steering, action.name()),
+            None => action.words().to_owned(),
+        }
     }
 
     /// Returns each set of actions that are wanted at the same time. Two in one set may not share a key.
@@ -165,7 +184,19 @@ impl App {
             .games
             .iter()
             .map(|it| controls::with_common(it.actions));
-        of_games.chain([viewer::group()]).collect()
+        of_games
+            .chain([viewer::group(), self.editor_group()])
+            .collect()
+    }
+
+    /// Returns all the actions that work in the editor.
+    pub(crate) fn editor_group(&self) -> Vec<Action> {
+        self.editor
+            .iter()
+            .flat_map(|it| it.actions)
+            .chain(&[Action::FULLSCREEN, Action::PAUSE])
+            .copied()
+            .collect()
     }
 
     pub(crate) fn choices(&self) -> impl Iterator<Item = &Choice> {

@@ -20,6 +20,8 @@ pub mod controls;
 #[doc(hidden)]
 pub mod desktop;
 #[doc(hidden)]
+pub mod editor;
+#[doc(hidden)]
 pub mod games;
 #[doc(hidden)]
 pub mod open_game;

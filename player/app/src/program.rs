@@ -60,6 +60,12 @@ enum Command {
         #[arg(long, value_name = "TIME")]
         at: Option<Tick>,
     },
+    /// Open the balance editor, which needs no save
+    Tune {
+        /// A tuning file. If it is absent, the built-in tuning is edited, and saving makes it
+        #[arg(default_value = "tuning.toml")]
+        file: PathBuf,
+    },
     /// Add the game to the desktop's menu, and have it open .sunlog files
     DesktopEntry {
         /// Take the entry away again
@@ -94,6 +100,10 @@ fn command_line(app: &'static App) -> clap::Command {
             it.after_help(format!(
                 "Example: {name} watch {name}-report-1.sunlog --at 0:12:30"
             ))
+        })
+        .mut_subcommand("tune", |it| {
+            it.hide(app.editor.is_none())
+                .after_help(format!("Example: {name} tune my-balance.toml"))
         })
         .mut_subcommand("desktop-entry", |it| {
             it.after_help(format!("Example: {name} desktop-entry"))
@@ -153,6 +163,13 @@ fn run(app: &'static App, options: &Options) -> Result<()> {
             let archive = Archive::open(&log).with_context(|| format!("cannot watch {log:?}"))?;
             Some((log, archive, *at))
         }
+        Some(Command::Tune { .. }) => {
+            ensure!(
+                options.save.is_none() && options.tuning.is_none(),
+                "tune takes its file after it, as in `tune FILE`, and neither --save nor --tuning"
+            );
+            None
+        }
         None => None,
     };
     if let Some(file) = &options.file {
@@ -192,6 +209,9 @@ fn run(app: &'static App, options: &Options) -> Result<()> {
     let (settings, library) = places(app, options)?;
     let mut client = Client::new(settings, library, presets);
     play.into_iter().for_each(|it| client.begin(it));
+    if let Some(Command::Tune { file }) = &options.command {
+        client.open_editor(file)?;
+    }
     if let Some((path, log, at)) = watched {
         client.watch(Slot::at(&path), log, at)?;
     }
@@ -239,7 +259,11 @@ fn places(app: &'static App, options: &Options) -> Result<(PathBuf, SaveLibrary)
             .map(in_one)
             .context("there is no home folder to save in; give --data-dir");
     };
-    let downloads = UserDirs::new().and_then(|it| it.download_dir().map(Path::to_owned));
+    let downloads = UserDirs::new().and_then(|it| {
+        it.download_dir()
+            .map(Path::to_owned)
+            .or(Some(it.home_dir().join("Downloads")).filter(|it| it.is_dir()))
+    });
     let exports = downloads.unwrap_or_else(|| usual.data_dir().join("exports"));
     Ok((
         usual.config_dir().join("settings.toml"),

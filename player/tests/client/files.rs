@@ -17,7 +17,12 @@ fn gift() -> (Player, PathBuf, PathBuf) {
         .library
         .slots()
         .remove(0);
-    let bundle = friend.client.library.export(&slot).unwrap();
+    // As the tool and the earlier releases write it, with no name inside.
+    let bundle = friend
+        .client
+        .library
+        .write_bundle("Gift-", &Archive::open(&slot.folder).unwrap())
+        .unwrap();
     (friend, slot.folder, bundle)
 }
 
@@ -234,7 +239,7 @@ fn export_and_import_use_the_file_dialog() {
     );
     other.click("OK").client.desktop = desktop.clone();
     answer(stick.path().join("new.sunlog"));
-    assert_eq!(other.click("Choose a file…").names(), ["new"]);
+    assert_eq!(other.click("Choose a file…").names(), ["Deep end"]);
 }
 
 #[test]
@@ -258,5 +263,45 @@ fn a_long_list_is_paged_by_keys_and_by_its_scroll_bar() {
     assert_eq!(
         player.tap_button(Button::LeftMouse).labels()[..3],
         ["29", "30", "31"]
+    );
+}
+
+#[test]
+fn a_copy_that_is_made_by_hand_does_not_become_the_save_that_continue_opens() {
+    let mut player = Player::at_title();
+    let old = Path::new(env!("CARGO_MANIFEST_DIR")).join("../fixtures/format-3/mine-killed");
+    let save = player.new_game("Mine", "1").home.path().join("saves/1");
+    put(&save, &player, "saves/1 backup");
+    put(&old, &player, "saves/2");
+    let folders: Vec<_> = player
+        .client
+        .library
+        .slots()
+        .into_iter()
+        .map(|it| it.folder)
+        .collect();
+    assert!(
+        folders[0] == save && folders[2].ends_with("2"),
+        "{folders:?}"
+    );
+}
+
+#[test]
+fn a_name_survives_an_export_and_a_blank_one_is_not_taken() {
+    let [mut desk, mut laptop] = [(); 2].map(|()| Player::at_title());
+    let name = "Zoë's 矿山 #2";
+    desk.new_game(name, "1")
+        .click("Saves")
+        .click(name)
+        .click("Rename")
+        .type_in("  ")
+        .tap(&[Enter]);
+    desk.click(name).click("Export");
+    assert_eq!(
+        laptop
+            .drop_file(desk.exports().remove(0))
+            .click("Import")
+            .names(),
+        [name]
     );
 }

@@ -107,7 +107,7 @@ fn the_viewers_keys_are_in_the_table_and_clash_only_with_what_works_there() {
     player
         .click("Settings")
         .click("Keys")
-        .tap(&[End])
+        .tap(&[End, PageUp, PageUp])
         .look("keys-viewer")
         .click("Viewer: take control")
         .tap(&[KeyR]);
@@ -158,4 +158,52 @@ fn ctrl_q_quits_unless_ctrl_is_one_of_the_games_buttons() {
         player.start_game("Mine", "1").chord(KeyQ);
         assert_eq!(player.client.wants_to_quit, quits);
     }
+}
+
+#[test]
+fn a_habitual_shortcut_does_nothing_in_play() {
+    let mut player = Player::in_a_new_game();
+    assert_eq!(player.chord(KeyC).chord(KeyS).chord(KeyR).inputs(), []);
+}
+
+#[test]
+fn alt_tab_gives_up_a_rebinding_and_alt_alone_can_be_bound() {
+    let (mut player, alt) = (
+        Player::at_title(),
+        Modifiers {
+            alt: true,
+            ..Modifiers::default()
+        },
+    );
+    player
+        .click("Settings")
+        .click("Keys")
+        .click("Use")
+        .hold(AltLeft)
+        .client
+        .set_modifiers(alt);
+    player
+        .tap(&[Tab])
+        .set_shifted(false)
+        .client
+        .release(Button::Key(AltLeft))
+        .unwrap();
+    // Most window managers keep the Tab to themselves.
+    player
+        .click("Use")
+        .hold(AltLeft)
+        .client
+        .set_focus(false)
+        .unwrap();
+    player.client.release(Button::Key(AltLeft)).unwrap();
+    assert_eq!(player.client.settings.keys.of(Action::USE), [KeyE, Enter]);
+    assert_eq!(
+        player
+            .click("Use")
+            .tap(&[AltLeft])
+            .client
+            .display()
+            .key("use", ""),
+        "Left Alt"
+    );
 }

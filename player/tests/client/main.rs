@@ -5,6 +5,8 @@
 
 mod cube;
 mod desktop;
+mod editor;
+mod editor_files;
 mod files;
 mod formats;
 mod fragile;

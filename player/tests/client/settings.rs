@@ -66,6 +66,7 @@ fn one_bad_line_costs_only_its_value_and_is_kept_as_it_was_written() {
             "effects = 900",
             "line 2: `effects` must be a whole number from 0 to 100",
         ),
+        ("fulscreen = true", "did you mean `fullscreen`?"),
         ("effects = \"50\"", "whole number"),
         ("effects = 50%", "line 2: `effects` must be a whole number"),
         (
@@ -154,14 +155,21 @@ fn a_file_from_notepad_reads_the_same_and_keeps_its_comments_order_and_line_endi
         .encode_utf16()
         .flat_map(u16::to_le_bytes)
         .collect();
-    for bytes in [text.into(), format!("\u{feff}{text}").into_bytes(), utf16] {
+    for (bytes, mark) in [
+        (text.into(), ""),
+        (format!("\u{feff}{text}").into_bytes(), "\u{feff}"),
+        (utf16, ""),
+    ] {
         let mut player = Player::with_settings(bytes);
         assert_eq!(
             (&player.client.remark, player.client.settings.music),
             (&None, 20)
         );
         player.click("Settings").click("Music");
-        assert_eq!(player.settings_text(), text.replace("20", "30") + "\r\n");
+        assert_eq!(
+            player.settings_text(),
+            mark.to_owned() + &text.replace("20", "30")
+        );
     }
 }
 

@@ -221,7 +221,7 @@ fn any_keys_in_any_order_keep_a_field_whole() {
         "אבג ",
         "\u{301}",
         "👍🏽",
-        "ที่",
+        "ที่\n",
         "\u{202e}",
         "wwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwww",
     ];
@@ -276,4 +276,26 @@ fn the_viewer_goes_to_a_time_as_the_command_line_takes_it() {
             .page(),
         "go_to"
     );
+}
+
+#[test]
+fn a_note_has_lines_and_is_still_there_after_escape() {
+    let (mut player, desktop) = Player::with_desktop();
+    *desktop.clipboard.lock().unwrap() = "1. Dig\r\n2. Fall\n".to_owned();
+    player
+        .start_game("Mine", "1")
+        .tap(&[F8])
+        .type_in("Steps:")
+        .shifted(&[Enter])
+        .chord(KeyV)
+        .tap(&[Escape, F8]);
+    assert_eq!(
+        player
+            .tap(&[ArrowUp, End])
+            .type_in("!")
+            .look("note-lines")
+            .typed(),
+        "Steps:\n1. Dig\n2. Fall!\n"
+    );
+    assert_eq!(player.tap(&[Enter]).click("OK").tap(&[F8]).typed(), "");
 }

@@ -191,21 +191,10 @@ impl Desktop {
 
     /// Moves the real pointer to what has that label on that page, and presses a button.
     pub fn click(&self, game: &mut Game, (page, label): (&str, &str), button: u8) {
-        game.wait_for(page);
-        let is_it = |line: &&String| {
-            line.starts_with("target ") && line.splitn(4, ' ').last() == Some(label)
-        };
-        let line = game
-            .seen
-            .0
-            .iter()
-            .rfind(is_it)
-            .unwrap_or_else(|| panic!("no {label}"));
-        let place: Vec<_> = line.split(' ').skip(1).take(2).collect();
+        let (x, y) = game.target(page, label);
         self.keys(&format!(
-            "mousemove --window {} {} click {button}",
-            game.window,
-            place.join(" ")
+            "mousemove --window {} {x} {y} click {button}",
+            game.window
         ));
     }
 
@@ -264,6 +253,25 @@ impl Game {
                 .rfind(|line| line.starts_with("page "))?;
             (line[5..] == *page).then_some(())
         });
+    }
+
+    /// Returns where that label is on that page, in the picture's pixels.
+    pub fn target(&mut self, page: &str, label: &str) -> (i32, i32) {
+        self.wait_for(page);
+        eventually(&format!("there is a {label}"), || {
+            let is_it = |line: &&String| {
+                line.starts_with("target ") && line.splitn(4, ' ').last() == Some(label)
+            };
+            let mut place = self
+                .so_far()
+                .0
+                .iter()
+                .rfind(is_it)?
+                .split(' ')
+                .skip(1)
+                .map(|it| it.parse().ok());
+            place.next()?.zip(place.next()?)
+        })
     }
 
     /// Waits until the game has run some more ticks.

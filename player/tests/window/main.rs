@@ -12,6 +12,7 @@ mod playing;
 mod reporting;
 mod resizing;
 mod shutdown;
+mod tuning;
 mod typing;
 
 use std::path::Path;

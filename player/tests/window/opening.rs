@@ -120,3 +120,21 @@ fn a_fatal_error_with_no_terminal_is_shown_in_a_dialog() {
         "{asked}"
     );
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_resting_pointer_and_the_second_half_of_a_double_click_press_nothing() {
+    let desktop = Desktop::start();
+    replay(&desktop, "bot --out data/saves/1 --minutes 1");
+    // Where Settings will be.
+    desktop.keys("mousemove 128 199");
+    let mut game = desktop.launch("--data-dir data", false);
+    desktop.keys("key Down Down Down Return");
+    let (x, y) = game.target("saves", "1");
+    desktop.keys(&format!("mousemove {x} {y} click --repeat 2 --delay 20 1"));
+    // Play is now under the pointer.
+    game.wait_for("save");
+    desktop.keys("key Escape Escape");
+    game.wait_for("title");
+    assert!(!game.kill().has("resume"));
+}

@@ -138,3 +138,22 @@ fn the_window_has_an_icon_and_comes_back_at_the_size_it_was_left() {
     desktop.keys("key F11");
     wait_for_size(&game, (700, 500));
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_fullscreen_from_the_window_manager_is_noticed_and_f11_ends_it() {
+    let desktop = Desktop::with_window_manager("800x450");
+    let mut game = desktop.launch("--data-dir data --save save", false);
+    game.wait_for_ticks(130);
+    desktop.output("wmctrl", &format!("-ir {} -b add,fullscreen", game.window));
+    eventually("it is a setting", || {
+        std::fs::read_to_string(desktop.path("data/settings.toml"))
+            .ok()
+            .filter(|it| it.contains("fullscreen = true"))
+    });
+    game.wait_for_ticks(5);
+    desktop.keys("key F11");
+    eventually("it is a window again", || {
+        (desktop.window_size(&game) == (480, 270)).then_some(())
+    });
+}

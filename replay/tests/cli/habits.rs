@@ -106,7 +106,7 @@ fn a_seed_is_taken_as_the_window_takes_it() {
         Ran::of(shell.command("floor --depth 1 --json --seed").arg(text)).json_lines()[0]["seed"]
             .clone()
     };
-    for text in ["42", " 42\r", "0x2A", "\u{feff}42\u{a0}"] {
+    for text in ["42", " 42\r", "0x2A", "４２", "\u{feff}42\u{a0}"] {
         assert_eq!(seed_of(text), "42");
     }
     assert_eq!(

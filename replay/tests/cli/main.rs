@@ -14,6 +14,7 @@ mod leaving_nothing;
 mod migrating;
 mod misspelt;
 mod moving;
+mod pace;
 mod planted;
 mod playing;
 mod reading;

@@ -30,6 +30,11 @@ pub fn read(save: &Path) -> Result<Head> {
     read_file(&save.join(FILE))
 }
 
+/// Returns when a save's last commit was made, in seconds since 1970, if its head says. It reads nothing else.
+pub fn saved_at(save: &Path) -> Option<u64> {
+    read(save).ok()?.tip?.saved_at
+}
+
 pub fn read_file(path: &Path) -> Result<Head> {
     let bytes = files::read(path, 2 * SLOT_BYTES)?.unwrap_or_default();
     let mut head = Head {

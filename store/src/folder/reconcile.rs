@@ -58,7 +58,8 @@ pub fn survey(
 
     let held = running.map_or(Ok(Vec::new()), |running| (running.blocks)())?;
     let histories = Histories::gather(save, &file_tips, held)?;
-    let saved = (found.as_ref().ok().map(|it| it.tip)).or(head::read(save)?.tip.or(in_sled));
+    let in_head = head::read(save)?.tip;
+    let saved = (found.as_ref().ok().map(|it| it.tip)).or(in_head.or(in_sled));
     let main = match running {
         Some(running) => (running.marks.iter().rev()).find_map(|mark| histories.up_to(mark)),
         None => histories.main(saved),
@@ -88,7 +89,7 @@ pub fn survey(
                 .to_owned(),
         ));
     } else if saved.is_none_or(|saved| saved.mark.records < log.end().records) {
-        notices.push(brought_up(saved, &log));
+        notices.push(brought_up(in_head.or(saved), &log));
     } else if branches.is_empty() && notices.len() == told {
         let words = "The save was damaged, and was restored from other files in its folder.";
         notices.push(Notice::Healed(words.to_owned()));
@@ -106,7 +107,7 @@ fn brought_up(was: Option<Tip>, log: &Archive) -> Notice {
     };
     Notice::Damaged(format!(
         "The save's files {cause}. It was brought up to {} from a backup or another copy in its \
-         folder. Any play after that is gone.",
+         folder. Nothing is missing, unless it was played past that.",
         log.through()
     ))
 }

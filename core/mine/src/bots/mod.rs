@@ -7,6 +7,7 @@ mod errand;
 mod fighting;
 mod in_town;
 mod outing;
+pub mod pace;
 mod plan;
 mod progress;
 mod route;

@@ -12,10 +12,10 @@ use super::live::Live;
 use super::miner::movement::{self, Velocity};
 use super::miner::tools::{self, Upgrade};
 use super::wilds::{passage, peril, site};
-use super::{Mine, Play, travel};
+use super::{Mine, Play, balance, travel};
 use crate::content::tuning::Tuning;
 use crate::values::geometry::{Direction, TilePos};
-use crate::values::item::{Item, Tier};
+use crate::values::item::{Item, Supply, Tier};
 use crate::values::place::{Depth, Place};
 
 const MOST_SUNSTONES: u8 = 50;
@@ -41,6 +41,44 @@ pub struct Setup {
 }
 
 impl Setup {
+    /// A miner on a floor, with the pickaxe that is meant for it, as many upgrades and sunstones as tiers before that, the
+    /// elevators above, and some supplies.
+    pub fn equipped_for(depth: Depth, tuning: &Tuning) -> Self {
+        let tier = balance::matched_tier(depth, tuning);
+        let supplies = [
+            (Supply::Torch, tuning.backpack.most_torches.get().min(6)),
+            (Supply::Plank, tuning.backpack.stack.get().min(4)),
+        ];
+        Self {
+            depth: Some(depth.get()),
+            pickaxe: Some(tier),
+            upgrades: Upgrade::ALL
+                .iter()
+                .map(|&it| (it, tier.index() as u8))
+                .filter(|it| it.1 > 0)
+                .collect(),
+            sunstones: Some(tier.get().min(tuning.sunstone.most_owned.get()) as u8),
+            coins: balance::node_value(depth, tuning)
+                .scaled(50, 1)
+                .round()
+                .try_into()
+                .unwrap_or(u32::MAX),
+            backpack: supplies
+                .into_iter()
+                .map(|(supply, count)| (supply.into(), count))
+                .collect(),
+            blueprints: Tier::ALL
+                .into_iter()
+                .filter(|it| (2..=tier.get()).contains(&it.get()))
+                .collect(),
+            elevators: (1..depth.get())
+                .filter_map(Depth::new)
+                .filter(|it| it.is_milestone())
+                .collect(),
+            ..Self::default()
+        }
+    }
+
     /// The state at tick 0. Every floor down to the deepest that it names counts as reached and safe.
     pub fn arrange(&self, seed: Seed, tuning: Tuning) -> Result<State<Mine>, Misfit> {
         self.check(&tuning)?;

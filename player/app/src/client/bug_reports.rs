@@ -66,11 +66,14 @@ impl Client {
                 )),
             ) => {}
             (Some(_), _) => {
-                let screenshot = self.screenshot();
-                self.show(Screen::Report {
-                    note: TextField::new("", LONGEST_NOTE),
-                    screenshot,
-                });
+                let (screenshot, mut note) = (
+                    self.screenshot(),
+                    self.unsent_note
+                        .take()
+                        .unwrap_or(TextField::new("", LONGEST_NOTE)),
+                );
+                note.has_lines = true;
+                self.show(Screen::Report { note, screenshot });
             }
             (None, Some((Screen::Dialog(_), _))) => {}
             (None, _) => self.tell(
@@ -133,7 +136,7 @@ impl Client {
             play.session.bookmark(if report.note.is_empty() {
                 "Bug report"
             } else {
-                &report.note
+                report.note.lines().next().unwrap_or_default()
             })?;
         }
         let (archive, library) = (play.session.archive_later(), self.library.clone());
@@ -191,6 +194,10 @@ impl Client {
             Tick(fault.tick.0.saturating_sub(BACK_TICKS)),
         );
         let (first, outlook) = match is_stuck {
+            true if play.is_throwaway => (
+                ("Look at it", Command::Close),
+                "The game cannot get past this moment.",
+            ),
             true => (
                 ("Go back 10 seconds", back),
                 "The game cannot get past this moment, but it can go on from just before.",

@@ -17,7 +17,9 @@ impl Client {
     pub(super) fn run_command(&mut self, command: Command) -> Result<()> {
         match command {
             Command::Close => {
-                self.screens.pop();
+                if let Some((Screen::Report { note, .. }, _)) = self.screens.pop() {
+                    self.unsent_note = Some(note);
+                }
                 self.poll_screen();
             }
             Command::Confirm(question, input) => {
@@ -69,6 +71,10 @@ impl Client {
                 }
             }
             Command::FinishTyping => self.close_keyboard(),
+            Command::AnswerEditor(answer) => {
+                self.screens.pop();
+                self.editor.iter_mut().for_each(|it| it.answer(answer));
+            }
             Command::CancelTask => self.cancel_task(),
 
             Command::Play(slot) => {

@@ -16,7 +16,8 @@ use super::viewer::Viewer;
 use crate::desktop::FileChoice;
 use crate::save_library::{Imported, SaveLibrary, Slot};
 
-const IN_A_DIALOG: &str = "Choose in the other window.";
+/// Only the dialog itself can be cancelled, since rfd has no way to close one.
+const IN_A_DIALOG: &str = "Choose, or cancel, in the other window.";
 
 fn file_name(path: &Path) -> String {
     path.file_name()
@@ -35,6 +36,9 @@ fn read(path: &Path) -> Result<(Slot, Archive)> {
 impl Client {
     /// Files are taken one at a time, each once the player has answered about the one before.
     pub fn drop_file(&mut self, path: PathBuf) {
+        if self.editor.is_some() {
+            return self.remark("The editor opens only the file that it was started with");
+        }
         self.dropped.push_back(path);
         self.take_dropped_file();
     }
@@ -145,7 +149,7 @@ impl Client {
         let (desktop, folder) = (self.desktop.clone(), self.library.exports.clone());
         let work = move || Ok(desktop.choose_to_open(&folder));
         self.start_task(
-            ("Choose a file", IN_A_DIALOG, Cancel::Forgets),
+            ("Choose a file", IN_A_DIALOG, Cancel::Never),
             work,
             move |client, choice| match choice {
                 FileChoice::Chosen(path) => client.run_command(purpose.command(path)),
@@ -175,7 +179,7 @@ impl Client {
             }))
         };
         self.start_task(
-            ("Export", IN_A_DIALOG, Cancel::Forgets),
+            ("Export", IN_A_DIALOG, Cancel::Never),
             ask,
             |client, choice| {
                 match choice {

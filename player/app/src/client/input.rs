@@ -59,7 +59,7 @@ impl Client {
 
     /// Takes note of what a key types, for its label. What is typed into a field says nothing of the layout that is played with.
     pub fn learn_label(&mut self, code: KeyCode, typed: &str) {
-        if !self.screens.last().is_some_and(|it| it.0.takes_text()) {
+        if !self.screens.last().is_some_and(|it| it.0.takes_text()) && self.caret_area().is_none() {
             self.settings.keys.learn(code, typed);
         }
     }
@@ -67,6 +67,7 @@ impl Client {
     fn actions(&self) -> Vec<Action> {
         match &self.play {
             _ if self.viewer().is_some() => viewer::controls::group(),
+            _ if self.is_editing() => self.app.editor_group(),
             Some(play) => play.actions(),
             None => self.app.actions(),
         }
@@ -103,7 +104,9 @@ impl Client {
         let shortcut = shortcut_letter(button, typed).filter(|_| held.command && !held.alt);
         let is_free = !self.is_working();
         let is_typing = self.caret_area().is_some();
-        if is_free && (self.rebind(button, is_repeat) || self.edit_text(button, typed, shortcut)) {
+        if is_free
+            && (self.rebind(button, (true, is_repeat)) || self.edit_text(button, typed, shortcut))
+        {
             return Ok(());
         }
         match (button, shortcut, self.screens.last()) {
@@ -126,17 +129,20 @@ impl Client {
                     | Screen::Viewer(_),
                     _,
                 )),
-            ) if is_free => {
+            ) if is_free && self.editor.is_none() => {
                 self.run_command(Command::ChooseFile(Purpose::Open))?;
             }
             (_, Some('c'), Some((Screen::Pause, _))) if is_free => self.copy_seed(None),
             (_, Some('c'), Some((Screen::Dialog(dialog), _))) if is_free => {
                 self.copy_message(dialog.words.clone())
             }
-            (_, _, None) if is_free => {
+            (_, None, None) if is_free => {
                 if !is_repeat {
                     self.press_in_game(button, action)?;
                 }
+            }
+            (_, Some(letter), Some((Screen::Editor, _))) if is_free => {
+                self.gesture(Gesture::Shortcut(letter))?
             }
             (_, Some(_), _) => {}
             // A dead key types nothing yet, and must not act as the direction that is at its place.
@@ -151,24 +157,34 @@ impl Client {
         Ok(())
     }
 
-    /// Returns whether the settings screen was waiting for a key.
-    fn rebind(&mut self, button: Button, is_repeat: bool) -> bool {
+    /// Returns whether the settings screen was waiting for a key. Alt and the logo key start the window manager's shortcuts, so
+    /// they count only when they are let go, with no other key pressed meanwhile.
+    fn rebind(&mut self, button: Button, (is_down, is_repeat): (bool, bool)) -> bool {
         let (Some((Screen::Settings(options), _)), Button::Key(code)) =
             (self.screens.last_mut(), button)
         else {
             return false;
         };
         let was_waiting = options.waiting.is_some();
+        let is_a_starter = matches!(
+            code,
+            KeyCode::AltLeft | KeyCode::AltRight | KeyCode::SuperLeft | KeyCode::SuperRight
+        );
+        let is_a_cancel = code == KeyCode::Escape || (is_down && self.modifiers.alt);
         if let Some(action) = options
             .waiting
-            .take_if(|_| !is_repeat)
-            .filter(|_| code != KeyCode::Escape)
+            .take_if(|_| !is_repeat && is_down != is_a_starter)
+            .filter(|_| !is_a_cancel)
         {
             let keys = &mut self.settings.keys;
             let moved = keys.bind(action, code, &self.app.key_groups());
             let describe = |it: &Action| match keys.of(*it).first() {
-                Some(&now) => format!("\"{}\", which is now on {}", it.words(), keys.label_of(now)),
-                None => format!("\"{}\", which now has no key", it.words()),
+                Some(&now) => format!(
+                    "\"{}\", which is now on {}",
+                    self.app.label(*it),
+                    keys.label_of(now)
+                ),
+                None => format!("\"{}\", which now has no key", self.app.label(*it)),
             };
             let moved: Vec<_> = moved.iter().map(describe).collect();
             self.remark = (!moved.is_empty()).then(|| {
@@ -206,7 +222,9 @@ impl Client {
             (_, Some(Action::PAUSE), _) | (_, Some(Action::FREEZE), Some(Screen::Frozen)) => {
                 Gesture::Back
             }
-            (_, Some(action), Some(Screen::Viewer(_))) if action != Action::FULLSCREEN => {
+            (_, Some(action), Some(Screen::Viewer(_) | Screen::Editor))
+                if action != Action::FULLSCREEN =>
+            {
                 Gesture::Act { action, is_shifted }
             }
             (_, Some(_), Some(Screen::Game(screen))) if screen.closed_by == action => Gesture::Back,
@@ -240,7 +258,7 @@ impl Client {
             },
         };
         let repeats = match gesture {
-            Gesture::Act { action, .. } => viewer::controls::repeats(action),
+            Gesture::Act { action, .. } => action.repeats,
             other => matches!(other, Gesture::Move(..) | Gesture::Page(_)),
         };
         if repeats || !is_repeat {
@@ -278,6 +296,7 @@ impl Client {
 
     pub fn release(&mut self, button: Button) -> Result<()> {
         self.when_idle(move |client| {
+            client.rebind(button, (false, false));
             client.play.iter_mut().for_each(|it| it.release(button));
             if button == Button::LeftMouse {
                 client.gesture(Gesture::Release)?;
@@ -300,6 +319,17 @@ impl Client {
         })
     }
 
+    /// Says where a pointer is that has not been moved, and so chooses nothing.
+    pub fn find_pointer(&mut self, pointer: (i32, i32)) {
+        self.pointer = Some(pointer);
+    }
+
+    /// Takes on a fullscreen that the window manager has turned on or off.
+    pub fn adopt_fullscreen(&mut self, is_fullscreen: bool) {
+        self.settings.fullscreen = is_fullscreen;
+        self.store_settings();
+    }
+
     pub fn scroll(&mut self, rows: i32) -> Result<()> {
         self.when_idle(move |client| client.gesture(Gesture::Scroll(rows)))
     }
@@ -319,8 +349,10 @@ impl Client {
         }
         self.store_settings();
         self.forget_early_input();
-        if let Some((Screen::Viewer(viewer), _)) = self.screens.last_mut() {
-            viewer.pause();
+        match self.screens.last_mut() {
+            Some((Screen::Viewer(viewer), _)) => viewer.pause(),
+            Some((Screen::Settings(options), _)) => options.waiting = None,
+            _ => {}
         }
         // A task may be closing the save, and then nothing more can be sent.
         let is_working = self.is_working();
@@ -337,7 +369,12 @@ impl Client {
 
     /// Handles the window's close button. A second press, while the first is waiting or being asked about, quits at once.
     pub fn ask_to_quit(&mut self) -> Result<()> {
-        let is_abandon = |it: &(_, Command)| matches!(it.1, Command::Abandon(Exit::Quit));
+        let is_abandon = |it: &(_, Command)| {
+            matches!(
+                it.1,
+                Command::Abandon(Exit::Quit) | Command::AnswerEditor(_)
+            )
+        };
         let is_asking = matches!(self.screens.last(), Some((Screen::Dialog(it), _)) if it.answers.iter().any(is_abandon));
         if is_asking || (self.quitting != Quitting::No && self.shown_task().is_some()) {
             self.wants_to_quit = true;
@@ -368,6 +405,7 @@ impl Client {
         if let Some(command) = self.run_unseen(Some(gesture)) {
             self.run_command(command)?;
         }
+        self.follow_editor();
         self.is_reading |= self.viewer().is_some();
         self.store_settings();
         self.lay_out();

@@ -2,9 +2,10 @@
 
 mod bug_reports;
 mod commands;
+mod editing;
 mod files;
 mod input;
-pub(crate) mod job;
+pub mod job;
 mod notices;
 pub mod overlay;
 pub mod presets;
@@ -19,7 +20,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use sunstone_canvas::{Canvas, Display, Rect};
 
 use self::input::Quitting;
@@ -32,12 +33,14 @@ use self::viewer::Viewer;
 use crate::App;
 use crate::controls::Modifiers;
 use crate::desktop::{Desktop, NoDesktop};
+use crate::editor::Editor;
 use crate::games::AppGame;
 use crate::open_game::OpenGame;
 use crate::play::HeldInput;
 use crate::save_library::SaveLibrary;
 use crate::settings::{Settings, SettingsSync};
 use crate::sound::{Cue, Scene};
+use crate::ui::text_field::TextField;
 use crate::ui::{Focus, Gesture, Ui};
 
 pub struct Client {
@@ -48,6 +51,7 @@ pub struct Client {
     pub library: SaveLibrary,
     presets: Presets,
     pub play: Option<OpenGame>,
+    pub editor: Option<Box<dyn Editor>>,
     /// The stack of open screens, of which the last is shown. The game runs while it is empty.
     pub screens: Vec<(Screen, Focus)>,
     /// What the player is waiting for. The first covers the screens.
@@ -57,6 +61,8 @@ pub struct Client {
     dropped: VecDeque<PathBuf>,
     /// A line over any screen, until the next press.
     pub remark: Option<String>,
+    /// The note of a bug report that was closed unwritten.
+    unsent_note: Option<TextField>,
     quitting: Quitting,
     pointer: Option<(i32, i32)>,
     modifiers: Modifiers,
@@ -71,8 +77,6 @@ pub struct Client {
     /// The name of the graphics backend, for bug reports.
     pub backend: &'static str,
     backdrop: Backdrop,
-    /// A throwaway canvas that a screen draws on while it handles a gesture.
-    scratch: Canvas,
 }
 
 impl Client {
@@ -87,12 +91,14 @@ impl Client {
             library,
             presets,
             play: None,
+            editor: None,
             screens: Vec::new(),
             pointer: None,
             tasks: VecDeque::new(),
             early_input: VecDeque::new(),
             dropped: VecDeque::new(),
             remark: None,
+            unsent_note: None,
             quitting: Quitting::No,
             modifiers: Modifiers::default(),
             is_on_pad: false,
@@ -103,7 +109,6 @@ impl Client {
             games_opened: 0,
             backend: "none",
             backdrop: Backdrop::default(),
-            scratch: Canvas::default(),
         };
         client.show_title();
         let news = client.settings_file.finish(&mut client.settings);
@@ -138,7 +143,9 @@ impl Client {
 
     pub fn window_title(&self) -> String {
         let watched = self.viewer().map(|it| format!("watching {}", it.name()));
-        let subject = watched.or(self.play.as_ref().map(|it| it.summary().place));
+        let subject = watched
+            .or(self.play.as_ref().map(|it| it.summary().place))
+            .or(self.editor.as_ref().map(|it| it.title()));
         let mut motto = self.app.games[0].info.motto.to_owned();
         if let Some(first) = motto.get_mut(..1) {
             first.make_ascii_lowercase();
@@ -155,7 +162,18 @@ impl Client {
         self.store_settings();
         let news = self.settings_file.finish(&mut self.settings);
         self.tell_settings_news(news);
-        Ok(closed.map(drop)?)
+        if let Some(note) = self
+            .editor
+            .take()
+            .map(|mut it| it.close())
+            .transpose()?
+            .flatten()
+        {
+            self.app.note(note);
+        }
+        closed
+            .map(drop)
+            .context("the last moments of play could not be saved")
     }
 
     fn show(&mut self, screen: Screen) {
@@ -195,7 +213,7 @@ impl Client {
         }
         match &self.play {
             Some(play) => self.screens.is_empty() && !play.is_waiting_for_disk(),
-            None => self.has_focus && self.screens.len() == 1,
+            None => self.has_focus && self.screens.len() == 1 && self.editor.is_none(),
         }
     }
 
@@ -245,7 +263,7 @@ impl Client {
                 self.lay_out();
                 has_changed = true;
             }
-            has_changed |= self.poll_screen() | self.poll_saving();
+            has_changed |= self.poll_screen() | self.poll_saving() | self.poll_editor();
         }
         Ok(has_changed)
     }
@@ -292,13 +310,18 @@ impl Client {
     /// Returns the sound scene. It is silent in the viewer, and while the window is in the background.
     pub fn scene(&self) -> Scene {
         match &self.play {
-            _ if !self.has_focus || self.viewer().is_some() => Scene::SILENT,
+            _ if !self.has_focus || self.viewer().is_some() || self.shows_editor() => Scene::SILENT,
             Some(play) => play.controller.scene(play.session.state()),
             None => self.app.games[0].info.title_scene,
         }
     }
 
+    /// Gives the canvas the size of the picture, and draws on it.
     pub fn draw(&mut self, canvas: &mut Canvas) {
+        let (width, height) = self.picture_size();
+        if canvas.size() != (width, height) {
+            *canvas = Canvas::sized(width, height);
+        }
         let (display, featured, is_clear) =
             (self.display(), self.featured(), self.screens.is_empty());
         let viewer = self
@@ -316,8 +339,10 @@ impl Client {
             if is_clear {
                 overlay::draw_playing(play, input, canvas);
             }
-        } else {
+        } else if !self.shows_editor() {
             self.backdrop.draw(featured, &display, canvas);
+        } else if !self.is_editing() || self.shown_task().is_some() {
+            self.draw_editor_underneath(canvas);
         }
         self.run_screen(None, canvas);
         if let Some(play) = &self.play {
@@ -333,6 +358,7 @@ impl Client {
         gesture: Option<Gesture>,
         canvas: &mut Canvas,
     ) -> Option<screens::Command> {
+        let canvas = (canvas, self.picture_size());
         let (input, keys) = ((gesture, self.pointer), self.settings.keys.clone());
         if let Some((task, focus)) = self.tasks.front_mut().filter(|it| it.0.is_shown) {
             let mut ui = Ui::begin(canvas, focus, input, (&keys, self.is_on_pad));
@@ -342,6 +368,10 @@ impl Client {
         }
         let (screen, focus) = self.screens.last_mut()?;
         let mut ui = Ui::begin(canvas, focus, input, (&keys, self.is_on_pad));
+        ui.is_shifted = self.modifiers.shift;
+        if let (Screen::Editor, Some(editor)) = (&screen, &mut self.editor) {
+            editor.run(&mut ui);
+        }
         let settings = (&mut self.settings, self.settings_file.problems.len());
         let command = screen.run(self.app, self.play.as_mut(), settings, &mut ui);
         self.cues.extend(ui.end().map(Cue::new));
@@ -349,10 +379,7 @@ impl Client {
     }
 
     fn run_unseen(&mut self, gesture: Option<Gesture>) -> Option<screens::Command> {
-        let mut scratch = std::mem::take(&mut self.scratch);
-        let command = self.run_screen(gesture, &mut scratch);
-        self.scratch = scratch;
-        command
+        self.run_screen(gesture, &mut Canvas::sized(1, 1))
     }
 
     /// Recomputes the screen's layout, for the next gesture.

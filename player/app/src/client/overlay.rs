@@ -41,12 +41,7 @@ pub(super) fn draw_remark(words: &str, canvas: &mut Canvas) {
         .unwrap_or(0)
         + 14;
     let height = 8 + Font::LINE * lines.len() as i32;
-    let area = Rect::new(
-        MIDDLE - width / 2,
-        Canvas::HEIGHT - height - 3,
-        width,
-        height,
-    );
+    let area = Rect::new((canvas.size().0 - width) / 2, 3, width, height);
     canvas.well(area);
     canvas.outline(area, Colour::AMBER);
     canvas.paragraph(

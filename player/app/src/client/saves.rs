@@ -125,6 +125,7 @@ impl Client {
         let closing = self
             .play
             .as_mut()
+            .filter(|it| !it.is_throwaway)
             .map(|it| (it.session.close_later(), it.slot.clone()));
         let library = self.library.clone();
         let work = move || {
@@ -142,7 +143,11 @@ impl Client {
             move |client, latest| {
                 client.play = None;
                 client.show_title_with(latest);
-                client.wants_to_quit |= exit == Exit::Quit;
+                match (&mut client.editor, exit) {
+                    (_, Exit::ToTitle) => {}
+                    (Some(editor), Exit::Quit) => editor.ask_to_close(),
+                    (None, Exit::Quit) => client.wants_to_quit = true,
+                }
                 then(client);
                 Ok(())
             },
@@ -154,9 +159,14 @@ impl Client {
         self.show_title_with(self.library.slots().into_iter().next());
     }
 
-    fn show_title_with(&mut self, latest: Option<Slot>) {
+    /// An editor takes the title screen's place.
+    pub(super) fn show_title_with(&mut self, latest: Option<Slot>) {
         self.screens.clear();
-        self.show(Screen::Title(latest));
+        self.show(if self.editor.is_some() {
+            Screen::Editor
+        } else {
+            Screen::Title(latest)
+        });
     }
 
     /// Makes a change to the saves, and then lists them.

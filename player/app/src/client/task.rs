@@ -28,7 +28,7 @@ pub(super) enum Cancel {
     Stops,
     /// The work only reads or waits, so its result is just not wanted.
     Forgets,
-    /// It is a few calls, and half of them would be no use.
+    /// It cannot be stopped, or half of it would be no use.
     Never,
 }
 
@@ -86,7 +86,7 @@ impl Task {
     pub fn run(&self, ui: &mut Ui<'_>) -> Option<Command> {
         let can_cancel = self.cancel != Cancel::Never;
         let room = ui.board(
-            Rect::centred(280, if can_cancel { 96 } else { 72 }),
+            ui.centred(280, if can_cancel { 96 } else { 72 }),
             self.title,
         );
         let words = if self.progress.is_cancelled.load(Relaxed) {

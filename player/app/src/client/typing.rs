@@ -15,8 +15,10 @@ const BACKWARD: Motion = Motion::Letter { is_forward: false };
 
 impl Client {
     fn field(&mut self) -> Option<&mut TextField> {
-        let (screen, focus) = self.screens.last_mut()?;
-        screen.field(focus)
+        match self.screens.last_mut()? {
+            (Screen::Editor, _) => self.editor.as_mut()?.field(),
+            (screen, focus) => screen.field(focus),
+        }
     }
 
     /// Where the caret is, if a field has the focus. An input method is wanted only then.
@@ -84,6 +86,11 @@ impl Client {
             // The number pad's keys type digits under Num Lock, so text comes before the keys that are named.
             (Button::Key(_), _) if !typed.is_empty() && !typed.contains(char::is_control) => {
                 self.insert(typed)
+            }
+            (Button::Key(KeyCode::Enter | KeyCode::NumpadEnter), _)
+                if keys.shift && field.has_lines =>
+            {
+                self.insert("\n")
             }
             (Button::Key(Insert), _) if keys.shift => self.paste(),
             (Button::Key(Insert), _) if keys.command => self.copy_selection(false),

@@ -65,6 +65,7 @@ pub struct Action {
     keys: &'static [KeyCode],
     pad: Option<PadButton>,
     is_primary: bool,
+    pub(crate) repeats: bool,
 }
 
 impl Action {
@@ -105,6 +106,7 @@ impl Action {
             keys,
             pad: None,
             is_primary: false,
+            repeats: false,
         }
     }
 
@@ -123,6 +125,16 @@ impl Action {
     pub const fn primary(self) -> Self {
         Self {
             is_primary: true,
+            ..self
+        }
+    }
+
+    /// Makes it repeat while its button is held, on a screen that has its own actions.
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn repeating(self) -> Self {
+        Self {
+            repeats: true,
             ..self
         }
     }

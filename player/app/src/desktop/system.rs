@@ -16,6 +16,7 @@ pub struct SystemDesktop {
     /// Under X11, what was copied lasts only as long as this does.
     clipboard: Mutex<Option<Clipboard>>,
     dialog: FileDialog,
+    last_folder: Mutex<Option<PathBuf>>,
     /// The window sets this whenever it loses the focus.
     pub has_lost_focus: AtomicBool,
 }
@@ -27,6 +28,7 @@ impl SystemDesktop {
             dialog: FileDialog::new()
                 .set_parent(window)
                 .add_filter("Saves and reports", &["sunlog"]),
+            last_folder: Mutex::default(),
             has_lost_focus: AtomicBool::new(false),
         }
     }
@@ -47,10 +49,21 @@ impl SystemDesktop {
     }
 
     /// rfd returns `None` both when the player cancels and when it finds no portal or zenity. A dialog takes the focus.
-    fn ask(&self, show: impl FnOnce(FileDialog) -> Option<PathBuf>) -> FileChoice {
+    fn ask(&self, folder: &Path, show: impl FnOnce(FileDialog) -> Option<PathBuf>) -> FileChoice {
         self.has_lost_focus.store(false, Relaxed);
-        match show(self.dialog.clone()) {
-            Some(path) => FileChoice::Chosen(path),
+        let mut last_folder = self
+            .last_folder
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        match show(
+            self.dialog
+                .clone()
+                .set_directory(last_folder.as_deref().unwrap_or(folder)),
+        ) {
+            Some(path) => {
+                *last_folder = path.parent().map(Path::to_owned);
+                FileChoice::Chosen(path)
+            }
             None if cfg!(any(windows, target_os = "macos"))
                 || self.has_lost_focus.load(Relaxed) =>
             {
@@ -74,10 +87,10 @@ impl Desktop for SystemDesktop {
     }
 
     fn choose_to_open(&self, folder: &Path) -> FileChoice {
-        self.ask(|dialog| {
+        self.ask(folder, |dialog| {
             dialog
+                .set_title("Open a save or a report")
                 .add_filter("All files", &["*"])
-                .set_directory(folder)
                 .pick_file()
         })
     }
@@ -87,9 +100,9 @@ impl Desktop for SystemDesktop {
             suggested.parent().unwrap_or(suggested),
             suggested.file_name().unwrap_or_default(),
         );
-        self.ask(|dialog| {
+        self.ask(folder, |dialog| {
             dialog
-                .set_directory(folder)
+                .set_title("Export")
                 .set_file_name(name.to_string_lossy())
                 .save_file()
         })

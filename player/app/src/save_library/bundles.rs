@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use sunstone_plugin::locate;
 use sunstone_store::{Archive, is_save_folder};
 
-use super::{LONGEST_NAME, SaveLibrary, Slot, modified, unused, within};
+use super::{LONGEST_NAME, NAME_FILE, SaveLibrary, Slot, modified, unused, within};
 use crate::App;
 
 /// The result of importing a log.
@@ -44,15 +44,12 @@ impl SaveLibrary {
 
     /// Exports to the exports folder.
     pub fn export(&self, slot: &Slot) -> Result<PathBuf> {
-        self.write_new(self.export_path(slot), &Archive::open(&slot.folder)?)
+        self.write_new(self.export_path(slot), &named_log(slot)?)
     }
 
     /// Exports to a file that the player chose, and replaces it once the new one is whole. A name that lacks `.sunlog` is given it.
     pub fn export_to(&self, slot: &Slot, chosen: &Path) -> Result<PathBuf> {
-        let (log, folder) = (
-            Archive::open(&slot.folder)?,
-            chosen.parent().unwrap_or(chosen),
-        );
+        let (log, folder) = (named_log(slot)?, chosen.parent().unwrap_or(chosen));
         ensure!(
             !folder.ancestors().any(is_save_folder),
             "{} is inside a save's folder; choose another place",
@@ -92,6 +89,15 @@ impl SaveLibrary {
     /// The bundles and unzipped saves in the exports folder, the newest first.
     pub fn bundles(&self) -> Vec<PathBuf> {
         let mut found = locate::saves_within(&self.exports, 2);
+        // Choosing a zip says to unzip it, which is more help than not finding it.
+        let is_ours = |it: &PathBuf| {
+            it.file_name().is_some_and(|name| {
+                name.to_string_lossy()
+                    .to_lowercase()
+                    .contains(self.app.name)
+            })
+        };
+        found.extend(zips_within(&self.exports).filter(is_ours));
         found.sort_by_cached_key(|it| std::cmp::Reverse(modified(it)));
         found
     }
@@ -101,11 +107,7 @@ impl SaveLibrary {
         let saves = self.data.join("saves");
         let mut found = locate::saves_within(&saves, locate::LEVELS);
         found.retain(|it| it.is_file());
-        let is_zip = |it: &PathBuf| {
-            it.extension()
-                .is_some_and(|it| it.eq_ignore_ascii_case("zip"))
-        };
-        found.extend(within(&saves).filter(|it| is_zip(it) && !locate::looks_like_bundle(it)));
+        found.extend(zips_within(&saves));
         found.extend(locate::saves_within(&self.data, 1));
         found
     }
@@ -130,7 +132,7 @@ impl SaveLibrary {
         let owner = slots
             .iter()
             .find(|slot| bundle.starts_with(&slot.folder) && bundle != slot.folder);
-        let name = owner.map_or_else(|| name_of(bundle, self.app), |slot| slot.name.clone());
+        let name = owner.map_or_else(|| name_of(bundle, &log, self.app), |slot| slot.name.clone());
         for slot in slots {
             // A save that cannot be read is skipped, so the bundle becomes a separate slot.
             let there = Archive::open(&slot.folder)
@@ -179,6 +181,15 @@ impl SaveLibrary {
     }
 }
 
+/// Leaves out those that are listed as bundles for their name.
+fn zips_within(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    within(folder).filter(|it| {
+        it.extension()
+            .is_some_and(|it| it.eq_ignore_ascii_case("zip"))
+            && !locate::looks_like_bundle(it)
+    })
+}
+
 /// Takes `.sunlog` off a file's name, with whatever a browser or a mail program has put after it.
 pub(super) fn without_ending(name: &str) -> &str {
     name.to_ascii_lowercase()
@@ -186,8 +197,18 @@ pub(super) fn without_ending(name: &str) -> &str {
         .map_or(name, |at| &name[..at])
 }
 
-/// Returns the save's name from the file name that `export` gave a bundle, or else the name of the file or the save.
-fn name_of(bundle: &Path, app: &App) -> String {
+/// Opens a save to export, with its name attached.
+fn named_log(slot: &Slot) -> Result<Archive> {
+    let mut log = Archive::open(&slot.folder)?;
+    log.attach(NAME_FILE, slot.name.clone().into_bytes());
+    Ok(log)
+}
+
+/// Returns the name that a log carries, or else the one in the file name that `export` gave it, or else the file's own.
+fn name_of(bundle: &Path, log: &Archive, app: &App) -> String {
+    if let Some(name) = log.attachment(NAME_FILE) {
+        return String::from_utf8_lossy(name).into_owned();
+    }
     if bundle.is_dir() {
         return Slot::at(bundle).name;
     }

@@ -87,6 +87,24 @@ fn modified(path: &Path) -> Option<SystemTime> {
     fs::metadata(path).and_then(|it| it.modified()).ok()
 }
 
+/// A copy has new file times, so the time in the log comes first. Of a save and its copy, the one that the game named does.
+fn recency(folder: &Path) -> impl Ord + use<> {
+    let written = modified(&folder.join("head"));
+    let seconds = written
+        .and_then(|it| it.duration_since(SystemTime::UNIX_EPOCH).ok())
+        .map(|it| it.as_secs());
+    let is_numbered = folder
+        .file_name()
+        .and_then(|it| it.to_str()?.parse::<u32>().ok())
+        .is_some();
+    // The lesser, in case the clock was ahead when it was played.
+    let played = sunstone_store::saved_at(folder)
+        .into_iter()
+        .chain(seconds)
+        .min();
+    (played, is_numbered, written, folder.to_owned())
+}
+
 fn unused(named: impl Fn(u32) -> PathBuf) -> PathBuf {
     (1..)
         .map(named)
@@ -114,8 +132,7 @@ impl SaveLibrary {
         // A save that was unzipped here is a folder or two down.
         let mut folders = locate::saves_within(&self.data.join("saves"), locate::LEVELS);
         folders.retain(|it| it.is_dir());
-        folders
-            .sort_by_cached_key(|it| std::cmp::Reverse((modified(&it.join("head")), it.clone())));
+        folders.sort_by_cached_key(|it| std::cmp::Reverse(recency(it)));
         folders.iter().map(|folder| Slot::at(folder)).collect()
     }
 

@@ -102,7 +102,7 @@ impl Settings {
             for broken in &file.broken_lines {
                 by_line.push((broken.line, describe(broken, app)));
             }
-            for entry in &file.entries {
+            for entry in file.entries() {
                 if let Err(problem) = settings.set(&entry.path, &entry.value, app) {
                     by_line.push((
                         entry.line,
@@ -128,7 +128,7 @@ impl Settings {
         for clash in settings.keys.clashes(&app.key_groups()) {
             let (key, [winner, loser]) = (
                 settings.keys.label_of(clash.code),
-                [clash.winner, clash.loser].map(|it| it.words()),
+                [clash.winner, clash.loser].map(|it| app.label(it)),
             );
             problems.push(format!(
                 "{key} is for both \"{winner}\" and \"{loser}\", and does only the first"
@@ -154,11 +154,9 @@ pub(super) fn store(path: &Path, changes: &[Change]) -> Result<()> {
     let contents = read(path)?;
     let mut file = TomlText::parse(contents.as_ref().map_or(NEW_FILE, |it| &it.text))?;
     for (keys, value) in changes {
-        file.set(
-            &keys.iter().map(String::as_str).collect::<Vec<_>>(),
-            value.clone(),
-        )?;
+        file.set(&keys.iter().map(String::as_str).collect::<Vec<_>>(), value)?;
     }
+    let bytes = file.into_bytes(contents.as_ref().map_or(&[], |it| &it.bytes));
     if let Some(garbled) = contents.filter(|it| it.is_garbled) {
         let mut names = (1..).map(|number| path.with_extension(format!("damaged-{number}.toml")));
         replace_file(
@@ -166,5 +164,5 @@ pub(super) fn store(path: &Path, changes: &[Change]) -> Result<()> {
             garbled.bytes,
         )?;
     }
-    Ok(replace_file(path, file.to_text()?)?)
+    Ok(replace_file(path, bytes)?)
 }

@@ -56,7 +56,20 @@ impl Settings {
     /// Applies one value of the file. The error finishes a sentence that starts with the key's name.
     pub(super) fn set(&mut self, path: &[String], value: &Value, app: &App) -> Result<(), String> {
         let path: Vec<_> = path.iter().map(String::as_str).collect();
-        let unknown = || "is not a setting of this version".to_owned();
+        let unknown = || {
+            let (known, written) = (
+                Self::default().values(&Self::default(), app),
+                path.join("."),
+            );
+            let near = known
+                .iter()
+                .filter(|it| strsim::osa_distance(&it.0.join("."), &written) <= 2)
+                .find_map(|it| it.0.last());
+            "is not a setting of this version".to_owned()
+                + &near
+                    .map(|it| format!("; did you mean `{it}`?"))
+                    .unwrap_or_default()
+        };
         match path[..] {
             ["effects"] => self.effects = number(value, 100)?,
             ["ambience"] => self.ambience = number(value, 100)?,

@@ -20,7 +20,12 @@ fn text_area(field: Rect) -> Rect {
 fn wrap(text: &str, width: i32) -> Vec<Range<usize>> {
     let (mut lines, mut start) = (Vec::new(), 0);
     for (at, letter) in text.grapheme_indices(true) {
-        if letter != " " && at > start && Font::Body.width(&text[start..at + letter.len()]) > width
+        if letter == "\n" {
+            lines.push(start..at + 1);
+            start = at + 1;
+        } else if letter != " "
+            && at > start
+            && Font::Body.width(&text[start..at + letter.len()]) > width
         {
             let end = text[start..at].rfind(' ').map_or(at, |it| start + it + 1);
             lines.push(start..end);
@@ -52,6 +57,13 @@ impl Ui<'_> {
             .text(area.x, area.y - 13, label, Font::Body, Colour::MUTED);
         self.show_field(hint, field, area, response.has_focus);
         response.is_chosen && !is_clicked
+    }
+
+    /// Lets the mouse work a field that is not among the spots, and returns whether it was clicked.
+    pub fn click_field(&mut self, label: &str, field: &mut TextField, area: Rect) -> bool {
+        let is_clicked = self.is_clicked(label, area);
+        self.follow_mouse(field, text_area(area), is_clicked);
+        is_clicked
     }
 
     /// Draws a text field that takes no gestures.
@@ -150,7 +162,10 @@ fn draw_text(field: &mut TextField, has_focus: bool, canvas: &mut Canvas) -> Rec
         (1, 1 - *scroll * Font::LINE)
     };
     for (line, row) in lines.iter().zip(0..) {
-        let (words, y) = (&text[line.clone()], top + row * Font::LINE);
+        let (words, y) = (
+            text[line.clone()].trim_end_matches('\n'),
+            top + row * Font::LINE,
+        );
         if !(1..1 + rows * Font::LINE).contains(&y) {
             continue;
         }

@@ -28,6 +28,8 @@ pub enum Gesture {
     Scroll(i32),
     /// Moves through a list by that many screenfuls.
     Page(i32),
+    /// A letter with Ctrl, for an editor.
+    Shortcut(char),
     /// An action of a screen that has its own.
     Act {
         action: Action,
@@ -76,7 +78,11 @@ pub struct Response {
 }
 
 pub struct Ui<'a> {
+    /// While a gesture is handled, this is one pixel, so that drawing costs next to nothing.
     pub canvas: &'a mut Canvas,
+    /// The size of the picture.
+    size: (i32, i32),
+    pub is_shifted: bool,
     pub gesture: Option<Gesture>,
     pub pointer: Option<(i32, i32)>,
     pub focus: &'a mut Focus,
@@ -88,7 +94,7 @@ pub struct Ui<'a> {
 
 impl<'a> Ui<'a> {
     pub fn begin(
-        canvas: &'a mut Canvas,
+        (canvas, size): (&'a mut Canvas, (i32, i32)),
         focus: &'a mut Focus,
         (gesture, pointer): (Option<Gesture>, Option<(i32, i32)>),
         (keys, is_on_pad): (&'a Keys, bool),
@@ -96,6 +102,8 @@ impl<'a> Ui<'a> {
         focus.targets.clear();
         let mut ui = Self {
             canvas,
+            size,
+            is_shifted: false,
             gesture,
             pointer,
             focus,
@@ -151,6 +159,21 @@ impl<'a> Ui<'a> {
                 .min_by_key(|(_, it)| (lines(it), across(it).abs()))
         };
         found.map(|(index, _)| index)
+    }
+
+    /// Whether what is drawn will be seen.
+    pub fn is_seen(&self) -> bool {
+        self.canvas.size() == self.size
+    }
+
+    /// Returns an area in the middle of the picture, whatever size that is.
+    pub fn centred(&self, width: i32, height: i32) -> Rect {
+        Rect::new(
+            (self.size.0 - width) / 2,
+            (self.size.1 - height) / 2,
+            width,
+            height,
+        )
     }
 
     pub fn points_at(&self, area: Rect) -> bool {

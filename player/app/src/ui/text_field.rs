@@ -31,6 +31,8 @@ pub struct TextField {
     anchor: usize,
     /// In characters.
     pub longest: usize,
+    /// Whether it takes line breaks.
+    pub has_lines: bool,
     /// What an input method is composing, which is not yet part of the text.
     pub preedit: String,
     /// Earlier and undone texts, each with its caret.
@@ -59,10 +61,19 @@ impl TextField {
             caret: text.len(),
             anchor: 0,
             longest,
+            has_lines: false,
             preedit: String::new(),
             history: Default::default(),
             typed_at: None,
             shown: Shown::default(),
+        }
+    }
+
+    /// The caret is before `text`.
+    pub fn at_start(text: &str, longest: usize) -> Self {
+        Self {
+            caret: 0,
+            ..Self::new(text, longest)
         }
     }
 
@@ -122,7 +133,7 @@ impl TextField {
             .rposition(|it| it.start <= self.caret)
     }
 
-    /// Returns a line that was drawn, without the space that it was broken at.
+    /// Returns a line that was drawn, without the space or line break that it was broken at.
     fn line(&self, index: usize) -> Option<Range<usize>> {
         let Range { start, end } = self.shown.lines.get(index)?.clone();
         let text = self.text.get(start..end)?;
@@ -133,7 +144,7 @@ impl TextField {
                     + if is_last {
                         text
                     } else {
-                        text.strip_suffix(' ').unwrap_or(text)
+                        text.strip_suffix([' ', '\n']).unwrap_or(text)
                     }
                     .len(),
         )
@@ -218,19 +229,24 @@ impl TextField {
             (range.start + with.len(), range.start + with.len(), None);
     }
 
-    /// Puts text in place of the selection, on one line. Returns whether all of it fitted.
+    /// Puts text in place of the selection. Returns whether all of it fitted.
     pub fn insert(&mut self, text: &str) -> bool {
         let selection = self.selection();
         let mut room = (self.longest + self.selected().chars().count())
             .saturating_sub(self.text.chars().count());
         let (mut fitting, mut is_whole) = (String::new(), true);
-        for letter in text.trim_matches(['\r', '\n']).graphemes(true) {
-            let letter = if letter.starts_with(['\r', '\n', '\t']) {
-                " "
-            } else {
-                letter
+        let text = if self.has_lines {
+            text
+        } else {
+            text.trim_matches(['\r', '\n'])
+        };
+        for letter in text.graphemes(true) {
+            let letter = match letter {
+                "\r\n" | "\r" | "\n" if self.has_lines => "\n",
+                "\r\n" | "\r" | "\n" | "\t" => " ",
+                _ => letter,
             };
-            if !letter.contains(char::is_control) {
+            if letter == "\n" || !letter.contains(char::is_control) {
                 let Some(left) = room.checked_sub(letter.chars().count()) else {
                     is_whole = false;
                     break;

@@ -4,6 +4,7 @@ mod clock;
 #[cfg(has_gamepad)]
 mod gamepad;
 mod keyboard;
+mod mouse;
 mod screen;
 mod shape;
 mod shown;
@@ -15,18 +16,18 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use sunstone_engine::panic_message;
-use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};
+use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 
 use self::clock::Clock;
+use self::mouse::Mouse;
 use self::screen::Frame;
 use self::shown::Shown;
 pub use self::shutdown::exit_on_signals;
 use self::trace::Trace;
 use crate::client::Client;
-use crate::controls::Button;
 use crate::desktop::fonts::SystemFonts;
 use crate::sound::{Speaker, Volumes};
 
@@ -46,7 +47,7 @@ pub fn run(event_loop: EventLoop<()>, client: Client, trace: bool) -> Result<()>
         #[cfg(has_gamepad)]
         gamepads: gamepad::Gamepads::open(),
         has_focus: false,
-        scrolled: 0.0,
+        mouse: Mouse::default(),
         outcome: Ok(()),
     };
     app.trace();
@@ -63,8 +64,7 @@ struct EventHandler {
     #[cfg(has_gamepad)]
     gamepads: gamepad::Gamepads,
     has_focus: bool,
-    /// Touchpad scrolling that does not yet add up to a whole row.
-    scrolled: f64,
+    mouse: Mouse,
     outcome: Result<()>,
 }
 
@@ -118,7 +118,11 @@ impl EventHandler {
             WindowEvent::RedrawRequested => return self.redraw(),
             WindowEvent::CloseRequested => client.ask_to_quit()?,
             WindowEvent::Destroyed => event_loop.exit(),
-            WindowEvent::Resized(size) => shown.shape.note_resize(size, &shown.window),
+            WindowEvent::Resized(size) => shown
+                .shape
+                .note_resize(size, &shown.window)
+                .into_iter()
+                .for_each(|it| client.adopt_fullscreen(it)),
             // A window can be told that it lacks the focus before it has ever had it.
             WindowEvent::Focused(has_focus)
                 if std::mem::replace(&mut self.has_focus, has_focus) != has_focus =>
@@ -135,33 +139,15 @@ impl EventHandler {
                 is_synthetic: false,
                 ..
             } => keyboard::key(client, &event)?,
-            WindowEvent::MouseInput {
-                state,
-                button: button @ (MouseButton::Left | MouseButton::Right),
-                ..
-            } => {
-                let button = if button == MouseButton::Left {
-                    Button::LeftMouse
-                } else {
-                    Button::RightMouse
-                };
-                match state.is_pressed() {
-                    true => client.press(button, "", false)?,
-                    false => client.release(button)?,
-                }
+            WindowEvent::MouseInput { state, button, .. } => {
+                self.mouse.button(client, button, state)?
             }
             WindowEvent::CursorMoved { position, .. } => {
-                client.point(Some(shown.placement(client)?.pixel_at(position.into())))?;
+                let pixel = shown.placement(client)?.pixel_at(position.into());
+                self.mouse.move_to(client, pixel)?;
             }
             WindowEvent::CursorLeft { .. } => client.point(None)?,
-            WindowEvent::MouseWheel { delta, .. } => {
-                self.scrolled -= match delta {
-                    MouseScrollDelta::LineDelta(_, rows) => rows.into(),
-                    MouseScrollDelta::PixelDelta(pixels) => pixels.y / 40.0,
-                };
-                client.scroll(self.scrolled as i32)?;
-                self.scrolled = self.scrolled.fract();
-            }
+            WindowEvent::MouseWheel { delta, .. } => self.mouse.wheel(client, delta)?,
             WindowEvent::DroppedFile(path) => client.drop_file(path),
             _ => return Ok(()),
         }
@@ -175,6 +161,8 @@ impl EventHandler {
     /// Polls the gamepads. They cannot wake the event loop, so this returns how soon to poll again.
     #[cfg(has_gamepad)]
     fn poll_gamepads(&mut self) -> Result<Option<Duration>> {
+        use crate::controls::Button;
+
         for (button, change) in self
             .gamepads
             .changes(Instant::now())
@@ -269,9 +257,14 @@ impl EventHandler {
             self.request_redraw();
         }
         let for_fonts = self.fonts.is_busy().then_some(FONT_POLL);
-        let pauses = [self.client.next_poll(), for_fonts, for_gamepads]
-            .into_iter()
-            .flatten();
+        let pauses = [
+            self.client.next_poll(),
+            self.client.next_editor_poll(),
+            for_fonts,
+            for_gamepads,
+        ]
+        .into_iter()
+        .flatten();
         let wake = pauses
             .map(|pause| now + pause)
             .chain(self.clock.next_tick())
@@ -288,7 +281,7 @@ impl EventHandler {
             ));
         }
         if self.outcome.is_ok() {
-            self.outcome = closed.context("the last moments of play could not be saved");
+            self.outcome = closed;
         }
     }
 }

@@ -2,7 +2,8 @@
 //! saves and not with the settings.
 
 use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 use sunstone_canvas::Canvas;
@@ -11,9 +12,12 @@ use winit::dpi::PhysicalSize;
 use winit::monitor::MonitorHandle;
 use winit::window::{Fullscreen, Window, WindowAttributes};
 
+use crate::client::Client;
 use crate::replace_file::replace_file;
 use crate::settings::Settings;
 
+/// For this long after the game has toggled fullscreen, a new size may be late news of that or of the toggle before.
+const LATE_NEWS: Duration = Duration::from_secs(2);
 const PICTURE: PhysicalSize<u32> =
     PhysicalSize::new(Canvas::WIDTH.unsigned_abs(), Canvas::HEIGHT.unsigned_abs());
 
@@ -27,8 +31,9 @@ struct Size {
 }
 
 impl Size {
-    /// A scale of 0 picks one less than the largest that fits, to leave room for the desktop.
-    fn usual(scale: u32, monitor: Option<&MonitorHandle>) -> Self {
+    /// A scale of 0 picks one less than the largest that fits, to leave room for the desktop. `least` is the scale that the
+    /// picture needs.
+    fn usual((scale, least): (u32, u32), monitor: Option<&MonitorHandle>) -> Self {
         let most = monitor.map_or(3, |it| {
             (it.size().width / PICTURE.width)
                 .min(it.size().height / PICTURE.height)
@@ -37,8 +42,10 @@ impl Size {
         let times = match (scale, most) {
             (0, 1 | 2) => most,
             (0, _) => most - 1,
-            _ => scale.min(most),
-        };
+            _ => scale,
+        }
+        .max(least)
+        .min(most);
         Self {
             scale,
             width: PICTURE.width * times,
@@ -54,18 +61,33 @@ impl Size {
 
 pub struct Shape {
     file: PathBuf,
+    least_scale: u32,
     /// Its size when it is neither fullscreen nor maximised.
     size: Size,
     stored: Size,
     is_fullscreen: bool,
+    toggled: Instant,
     monitor_size: Option<PhysicalSize<u32>>,
 }
 
 impl Shape {
     /// A remembered size that is unreadable, or does not fit this monitor, is passed over.
-    pub fn load(data: &Path, settings: &Settings, monitor: Option<MonitorHandle>) -> Self {
+    pub fn load(client: &Client, monitor: Option<MonitorHandle>) -> Self {
+        let (settings, least_scale) = (
+            &client.settings,
+            client
+                .picture_size()
+                .0
+                .unsigned_abs()
+                .div_ceil(PICTURE.width),
+        );
+        let name = if client.shows_editor() {
+            "editor-window.toml"
+        } else {
+            "window.toml"
+        };
         let (file, monitor_size) = (
-            data.join("window.toml"),
+            client.library.data.join(name),
             monitor.as_ref().map(MonitorHandle::size),
         );
         let most = monitor_size.unwrap_or(PhysicalSize::new(8192, 8192));
@@ -75,12 +97,15 @@ impl Shape {
                 && (PICTURE.width..=most.width).contains(&it.width)
                 && (PICTURE.height..=most.height).contains(&it.height)
         });
-        let size = remembered.unwrap_or(Size::usual(settings.scale, monitor.as_ref()));
+        let size =
+            remembered.unwrap_or(Size::usual((settings.scale, least_scale), monitor.as_ref()));
         Self {
             file,
+            least_scale,
             size,
             stored: size,
             is_fullscreen: settings.fullscreen,
+            toggled: Instant::now(),
             monitor_size,
         }
     }
@@ -96,29 +121,36 @@ impl Shape {
     /// Applies any change in the settings.
     pub fn follow(&mut self, settings: &Settings, window: &Window) {
         if std::mem::replace(&mut self.is_fullscreen, settings.fullscreen) != settings.fullscreen {
+            self.toggled = Instant::now();
             self.monitor_size = window.current_monitor().map(|it| it.size());
             window.set_fullscreen(self.is_fullscreen.then_some(Fullscreen::Borderless(None)));
         }
         if !self.is_fullscreen && self.size.scale != settings.scale {
-            self.size = Size::usual(settings.scale, window.current_monitor().as_ref());
+            self.size = Size::usual(
+                (settings.scale, self.least_scale),
+                window.current_monitor().as_ref(),
+            );
             window.set_maximized(false);
             _ = window.request_inner_size(self.size.physical());
         }
     }
 
-    pub fn note_resize(&mut self, size: PhysicalSize<u32>, window: &Window) {
-        // The news of going fullscreen can come after it has ended.
-        if self.is_fullscreen
-            || Some(size) == self.monitor_size
-            || size.width == 0
-            || size.height == 0
-        {
-            return;
+    /// Returns whether it is fullscreen now, if the window manager has just changed that by itself.
+    pub fn note_resize(&mut self, size: PhysicalSize<u32>, window: &Window) -> Option<bool> {
+        let is_settled = self.toggled.elapsed() > LATE_NEWS;
+        if self.is_fullscreen {
+            return (is_settled && size == self.size.physical() && Some(size) != self.monitor_size)
+                .then_some(false);
         }
-        self.size.maximized = window.is_maximized();
-        if !self.size.maximized {
+        let is_maximized = window.is_maximized();
+        if Some(size) == self.monitor_size {
+            return (is_settled && !is_maximized && size != self.size.physical()).then_some(true);
+        }
+        self.size.maximized = is_maximized;
+        if !is_maximized && size.width > 0 && size.height > 0 {
             (self.size.width, self.size.height) = size.into();
         }
+        None
     }
 
     pub fn store(&mut self) -> anyhow::Result<()> {

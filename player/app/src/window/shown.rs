@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use sunstone_canvas::scaling::Placement;
+use sunstone_canvas::scaling::{Placement, Scaling};
 use sunstone_canvas::{Canvas, Rect};
 use winit::dpi::{PhysicalPosition, PhysicalSize};
 use winit::event_loop::ActiveEventLoop;
@@ -25,14 +25,20 @@ pub struct Shown {
     caret: Option<Rect>,
 }
 
+/// The editor's picture can be larger than the window, so it is always made to fit.
+fn scaling(client: &Client) -> Scaling {
+    if client.shows_editor() {
+        Scaling::Fill
+    } else {
+        client.settings.scaling
+    }
+}
+
 impl Shown {
     pub fn open(event_loop: &ActiveEventLoop, client: &Client) -> Result<Self> {
         let monitor =
             (event_loop.primary_monitor()).or_else(|| event_loop.available_monitors().next());
-        let (app, shape) = (
-            client.app,
-            Shape::load(&client.library.data, &client.settings, monitor),
-        );
+        let (app, shape) = (client.app, Shape::load(client, monitor));
         let icon = Icon::from_rgba(app.draw_icon(4).rgba().to_vec(), 64, 64)?;
         let attributes = shape
             .attributes()
@@ -64,7 +70,7 @@ impl Shown {
         Ok(Placement::of(
             self.canvas.size(),
             size.into(),
-            client.settings.scaling,
+            scaling(client),
         ))
     }
 
@@ -78,8 +84,7 @@ impl Shown {
         client.draw(&mut self.canvas);
         self.follow_caret(client)?;
         let size = screen::inner_size(&self.window)?;
-        self.screen
-            .present(&self.canvas, size, client.settings.scaling)
+        self.screen.present(&self.canvas, size, scaling(client))
     }
 
     /// An input method is allowed only while a field has the focus, since it would swallow the keys of the game.

@@ -33,8 +33,8 @@ use sunstone_mine::values::place::Place;
 use sunstone_mine::{Event, Mine};
 
 pub use self::art::{
-    Biome, draw_icon, draw_item, draw_logo, draw_program_icon, item_name, label, place_name,
-    place_title,
+    Biome, draw_icon, draw_item, draw_logo, draw_program_icon, item_name, label, ore_colour,
+    place_name, place_title,
 };
 pub use self::camera::Camera;
 pub use self::charts::charts;

@@ -1,5 +1,7 @@
 //! Numbers that check their own range as they are read, from a tuning file or from a log.
 
+use std::ops::RangeInclusive;
+
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 use sunstone_engine::{Bounded, Hundredths, out_of_range};
@@ -11,6 +13,14 @@ use crate::values::place::Depth;
 pub struct Decimal<const MIN: u64, const MAX: u64>(Hundredths);
 
 impl<const MIN: u64, const MAX: u64> Decimal<MIN, MAX> {
+    fn checked<E: Error>(number: Hundredths) -> Result<Self, E> {
+        if (MIN..=MAX).contains(&number.0) {
+            Ok(Self(number))
+        } else {
+            Err(out_of_range(number, Hundredths(MIN), Hundredths(MAX)))
+        }
+    }
+
     pub fn get(self) -> Hundredths {
         self.0
     }
@@ -23,12 +33,7 @@ impl<const MIN: u64, const MAX: u64> Decimal<MIN, MAX> {
 
 impl<'de, const MIN: u64, const MAX: u64> Deserialize<'de> for Decimal<MIN, MAX> {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        let number = Hundredths::deserialize(from)?;
-        if (MIN..=MAX).contains(&number.0) {
-            Ok(Self(number))
-        } else {
-            Err(out_of_range(number, Hundredths(MIN), Hundredths(MAX)))
-        }
+        Self::checked(Hundredths::deserialize(from)?)
     }
 }
 
@@ -53,6 +58,15 @@ pub struct Curve<const MIN: u64, const MAX: u64>(Vec<(Depth, Decimal<MIN, MAX>)>
 pub type Strength = Curve<0, 10_000>;
 
 impl<const MIN: u64, const MAX: u64> Curve<MIN, MAX> {
+    fn checked(points: Vec<(Depth, Decimal<MIN, MAX>)>) -> Result<Self, &'static str> {
+        if points.is_empty() || !points.is_sorted_by(|above, below| above.0 < below.0) {
+            return Err(
+                "a curve is one or more [depth, value] points, each deeper than the one before",
+            );
+        }
+        Ok(Self(points))
+    }
+
     pub fn at(&self, depth: Depth) -> Hundredths {
         let next = self.0.partition_point(|&(point, _)| point <= depth);
         let (from_depth, from) = self.0[next.saturating_sub(1)];
@@ -100,12 +114,46 @@ impl<const MIN: u64, const MAX: u64> Curve<MIN, MAX> {
 
 impl<'de, const MIN: u64, const MAX: u64> Deserialize<'de> for Curve<MIN, MAX> {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        let points: Vec<(Depth, _)> = Deserialize::deserialize(from)?;
-        if points.is_empty() || !points.is_sorted_by(|above, below| above.0 < below.0) {
-            return Err(Error::custom(
-                "a curve is one or more [depth, value] points, each deeper than the one before",
-            ));
-        }
-        Ok(Self(points))
+        Self::checked(Deserialize::deserialize(from)?).map_err(Error::custom)
+    }
+}
+
+/// A curve's points, the shallowest first.
+pub type Points = Vec<(Depth, Hundredths)>;
+
+/// A [`Curve`] with any limits.
+pub trait AnyCurve {
+    fn points(&self) -> Points;
+    fn limits(&self) -> RangeInclusive<Hundredths>;
+    fn at(&self, depth: Depth) -> Hundredths;
+    /// Fails as a tuning file with these points would.
+    fn set(&mut self, points: &[(Depth, Hundredths)]) -> Result<(), String>;
+}
+
+impl<const MIN: u64, const MAX: u64> AnyCurve for Curve<MIN, MAX> {
+    fn points(&self) -> Points {
+        self.0
+            .iter()
+            .map(|&(depth, value)| (depth, value.get()))
+            .collect()
+    }
+
+    fn limits(&self) -> RangeInclusive<Hundredths> {
+        Hundredths(MIN)..=Hundredths(MAX)
+    }
+
+    fn at(&self, depth: Depth) -> Hundredths {
+        self.at(depth)
+    }
+
+    fn set(&mut self, points: &[(Depth, Hundredths)]) -> Result<(), String> {
+        let checked = points
+            .iter()
+            .map(|&(depth, value)| Ok((depth, Decimal::checked(value)?)));
+        let points = checked
+            .collect::<Result<_, serde::de::value::Error>>()
+            .map_err(|it| it.to_string())?;
+        *self = Self::checked(points)?;
+        Ok(())
     }
 }

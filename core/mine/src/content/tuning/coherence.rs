@@ -1,30 +1,69 @@
 //! Checks across a tuning's values, beyond the range of each. The rules do not depend on these checks: they keep a
 //! person from making a game that cannot be won.
 
-use super::Tuning;
+use std::ops::RangeInclusive;
 
-pub fn flaw(tuning: &Tuning) -> Option<String> {
-    let hazards = &tuning.hazards;
+use super::Tuning;
+use crate::values::ore::Ore;
+
+/// Values that do not go together.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Flaw {
+    pub problem: String,
+    /// How the keys of the curves start that could mend it, and the depths to look at.
+    pub place: Option<(String, RangeInclusive<u32>)>,
+}
+
+impl Flaw {
+    pub fn new(problem: impl Into<String>) -> Self {
+        Self {
+            problem: problem.into(),
+            place: None,
+        }
+    }
+
+    pub fn at(key: impl Into<String>, depths: RangeInclusive<u32>, problem: String) -> Self {
+        Self {
+            problem,
+            place: Some((key.into(), depths)),
+        }
+    }
+
+    pub fn of_ore(ore: Ore, depths: RangeInclusive<u32>, problem: String) -> Self {
+        Self::at(format!("ores.{ore}.curve"), depths, problem)
+    }
+}
+
+/// Returns all that a tuning file is refused for.
+pub fn flaws(tuning: &Tuning) -> Vec<Flaw> {
+    let (hazards, mut flaws) = (&tuning.hazards, Vec::new());
     if tuning.torch.warning_seconds.get() >= tuning.torch.seconds.get() {
-        return Some("torch.warning_seconds must be less than torch.seconds".to_owned());
+        flaws.push(Flaw::new(
+            "torch.warning_seconds must be less than torch.seconds",
+        ));
     }
     if hazards.first_depth.is_milestone() || hazards.first_depth.get() < 2 {
-        return Some("hazards.first_depth cannot be the first floor or a milestone".to_owned());
+        flaws.push(Flaw::new(
+            "hazards.first_depth cannot be the first floor or a milestone",
+        ));
     }
     for ore in tuning.pickaxe.tiers.iter().map(|tier| tier.ore) {
         if !ore.is_metal() {
-            return Some(format!(
+            flaws.push(Flaw::new(format!(
                 "pickaxe.tiers needs ingots of {ore}, which is no metal"
-            ));
-        }
-        if tuning.ore(ore).curve.start().is_none() {
-            return Some(format!(
-                "pickaxe.tiers needs {ore}, but {ore} occurs on no floor"
+            )));
+        } else if tuning.ore(ore).curve.start().is_none() {
+            flaws.push(Flaw::of_ore(
+                ore,
+                1..=u32::MAX,
+                format!("pickaxe.tiers needs {ore}, but {ore} occurs on no floor"),
             ));
         }
     }
     if hazards.materials.is_empty() || !hazards.materials.is_sorted_by_key(|row| row.from_depth) {
-        return Some("hazards.materials is one or more rows, the shallowest first".to_owned());
+        flaws.push(Flaw::new(
+            "hazards.materials is one or more rows, the shallowest first",
+        ));
     }
     for (index, row) in hazards.materials.iter().enumerate() {
         let depth = if index == 0 {
@@ -33,23 +72,24 @@ pub fn flaw(tuning: &Tuning) -> Option<String> {
             row.from_depth.max(hazards.first_depth)
         };
         if !row.metal.is_metal() {
-            return Some(format!(
+            flaws.push(Flaw::new(format!(
                 "hazards.materials needs gear of {}, which is no metal",
                 row.metal
-            ));
+            )));
         }
-        let is_too_deep = |ore: &_| {
-            tuning
-                .ore(*ore)
+        for ore in [row.metal, row.ore] {
+            if tuning
+                .ore(ore)
                 .curve
                 .start()
                 .is_none_or(|start| start >= depth)
-        };
-        if let Some(ore) = [row.metal, row.ore].into_iter().find(is_too_deep) {
-            return Some(format!(
-                "hazards.materials needs {ore}, but {ore} does not occur above {depth}"
-            ));
+            {
+                let problem = format!(
+                    "hazards.materials needs {ore}, but {ore} does not occur above {depth}"
+                );
+                flaws.push(Flaw::of_ore(ore, 1..=depth.get() - 1, problem));
+            }
         }
     }
-    None
+    flaws
 }

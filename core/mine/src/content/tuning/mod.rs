@@ -12,13 +12,15 @@ macro_rules! tables {
 }
 
 pub mod bounded;
-mod coherence;
+pub mod coherence;
+mod curves;
 mod tables;
 mod wilds;
 
 use std::str::FromStr;
 use std::sync::LazyLock;
 
+use self::coherence::Flaw;
 pub use self::tables::*;
 pub use self::wilds::*;
 use sunstone_engine::{TextError, parse_toml};
@@ -40,8 +42,8 @@ impl Tuning {
     /// Reads a tuning file, which need only hold the keys that differ from `defaults`.
     pub fn parse_over(text: &str, defaults: &str) -> Result<Self, TextError> {
         let tuning = parse_toml(text, defaults)?;
-        match coherence::flaw(&tuning) {
-            Some(problem) => Err(TextError {
+        match coherence::flaws(&tuning).into_iter().next() {
+            Some(Flaw { problem, .. }) => Err(TextError {
                 line: None,
                 problem,
             }),

@@ -10,7 +10,7 @@ use crate::ui::text_field::TextField;
 pub fn run(note: &mut TextField, screenshot: &Screenshot, ui: &mut Ui<'_>) -> Option<Command> {
     let room = ui.board(Rect::centred(360, 190), "Report a bug");
     let area = Rect::new(room.x, room.y + 14, room.width, 8 + 5 * Font::LINE);
-    let hint = "Type here. What did you expect, and what happened?";
+    let hint = "What did you expect, and what happened? Shift+Enter starts a line.";
     let is_typed = ui.field(("What went wrong?", hint), note, area, 0);
     let words = "The report is one file, with this game, a screenshot, your display settings and the \
                  version. Your name and folders are not in it, and nothing is sent.";

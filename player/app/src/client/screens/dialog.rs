@@ -29,7 +29,7 @@ impl Dialog {
             lines.truncate(MOST_LINES - 1);
             lines.push("…".to_owned());
         }
-        let area = Rect::centred(WIDTH, 68 + Font::LINE * lines.len() as i32);
+        let area = ui.centred(WIDTH, 68 + Font::LINE * lines.len() as i32);
         let room = ui.board(area, &self.title);
         ui.canvas
             .paragraph(room.x, room.y, room.width, &lines.join("\n"), Colour::CREAM);

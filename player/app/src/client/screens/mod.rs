@@ -63,6 +63,8 @@ pub enum Screen {
     Settings(Options),
     Dialog(Dialog),
     Pause,
+    /// The client runs this one itself, since an editor outlives the games that it starts.
+    Editor,
     /// The world and the HUD with nothing over them.
     Frozen,
     Game(GameScreen),
@@ -110,6 +112,7 @@ pub enum Command {
     /// Closes the on-screen keyboard.
     FinishTyping,
     CancelTask,
+    AnswerEditor(&'static str),
     Send(AnyValue),
     Confirm(Question, AnyValue),
     /// Closes the screen, and calls the controller's `retreat`.
@@ -143,6 +146,7 @@ impl Screen {
             Self::Settings(_) => "settings",
             Self::Dialog(_) => "dialog",
             Self::Pause => "pause",
+            Self::Editor => "editor",
             Self::Frozen => "frozen",
             Self::Game(screen) => screen.name,
         }
@@ -205,6 +209,7 @@ impl Screen {
             Self::History(history) => history.run(ui),
             Self::Settings(options) => options.run(app, settings, problems, ui),
             Self::Dialog(dialog) => dialog.run(ui),
+            Self::Editor => None,
             Self::Pause => pause::run(play?, ui),
             Self::Frozen => {
                 let wakes =

@@ -77,7 +77,12 @@ pub fn rename(slot: &Slot, name: &mut TextField, ui: &mut Ui<'_>) -> Option<Comm
         1,
     ) || is_named
     {
-        return Some(Command::Rename(slot.clone(), name.text().to_owned()));
+        let name = if name.text().trim().is_empty() {
+            &slot.name
+        } else {
+            name.text()
+        };
+        return Some(Command::Rename(slot.clone(), name.to_owned()));
     }
     ui.form_footer(room).then_some(Command::Close)
 }

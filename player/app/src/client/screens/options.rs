@@ -137,11 +137,7 @@ fn keys(
     let mut actions = app.key_table();
     let clashes = settings.keys.clashes(&app.key_groups());
     actions.retain(|it| *it != Action::PAUSE);
-    let label = |it: &Action| match it.offset() {
-        Some(_) => format!("{} {}", app.games[0].info.steering, it.name()),
-        None => it.words().to_owned(),
-    };
-    let labels: Vec<_> = actions.iter().map(label).collect();
+    let labels: Vec<_> = actions.iter().map(|it| app.label(*it)).collect();
     let list = Rect {
         height: room.height - 28,
         ..room
@@ -167,7 +163,7 @@ fn keys(
             name => (name == it.loser.name()).then_some(it.winner),
         });
         let warning = match rival {
-            Some(rival) => format!("Clash: {}", label(&rival)),
+            Some(rival) => format!("Clash: {}", app.label(rival)),
             None if settings.keys.of(action).is_empty() => "No key".to_owned(),
             None => String::new(),
         };

@@ -21,10 +21,17 @@ pub fn run(play: &OpenGame, ui: &mut Ui<'_>) -> Option<Command> {
     let choices = [
         Some(("Resume", Command::Close)),
         summary.retreat.map(|label| (label, Command::Retreat)),
-        Some(("Go back in time", Command::ShowHistory(None))),
+        (!play.is_throwaway).then_some(("Go back in time", Command::ShowHistory(None))),
         Some(("Settings", Command::ShowSettings)),
         Some(("Report a bug", Command::ShowReport)),
-        Some(("Title screen", Command::Leave(Exit::ToTitle))),
+        Some((
+            if play.is_throwaway {
+                "Back to the editor"
+            } else {
+                "Title screen"
+            },
+            Command::Leave(Exit::ToTitle),
+        )),
         Some(("Quit", Command::Leave(Exit::Quit))),
     ];
     let first = Rect::new(room.x, room.y + 2, 126, 21);
@@ -85,13 +92,15 @@ pub fn run(play: &OpenGame, ui: &mut Ui<'_>) -> Option<Command> {
         Font::Body,
         Colour::MUTED,
     );
-    draw_saved(
-        if play.is_saved() {
-            "All saved"
-        } else {
-            "Saving…"
-        },
-        ui.canvas,
-    );
+    if !play.is_throwaway {
+        draw_saved(
+            if play.is_saved() {
+                "All saved"
+            } else {
+                "Saving…"
+            },
+            ui.canvas,
+        );
+    }
     chosen.or(ui.footer(room, &[]).then_some(Command::Close))
 }

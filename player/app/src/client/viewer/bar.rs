@@ -8,7 +8,7 @@ use super::playback::Playback;
 use super::{Control, SPEEDS, Viewer};
 use crate::ui::{Gesture, Ui};
 
-pub const BAR: Rect = Rect::new(0, 229, Canvas::WIDTH, 41);
+pub const BAR: Rect = Rect::new(0, 225, Canvas::WIDTH, 45);
 const TRACK: Rect = Rect::new(6, 238, Canvas::WIDTH - 12, 11);
 const BUTTONS_Y: i32 = 252;
 const TIP_Y: i32 = BAR.y - 18;

@@ -50,32 +50,38 @@ const TABLE: [(Action, Control); 19] = [
             "Viewer: previous tick",
             &[ArrowLeft],
         )
-        .on_pad(PadButton::Left),
+        .on_pad(PadButton::Left)
+        .repeating(),
         Control::Tick(-1),
     ),
     (
         Action::new("viewer_next_tick", "Viewer: next tick", &[ArrowRight])
-            .on_pad(PadButton::Right),
+            .on_pad(PadButton::Right)
+            .repeating(),
         Control::Tick(1),
     ),
     (
         Action::new("viewer_previous_event", "Viewer: previous event", &[Comma])
-            .on_pad(PadButton::LeftTrigger),
+            .on_pad(PadButton::LeftTrigger)
+            .repeating(),
         Control::Event(false),
     ),
     (
         Action::new("viewer_next_event", "Viewer: next event", &[Period])
-            .on_pad(PadButton::RightTrigger),
+            .on_pad(PadButton::RightTrigger)
+            .repeating(),
         Control::Event(true),
     ),
     (
         Action::new("viewer_previous_mark", "Viewer: previous mark", &[PageUp])
-            .on_pad(PadButton::LeftBumper),
+            .on_pad(PadButton::LeftBumper)
+            .repeating(),
         Control::Landmark(false),
     ),
     (
         Action::new("viewer_next_mark", "Viewer: next mark", &[PageDown])
-            .on_pad(PadButton::RightBumper),
+            .on_pad(PadButton::RightBumper)
+            .repeating(),
         Control::Landmark(true),
     ),
     (
@@ -126,17 +132,6 @@ pub fn group() -> Vec<Action> {
     actions()
         .chain([Action::FULLSCREEN, Action::PAUSE])
         .collect()
-}
-
-/// Whether an action auto-repeats while its button is held.
-pub fn repeats(action: Action) -> bool {
-    let is_a_step = |it| {
-        matches!(
-            it,
-            Control::Tick(_) | Control::Event(_) | Control::Landmark(_)
-        )
-    };
-    TABLE.iter().any(|it| it.0 == action && is_a_step(it.1))
 }
 
 impl Control {
