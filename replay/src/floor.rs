@@ -74,7 +74,7 @@ pub struct CatalogArgs {
     generator: Option<u32>,
 }
 
-fn parse_depths(text: &str) -> Result<RangeInclusive<u32>, String> {
+pub fn parse_depths(text: &str) -> Result<RangeInclusive<u32>, String> {
     let (first, last) = text.split_once("..").unwrap_or((text, text));
     let (first, last): (Depth, Depth) = (first.parse()?, last.trim_start_matches('=').parse()?);
     if first > last {

@@ -146,16 +146,22 @@ fn table(args: &Args, new: &[Run], old: Option<&Vec<Run>>) -> String {
             })
         };
         let (after, before) = (after.get(&figure), before.get(&figure));
-        let change = after
-            .zip(before)
-            .and_then(|(after, before)| after.percent_over(before))
-            .map(|it| format!("{it:+}%"));
+        let change = after.zip(before).and_then(|(after, before)| {
+            let doubt = if after.overlaps(before) { "?" } else { "" };
+            Some(format!("{doubt}{:+}%", after.percent_over(before)?))
+        });
         lines.push(line([
             &name,
             &cell(after),
             &old.map(|_| cell(before)).unwrap_or_default(),
             &change.unwrap_or_default(),
         ]));
+    }
+    if old.is_some() {
+        lines.push(
+            "A change with ? is within the spread, so it may be chance. More --seeds can tell."
+                .to_owned(),
+        );
     }
     for (name, runs) in [
         ("the tuning", new),

@@ -15,7 +15,7 @@ use crate::{Archive, Error, limits};
 
 const A_PART: &str = "the file is one part of a save folder; give the folder";
 const A_WEB_PAGE: &str =
-    "the file is a web page, as a download that failed leaves; download it again";
+    "the file is a web page; if it is what a download of a save left, download that again";
 
 /// How the files start that people are left with in place of a bundle, and what to tell them.
 const OTHER_FILES: &[(&[u8], &str)] = &[

@@ -52,6 +52,11 @@ impl FromStr for Tick {
         let written = text.trim().to_lowercase();
         let ticks = written.parse().ok().or_else(|| {
             let in_units = clock_in_units(&written).unwrap_or_else(|| with_last_unit(written));
+            // humantime panics on a sum of just over `u64::MAX` seconds, which text within these limits cannot reach.
+            let mut numbers = in_units.split(|it: char| !it.is_ascii_digit());
+            if in_units.len() > 100 || numbers.any(|it| it.len() > 10) {
+                return None;
+            }
             let nanoseconds = humantime::parse_duration(&in_units).ok()?.as_nanos();
             u64::try_from(nanoseconds * u128::from(Self::PER_SECOND) / 1_000_000_000).ok()
         });

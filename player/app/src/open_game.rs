@@ -22,8 +22,6 @@ const MOST_UNSAVED_TICKS: u32 = 5 * Tick::PER_SECOND;
 pub struct OpenGame {
     pub(crate) game: &'static AppGame,
     pub slot: Slot,
-    /// It is kept in memory, for trying a tuning, and its slot has no folder.
-    pub(crate) is_throwaway: bool,
     pub session: Box<dyn AnySession>,
     pub state: PlayState,
     pub controller: Box<dyn AnyController>,
@@ -35,7 +33,6 @@ impl OpenGame {
         Ok(Self {
             game,
             slot,
-            is_throwaway: false,
             state: PlayState::new(session.status()),
             session,
             controller: game.controller()?,

@@ -100,6 +100,8 @@ pub struct PlayState {
     pub(crate) reported: BTreeMap<String, PathBuf>,
     /// The tick that play last skipped ahead to, as in a rest. Skipped ticks do not count as unsaved play.
     pub skipped_until: Tick,
+    /// Whether it is a game that an editor started, which is not saved.
+    pub is_throwaway: bool,
 }
 
 impl PlayState {
@@ -112,6 +114,7 @@ impl PlayState {
             cues: Vec::new(),
             held: Held::default(),
             asked_screen: None,
+            is_throwaway: false,
             reported: BTreeMap::new(),
             skipped_until: Tick(0),
         }

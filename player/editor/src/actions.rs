@@ -27,6 +27,7 @@ pub const TYPE: Action = Action::new(
     "Editor: type the points",
     &[Enter, NumpadEnter],
 );
+pub const RESET: Action = Action::new("editor_reset", "Editor: the built-in curve", &[KeyO]);
 pub const SEED: Action = Action::new("editor_seed", "Editor: another seed", &[KeyN]);
 pub const PLAY: Action = Action::new("editor_play", "Editor: play here", &[KeyP]);
 
@@ -41,6 +42,7 @@ pub const ALL: &[Action] = &[
     ADD,
     REMOVE,
     TYPE,
+    RESET,
     SEED,
     PLAY,
 ];
@@ -66,6 +68,7 @@ impl BalanceEditor {
                 ADD => self.add_point(),
                 REMOVE => self.point.into_iter().for_each(|it| self.remove_point(it)),
                 TYPE => self.start_typing(),
+                RESET => self.reset_curve(),
                 SEED => self.turn_seed(way),
                 PLAY => self.play_here(),
                 _ => {}

@@ -13,7 +13,8 @@ use sunstone_mine::bots::pace::{self, Figure, Pacer, Run, Spread};
 use sunstone_mine::content::tuning::Tuning;
 use sunstone_mine::systems::balance::DESIGNED_DEPTH;
 
-pub const SEEDS: usize = 3;
+/// How many seeds can be chosen to be played.
+const SEED_COUNTS: [usize; 3] = [3, 8, 20];
 const PAUSE_CHECK: Duration = Duration::from_millis(50);
 
 /// The games of one tuning. Dropping it stops them.
@@ -27,19 +28,19 @@ pub struct Trial {
 }
 
 impl Trial {
-    fn start(tuning: &Tuning) -> Self {
+    fn start(tuning: &Tuning, seeds: usize) -> Self {
         // Two tunings are played at once, and a core is left for the window where there is one to spare.
         let count =
-            (std::thread::available_parallelism().map_or(0, |it| it.get() - 1) / 2).clamp(1, SEEDS);
+            (std::thread::available_parallelism().map_or(0, |it| it.get() - 1) / 2).clamp(1, seeds);
         let is_paused = Arc::new(AtomicBool::new(false));
         let start = |first| {
             let (tuning, is_paused) = (tuning.clone(), Arc::clone(&is_paused));
-            Job::start(move |to| play((first..SEEDS).step_by(count), &tuning, &is_paused, to))
+            Job::start(move |to| play((first..seeds).step_by(count), &tuning, &is_paused, to))
         };
         let workers = (0..count).map(start).collect();
         Self {
             tuning: tuning.clone(),
-            runs: vec![Run::default(); SEEDS],
+            runs: vec![Run::default(); seeds],
             spreads: BTreeMap::new(),
             workers,
             is_paused,
@@ -118,9 +119,21 @@ fn play(
 #[derive(Default)]
 pub struct Bots {
     trials: Vec<Trial>,
+    /// An index of [`SEED_COUNTS`].
+    choice: usize,
 }
 
 impl Bots {
+    pub fn seeds(&self) -> usize {
+        SEED_COUNTS[self.choice]
+    }
+
+    /// Starts again with the next number of seeds.
+    pub fn turn_seeds(&mut self) {
+        self.choice = (self.choice + 1) % SEED_COUNTS.len();
+        self.trials.clear();
+    }
+
     pub fn of(&self, tuning: &Tuning) -> Option<&Trial> {
         self.trials.iter().find(|it| it.tuning == *tuning)
     }
@@ -132,7 +145,7 @@ impl Bots {
             self.trials.retain(|it| wanted.contains(&&it.tuning));
             for tuning in wanted {
                 if self.of(tuning).is_none() {
-                    self.trials.push(Trial::start(tuning));
+                    self.trials.push(Trial::start(tuning, self.seeds()));
                     has_changed = true;
                 }
             }

@@ -1,6 +1,7 @@
 //! The tuning that is being edited: its file's values, the curves that are changed on top of those, and undo.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use sunstone_mine::content::tuning::Tuning;
 use sunstone_mine::content::tuning::bounded::Points;
@@ -29,6 +30,15 @@ pub struct Document {
 
 fn points_in(tuning: &Tuning, key: &str) -> Points {
     tuning.curve(key).map(|it| it.points()).unwrap_or_default()
+}
+
+pub fn built_in(key: &str) -> Points {
+    static DEFAULTS: LazyLock<Tuning> = LazyLock::new(Tuning::default);
+    points_in(&DEFAULTS, key)
+}
+
+pub fn is_built_in(tuning: &Tuning, key: &str) -> bool {
+    points_in(tuning, key) == built_in(key)
 }
 
 impl Document {

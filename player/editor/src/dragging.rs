@@ -56,6 +56,7 @@ impl BalanceEditor {
             Plot {
                 area: panels::CURVE,
                 top: top as f32,
+                span: self.span,
             },
             |it| it.plot,
         )
@@ -94,7 +95,7 @@ impl BalanceEditor {
         let shown = self
             .points()
             .into_iter()
-            .filter(|it| it.0.get() <= DESIGNED_DEPTH);
+            .filter(|it| self.span.contains(it.0));
         shown
             .min_by_key(distance)
             .filter(|it| distance(it) <= REACH * REACH)
@@ -118,11 +119,17 @@ impl BalanceEditor {
             Some(Gesture::Click) if is_on_curve && self.drag.is_none() => {
                 self.take_hold(pointer, near, ui.is_shifted)
             }
-            Some(Gesture::Click) if panels::DEPTHS.contains(pointer) => {
+            Some(Gesture::Click) if panels::is_on_a_chart(pointer) => {
                 (self.depth, self.point) = (plot.depth_at(pointer.0), None)
             }
             Some(Gesture::RightClick { .. }) if self.drag.is_none() => {
                 near.into_iter().for_each(|it| self.remove_point(it.0))
+            }
+            Some(Gesture::Scroll(steps))
+                if self.drag.is_none() && panels::is_on_a_chart(pointer) =>
+            {
+                self.span = self.span.zoomed(steps, plot.depth_at(pointer.0));
+                (self.depth, self.hovered) = (plot.depth_at(pointer.0), None);
             }
             Some(Gesture::Point) if self.drag.is_some() => self.drag_to(pointer),
             Some(Gesture::Release) => self
@@ -133,7 +140,7 @@ impl BalanceEditor {
             _ => {}
         }
         if matches!(ui.gesture, Some(Gesture::Point | Gesture::Click)) {
-            self.hovered = (panels::DEPTHS.contains(pointer) && self.drag.is_none())
+            self.hovered = (panels::is_on_a_chart(pointer) && self.drag.is_none())
                 .then(|| plot.depth_at(pointer.0));
         }
     }
@@ -194,7 +201,7 @@ impl BalanceEditor {
         true
     }
 
-    /// Moves the chosen point, or without one the depth that is looked at. A point steps over its neighbours.
+    /// Moves the chosen point, or without one the depth that is looked at. A point stops short of its neighbours.
     pub(crate) fn nudge(&mut self, floors: i64, grains: i64) {
         let (points, from) = (self.points(), self.depth());
         let Some(&(depth, value)) = points.iter().find(|it| Some(it.0) == self.point) else {
@@ -202,11 +209,11 @@ impl BalanceEditor {
             return;
         };
         let others = points::without(&points, depth);
-        let mut ahead = (0..=points.len() as i64)
-            .map(|more| designed(i64::from(depth.get()) + floors + more * floors.signum()));
-        let to = ahead
-            .find(|depth| others.iter().all(|it| it.0 != *depth))
-            .unwrap_or(depth);
+        let neighbours = || others.iter().map(|it| i64::from(it.0.get()));
+        let from = i64::from(depth.get());
+        let above = neighbours().filter(|&it| it < from).max().unwrap_or(0);
+        let below = neighbours().find(|&it| it > from).unwrap_or(i64::MAX);
+        let to = designed((from + floors).clamp(above + 1, below - 1));
         let value = self.within_limits(value.0 as i64 + grains * self.grain());
         self.change(points::with(&others, (to, value)));
         self.choose_point(to);

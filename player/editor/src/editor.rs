@@ -1,5 +1,6 @@
 //! The editor's state, and its dealings with the window, the file and the work in the background.
 
+use crate::panels::Span;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -19,7 +20,7 @@ use sunstone_mine::systems::setup::Setup;
 use sunstone_mine::values::place::Depth;
 
 use crate::bots::Bots;
-use crate::document::Document;
+use crate::document::{self, Document};
 use crate::dragging::{Drag, designed};
 use crate::file::{News, TuningFile, WATCH_INTERVAL};
 use crate::preview::{Preview, Subject};
@@ -29,6 +30,7 @@ use crate::{catalog, panels, points};
 const SETTLING: Duration = Duration::from_millis(700);
 pub const LONGEST_TYPED: usize = 4_000;
 const SAVING: &str = "Saving…";
+const NOT_CHANGED: &str = "Not changed";
 const ANSWERS: [&str; 4] = ["Save", "Later", "Discard", "Cancel"];
 
 pub struct BalanceEditor {
@@ -42,6 +44,7 @@ pub struct BalanceEditor {
     /// The depth that is looked at while the pointer is on no chart.
     pub(crate) depth: Depth,
     pub(crate) hovered: Option<Depth>,
+    pub(crate) span: Span,
     pub(crate) seed: Seed,
     pub(crate) preview: Preview,
     pub(crate) bots: Bots,
@@ -74,9 +77,11 @@ fn names<'a>(keys: impl IntoIterator<Item = &'a String>) -> String {
 impl BalanceEditor {
     pub(crate) fn open(path: &Path, data: &Path) -> Result<Self> {
         let (file, tuning, drafted) = TuningFile::open(path, data)?;
+        let mut keys: Vec<_> = tuning.curves().into_iter().map(|it| it.0).collect();
+        keys.sort_by_key(|it| (document::is_built_in(&tuning, it), catalog::tab(it)));
         let mut editor = Self {
             file,
-            key: tuning.curves().remove(0).0,
+            key: keys.remove(0),
             flaws: find_flaws(&tuning),
             checked: (tuning.clone(), Instant::now()),
             document: Document::new(tuning),
@@ -85,6 +90,7 @@ impl BalanceEditor {
             typing: None,
             depth: designed(5),
             hovered: None,
+            span: Span::ALL,
             seed: Seed(1),
             preview: Preview::default(),
             bots: Bots::default(),
@@ -151,6 +157,19 @@ impl BalanceEditor {
         }
     }
 
+    /// What is wrong with the text that is being typed, or else with the file.
+    pub(crate) fn trouble(&self) -> Option<&str> {
+        let is_mistyped = self.typing.is_some() && self.message.0.starts_with(NOT_CHANGED);
+        is_mistyped
+            .then_some(self.message.0.as_str())
+            .or(self.file_trouble.as_deref())
+    }
+
+    pub(crate) fn reset_curve(&mut self) {
+        self.change(document::built_in(&self.key));
+        self.point = None;
+    }
+
     pub(crate) fn points(&self) -> Points {
         self.document.points(&self.key)
     }
@@ -168,7 +187,7 @@ impl BalanceEditor {
             outcome
                 .clone()
                 .err()
-                .map(|it| format!("Not changed: {it}."))
+                .map(|it| format!("{NOT_CHANGED}: {it}."))
                 .unwrap_or_default(),
             Colour::AMBER,
         );
@@ -252,6 +271,12 @@ impl BalanceEditor {
     }
 
     pub(crate) fn play_here(&mut self) {
+        if self.is_refused() {
+            return self.say(
+                "The game refuses this tuning until what is red is mended.",
+                Colour::AMBER,
+            );
+        }
         match Setup::equipped_for(self.depth(), self.tuning())
             .arrange(self.seed, self.tuning().clone())
         {
@@ -358,6 +383,7 @@ impl Editor for BalanceEditor {
             .into_iter()
             .for_each(|it| self.handle_key(it, ui.is_shifted));
         self.handle_mouse(ui);
+        self.span = self.span.showing(self.depth());
         self.check();
         panels::run(self, ui);
     }
@@ -398,9 +424,14 @@ impl Editor for BalanceEditor {
         if self.finish_typing() {
             let unsaved = self.document.unsaved();
             let words = format!(
-                "{} has unsaved changes to {}. Later keeps them for the next time that you open it.",
+                "{} has unsaved changes to {}. Later keeps them for the next time that you open it.{}",
                 self.file.name(),
-                names(unsaved.keys())
+                names(unsaved.keys()),
+                if self.is_refused() {
+                    " If you save them as they are, the game refuses the file."
+                } else {
+                    ""
+                }
             );
             self.request = Some(if unsaved.is_empty() {
                 Request::Quit

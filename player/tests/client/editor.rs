@@ -183,7 +183,8 @@ fn a_curve_is_edited_by_keys_alone() {
     player.tap(&[
         PageDown, PageDown, PageDown, Tab, ArrowRight, ArrowUp, ArrowUp,
     ]);
-    assert_eq!(player.curve(SILVER), "3 8, 4 2, 10 38, 20 36, 45 14, 70 0");
+    // A point stops short of its neighbour.
+    assert_eq!(player.curve(SILVER), "2 2, 3 8, 10 38, 20 36, 45 14, 70 0");
     player
         .tap(&[Delete])
         .set_shifted(true)
@@ -192,7 +193,53 @@ fn a_curve_is_edited_by_keys_alone() {
         .tap(&[KeyA]);
     assert_eq!(
         player.curve(SILVER),
-        "3 8, 10 38, 14 37.2, 20 36, 45 14, 70 0"
+        "3 8, 10 38, 12 37.6, 20 36, 45 14, 70 0"
+    );
+    assert_eq!(player.tap(&[KeyO]).curve(SILVER), USUAL_SILVER);
+}
+
+#[test]
+fn it_opens_on_a_curve_that_the_file_changes_and_the_wheel_zooms_around_the_pointer() {
+    let mut player = Player::in_the_editor("ores.silver.curve = [[2, 0], [3, 8], [90, 0]]");
+    let x_of = |player: &Player, depth| {
+        position_of(player.editor(), Depth::new(depth).unwrap(), Hundredths(0)).0
+    };
+    assert!(player.labels().contains(&"Point L90".to_owned()));
+    let before = x_of(&player, 4) - x_of(&player, 3);
+    player.point_to(3, 800).client.scroll(-20).unwrap();
+    assert!(x_of(&player, 4) - x_of(&player, 3) > 9 * before);
+    assert!(
+        !player
+            .look("editor-zoomed")
+            .labels()
+            .contains(&"Point L90".to_owned())
+    );
+    player
+        .point_to(3, 800)
+        .button_down()
+        .point_to(5, 800)
+        .button_up();
+    assert_eq!(player.curve(SILVER), "2 0, 5 8, 90 0");
+    // A point that is chosen by key is brought into view.
+    assert!(
+        player
+            .tap(&[Tab])
+            .labels()
+            .contains(&"Point L90".to_owned())
+    );
+}
+
+#[test]
+fn a_tuning_that_the_game_refuses_is_not_played_and_closing_says_so() {
+    let mut player = Player::in_the_editor("");
+    player.type_points("Silver", "100 0, 101 50").tap(&[KeyP]);
+    assert!(player.page() == "editor" && player.editor().message().contains("refuses"));
+    player.client.ask_to_quit().unwrap();
+    assert!(
+        player
+            .finish_work()
+            .told()
+            .contains("the game refuses the file")
     );
 }
 
@@ -244,7 +291,7 @@ fn every_curve_can_be_shown_and_changed() {
         .map(|it| it.0)
         .collect();
     for _ in &keys {
-        player.tap(&[Tab, ArrowRight, PageDown]);
+        player.tap(&[Tab, ArrowUp, ArrowRight, PageDown]);
     }
     let usual = Tuning::default();
     assert!(
@@ -324,7 +371,9 @@ fn a_contradiction_shows_during_the_drag_that_makes_it() {
             .editor()
             .problems()
             .next(),
-        Some("hazards.materials needs copper, but copper does not occur above L31")
+        Some(
+            "hazards.materials needs copper, but copper does not occur above L31, so it must start on L30 or sooner"
+        )
     );
     assert_eq!(player.point_to(22, 0).editor().problems().count(), 0);
 }

@@ -34,7 +34,11 @@ fn a_file_that_is_saved_with_no_edit_is_the_same_byte_for_byte() {
         let mut player = Player::in_the_editor(bytes);
         assert_eq!(player.save(), bytes);
         assert_eq!(
-            player.type_points("Silver", "1 1").chord(KeyZ).save(),
+            player
+                .click("Ores")
+                .type_points("Silver", "1 1")
+                .chord(KeyZ)
+                .save(),
             bytes
         );
         assert_eq!(player.editor().message(), "Saved my.toml.");
@@ -59,6 +63,7 @@ fn saving_changes_only_the_keys_that_were_edited() {
         "# Wetter\n[floors]\nwater = [[1, 80]] # for the demo\n\n[miner]\nreach_tiles = 3\n",
     );
     player
+        .click("Ores")
         .type_points("Silver", "1 9")
         .click("Floors")
         .type_points("Carts", "1 4");

@@ -151,12 +151,12 @@ fn dropping_a_part_of_a_save_or_the_folder_around_it_means_the_save() {
         "game"
     );
     friend.leave().new_game("Second", "1");
-    assert!(
-        player
-            .drop_file(friend.home.path().join("saves"))
-            .told()
-            .contains("has 2 in it")
-    );
+    let labels = player
+        .drop_file(friend.home.path().join("saves"))
+        .look("choose-one")
+        .labels();
+    assert_eq!(labels[..2], ["Gift", "Second"]);
+    assert!(player.click("Second").told().starts_with("\"Second\" runs"));
 }
 
 #[test]
@@ -179,6 +179,56 @@ fn several_files_that_are_dropped_together_are_asked_about_in_turn() {
             .settle()
             .told()
             .contains("page.sunlog: this is not a save: the file is a web page")
+    );
+}
+
+#[test]
+fn the_next_dropped_file_waits_while_the_first_is_watched() {
+    let ((_friend, save, bundle), mut player) = (gift(), Player::at_title());
+    [bundle, save]
+        .into_iter()
+        .for_each(|it| player.client.drop_file(it));
+    assert!(
+        player
+            .finish_work()
+            .told()
+            .ends_with("One more file is waiting.")
+    );
+    assert_eq!(player.click("Watch").settle().page(), "viewer");
+    assert!(
+        player
+            .tap(&[Escape])
+            .settle()
+            .told()
+            .contains("runs through")
+    );
+}
+
+#[test]
+fn two_hundred_saves_are_listed_and_the_list_stays_where_one_was_deleted() {
+    let (_friend, save, _) = gift();
+    let mut player = Player::at_title();
+    for number in 1..=200 {
+        let folder = player.home.path().join(format!("saves/{number}"));
+        fs::create_dir_all(folder.join("journal")).unwrap();
+        for part in ["head", "journal/tail"] {
+            fs::copy(save.join(part), folder.join(part)).unwrap();
+        }
+    }
+    let last = player
+        .click("Saves")
+        .tap(&[End])
+        .settle()
+        .look("two-hundred")
+        .labels();
+    let labels = player
+        .click(&last[1])
+        .click("Delete")
+        .click("Delete it")
+        .labels();
+    assert_eq!(
+        (player.names().len(), &labels[1..3]),
+        (199, &[last[0].clone(), last[2].clone()][..])
     );
 }
 

@@ -168,6 +168,24 @@ fn an_input_method_shows_what_it_composes_and_types_only_what_it_commits() {
 }
 
 #[test]
+fn a_click_keeps_what_is_being_composed_in_its_own_field_and_only_once() {
+    let mut player = Player::at_title();
+    player.click("New game").client.compose("やま".to_owned());
+    player
+        .click("Seed")
+        .client
+        .type_text("やま".to_owned())
+        .unwrap();
+    assert_eq!(player.typed(), "");
+    player
+        .click("Name")
+        .tap(&[KeyCode::End])
+        .client
+        .compose("だ".to_owned());
+    assert_eq!(player.click("Start digging").game().slot.name, "やまだ");
+}
+
+#[test]
 fn the_mouse_places_the_caret_and_selects_and_a_drifting_pointer_takes_no_focus() {
     let mut player = Player::at_title();
     let start = player

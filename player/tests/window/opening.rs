@@ -138,3 +138,16 @@ fn a_resting_pointer_and_the_second_half_of_a_double_click_press_nothing() {
     game.wait_for("title");
     assert!(!game.kill().has("resume"));
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_click_that_gives_the_focus_back_presses_nothing() {
+    let desktop = Desktop::start();
+    let mut game = desktop.launch("--save save", false);
+    desktop.keys("key Escape");
+    let ((x, y), window) = (game.target("pause", "Quit"), game.window.clone());
+    desktop.keys(&format!("windowunmap --sync {window} windowmap --sync {window} mousemove {x} {y} sleep 0.5 windowfocus {window} click 1 sleep 0.5 key Escape"));
+    game.wait_for("game");
+    game.wait_for_ticks(10);
+    assert!(game.kill().has("resume"));
+}

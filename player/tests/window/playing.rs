@@ -184,7 +184,8 @@ fn azerty_walks_by_place_and_losing_the_focus_lets_go_and_pauses() {
         "keyup 25 windowmap --sync {0} windowfocus --sync {0}",
         game.window
     ));
-    std::thread::sleep(Duration::from_millis(100));
+    // A click any sooner is taken for the one that gave the focus.
+    std::thread::sleep(Duration::from_millis(1000));
     desktop.click(&mut game, ("pause", "Resume"), 1);
     game.wait_for("game");
     assert_eq!(caught_up(&mut game, &save).live().body.heading, None);

@@ -144,12 +144,20 @@ fn the_window_has_an_icon_and_comes_back_at_the_size_it_was_left() {
 fn a_fullscreen_from_the_window_manager_is_noticed_and_f11_ends_it() {
     let desktop = Desktop::with_window_manager("800x450");
     let mut game = desktop.launch("--data-dir data --save save", false);
-    game.wait_for_ticks(130);
+    // It is noticed even straight after a toggle of the game's own.
+    for size in [(800, 450), (480, 270)] {
+        desktop.keys("key F11");
+        eventually("it has toggled", || {
+            (desktop.window_size(&game) == size).then_some(())
+        });
+    }
+    let settings = || std::fs::read_to_string(desktop.path("data/settings.toml")).ok();
+    eventually("that is stored", || {
+        settings().filter(|it| !it.contains("fullscreen = true"))
+    });
     desktop.output("wmctrl", &format!("-ir {} -b add,fullscreen", game.window));
     eventually("it is a setting", || {
-        std::fs::read_to_string(desktop.path("data/settings.toml"))
-            .ok()
-            .filter(|it| it.contains("fullscreen = true"))
+        settings().filter(|it| it.contains("fullscreen = true"))
     });
     game.wait_for_ticks(5);
     desktop.keys("key F11");

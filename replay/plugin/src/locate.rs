@@ -45,6 +45,12 @@ pub fn save_around(path: &Path) -> Option<PathBuf> {
     if !path.exists() || looks_like_bundle(path) || is_save_folder(path) {
         return None;
     }
+    // A head file that has strayed into some other folder does not make that the save which was meant.
+    let has_a_log = |folder: &Path| {
+        ["journal", "sled", "backups"]
+            .iter()
+            .any(|it| folder.join(it).is_dir())
+    };
     let among_ancestors = |path: &Path| {
         let is_part = |it: &&Path| PARTS.iter().any(|part| name(it).starts_with(part));
         let mut folders = path
@@ -53,7 +59,7 @@ pub fn save_around(path: &Path) -> Option<PathBuf> {
             .filter(is_part)
             .filter_map(Path::parent);
         folders
-            .find(|it| !it.as_os_str().is_empty() && is_save_folder(it))
+            .find(|it| !it.as_os_str().is_empty() && is_save_folder(it) && has_a_log(it))
             .map(Path::to_owned)
     };
     among_ancestors(path).or_else(|| among_ancestors(&path.canonicalize().ok()?))

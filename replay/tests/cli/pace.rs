@@ -50,9 +50,30 @@ fn its_times_and_coins_are_those_of_the_bots_own_log() {
         .find(|it| it.starts_with("Elevator on L10"))
         .unwrap();
     assert!(
-        row.contains("0:33:18 (0:30:46 to 0:35:51)") && row.ends_with('%') && row.contains('+'),
+        row.contains("0:33:19 (0:30:46 to 0:35:51)") && row.ends_with('%') && row.contains('+'),
         "{words}"
     );
+    let coins = words.lines().find(|it| it.starts_with("Coins")).unwrap();
+    assert!(!row.contains('?') && coins.ends_with("?-2%"), "{words}");
+}
+
+#[test]
+fn tuning_gives_each_ores_share_at_the_depths_that_are_asked_for() {
+    let shell = Shell::new();
+    let weights = "[ores]\ncopper.curve = [[4, 0], [5, 60]]";
+    shell.write("copper.toml", weights);
+    let rows = shell.json("tuning copper.toml --depths 4..5")["depths"].clone();
+    let share = |row: usize| rows[row]["shares"]["copper"].as_f64().unwrap_or(0.0);
+    assert_eq!((rows.as_array().unwrap().len(), share(0)), (2, 0.0));
+    let all = rows[1]["shares"].as_object().unwrap().values();
+    let total: f64 = all.filter_map(Value::as_f64).sum();
+    assert!((total - 100.0).abs() < 0.5 && share(1) > 20.0, "{rows}");
+    let words = shell.ok("tuning copper.toml --depths 5").stdout;
+    assert!(
+        words.contains(&format!("copper {:.0}%", share(1))),
+        "{words}"
+    );
+    shell.fails("tuning --depths 1..5000", 2, "at most 1000");
 }
 
 #[test]

@@ -83,7 +83,7 @@ impl Rebuild<'_> {
         }
         let rebuilt = self.rebuild(condition)?;
         if condition == Condition::Damaged && self.acknowledged > 0 {
-            let words = "The database was damaged or missing, and was rebuilt from the journal.";
+            let words = "The database was damaged, missing or mixed with files that were put back, and was rebuilt from the journal.";
             notices.push(Notice::Healed(words.to_owned()));
         }
         Ok(rebuilt)

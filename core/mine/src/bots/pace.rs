@@ -59,6 +59,11 @@ pub struct Spread {
 }
 
 impl Spread {
+    /// Whether some seed of one did as well as some seed of the other. The seeds alone could then make the difference.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.least <= other.most && other.least <= self.most
+    }
+
     /// Returns how much greater the median is than another's, to the nearest percent.
     pub fn percent_over(&self, other: &Self) -> Option<i64> {
         let ratio = (self
@@ -177,7 +182,8 @@ impl Pacer {
                 Event::Goods(goods::Event::CoinsGained { coins, .. }) => {
                     self.stretch.1 = self.stretch.1.saturating_add(coins)
                 }
-                Event::Tools(tools::Event::PickaxeForged { tier, .. }) => {
+                // The first tier is what the miner starts with, and is forged only to replace it.
+                Event::Tools(tools::Event::PickaxeForged { tier, .. }) if tier.get() > 1 => {
                     _ = figures.entry(Figure::Tier(tier.get())).or_insert(now.0)
                 }
                 Event::Progress(flags::Event::ElevatorRepaired { depth }) => {

@@ -133,11 +133,9 @@ impl Client {
         };
         let play = self.play.as_mut().context("no game is open")?;
         if panic.is_none() {
-            play.session.bookmark(if report.note.is_empty() {
-                "Bug report"
-            } else {
-                report.note.lines().next().unwrap_or_default()
-            })?;
+            let line = Vec::from_iter(report.note.split_whitespace()).join(" ");
+            play.session
+                .bookmark(if line.is_empty() { "Bug report" } else { &line })?;
         }
         let (archive, library) = (play.session.archive_later(), self.library.clone());
         Ok(move || {
@@ -194,7 +192,7 @@ impl Client {
             Tick(fault.tick.0.saturating_sub(BACK_TICKS)),
         );
         let (first, outlook) = match is_stuck {
-            true if play.is_throwaway => (
+            true if play.state.is_throwaway => (
                 ("Look at it", Command::Close),
                 "The game cannot get past this moment.",
             ),

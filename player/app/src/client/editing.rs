@@ -96,9 +96,9 @@ impl Client {
             name: "Trial".to_owned(),
         };
         let mut play = OpenGame::new(game, game.plugin.at_base(state, Tick(0))?, slot)?;
-        play.is_throwaway = true;
+        play.state.is_throwaway = true;
         self.begin(play);
-        self.remark("This game is not saved. Esc, then Back to the editor, ends it");
+        self.remark("This game is not saved. Esc leads back");
         Ok(())
     }
 }

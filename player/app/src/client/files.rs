@@ -16,8 +16,8 @@ use super::viewer::Viewer;
 use crate::desktop::FileChoice;
 use crate::save_library::{Imported, SaveLibrary, Slot};
 
-/// Only the dialog itself can be cancelled, since rfd has no way to close one.
-const IN_A_DIALOG: &str = "Choose, or cancel, in the other window.";
+/// rfd has no way to close a dialog, so cancelling here only stops the wait for it.
+const IN_A_DIALOG: &str = "Choose in the other window. It may be behind this one.";
 
 fn file_name(path: &Path) -> String {
     path.file_name()
@@ -34,7 +34,7 @@ fn read(path: &Path) -> Result<(Slot, Archive)> {
 }
 
 impl Client {
-    /// Files are taken one at a time, each once the player has answered about the one before.
+    /// Files are taken one at a time, each once the player is done with the one before.
     pub fn drop_file(&mut self, path: PathBuf) {
         if self.editor.is_some() {
             return self.remark("The editor opens only the file that it was started with");
@@ -53,8 +53,29 @@ impl Client {
         }
     }
 
-    /// A bug report is watched. Of any other log, the player is asked.
+    /// A folder of several saves is shown as a list to choose from.
     pub(super) fn open_file(&mut self, path: PathBuf) {
+        let (name, folder) = (file_name(&path), path.clone());
+        let work = move || {
+            Ok(locate::meant_save(&folder)
+                .is_err()
+                .then(|| Bundles::within(folder)))
+        };
+        self.start_task(
+            ("Reading", &name, Cancel::Forgets),
+            work,
+            |client, several| {
+                match several {
+                    Some(bundles) => client.show(Screen::Bundles(bundles)),
+                    None => client.open_log(path),
+                }
+                Ok(())
+            },
+        );
+    }
+
+    /// A bug report is watched. Of any other log, the player is asked.
+    fn open_log(&mut self, path: PathBuf) {
         let (app, library, name) = (self.app, self.library.clone(), file_name(&path));
         let work = move || {
             let (source, log) = read(&path)?;
@@ -88,7 +109,13 @@ impl Client {
                     }
                     _ => {
                         let words = format!(
-                            "{facts} Watching changes nothing. Importing puts it with your saves."
+                            "{facts} Watching changes nothing. Importing {}puts it with your saves.{}",
+                            if client.play.is_some() { "saves and closes this game, and " } else { "" },
+                            match client.dropped.len() {
+                                0 => String::new(),
+                                1 => " One more file is waiting.".to_owned(),
+                                count => format!(" {count} more files are waiting."),
+                            }
                         );
                         client.ask(
                             "Watch it, or import it?",
@@ -149,7 +176,7 @@ impl Client {
         let (desktop, folder) = (self.desktop.clone(), self.library.exports.clone());
         let work = move || Ok(desktop.choose_to_open(&folder));
         self.start_task(
-            ("Choose a file", IN_A_DIALOG, Cancel::Never),
+            ("Choose a file", IN_A_DIALOG, Cancel::Forgets),
             work,
             move |client, choice| match choice {
                 FileChoice::Chosen(path) => client.run_command(purpose.command(path)),
@@ -179,7 +206,7 @@ impl Client {
             }))
         };
         self.start_task(
-            ("Export", IN_A_DIALOG, Cancel::Never),
+            ("Export", IN_A_DIALOG, Cancel::Forgets),
             ask,
             |client, choice| {
                 match choice {

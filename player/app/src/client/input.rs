@@ -97,6 +97,9 @@ impl Client {
         if !is_repeat {
             self.remark = None;
         }
+        if !matches!(button, Button::Key(_)) {
+            self.keep_composition();
+        }
         let (action, held) = (
             self.settings.keys.action(button, &self.actions()),
             self.shortcut_keys(),

@@ -63,6 +63,9 @@ pub struct Client {
     pub remark: Option<String>,
     /// The note of a bug report that was closed unwritten.
     unsent_note: Option<TextField>,
+    /// What an input method was composing when a click ended that. The window then starts it afresh.
+    kept_composition: Option<String>,
+    pub(crate) must_reset_input_method: bool,
     quitting: Quitting,
     pointer: Option<(i32, i32)>,
     modifiers: Modifiers,
@@ -99,6 +102,8 @@ impl Client {
             dropped: VecDeque::new(),
             remark: None,
             unsent_note: None,
+            kept_composition: None,
+            must_reset_input_method: false,
             quitting: Quitting::No,
             modifiers: Modifiers::default(),
             is_on_pad: false,
@@ -255,7 +260,9 @@ impl Client {
     pub fn poll(&mut self) -> Result<bool> {
         let mut has_changed = self.poll_tasks() | self.handle_early_input()?;
         self.go_on_quitting();
-        self.take_dropped_file();
+        if self.viewer().is_none() {
+            self.take_dropped_file();
+        }
         // A task may close the screen that it was started from, so no dialog is put over that meanwhile.
         if !self.is_working() {
             if let Some(news) = self.settings_file.poll(&mut self.settings) {

@@ -125,7 +125,7 @@ impl Client {
         let closing = self
             .play
             .as_mut()
-            .filter(|it| !it.is_throwaway)
+            .filter(|it| !it.state.is_throwaway)
             .map(|it| (it.session.close_later(), it.slot.clone()));
         let library = self.library.clone();
         let work = move || {
@@ -181,7 +181,16 @@ impl Client {
             (title, "Waiting for the disk…", Cancel::Never),
             work,
             |client, listing| {
+                let count = listing.count();
+                // A list that was open stays where it was scrolled to.
+                let open = client
+                    .screens
+                    .drain(..)
+                    .find(|it| matches!(it.0, Screen::Slots(_)));
                 client.show_slots(listing);
+                if let Some((now, before)) = client.screens.last_mut().zip(open) {
+                    now.1.index = before.1.index.min(count.saturating_sub(1));
+                }
                 Ok(())
             },
         );

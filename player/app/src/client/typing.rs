@@ -29,13 +29,26 @@ impl Client {
     /// Types what an input method has finished, or a key that has no known place.
     pub fn type_text(&mut self, text: String) -> Result<()> {
         self.when_idle(move |client| {
-            client.insert(&text);
+            // Some input methods hand over what they were composing when they are reset.
+            if client.kept_composition.take().is_none_or(|it| it != text) {
+                client.insert(&text);
+            }
             Ok(())
         })
     }
 
+    /// A click ends what is being composed, and the field keeps it as it stands.
+    pub(super) fn keep_composition(&mut self) {
+        let composed = self.field().map(|it| std::mem::take(&mut it.preedit));
+        if let Some(text) = composed.filter(|it| !it.is_empty()) {
+            self.insert(&text);
+            (self.kept_composition, self.must_reset_input_method) = (Some(text), true);
+        }
+    }
+
     /// Shows what an input method is composing.
     pub fn compose(&mut self, text: String) {
+        self.kept_composition.take_if(|_| !text.is_empty());
         if let Some(field) = self.field() {
             field.preedit = text.chars().take(field.longest).collect();
         }

@@ -51,17 +51,16 @@ impl SystemDesktop {
     /// rfd returns `None` both when the player cancels and when it finds no portal or zenity. A dialog takes the focus.
     fn ask(&self, folder: &Path, show: impl FnOnce(FileDialog) -> Option<PathBuf>) -> FileChoice {
         self.has_lost_focus.store(false, Relaxed);
-        let mut last_folder = self
-            .last_folder
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        match show(
-            self.dialog
-                .clone()
-                .set_directory(last_folder.as_deref().unwrap_or(folder)),
-        ) {
+        // The lock is not held meanwhile, since the player may give this dialog up and open another.
+        let last_folder = || {
+            self.last_folder
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+        };
+        let start = last_folder().clone().unwrap_or(folder.to_owned());
+        match show(self.dialog.clone().set_directory(start)) {
             Some(path) => {
-                *last_folder = path.parent().map(Path::to_owned);
+                *last_folder() = path.parent().map(Path::to_owned);
                 FileChoice::Chosen(path)
             }
             None if cfg!(any(windows, target_os = "macos"))

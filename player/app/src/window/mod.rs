@@ -128,6 +128,7 @@ impl EventHandler {
                 if std::mem::replace(&mut self.has_focus, has_focus) != has_focus =>
             {
                 shown.desktop.has_lost_focus.fetch_or(!has_focus, Relaxed);
+                self.mouse.focused_at = has_focus.then(Instant::now);
                 client.set_focus(has_focus)?;
             }
             WindowEvent::ModifiersChanged(keys) => {
@@ -240,6 +241,14 @@ impl EventHandler {
     fn keep_time(&mut self) -> Result<ControlFlow> {
         let (for_gamepads, now) = (self.poll_gamepads()?, Instant::now());
         let mut has_changed = self.client.poll()? | self.fonts.poll();
+        if let Some(is_fullscreen) = self
+            .shown
+            .as_mut()
+            .and_then(|it| it.shape.settle(&it.window))
+        {
+            self.client.adopt_fullscreen(is_fullscreen);
+            has_changed = true;
+        }
         self.trace();
         if !self.client.is_running() {
             self.clock.stop();
@@ -260,6 +269,7 @@ impl EventHandler {
         let pauses = [
             self.client.next_poll(),
             self.client.next_editor_poll(),
+            self.shown.as_ref().and_then(|it| it.shape.time_to_settle()),
             for_fonts,
             for_gamepads,
         ]

@@ -8,7 +8,9 @@ use winit::event::{ElementState, MouseButton, MouseScrollDelta};
 use crate::client::Client;
 use crate::controls::Button;
 
-const DOUBLE_CLICK: Duration = Duration::from_millis(400);
+const DOUBLE_CLICK: Duration = Duration::from_millis(500);
+/// A click this soon after the window has got the focus is the one that gave it.
+const FOCUSING: Duration = Duration::from_millis(200);
 /// How far a hand strays between the clicks of a double click, in the picture's pixels.
 const STRAY: i32 = 2;
 
@@ -17,6 +19,7 @@ pub struct Mouse {
     position: Option<(i32, i32)>,
     /// When and where the left button last went down, and on which page.
     last_click: Option<(Instant, (i32, i32), &'static str)>,
+    pub focused_at: Option<Instant>,
     /// Touchpad scrolling that does not yet add up to a whole row.
     scrolled: f64,
 }
@@ -52,9 +55,18 @@ impl Mouse {
         }
     }
 
-    /// The second half of a double click must not press whatever the first half has brought up.
+    /// The second half of a double click must not press whatever the first half has brought up. Nor must the click that
+    /// brings the player back press the menu that came up while they were away.
     fn is_a_stray_click(&mut self, client: &Client) -> bool {
         let (page, (x, y)) = (client.page().0, self.position.unwrap_or_default());
+        if page == "pause"
+            && self
+                .focused_at
+                .take()
+                .is_some_and(|it| it.elapsed() < FOCUSING)
+        {
+            return true;
+        }
         self.last_click
             .replace((Instant::now(), (x, y), page))
             .is_some_and(|(time, at, before)| {

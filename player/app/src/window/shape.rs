@@ -67,6 +67,8 @@ pub struct Shape {
     stored: Size,
     is_fullscreen: bool,
     toggled: Instant,
+    /// The last size that came too soon after a toggle to be trusted.
+    unsettled: Option<PhysicalSize<u32>>,
     monitor_size: Option<PhysicalSize<u32>>,
 }
 
@@ -106,6 +108,7 @@ impl Shape {
             stored: size,
             is_fullscreen: settings.fullscreen,
             toggled: Instant::now(),
+            unsettled: None,
             monitor_size,
         }
     }
@@ -121,7 +124,7 @@ impl Shape {
     /// Applies any change in the settings.
     pub fn follow(&mut self, settings: &Settings, window: &Window) {
         if std::mem::replace(&mut self.is_fullscreen, settings.fullscreen) != settings.fullscreen {
-            self.toggled = Instant::now();
+            (self.toggled, self.unsettled) = (Instant::now(), None);
             self.monitor_size = window.current_monitor().map(|it| it.size());
             window.set_fullscreen(self.is_fullscreen.then_some(Fullscreen::Borderless(None)));
         }
@@ -138,6 +141,7 @@ impl Shape {
     /// Returns whether it is fullscreen now, if the window manager has just changed that by itself.
     pub fn note_resize(&mut self, size: PhysicalSize<u32>, window: &Window) -> Option<bool> {
         let is_settled = self.toggled.elapsed() > LATE_NEWS;
+        self.unsettled = (!is_settled).then_some(size);
         if self.is_fullscreen {
             return (is_settled && size == self.size.physical() && Some(size) != self.monitor_size)
                 .then_some(false);
@@ -151,6 +155,19 @@ impl Shape {
             (self.size.width, self.size.height) = size.into();
         }
         None
+    }
+
+    pub fn time_to_settle(&self) -> Option<Duration> {
+        self.unsettled
+            .map(|_| LATE_NEWS.saturating_sub(self.toggled.elapsed()))
+    }
+
+    /// Looks again at a size that came soon after a toggle, once no more news of that can come.
+    pub fn settle(&mut self, window: &Window) -> Option<bool> {
+        let size = self
+            .unsettled
+            .filter(|_| self.toggled.elapsed() > LATE_NEWS)?;
+        self.note_resize(size, window)
     }
 
     pub fn store(&mut self) -> anyhow::Result<()> {

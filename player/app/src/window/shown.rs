@@ -90,6 +90,10 @@ impl Shown {
     /// An input method is allowed only while a field has the focus, since it would swallow the keys of the game.
     fn follow_caret(&mut self, client: &mut Client) -> Result<()> {
         let caret = client.caret_area();
+        if std::mem::take(&mut client.must_reset_input_method) {
+            self.window.set_ime_allowed(false);
+            self.caret = None;
+        }
         let before = std::mem::replace(&mut self.caret, caret);
         if before.is_some() != caret.is_some() {
             self.window.set_ime_allowed(caret.is_some());

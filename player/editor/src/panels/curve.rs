@@ -6,20 +6,17 @@ use sunstone_canvas::{Canvas, Colour, Font, Rect};
 use sunstone_engine::Hundredths;
 use sunstone_mine::content::tuning::Tuning;
 use sunstone_mine::content::tuning::bounded::AnyCurve;
-use sunstone_mine::systems::balance::{self, DESIGNED_DEPTH};
+use sunstone_mine::systems::balance;
 use sunstone_mine::values::place::{Depth, Place};
 use sunstone_mine_client::draw::{Biome, place_name};
 
-use super::plot::{PAPER, depths, draw_line};
+use super::plot::{PAPER, draw_line};
 use super::{CURVE, FIELD, Plot, WAS, position_of};
 use crate::{BalanceEditor, catalog, points};
 
 pub fn run(editor: &mut BalanceEditor, ui: &mut Ui<'_>) {
-    for (depth, value) in editor
-        .points()
-        .into_iter()
-        .filter(|it| it.0.get() <= DESIGNED_DEPTH)
-    {
+    let span = editor.span;
+    for (depth, value) in editor.points().into_iter().filter(|it| span.contains(it.0)) {
         let (x, y) = position_of(editor, depth, value);
         ui.focus
             .targets
@@ -40,7 +37,7 @@ pub fn run(editor: &mut BalanceEditor, ui: &mut Ui<'_>) {
 
 pub fn draw(editor: &BalanceEditor, ui: &mut Ui<'_>) {
     let (tuning, plot, key) = (editor.tuning(), editor.plot(), &editor.key);
-    let curves = tuning.curves();
+    let (curves, span) = (tuning.curves(), plot.span);
     let Some(index) = curves.iter().position(|it| it.0 == *key) else {
         return;
     };
@@ -73,10 +70,11 @@ pub fn draw(editor: &BalanceEditor, ui: &mut Ui<'_>) {
     draw_behind(plot, tuning, canvas);
     draw_flaws(editor, plot, canvas);
     plot.draw_scale(4, |it| Hundredths(it.round() as u64).to_string(), canvas);
-    plot.draw_depths(20, canvas);
+    plot.draw_depths(canvas);
 
-    let trace =
-        |curve: &dyn AnyCurve| plot.trace(depths().map(|it| (it.get(), curve.at(it).0 as f32)));
+    let trace = |curve: &dyn AnyCurve| {
+        plot.trace(span.depths().map(|it| (it.get(), curve.at(it).0 as f32)))
+    };
     let line = trace(curve);
     line.iter()
         .for_each(|&(x, y)| canvas.wash(Rect::new(x, y, 1, CURVE.bottom() - y), colour, 0.16));
@@ -85,11 +83,7 @@ pub fn draw(editor: &BalanceEditor, ui: &mut Ui<'_>) {
     draw_line(&line, colour, false, canvas);
     let depth = editor.depth();
     plot.draw_cursor(depth, canvas);
-    for (depth, value) in curve
-        .points()
-        .into_iter()
-        .filter(|it| it.0.get() <= DESIGNED_DEPTH)
-    {
+    for (depth, value) in curve.points().into_iter().filter(|it| span.contains(it.0)) {
         let (x, y) = position_of(editor, depth, value);
         let is_chosen = editor.point == Some(depth);
         let handle =
@@ -140,7 +134,7 @@ pub fn draw_reading(words: &str, (x, y): (i32, i32), chart: Rect, canvas: &mut C
 
 /// Draws the biomes and the tiers as strips over the chart, and carries both down behind the curve.
 fn draw_behind(plot: Plot, tuning: &Tuning, canvas: &mut Canvas) {
-    let all: Vec<Depth> = depths().collect();
+    let all: Vec<Depth> = plot.span.depths().collect();
     let columns = |run: &[Depth]| plot.columns(run[0].get(), run[run.len() - 1].get());
     for &depth in &all {
         let (area, biome) = (columns(&[depth]), Biome::of(Place::Floor(depth)));
@@ -204,7 +198,8 @@ fn draw_behind(plot: Plot, tuning: &Tuning, canvas: &mut Canvas) {
     }
 }
 
-/// Shades the depths at which this curve is at odds with something, and lists the flaws, this curve's first.
+/// Shades the depths at which this curve is at odds with something, and lists the flaws, this curve's first. Trouble with
+/// what was typed, or with the file, takes their place.
 fn draw_flaws(editor: &BalanceEditor, plot: Plot, canvas: &mut Canvas) {
     let mut flaws: Vec<_> = (editor.flaws.iter())
         .map(|(flaw, is_refused)| {
@@ -218,6 +213,17 @@ fn draw_flaws(editor: &BalanceEditor, plot: Plot, canvas: &mut Canvas) {
         .collect();
     flaws.sort_by_key(|it| (it.0.is_none(), !it.1));
     let top = FIELD.bottom() + 3;
+    if let Some(trouble) = editor.trouble() {
+        let lines = Font::Body.wrap(trouble, CURVE.width);
+        canvas.paragraph(
+            CURVE.x,
+            top,
+            CURVE.width,
+            &lines[..lines.len().min(2)].join("\n"),
+            Colour::RED,
+        );
+        return;
+    }
     if flaws.is_empty() {
         canvas.text(
             CURVE.x,

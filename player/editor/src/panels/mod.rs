@@ -12,7 +12,7 @@ use sunstone_canvas::{Colour, Font, Rect};
 use sunstone_engine::Hundredths;
 use sunstone_mine::values::place::Depth;
 
-pub use self::plot::Plot;
+pub use self::plot::{Plot, Span};
 use crate::{BalanceEditor, actions};
 
 pub const SIZE: (i32, i32) = (960, 540);
@@ -20,14 +20,19 @@ pub const SIZE: (i32, i32) = (960, 540);
 pub const CURVE: Rect = Rect::new(146, 76, 598, 150);
 pub const FIELD: Rect = Rect::new(146, 243, 598, 19);
 const SHARES: Rect = Rect::new(146, 308, 598, 72);
-/// Where the pointer chooses a depth.
-pub const DEPTHS: Rect = Rect::new(140, 50, 610, 332);
 /// The left edge and the width of the column on the right.
 const SIDE: (i32, i32) = (752, 204);
 
 const BACKGROUND: Colour = Colour::hex(0x1c_15_21);
 const BAR: Colour = Colour::hex(0x2a_1e_2e);
 const WAS: Colour = Colour::hex(0x98_a4_bc);
+
+/// Whether the pointer chooses a depth there.
+pub fn is_on_a_chart(pointer: (i32, i32)) -> bool {
+    [Rect::new(140, 50, 610, 190), SHARES.inset(-6)]
+        .iter()
+        .any(|it| it.contains(pointer))
+}
 
 /// Returns where a point of the curve that is shown would be drawn.
 pub fn position_of(editor: &BalanceEditor, depth: Depth, value: Hundredths) -> (i32, i32) {
@@ -43,6 +48,7 @@ pub fn run(editor: &mut BalanceEditor, ui: &mut Ui<'_>) {
     sidebar::run(editor, ui);
     curve::run(editor, ui);
     floor::run(editor, ui);
+    pace::run(editor, ui);
     if ui.is_seen() {
         curve::draw(editor, ui);
         shares::draw(editor, ui.canvas);
@@ -149,10 +155,9 @@ fn draw_hints(editor: &BalanceEditor, ui: &mut Ui<'_>) {
             ("Drag".into(), "move it"),
             ("Right click".into(), "remove it"),
             ("Shift drag".into(), "slide the whole curve"),
-            (
-                key(actions::NEXT_POINT),
-                "choose a point, for the arrows and Delete",
-            ),
+            ("Wheel".into(), "zoom"),
+            (key(actions::NEXT_POINT), "choose a point"),
+            (key(actions::RESET), "the built-in curve"),
             (key(actions::TYPE), "type the points"),
         ],
     };

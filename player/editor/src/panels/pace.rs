@@ -1,14 +1,15 @@
 //! What the bots have found: the time to each elevator, tier and the last floor, and coins an hour, with their spread.
 
+use sunstone_app::ui::Ui;
 use sunstone_canvas::{Canvas, Colour, Font, Rect};
 use sunstone_engine::Tick;
 use sunstone_mine::bots::pace::{Figure, HOUR, STRETCH, Spread};
 use sunstone_mine::systems::balance::DESIGNED_DEPTH;
 
-use super::plot::{PAPER, draw_line};
-use super::{Plot, SIDE, WAS, with_commas};
+use super::plot::{PAPER, Span, draw_line};
+use super::{Plot, SIDE, WAS, button, with_commas};
 use crate::BalanceEditor;
-use crate::bots::{SEEDS, Trial};
+use crate::bots::Trial;
 use crate::dragging::round_up;
 
 const TIMES: Rect = Rect::new(146, 418, 278, 78);
@@ -17,19 +18,30 @@ const COINS: Rect = Rect::new(466, 418, 278, 78);
 /// The games of the tuning as it was, if that differs, and as it is.
 type Trials<'a> = [Option<&'a Trial>; 2];
 
+const SEEDS: Rect = Rect::new(TIMES.x, 385, 96, 16);
+
+pub fn run(editor: &mut BalanceEditor, ui: &mut Ui<'_>) {
+    if button(
+        ui,
+        (&format!("Bots on {} seeds", editor.bots.seeds()), ""),
+        SEEDS,
+        true,
+    ) {
+        editor.bots.turn_seeds();
+    }
+}
+
 pub fn draw(editor: &BalanceEditor, canvas: &mut Canvas) {
     let (was, now) = (&editor.document.was, editor.tuning());
     let trials = [
         editor.bots.of(was).filter(|_| was != now),
         editor.bots.of(now),
     ];
-    let title = format!("Bots on {SEEDS} seeds");
-    canvas.text(TIMES.x, 388, &title, Font::Body, Colour::GOLD);
     let (words, colour) = status(editor, trials);
-    let x = TIMES.x + Font::Body.width(&title) + 10;
+    let x = SEEDS.right() + 8;
     canvas.text(
         x,
-        388,
+        SEEDS.y + 2,
         &Font::Body.fit(&words, COINS.right() - x),
         Font::Body,
         colour,
@@ -119,11 +131,11 @@ fn status(editor: &BalanceEditor, [was, now]: Trials<'_>) -> (String, Colour) {
             Colour::RED,
         ),
         (None, Some(depth)) => (
-            format!("Playing, and down to L{depth} so far…"),
+            format!("Playing, and down to L{} so far…", depth.max(1)),
             Colour::MUTED,
         ),
         (None, None) => (
-            "A line is the median, and its band the spread. Dashes are how it was.".to_owned(),
+            "A line is the median, its band the spread, and dashes how it was. A change with ? may be chance.".to_owned(),
             Colour::MUTED,
         ),
     }
@@ -150,11 +162,12 @@ fn draw_chart(
     let plot = Plot {
         area,
         top: (round_up(highest.div_ceil(unit).max(2)) * unit) as f32,
+        span: Span::ALL,
     };
     canvas.text(area.x, area.y - 15, title, Font::Body, Colour::CREAM);
     canvas.fill(area, PAPER);
     plot.draw_scale(2, label, canvas);
-    plot.draw_depths(50, canvas);
+    plot.draw_depths(canvas);
     for (series, (colour, is_dashed)) in series.iter().zip([(WAS, true), (Colour::GOLD, false)]) {
         let trace = |value: fn(&Spread) -> u64| {
             plot.trace(series.iter().map(|it| (it.0, value(&it.1) as f32)))
@@ -187,10 +200,19 @@ fn median(trial: Option<&Trial>, figure: Figure) -> String {
         .map_or(absent.to_owned(), |it| amount(figure, it.median))
 }
 
+/// Returns the median as it is now, marked if it has changed by no more than the seeds differ.
+fn median_now([was, now]: Trials<'_>, figure: Figure) -> String {
+    let [before, after] = [was, now].map(|it| it?.spreads.get(&figure));
+    let is_doubtful = before
+        .zip(after)
+        .is_some_and(|(a, b)| a != b && a.overlaps(b));
+    median(now, figure) + if is_doubtful { "?" } else { "" }
+}
+
 fn spread(trial: Option<&Trial>, figure: Figure) -> Option<String> {
-    let it = trial?.spreads.get(&figure)?;
-    Some(if it.seeds < SEEDS {
-        format!("{} of {SEEDS} seeds", it.seeds)
+    let (it, seeds) = (trial?.spreads.get(&figure)?, trial?.runs.len());
+    Some(if it.seeds < seeds {
+        format!("{} of {seeds} seeds", it.seeds)
     } else {
         format!(
             "{} to {}",
@@ -213,13 +235,13 @@ fn draw_reading(
     canvas.text_right(
         chart.right(),
         chart.y - 15,
-        &format!("{place}: {}{before}", median(now, figure)),
+        &format!("{place}: {}{before}", median_now([was, now], figure)),
         Font::Body,
         Colour::GOLD,
     );
-    canvas.text(
-        chart.x + 4,
-        chart.y + 2,
+    canvas.text_right(
+        chart.right() - 4,
+        chart.bottom() - 14,
         &spread(now, figure)
             .map(|it| format!("Spread {it}"))
             .unwrap_or_default(),
@@ -229,14 +251,14 @@ fn draw_reading(
 }
 
 fn draw_table([was, now]: Trials<'_>, canvas: &mut Canvas) {
-    let rows = [("Elevator 1".to_owned(), Figure::Elevator(STRETCH))]
+    let rows = [(format!("L{STRETCH} lift"), Figure::Elevator(STRETCH))]
         .into_iter()
         .chain((2..=5).map(|tier| (format!("Tier {tier}"), Figure::Tier(tier))))
         .chain([(format!("L{DESIGNED_DEPTH}"), Figure::Goal)]);
     let colours = [Colour::CREAM, WAS, Colour::GOLD, Colour::MUTED];
     let mut write = |y: i32, [name, before, after, range]: [&str; 4]| {
         canvas.text(SIDE.0, y, name, Font::Body, colours[0]);
-        for ((words, right), colour) in [(before, 80), (after, 116), (range, SIDE.1)]
+        for ((words, right), colour) in [(before, 78), (after, 118), (range, SIDE.1)]
             .into_iter()
             .zip(&colours[1..])
         {
@@ -259,7 +281,7 @@ fn draw_table([was, now]: Trials<'_>, canvas: &mut Canvas) {
             [
                 &name,
                 &before,
-                &median(now, figure),
+                &median_now([was, now], figure),
                 &spread(now, figure).unwrap_or_default(),
             ],
         );

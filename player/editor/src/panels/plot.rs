@@ -7,22 +7,74 @@ use sunstone_mine::values::place::Depth;
 use crate::dragging::designed;
 
 pub const PAPER: Colour = Colour::hex(0x12_0d_17);
-const LAST: i32 = DESIGNED_DEPTH as i32 - 1;
+/// The fewest floors that a chart can be zoomed in to.
+const NARROWEST: u32 = 20;
+
+/// The floors that a chart shows.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Span {
+    first: u32,
+    last: u32,
+}
+
+impl Span {
+    pub const ALL: Self = Self {
+        first: 1,
+        last: DESIGNED_DEPTH,
+    };
+
+    pub fn depths(self) -> impl Iterator<Item = Depth> {
+        (self.first..=self.last).filter_map(Depth::new)
+    }
+
+    pub fn contains(self, depth: Depth) -> bool {
+        (self.first..=self.last).contains(&depth.get())
+    }
+
+    /// Zooms out by some steps, or in, and keeps `around` where it is on the screen.
+    pub fn zoomed(self, steps: i32, around: Depth) -> Self {
+        let (before, around) = (
+            self.last - self.first,
+            around.get().clamp(self.first, self.last),
+        );
+        let after = ((before as f32 * 1.4f32.powi(steps)).round() as u32)
+            .clamp(NARROWEST - 1, DESIGNED_DEPTH - 1);
+        let first = around
+            .saturating_sub((around - self.first) * after / before)
+            .clamp(1, DESIGNED_DEPTH - after);
+        Self {
+            first,
+            last: first + after,
+        }
+    }
+
+    /// Slides just far enough to show a depth.
+    pub fn showing(self, depth: Depth) -> Self {
+        let (width, depth) = (self.last - self.first, depth.get().min(DESIGNED_DEPTH));
+        let first = self.first.clamp(depth.saturating_sub(width), depth);
+        Self {
+            first,
+            last: first + width,
+        }
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct Plot {
     pub area: Rect,
     /// The value at its top edge. The bottom is 0.
     pub top: f32,
-}
-
-pub fn depths() -> impl Iterator<Item = Depth> {
-    (1..=DESIGNED_DEPTH).filter_map(Depth::new)
+    pub span: Span,
 }
 
 impl Plot {
+    fn floor_width(self) -> f64 {
+        f64::from(self.area.width - 1) / f64::from(self.span.last - self.span.first)
+    }
+
     pub fn x(self, depth: u32) -> i32 {
-        self.area.x + (depth.clamp(1, DESIGNED_DEPTH) as i32 - 1) * (self.area.width - 1) / LAST
+        let floors = depth.clamp(self.span.first, self.span.last) - self.span.first;
+        self.area.x + (f64::from(floors) * self.floor_width()).round() as i32
     }
 
     pub fn y(self, value: f32) -> i32 {
@@ -32,9 +84,10 @@ impl Plot {
     }
 
     pub fn depth_at(self, x: i32) -> Depth {
+        let floors = (f64::from(x - self.area.x) / self.floor_width()).round() as i64;
         designed(
-            1 + (f64::from(x - self.area.x) * f64::from(LAST) / f64::from(self.area.width - 1))
-                .round() as i64,
+            (i64::from(self.span.first) + floors)
+                .clamp(self.span.first.into(), self.span.last.into()),
         )
     }
 
@@ -44,10 +97,14 @@ impl Plot {
 
     /// The columns that belong to some floors.
     pub fn columns(self, first: u32, last: u32) -> Rect {
-        let (left, right) = (
-            (self.x(first) - 1).max(self.area.x),
-            (self.x(last) + 2).min(self.area.right()),
-        );
+        let edge = |depth: u32| {
+            let floors = f64::from(depth) - f64::from(self.span.first) - 0.5;
+            self.area.x
+                + (floors * self.floor_width())
+                    .ceil()
+                    .clamp(0.0, self.area.width.into()) as i32
+        };
+        let (left, right) = (edge(first), edge(last.saturating_add(1)));
         Rect {
             x: left,
             width: right - left,
@@ -77,8 +134,13 @@ impl Plot {
         }
     }
 
-    pub fn draw_depths(self, every: usize, canvas: &mut Canvas) {
-        for depth in (0..=DESIGNED_DEPTH).step_by(every).map(|it| it.max(1)) {
+    pub fn draw_depths(self, canvas: &mut Canvas) {
+        let every = [2, 5, 10, 20]
+            .into_iter()
+            .find(|&it| f64::from(it) * self.floor_width() >= 45.0)
+            .unwrap_or(50);
+        let is_marked = |it: &u32| it.is_multiple_of(every) || (*it == 1 && every > 2);
+        for depth in (self.span.first..=self.span.last).filter(is_marked) {
             canvas.wash(
                 Rect {
                     x: self.x(depth),

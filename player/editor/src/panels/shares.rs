@@ -5,7 +5,7 @@ use sunstone_mine::content::tuning::Tuning;
 use sunstone_mine::values::place::Depth;
 
 use super::curve::draw_reading;
-use super::plot::{PAPER, depths, draw_line};
+use super::plot::{PAPER, Span, draw_line};
 use super::{Plot, SHARES, WAS};
 use crate::{BalanceEditor, catalog};
 
@@ -27,10 +27,13 @@ fn layers(tuning: &Tuning, family: &str) -> Vec<Layer> {
         .map(|(index, (key, curve))| Layer {
             colour: catalog::colour(&key, index),
             key,
-            shares: depths().map(|it| curve.at(it).round() as f32).collect(),
+            shares: Span::ALL
+                .depths()
+                .map(|it| curve.at(it).round() as f32)
+                .collect(),
         })
         .collect();
-    for floor in 0..depths().count() {
+    for floor in 0..Span::ALL.depths().count() {
         let total = layers
             .iter()
             .map(|it| it.shares[floor])
@@ -51,6 +54,7 @@ pub fn draw(editor: &BalanceEditor, canvas: &mut Canvas) {
         Plot {
             area: SHARES,
             top: 1.0,
+            span: editor.span,
         },
         editor.depth(),
     );
@@ -58,7 +62,8 @@ pub fn draw(editor: &BalanceEditor, canvas: &mut Canvas) {
     layers_now.sort_by_key(|it| it.key != editor.key);
     canvas.text(SHARES.x, SHARES.y - 15, title, Font::Body, Colour::GOLD);
     canvas.fill(SHARES, PAPER);
-    for (floor, depth) in depths().enumerate() {
+    for depth in plot.span.depths() {
+        let floor = depth.get() as usize - 1;
         let (columns, mut below) = (plot.columns(depth.get(), depth.get()), 0.0);
         for layer in layers_now.iter().filter(|it| it.shares[floor] > 0.0) {
             let (bottom, top) = (plot.y(below) + 1, plot.y(below + layer.shares[floor]));
@@ -86,7 +91,11 @@ pub fn draw(editor: &BalanceEditor, canvas: &mut Canvas) {
     if let Some((now, was)) = layers_now.first().zip(was) {
         if now.shares != was.shares {
             draw_line(
-                &plot.trace((1..).zip(was.shares.iter().copied())),
+                &plot.trace(
+                    plot.span
+                        .depths()
+                        .map(|it| (it.get(), was.shares[it.get() as usize - 1])),
+                ),
                 WAS.mix(Colour::CREAM, 0.5),
                 true,
                 canvas,

@@ -4,7 +4,7 @@ use sunstone_app::ui::Ui;
 use sunstone_canvas::{Colour, Font, Rect};
 use sunstone_mine_client::draw::draw_item;
 
-use crate::{BalanceEditor, catalog};
+use crate::{BalanceEditor, catalog, document};
 
 const LIST: Rect = Rect::new(4, 68, 112, 450);
 
@@ -17,6 +17,18 @@ pub fn run(editor: &mut BalanceEditor, ui: &mut Ui<'_>) {
         .collect();
     let (open_tab, unsaved, mut chosen) =
         (catalog::tab(&editor.key), editor.document.unsaved(), None);
+    // What differs from the built-in tuning is named in gold.
+    let changed: Vec<_> = keys
+        .iter()
+        .filter(|it| !document::is_built_in(editor.tuning(), it))
+        .collect();
+    let ink = |is_changed| {
+        if is_changed {
+            Colour::GOLD
+        } else {
+            Colour::CREAM
+        }
+    };
     for (tab, name) in catalog::TABS.into_iter().enumerate() {
         let area = Rect::new(
             LIST.x + tab as i32 % 2 * 57,
@@ -25,8 +37,13 @@ pub fn run(editor: &mut BalanceEditor, ui: &mut Ui<'_>) {
             17,
         );
         ui.canvas.plate(area, tab == open_tab);
-        ui.canvas
-            .text_centred(area.middle().0, area.y + 2, name, Font::Body, Colour::CREAM);
+        ui.canvas.text_centred(
+            area.middle().0,
+            area.y + 2,
+            name,
+            Font::Body,
+            ink(changed.iter().any(|it| catalog::tab(it) == tab)),
+        );
         if ui.is_clicked(name, area) && tab != open_tab {
             chosen = keys.iter().find(|it| catalog::tab(it) == tab);
         }
@@ -83,7 +100,7 @@ pub fn run(editor: &mut BalanceEditor, ui: &mut Ui<'_>) {
             y - 6,
             &Font::Body.fit(&name, area.right() - x - if mark.is_some() { 9 } else { 1 }),
             Font::Body,
-            Colour::CREAM,
+            ink(changed.contains(&key)),
         );
         mark.into_iter().for_each(|(mark, colour)| {
             ui.canvas

@@ -143,7 +143,10 @@ impl Controller for MineController {
         pointing::draw_tooltip(view.state.live().place, input, canvas);
         // Show "Saved" for a few seconds after each arrival, once the arrival is acknowledged.
         let arrived = view.state.live().arrived;
-        if play.state.saving.through > arrived && view.now.since(arrived) < 4 * Tick::PER_SECOND {
+        if !play.state.is_throwaway
+            && play.state.saving.through > arrived
+            && view.now.since(arrived) < 4 * Tick::PER_SECOND
+        {
             draw_saved("Saved", canvas);
         }
     }

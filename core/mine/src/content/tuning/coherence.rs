@@ -85,7 +85,8 @@ pub fn flaws(tuning: &Tuning) -> Vec<Flaw> {
                 .is_none_or(|start| start >= depth)
             {
                 let problem = format!(
-                    "hazards.materials needs {ore}, but {ore} does not occur above {depth}"
+                    "hazards.materials needs {ore}, but {ore} does not occur above {depth}, so it must start on L{} or sooner",
+                    depth.get() - 1
                 );
                 flaws.push(Flaw::of_ore(ore, 1..=depth.get() - 1, problem));
             }

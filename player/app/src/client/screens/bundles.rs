@@ -1,6 +1,7 @@
 //! A list of logs to choose from: to import one, or to watch one.
 
 use std::path::PathBuf;
+use sunstone_plugin::locate;
 
 use sunstone_canvas::{Colour, Font, Rect};
 
@@ -34,21 +35,34 @@ pub struct Bundles {
     logs: Vec<(String, &'static str, PathBuf)>,
 }
 
+fn found(path: PathBuf) -> (String, &'static str, PathBuf) {
+    let name = path
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned();
+    if path.is_dir() {
+        (Slot::at(&path).name, "folder", path)
+    } else {
+        (name, "file", path)
+    }
+}
+
 impl Bundles {
+    pub fn within(folder: PathBuf) -> Self {
+        let logs = locate::saves_within(&folder, locate::LEVELS)
+            .into_iter()
+            .map(found)
+            .collect();
+        Self {
+            purpose: Purpose::Open,
+            folder,
+            logs,
+        }
+    }
+
     /// Lists the saves if they are to be watched, then the diverged copies in save folders, then the files that were found.
     pub fn of(library: &SaveLibrary, purpose: Purpose) -> Self {
-        let found = |path: PathBuf| {
-            let name = path
-                .file_name()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into_owned();
-            if path.is_dir() {
-                (Slot::at(&path).name, "folder", path)
-            } else {
-                (name, "file", path)
-            }
-        };
         let saves = if purpose == Purpose::Watch {
             library.slots()
         } else {
@@ -72,10 +86,10 @@ impl Bundles {
     pub fn run(&self, ui: &mut Ui<'_>) -> Option<Command> {
         let room = ui.board(
             Rect::centred(360, 234),
-            if self.purpose == Purpose::Import {
-                "Import"
-            } else {
-                "Replays"
+            match self.purpose {
+                Purpose::Import => "Import",
+                Purpose::Watch => "Replays",
+                Purpose::Open => "Choose one",
             },
         );
         let place = Font::Body.fit(&self.folder.display().to_string(), room.width);

@@ -102,7 +102,10 @@ impl History {
             );
         }
         chosen.or(ui
-            .footer(room, &[(Action::USE, "Play on from there")])
+            .footer(
+                room,
+                &[(Action::USE, "Play on from there")][..labels.len().min(1)],
+            )
             .then_some(Command::Close))
     }
 }

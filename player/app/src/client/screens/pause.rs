@@ -21,11 +21,11 @@ pub fn run(play: &OpenGame, ui: &mut Ui<'_>) -> Option<Command> {
     let choices = [
         Some(("Resume", Command::Close)),
         summary.retreat.map(|label| (label, Command::Retreat)),
-        (!play.is_throwaway).then_some(("Go back in time", Command::ShowHistory(None))),
+        (!play.state.is_throwaway).then_some(("Go back in time", Command::ShowHistory(None))),
         Some(("Settings", Command::ShowSettings)),
         Some(("Report a bug", Command::ShowReport)),
         Some((
-            if play.is_throwaway {
+            if play.state.is_throwaway {
                 "Back to the editor"
             } else {
                 "Title screen"
@@ -92,7 +92,7 @@ pub fn run(play: &OpenGame, ui: &mut Ui<'_>) -> Option<Command> {
         Font::Body,
         Colour::MUTED,
     );
-    if !play.is_throwaway {
+    if !play.state.is_throwaway {
         draw_saved(
             if play.is_saved() {
                 "All saved"

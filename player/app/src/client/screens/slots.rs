@@ -98,6 +98,10 @@ impl Listing {
         }
     }
 
+    pub fn count(&self) -> usize {
+        self.slots.len()
+    }
+
     pub fn latest(&self) -> Option<Slot> {
         self.slots.first().cloned()
     }

@@ -237,8 +237,10 @@ fn draw_nearby(playback: &Playback, canvas: &mut Canvas) {
     else {
         return;
     };
-    let lines = Font::Body.wrap(&mark.label, 182);
-    let lines = &lines[..lines.len().min(5)];
+    // A long note is set wide, so that it does not hide the middle of the picture.
+    let narrow = Some(Font::Body.wrap(&mark.label, 182)).filter(|it| it.len() <= 5);
+    let lines = narrow.unwrap_or_else(|| Font::Body.wrap(&mark.label, 440));
+    let lines = &lines[..lines.len().min(14)];
     let width = lines
         .iter()
         .map(|it| Font::Body.width(it))

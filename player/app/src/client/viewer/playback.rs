@@ -57,8 +57,16 @@ impl Playback {
         let (start, through) = (log.origin().tick, log.through());
         let mut landmarks = Landmarks::starting(game, game.replay(&log)?.genesis_state(), start);
         let report = Report::read(log.attachment(report::DETAILS));
-        (log.bookmarks().iter())
-            .for_each(|it| landmarks.add(it.tick, Sort::Bookmark, it.label.clone()));
+        // A bookmark holds only the start of a long note.
+        let note = report
+            .as_ref()
+            .map(|it| it.note.split_whitespace().collect::<Vec<_>>().join(" "));
+        for it in log.bookmarks() {
+            let whole = note
+                .as_ref()
+                .filter(|note| it.tick == through && note.starts_with(&it.label));
+            landmarks.add(it.tick, Sort::Bookmark, whole.unwrap_or(&it.label).clone());
+        }
         (log.crash().iter())
             .for_each(|it| landmarks.add(it.tick, Sort::Crash, format!("Panic: {}", it.problem)));
         let mut steps = 0u32;
