@@ -128,7 +128,8 @@ impl EventHandler {
                 if std::mem::replace(&mut self.has_focus, has_focus) != has_focus =>
             {
                 shown.desktop.has_lost_focus.fetch_or(!has_focus, Relaxed);
-                self.mouse.focused_at = has_focus.then(Instant::now);
+                self.mouse.focused_at =
+                    (has_focus && client.page().0 == "pause").then(Instant::now);
                 client.set_focus(has_focus)?;
             }
             WindowEvent::ModifiersChanged(keys) => {

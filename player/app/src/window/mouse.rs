@@ -19,6 +19,7 @@ pub struct Mouse {
     position: Option<(i32, i32)>,
     /// When and where the left button last went down, and on which page.
     last_click: Option<(Instant, (i32, i32), &'static str)>,
+    /// When the window got the focus back, with the pause menu up.
     pub focused_at: Option<Instant>,
     /// Touchpad scrolling that does not yet add up to a whole row.
     scrolled: f64,
