@@ -61,7 +61,8 @@ impl Archive {
 
     /// Whether the log goes through `mark`.
     #[cfg(feature = "disk")]
-    pub(crate) fn passes(&self, mark: &Mark) -> Result<bool> {
+    #[doc(hidden)]
+    pub fn passes(&self, mark: &Mark) -> Result<bool> {
         let is_early =
             |block: &Result<Block>| block.as_ref().is_ok_and(|it| it.end.records < mark.records);
         let around = self.blocks().find(|block| !is_early(block));

@@ -33,6 +33,9 @@ mod schema;
 mod seek_index;
 mod session;
 mod snapshot;
+#[cfg(feature = "disk")]
+#[doc(hidden)]
+pub mod transfer;
 mod verify;
 
 pub use archive::Archive;

@@ -27,6 +27,7 @@ pub struct App {
     icon: Option<fn(&mut Canvas)>,
     pub(crate) editor: Option<EditorType>,
     pub(crate) without_display: Option<&'static str>,
+    pub(crate) server: &'static str,
     pub(crate) games: Vec<AppGame>,
     plugins: Games,
 }
@@ -45,6 +46,7 @@ impl App {
             icon: None,
             editor: None,
             without_display: None,
+            server: "",
             games: Vec::new(),
             plugins: Games::default(),
         }
@@ -101,6 +103,12 @@ impl App {
             pixel.copy_from_slice(&small.rgba()[4 * (16 * y + x) as usize..][..4]);
         }
         large
+    }
+
+    /// Sets the address that is offered to a player who turns on sync with a server. Nothing is sent until they do.
+    pub fn server(mut self, url: &'static str) -> Self {
+        self.server = url;
+        self
     }
 
     /// Gives the program the command `tune`.

@@ -37,6 +37,8 @@ pub mod settings;
 #[doc(hidden)]
 pub mod sound;
 #[doc(hidden)]
+pub mod sync;
+#[doc(hidden)]
 pub mod toml_text;
 #[doc(hidden)]
 pub mod ui;

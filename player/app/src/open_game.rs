@@ -25,6 +25,8 @@ pub struct OpenGame {
     pub session: Box<dyn AnySession>,
     pub state: PlayState,
     pub controller: Box<dyn AnyController>,
+    /// Whether the player has been told that another device has other play of this save.
+    pub(crate) has_been_warned: bool,
     renderer: Box<dyn AnyRenderer>,
 }
 
@@ -36,6 +38,7 @@ impl OpenGame {
             state: PlayState::new(session.status()),
             session,
             controller: game.controller()?,
+            has_been_warned: false,
             renderer: game.renderer()?,
         })
     }

@@ -34,6 +34,10 @@ impl Desktop for FakeDesktop {
             .map_or(FileChoice::Cancelled, FileChoice::Chosen)
     }
 
+    fn choose_folder(&self) -> FileChoice {
+        self.choose_to_open(Path::new(""))
+    }
+
     fn choose_to_save(&self, suggested: &Path) -> FileChoice {
         suggested.clone_into(&mut self.suggested.lock().unwrap());
         self.choose_to_open(suggested)

@@ -11,8 +11,8 @@ use sunstone_plugin::Plugin;
 use sunstone_plugin::erased::Games;
 
 use crate::commands::{
-    self, audit, blame, bot, clip, diff, events, export, find, fork, frame, import, info, migrate,
-    repair, report, scenario, shrink, state, verify,
+    self, account, audit, blame, bot, clip, diff, events, export, find, fork, frame, import, info,
+    link, migrate, repair, report, scenario, shrink, state, sync, verify,
 };
 use crate::games::{self, PROGRAM, Program};
 use crate::output::{self, Output, Verdict};
@@ -241,6 +241,12 @@ enum Command {
     Import(import::Args),
     /// Branch a new save from any moment
     Fork(fork::Args),
+    /// Sync a folder of saves with a folder or a server, both ways
+    Sync(sync::Args),
+    /// Make an account on a server, or join one
+    Link(link::Args),
+    /// Show an account's devices and verdicts, or change it
+    Account(account::Args),
     /// Print a script that lets a shell complete these commands
     #[command(after_help = "Example: source <(sunstone-replay completions bash)")]
     Completions {
@@ -285,6 +291,9 @@ fn run(command: &Command, line: clap::Command, out: &mut Output) -> Result<Verdi
         Command::Export(args) => export::run(args, out),
         Command::Import(args) => import::run(args, out),
         Command::Fork(args) => fork::run(args, out),
+        Command::Sync(args) => sync::run(args, out),
+        Command::Link(args) => link::run(args, out),
+        Command::Account(args) => account::run(args, out),
         Command::Completions { shell } => completions(*shell, line, out),
     }
 }

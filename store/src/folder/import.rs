@@ -9,7 +9,7 @@ use super::erased::{self, AnyGame};
 use super::lock::Lock;
 use super::read::read_folder;
 use super::recover::{self, Survey};
-use super::{bookmarks, disk, fast_forward, files, reconcile};
+use super::{backups, bookmarks, database, disk, fast_forward, files, reconcile};
 use crate::error::{IoContext, Result};
 use crate::{Archive, Error, Mark, Notice, Replay};
 
@@ -61,6 +61,12 @@ impl<G: Game> Replay<'_, G> {
         self.importer().import(folder.as_ref())
     }
 
+    /// Makes a damaged save hold this log, which has all that it ever did. What that replaces is set aside.
+    #[doc(hidden)]
+    pub fn restore(&self, folder: &Path) -> Result<()> {
+        self.importer().restore(folder)
+    }
+
     fn importer(&self) -> Importer<'_> {
         Importer {
             game: erased::game::<G>(),
@@ -95,6 +101,17 @@ impl Importer<'_> {
     fn build(&self, save: &Path) -> Result<()> {
         files::make_folder(save)?;
         let _lock = Lock::to_write(save)?;
+        reconcile::install(save, self.archive)?;
+        let survey = Survey::of_new(self.game, save, self.archive.tip)?;
+        recover::recover(survey, false, &mut Vec::new()).map(drop)
+    }
+
+    fn restore(&self, save: &Path) -> Result<()> {
+        let _lock = Lock::to_write(save)?;
+        self.game.check_playable(&self.archive.end())?;
+        self.game.last_state(self.archive)?;
+        backups::write(save, self.archive)?;
+        files::set_aside(save, &database::locate(save))?;
         reconcile::install(save, self.archive)?;
         let survey = Survey::of_new(self.game, save, self.archive.tip)?;
         recover::recover(survey, false, &mut Vec::new()).map(drop)

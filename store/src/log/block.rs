@@ -24,6 +24,7 @@ enum Codec {
     Deflate,
 }
 
+#[doc(hidden)]
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Block {
     pub start: Mark,

@@ -25,6 +25,8 @@ pub enum Kind {
     Root = b'R',
     #[cfg(feature = "disk")]
     Snapshot = b'S',
+    #[cfg(feature = "disk")]
+    Tip = b'T',
 }
 
 impl Kind {

@@ -34,6 +34,7 @@ impl Mark {
 }
 
 /// The end of a log. Time can pass after the last step without any record being written.
+#[doc(hidden)]
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tip {
     pub mark: Mark,

@@ -73,6 +73,8 @@ pub struct Session<G: Game> {
     game: Simulation<G>,
     /// The end of the log, acknowledged or not.
     end: Mark,
+    /// How many records there were after this session's last progression event.
+    progressed_by: u64,
     recent: Vec<(Tick, G::Event)>,
     /// Set when a step was played and could not be logged. Nothing may be logged after it.
     broken: Option<String>,
@@ -192,6 +194,7 @@ impl<G: Game> Session<G> {
             game,
             end,
             recent: Vec::new(),
+            progressed_by: 0,
             broken: None,
             crash: None,
             sink,
@@ -352,9 +355,17 @@ impl<G: Game> Session<G> {
                     .iter()
                     .flat_map(|step| &step.events)
                     .any(G::is_progression);
+                if let Some(last) = encoded.last().filter(|_| is_urgent) {
+                    self.progressed_by = last.end.records;
+                }
                 writer.append(encoded, now, is_urgent)
             }
         }
+    }
+
+    #[doc(hidden)]
+    pub fn progressed_by(&self) -> u64 {
+        self.progressed_by
     }
 
     /// How far saving has got, without waiting. A log in memory is always up to date.

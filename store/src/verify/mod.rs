@@ -1,5 +1,7 @@
 //! Runs the rules again on the recorded inputs, and compares every record by value.
 
+#[cfg(feature = "disk")]
+mod checkpoint;
 mod parallel;
 
 use std::collections::VecDeque;

@@ -1,5 +1,7 @@
 //! Bug reports: written when the player asks, or automatically after a panic.
 
+use super::screens::sync::SyncCommand;
+use super::sync_commands::REPORT_CONTENTS;
 use std::env::consts::{ARCH, OS};
 use std::path::PathBuf;
 
@@ -93,15 +95,21 @@ impl Client {
             write,
             |client, path| {
                 client.screens.pop();
-                let words = format!(
-                    "Send this one file to whoever looks after the game:\n{}",
-                    path.display()
+                let (mut answers, place) = (
+                    vec![
+                        ("OK", Command::Close),
+                        ("Watch it", Command::Watch(path.clone())),
+                    ],
+                    path.display().to_string(),
                 );
-                client.ask(
-                    "Thank you. Your report is ready",
-                    &words,
-                    [("OK", Command::Close), ("Watch it", Command::Watch(path))],
-                );
+                let words = if client.is_on_a_server() {
+                    answers[0].0 = "Not now";
+                    answers.push(("Send it", SyncCommand::SendReport(path).into()));
+                    format!("Send it to the server? {REPORT_CONTENTS} It is also kept as\n{place}")
+                } else {
+                    format!("Send this one file to whoever looks after the game:\n{place}")
+                };
+                client.ask("Thank you. Your report is ready", &words, answers);
                 Ok(())
             },
         );
@@ -185,6 +193,7 @@ impl Client {
     }
 
     fn tell_fault(&mut self, fault: &Fault, written: Result<PathBuf>) -> Result<()> {
+        let can_send = self.is_on_a_server();
         let play = self.play.as_mut().context("no game is open")?;
         let is_stuck = play.session.crash().is_some_and(Crash::is_of_a_timer);
         let back = Command::Branch(
@@ -209,7 +218,13 @@ impl Client {
         let report = match written {
             Ok(path) => {
                 let words = format!("Please send this report:\n{}", path.display());
-                answers.push(("Watch it", Command::Watch(path.clone())));
+                answers.push(match can_send {
+                    true => (
+                        "Send the report…",
+                        SyncCommand::OfferReport(path.clone()).into(),
+                    ),
+                    false => ("Watch it", Command::Watch(path.clone())),
+                });
                 play.state.reported.insert(fault.problem.clone(), path);
                 words
             }
@@ -234,9 +249,12 @@ impl Client {
             .is_some()
             .then(|| self.prepare_report("", Some(panic), screenshot)?())
         {
-            Some(Ok(path)) => format!(
-                "the game has a bug ({panic}). Your save is whole. Please send the report {path:?}"
-            ),
+            Some(Ok(path)) => {
+                self.remember_crash(&path);
+                format!(
+                    "the game has a bug ({panic}). Your save is whole. Please send the report {path:?}"
+                )
+            }
             Some(Err(error)) => {
                 format!("the game has a bug ({panic}), and no report could be written: {error:#}")
             }

@@ -77,8 +77,14 @@ impl Client {
             }
             Command::CancelTask => self.cancel_task(),
 
+            Command::Sync(command) => self.run_sync_command(command),
+
             Command::Play(slot) => {
                 self.screens.pop_if(|it| matches!(it.0, Screen::Dialog(_)));
+                self.warn_or_open(slot);
+            }
+            Command::PlayAnyway(slot) => {
+                self.screens.pop();
                 self.open(slot, None);
             }
             Command::Create { game, name, seed } => self.create(game, name, seed),

@@ -17,7 +17,7 @@ use crate::desktop::FileChoice;
 use crate::save_library::{Imported, SaveLibrary, Slot};
 
 /// rfd has no way to close a dialog, so cancelling here only stops the wait for it.
-const IN_A_DIALOG: &str = "Choose in the other window. It may be behind this one.";
+pub(super) const IN_A_DIALOG: &str = "Choose in the other window. It may be behind this one.";
 
 fn file_name(path: &Path) -> String {
     path.file_name()

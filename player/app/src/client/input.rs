@@ -137,7 +137,7 @@ impl Client {
             }
             (_, Some('c'), Some((Screen::Pause, _))) if is_free => self.copy_seed(None),
             (_, Some('c'), Some((Screen::Dialog(dialog), _))) if is_free => {
-                self.copy_message(dialog.words.clone())
+                self.copy_text(dialog.words.clone(), "The message")
             }
             (_, None, None) if is_free => {
                 if !is_repeat {
@@ -346,6 +346,10 @@ impl Client {
     pub fn set_focus(&mut self, has_focus: bool) -> Result<()> {
         if !std::mem::replace(&mut self.has_focus, has_focus) && has_focus {
             self.settings_file.reload();
+            // The player may be back from another machine.
+            if self.play.is_none() {
+                self.syncer.schedule.hurry();
+            }
         }
         if has_focus {
             return Ok(());

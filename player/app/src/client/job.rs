@@ -21,6 +21,10 @@ impl<T: Send + 'static> Job<T> {
         self.0?.recv().ok()
     }
 
+    pub fn wait_at_most(self, time: std::time::Duration) -> Option<T> {
+        self.0?.recv_timeout(time).ok()
+    }
+
     pub fn next_result(&mut self) -> Option<T> {
         match self.0.as_ref()?.try_recv() {
             Err(TryRecvError::Disconnected) => self.0.take().and(None),

@@ -11,14 +11,20 @@ pub mod overlay;
 pub mod presets;
 mod saves;
 pub mod screens;
+mod sync_commands;
+mod sync_news;
 mod task;
 mod typing;
 pub(crate) mod viewer;
 
+use self::job::Job;
+use self::screens::slots::Listing;
+use crate::sync::Syncer;
 use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
+use sunstone_sync::Synced;
 
 use anyhow::{Context, Result};
 use sunstone_canvas::{Canvas, Display, Rect};
@@ -49,6 +55,10 @@ pub struct Client {
     settings_file: SettingsSync,
     pub desktop: Arc<dyn Desktop>,
     pub library: SaveLibrary,
+    pub syncer: Syncer,
+    /// What sync has done that the player is still to be told, and the new list of saves that it has called for.
+    sync_news: Vec<Synced>,
+    relisting: Option<Job<Listing>>,
     presets: Presets,
     pub play: Option<OpenGame>,
     pub editor: Option<Box<dyn Editor>>,
@@ -91,6 +101,9 @@ impl Client {
             settings_file: SettingsSync::new(app, settings_file),
             settings: Settings::default(),
             desktop: Arc::new(NoDesktop),
+            syncer: Syncer::new(&library),
+            sync_news: Vec::new(),
+            relisting: None,
             library,
             presets,
             play: None,
@@ -118,6 +131,7 @@ impl Client {
         client.show_title();
         let news = client.settings_file.finish(&mut client.settings);
         client.tell_settings_news(news);
+        client.offer_last_crash();
         client
     }
 
@@ -163,7 +177,12 @@ impl Client {
 
     /// Stores the settings, commits what is left and closes the save, if one is still open.
     pub fn close(&mut self) -> Result<()> {
+        let push = self
+            .play
+            .as_ref()
+            .and_then(|it| self.last_push(Some(&it.slot)));
         let closed = self.play.take().map(|it| it.session.close()).transpose();
+        push.into_iter().for_each(|it| it());
         self.store_settings();
         let news = self.settings_file.finish(&mut self.settings);
         self.tell_settings_news(news);
@@ -228,8 +247,11 @@ impl Client {
         match self.shown_task() {
             Some(_) => Some(Duration::from_millis(30)),
             None if self.is_working() => Some(Duration::from_millis(3)),
-            None => (self.is_reading || is_saving || self.settings_file.is_busy())
-                .then_some(Duration::from_millis(50)),
+            None => (self.is_reading
+                || self.relisting.is_some()
+                || is_saving
+                || self.settings_file.is_busy())
+            .then_some(Duration::from_millis(50)),
         }
     }
 
@@ -270,7 +292,8 @@ impl Client {
                 self.lay_out();
                 has_changed = true;
             }
-            has_changed |= self.poll_screen() | self.poll_saving() | self.poll_editor();
+            has_changed |=
+                self.poll_screen() | self.poll_saving() | self.poll_editor() | self.poll_sync();
         }
         Ok(has_changed)
     }
@@ -380,7 +403,13 @@ impl Client {
             editor.run(&mut ui);
         }
         let settings = (&mut self.settings, self.settings_file.problems.len());
-        let command = screen.run(self.app, self.play.as_mut(), settings, &mut ui);
+        let command = screen.run(
+            self.app,
+            self.play.as_mut(),
+            settings,
+            &self.syncer,
+            &mut ui,
+        );
         self.cues.extend(ui.end().map(Cue::new));
         command
     }

@@ -4,6 +4,7 @@ use anyhow::{Context, Result};
 use sunstone_engine::{Seed, Tick};
 use sunstone_plugin::erased::Resume;
 use sunstone_store::{Archive, Later};
+use sunstone_sync::Elsewhere;
 
 use super::Client;
 use super::presets::random_seed;
@@ -23,6 +24,7 @@ impl Client {
         let library = self.library.clone();
         std::thread::spawn(move || library.empty_old_trash());
         self.games_opened += 1;
+        self.syncer.schedule.hurry();
         if let Some(mut earlier) = self.play.replace(play) {
             let close = earlier.session.close_later();
             self.start_task(
@@ -42,6 +44,7 @@ impl Client {
         let library = self.library.clone();
         let about = ("Starting", &*name.clone(), Cancel::Never);
         let work = move || {
+            let _held = library.sync.hold();
             let mut slot = Slot::at(&library.new_folder());
             let resume =
                 game.plugin
@@ -53,10 +56,41 @@ impl Client {
         });
     }
 
+    /// Asks first if another device was playing it a moment ago, or if play is on its way from one.
+    pub(super) fn warn_or_open(&mut self, slot: Slot) {
+        let Some(connection) = self.syncer.connection.clone() else {
+            return self.open(slot, None);
+        };
+        let (folder, is_fetching) = (slot.folder.clone(), self.syncer.is_fetching());
+        let work = move || {
+            Ok(connection
+                .status(&folder)
+                .elsewhere
+                .filter(Elsewhere::was_playing_a_moment_ago))
+        };
+        self.start_task(("Opening", &slot.name.clone(), Cancel::Forgets), work, move |client, rival| {
+            let (title, words) = match rival {
+                Some(rival) => ("It may be open elsewhere", format!("{} was playing this save a moment ago. Quit there first, so that its last moves come here.", rival.device_name)),
+                None if is_fetching && client.syncer.is_fetching() => ("Play is on its way here", "Sync is fetching what another device has played, which may be of this save.".to_owned()),
+                None => {
+                    client.open(slot, None);
+                    return Ok(());
+                }
+            };
+            let words = format!("{words} If you play now there may be two games, and both are kept.");
+            client.ask(title, &words, [("Wait", Command::Close), ("Play anyway", Command::PlayAnyway(slot))]);
+            Ok(())
+        });
+    }
+
     /// `message` is the title and words of a dialog to show once it is open.
     pub(super) fn open(&mut self, slot: Slot, message: Option<(&'static str, String)>) {
         let (app, folder) = (self.app, slot.folder.clone());
-        let work = move || app.guess(|game| Ok((game, game.plugin.open(&folder)?)));
+        let sync = self.library.sync.clone();
+        let work = move || {
+            let _held = sync.hold();
+            app.guess(|game| Ok((game, game.plugin.open(&folder)?)))
+        };
         self.start_task(
             ("Opening", &slot.name.clone(), Cancel::Stops),
             work,
@@ -141,14 +175,35 @@ impl Client {
             ("Saving", "Closing the save…", Cancel::Never),
             work,
             move |client, latest| {
-                client.play = None;
+                let slot = client.play.take().map(|it| it.slot);
+                if slot.is_some() {
+                    client.syncer.schedule.hurry();
+                }
                 client.show_title_with(latest);
                 match (&mut client.editor, exit) {
                     (_, Exit::ToTitle) => {}
                     (Some(editor), Exit::Quit) => editor.ask_to_close(),
-                    (None, Exit::Quit) => client.wants_to_quit = true,
+                    (None, Exit::Quit) => client.push_and_quit(slot.as_ref()),
                 }
                 then(client);
+                Ok(())
+            },
+        );
+    }
+
+    fn push_and_quit(&mut self, slot: Option<&Slot>) {
+        let Some(push) = self.last_push(slot) else {
+            return self.wants_to_quit = true;
+        };
+        let work = || {
+            push();
+            Ok(())
+        };
+        self.start_task(
+            ("Saving", "Sending your last moves…", Cancel::Never),
+            work,
+            |client, ()| {
+                client.wants_to_quit = true;
                 Ok(())
             },
         );
@@ -176,7 +231,12 @@ impl Client {
         change: impl FnOnce(&SaveLibrary) -> Result<()> + Send + 'static,
     ) {
         let library = self.library.clone();
-        let work = move || change(&library).map(|()| Listing::of(&library));
+        let work = move || {
+            let held = library.sync.hold();
+            change(&library)?;
+            drop(held);
+            Ok(Listing::of(&library))
+        };
         self.start_task(
             (title, "Waiting for the disk…", Cancel::Never),
             work,
@@ -199,15 +259,25 @@ impl Client {
     /// Shows the list of saves over the title screen.
     pub(super) fn show_slots(&mut self, listing: Listing) {
         self.show_title_with(listing.latest());
-        self.show(Screen::Slots(Slots::new(self.app, listing)));
+        self.show(Screen::Slots(Slots::new(
+            self.app,
+            listing,
+            self.syncer.connection.clone(),
+        )));
+        self.syncer.schedule.hurry();
         self.is_reading = true;
     }
 
     pub(super) fn ask_to_delete(&mut self, slot: Slot) {
         let words = format!(
             "\"{}\" will wait in the trash for {TRASH_DAYS} days, \
-             and you can bring it back until then.",
-            slot.name
+             and you can bring it back until then.{}",
+            slot.name,
+            if self.syncer.connection.is_some() {
+                " Your other devices move it to their trash too, unless they have played it since."
+            } else {
+                ""
+            }
         );
         let answers = [
             ("Keep it", Command::Close),

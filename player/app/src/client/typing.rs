@@ -184,13 +184,13 @@ impl Client {
         );
     }
 
-    pub(super) fn copy_message(&mut self, text: String) {
+    pub(super) fn copy_text(&mut self, text: String, what: &'static str) {
         let desktop = self.desktop.clone();
         self.start_task(
             ("Copying", "Waiting for the clipboard…", Cancel::Forgets),
             move || desktop.copy(&text),
-            |client, ()| {
-                client.remark("The message is on the clipboard");
+            move |client, ()| {
+                client.remark(format!("{what} is on the clipboard"));
                 Ok(())
             },
         );

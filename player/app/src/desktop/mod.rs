@@ -17,6 +17,7 @@ pub trait Desktop: Send + Sync {
     fn choose_to_open(&self, folder: &Path) -> FileChoice;
     /// Asks where to write a bundle. If the player chooses a file that exists, they have agreed to replace it.
     fn choose_to_save(&self, suggested: &Path) -> FileChoice;
+    fn choose_folder(&self) -> FileChoice;
 }
 
 #[derive(Clone)]
@@ -40,6 +41,10 @@ impl Desktop for NoDesktop {
     }
 
     fn choose_to_open(&self, _: &Path) -> FileChoice {
+        FileChoice::NoDialog
+    }
+
+    fn choose_folder(&self) -> FileChoice {
         FileChoice::NoDialog
     }
 

@@ -94,6 +94,15 @@ impl Desktop for SystemDesktop {
         })
     }
 
+    fn choose_folder(&self) -> FileChoice {
+        // The usual dialog has a filter for bundles.
+        self.ask(Path::new(""), |_| {
+            FileDialog::new()
+                .set_title("Keep copies of your saves in")
+                .pick_folder()
+        })
+    }
+
     fn choose_to_save(&self, suggested: &Path) -> FileChoice {
         let (folder, name) = (
             suggested.parent().unwrap_or(suggested),

@@ -163,6 +163,7 @@ impl SaveLibrary {
         }
         let words = match relatives.into_iter().max_by_key(|it| (it.1, it.0)) {
             Some((true, .., slot)) => {
+                let _held = self.sync.hold();
                 self.replay(&log)?.import(&slot.folder)?;
                 format!(
                     "\"{}\" has been brought up to {}.",

@@ -5,13 +5,17 @@ mod bundles;
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, SystemTime};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use sunstone_engine::Tick;
 use sunstone_plugin::erased::AnyReplay;
 use sunstone_plugin::locate;
 use sunstone_store::Archive;
+use sunstone_sync::{Saves, move_to_trash, seconds_now};
 
 pub use self::bundles::Imported;
 use crate::App;
@@ -76,6 +80,10 @@ pub struct SaveLibrary {
     pub(crate) data: PathBuf,
     /// Where bundles are written, and looked for.
     pub exports: PathBuf,
+    /// Whatever opens or changes a save holds this, so that sync does not change it meanwhile.
+    pub(crate) sync: Arc<Saves>,
+    /// Sync sets this when it starts to fetch play.
+    pub(crate) is_fetching: Arc<AtomicBool>,
 }
 
 fn within(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
@@ -112,15 +120,20 @@ fn unused(named: impl Fn(u32) -> PathBuf) -> PathBuf {
         .unwrap_or_default()
 }
 
-fn seconds_now() -> u64 {
-    SystemTime::UNIX_EPOCH
-        .elapsed()
-        .map_or(0, |it| it.as_secs())
-}
-
 impl SaveLibrary {
     pub fn new(app: &'static App, data: PathBuf, exports: PathBuf) -> Self {
-        Self { app, data, exports }
+        let saves = Saves::new(data.join("saves")).trash(data.join("trash"));
+        let mut sync = saves.games(app.games.iter().map(|it| it.plugin));
+        let is_fetching = Arc::new(AtomicBool::new(false));
+        let flag = Arc::clone(&is_fetching);
+        sync.on_fetch = Box::new(move || flag.store(true, Relaxed));
+        Self {
+            app,
+            data,
+            exports,
+            sync: Arc::new(sync),
+            is_fetching,
+        }
     }
 
     fn replay<'a>(&self, log: &'a Archive) -> Result<Box<dyn AnyReplay<'a> + 'a>> {
@@ -136,12 +149,17 @@ impl SaveLibrary {
         folders.iter().map(|folder| Slot::at(folder)).collect()
     }
 
+    pub fn has(&self, slot: &Slot) -> bool {
+        slot.folder.starts_with(self.data.join("saves"))
+    }
+
     pub fn new_folder(&self) -> PathBuf {
         unused(|number| self.data.join("saves").join(number.to_string()))
     }
 
     /// Creates a new slot from a log.
     fn add(&self, log: &Archive, name: &str) -> Result<Slot> {
+        let _held = self.sync.hold();
         let mut slot = Slot::at(&self.new_folder());
         self.replay(log)?.save_as(&slot.folder)?;
         slot.rename(name)?;
@@ -158,12 +176,8 @@ impl SaveLibrary {
     }
 
     pub fn delete(&self, slot: &Slot) -> Result<Deleted> {
-        let is_in_use = Archive::open(&slot.folder).is_ok_and(|log| log.is_in_use());
-        ensure!(!is_in_use, "another copy of the game is playing it");
-        let trash = self.data.join("trash");
-        let folder = unused(|number| trash.join(format!("{}-{number}", seconds_now())));
         slot.clone().rename(&slot.name)?;
-        fs::create_dir_all(trash).and_then(|()| fs::rename(&slot.folder, &folder))?;
+        let folder = move_to_trash(&slot.folder, &self.data.join("trash"))?;
         let name = slot.name.clone();
         Ok(Deleted { name, folder })
     }

@@ -270,6 +270,7 @@ impl EventHandler {
         let pauses = [
             self.client.next_poll(),
             self.client.next_editor_poll(),
+            self.client.next_sync_poll(),
             self.shown.as_ref().and_then(|it| it.shape.time_to_settle()),
             for_fonts,
             for_gamepads,

@@ -21,6 +21,7 @@ pub trait AnySession: Any {
     fn now(&self) -> Tick;
     fn end(&self) -> Mark;
     fn status(&self) -> SaveStatus;
+    fn progressed_by(&self) -> u64;
     fn crash(&self) -> Option<&Crash>;
     fn send(&mut self, input: &AnyValue) -> Result<(), Error>;
     fn advance_to(&mut self, tick: Tick) -> Result<(), Error>;
@@ -55,6 +56,10 @@ impl<G: Game> AnySession for Session<G> {
 
     fn status(&self) -> SaveStatus {
         self.status()
+    }
+
+    fn progressed_by(&self) -> u64 {
+        self.progressed_by()
     }
 
     fn crash(&self) -> Option<&Crash> {

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use sunstone_store::transfer::Block;
 
 use serde_json::Value;
 use sunstone_engine::{Digest, Game, Record, Tick};
@@ -18,6 +19,9 @@ type Result<T> = std::result::Result<T, Error>;
 pub type Entries<'a> = Box<dyn Iterator<Item = Result<AnyEntry>> + 'a>;
 /// A callback for each step, with the number of its first record.
 type Visit<'a> = &'a mut dyn FnMut(u64, &dyn AnyStep) -> ControlFlow<()>;
+
+/// The block that stands in for a verified log, or else the tick and the record at which it diverges.
+pub type Checkpoint = std::result::Result<Option<Block>, (Tick, u64, Reason)>;
 
 /// A type-erased [`Entry`].
 pub struct AnyEntry {
@@ -133,10 +137,12 @@ pub trait AnyReplay<'a>: Sync {
         rules: Rules,
         progress: &(dyn Fn(u64) + Sync),
     ) -> anyhow::Result<Option<AnyDivergence>>;
+    fn verify_to_checkpoint(&self) -> Result<Checkpoint>;
     fn plan_migration(&self) -> Result<AnyReceipt>;
     fn trim(&self, tick: Tick) -> Result<Archive>;
     fn save_as(&self, folder: &Path) -> Result<()>;
     fn import(&self, folder: &Path) -> Result<Import>;
+    fn restore(&self, folder: &Path) -> Result<()>;
 }
 
 fn erase<'a, G: Game>(entries: impl Iterator<Item = Result<Entry<G>>> + 'a) -> Entries<'a> {
@@ -201,6 +207,16 @@ impl<'a, G: Game> AnyReplay<'a> for Replay<'a, G> {
             inputs: inputs.into_iter().map(AnyEntry::from).collect(),
             states: states.map(|both| both.map(|it| Box::new(it) as _)),
         }))
+    }
+
+    fn verify_to_checkpoint(&self) -> Result<Checkpoint> {
+        Ok(self
+            .verify_to_checkpoint()?
+            .map_err(|it| (it.tick, it.seq, it.reason)))
+    }
+
+    fn restore(&self, folder: &Path) -> Result<()> {
+        self.restore(folder)
     }
 
     fn plan_migration(&self) -> Result<AnyReceipt> {

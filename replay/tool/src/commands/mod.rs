@@ -1,5 +1,6 @@
 //! One file for each command, and the arguments that several share.
 
+pub mod account;
 pub mod audit;
 mod batch;
 pub mod blame;
@@ -15,6 +16,7 @@ pub mod fork;
 pub mod frame;
 pub mod import;
 pub mod info;
+pub mod link;
 pub mod migrate;
 mod provenance;
 pub mod repair;
@@ -22,6 +24,7 @@ pub mod report;
 pub mod scenario;
 pub mod shrink;
 pub mod state;
+pub mod sync;
 pub mod verify;
 
 use clap::builder::{PathBufValueParser, TypedValueParser};

@@ -13,7 +13,7 @@ pub fn run(note: &mut TextField, screenshot: &Screenshot, ui: &mut Ui<'_>) -> Op
     let hint = "What did you expect, and what happened? Shift+Enter starts a line.";
     let is_typed = ui.field(("What went wrong?", hint), note, area, 0);
     let words = "The report is one file, with this game, a screenshot, your display settings and the \
-                 version. Your name and folders are not in it, and nothing is sent.";
+                 version. Your name and folders are not in it, and nothing is sent yet.";
     ui.canvas
         .paragraph(room.x, area.bottom() + 3, room.width, words, Colour::MUTED);
     let button = Rect::new(room.x, room.bottom() - 21, room.width, 21);

@@ -3,6 +3,7 @@
 pub mod backdrop;
 mod bug_report;
 pub mod bundles;
+pub mod card;
 pub mod dialog;
 mod go_to;
 pub mod history;
@@ -11,9 +12,15 @@ pub mod name_entry;
 pub mod options;
 mod pause;
 pub mod slots;
+pub mod sync;
 pub mod title;
 
+use self::sync::SyncCommand;
+use self::sync::apart::Apart;
+use self::sync::forms::{self, JoinCode, RecoveryCode};
+use crate::sync::Syncer;
 use std::path::PathBuf;
+use sunstone_sync::api::Account;
 
 use sunstone_engine::{Seed, Tick};
 
@@ -61,6 +68,14 @@ pub enum Screen {
     },
     History(History),
     Settings(Options),
+    Sync,
+    SyncFolder(TextField),
+    /// The address, and for joining the code.
+    SyncServer(Vec<TextField>),
+    RecoveryCode(RecoveryCode),
+    JoinCode(JoinCode),
+    Devices(Account),
+    Apart(Box<Apart>),
     Dialog(Dialog),
     Pause,
     /// The client runs this one itself, since an editor outlives the games that it starts.
@@ -75,6 +90,9 @@ pub enum Screen {
 pub enum Command {
     Close,
     Play(Slot),
+    /// Plays it, whatever another device is doing.
+    PlayAnyway(Slot),
+    Sync(SyncCommand),
     ShowNewGame(&'static AppGame),
     Create {
         game: &'static AppGame,
@@ -144,6 +162,13 @@ impl Screen {
             Self::Report { .. } => "report",
             Self::History(_) => "history",
             Self::Settings(_) => "settings",
+            Self::Sync => "sync",
+            Self::SyncFolder(_) => "sync_folder",
+            Self::SyncServer(_) => "sync_server",
+            Self::RecoveryCode(_) => "recovery_code",
+            Self::JoinCode(_) => "join_code",
+            Self::Devices(_) => "devices",
+            Self::Apart(_) => "apart",
             Self::Dialog(_) => "dialog",
             Self::Pause => "pause",
             Self::Editor => "editor",
@@ -161,6 +186,9 @@ impl Screen {
                 | Self::Report { .. }
                 | Self::Keyboard(_)
                 | Self::GoTo(_)
+                | Self::SyncFolder(_)
+                | Self::SyncServer(_)
+                | Self::RecoveryCode(_)
         )
     }
 
@@ -172,7 +200,10 @@ impl Screen {
             }
             Self::Rename { name: field, .. }
             | Self::Report { note: field, .. }
+            | Self::SyncFolder(field)
+            | Self::RecoveryCode(RecoveryCode { typed: field, .. })
             | Self::GoTo(field) => (focus.index == 0).then_some(field),
+            Self::SyncServer(fields) => fields.get_mut(focus.index),
             Self::Keyboard(keyboard) => Some(&mut keyboard.field),
             _ => None,
         }
@@ -193,10 +224,21 @@ impl Screen {
         app: &'static App,
         play: Option<&mut OpenGame>,
         (settings, problems): (&mut Settings, usize),
+        syncer: &Syncer,
         ui: &mut Ui<'_>,
     ) -> Option<Command> {
         match self {
-            Self::Title(latest) => title::run(app, latest.as_ref(), ui),
+            Self::Title(latest) => {
+                sync::draw_headline(syncer, ui.canvas);
+                title::run(app, latest.as_ref(), ui)
+            }
+            Self::Sync => sync::run(syncer, ui),
+            Self::SyncFolder(path) => forms::folder(path, ui),
+            Self::SyncServer(fields) => forms::server(fields, ui),
+            Self::RecoveryCode(code) => code.run(ui),
+            Self::JoinCode(code) => code.run(ui),
+            Self::Devices(account) => sync::devices(account, ui),
+            Self::Apart(apart) => apart.run(ui),
             Self::Slots(slots) => slots.run(app, ui),
             Self::Slot(slot) => slots::actions(slot, ui),
             Self::NewGame { game, fields } => name_entry::new_game(app, game, fields, ui),

@@ -1,5 +1,6 @@
 //! The settings screen.
 
+use super::sync::SyncCommand;
 use sunstone_canvas::scaling::Scaling;
 use sunstone_canvas::{Colour, Font, Rect};
 
@@ -24,7 +25,7 @@ impl Options {
         ui: &mut Ui<'_>,
     ) -> Option<Command> {
         let waiting = &mut self.waiting;
-        let area = Rect::centred(340, 256);
+        let area = Rect::centred(360, 256);
         let room = ui.board(area, "Settings");
         if waiting.is_some()
             && ui
@@ -49,7 +50,7 @@ impl Options {
         } else {
             "Change the keys"
         };
-        let labels = &[first, "Problems in the file"][..1 + problems.min(1)];
+        let labels = &[first, "Sync", "Problems in the file"][..2 + problems.min(1)];
         match ui.buttons(
             labels,
             Rect::new(room.x, room.bottom() - 24, room.width, 21),
@@ -57,6 +58,7 @@ impl Options {
         ) {
             Some("Change the keys") => (ui.focus.tab, ui.focus.index) = (1, 0),
             Some("Back to the usual keys") => settings.keys.reset(),
+            Some("Sync") => return Some(SyncCommand::Show.into()),
             Some(_) => return Some(Command::ShowSettingsProblems),
             None => {}
         }

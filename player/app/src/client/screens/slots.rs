@@ -1,85 +1,17 @@
 //! The list of saves, each with a thumbnail of where play stopped, and the menu for one save.
 
-use std::path::Path;
-use std::time::SystemTime;
-
 use anyhow::Result;
 use sunstone_canvas::{Canvas, Colour, Font, Rect};
-use sunstone_plugin::erased::Subject;
-use sunstone_store::Archive;
 
 use super::Command;
 use super::bundles::Purpose;
+use super::card::{Card, PICTURE};
+use crate::App;
 use crate::client::job::Job;
 use crate::controls::Action;
-use crate::games::AppGame;
 use crate::save_library::{SaveLibrary, Slot};
+use crate::sync::Connection;
 use crate::ui::{Ui, draw_icon};
-use crate::{App, open_game};
-
-const PICTURE: Rect = Rect::centred(104, 52);
-
-/// A save's entry in the list. It is read from the save each time, so it is never out of date.
-struct Card {
-    picture: Canvas,
-    lines: [String; 2],
-}
-
-impl Card {
-    fn read(app: &App, folder: &Path) -> Result<Self> {
-        let log = Archive::open(folder)?;
-        let game = app.named(log.game())?;
-        let state = game.plugin.replay(&log)?.state_at(log.through())?;
-        let picture = thumbnail(game, Subject::State(&*state, log.through()))?;
-        let when = match log.is_in_use() {
-            true => "being played now".to_owned(),
-            false => log.saved_at().map_or("not yet played here".to_owned(), ago),
-        };
-        let summary = open_game::summary(game, &*state);
-        let [place, progress] = summary.card.unwrap_or([summary.place, summary.progress]);
-        let mut facts = vec![format!("{} played", log.through()), progress, when];
-        facts.retain(|it| !it.is_empty());
-        Ok(Self {
-            picture,
-            lines: [place, facts.join(" · ")],
-        })
-    }
-}
-
-/// The middle of the game's scene, or else its whole frame made small.
-fn thumbnail(game: &AppGame, subject: Subject<'_>) -> Result<Canvas> {
-    let (mut renderer, display) = (game.renderer()?, Default::default());
-    let (mut whole, mut small) = (
-        Canvas::default(),
-        Canvas::sized(PICTURE.width, PICTURE.height),
-    );
-    if renderer.draw_scene(subject, &display, 0, &mut whole) {
-        small.paste((0, 0), &whole, PICTURE.moved(0, -5));
-        return Ok(small);
-    }
-    renderer.draw(subject, &display, Default::default(), &mut whole);
-    for y in 0..PICTURE.height {
-        for x in 0..PICTURE.width {
-            let from = Rect::new(
-                x * Canvas::WIDTH / PICTURE.width,
-                y * Canvas::HEIGHT / PICTURE.height,
-                1,
-                1,
-            );
-            small.paste((x, y), &whole, from);
-        }
-    }
-    Ok(small)
-}
-
-fn ago(time: SystemTime) -> String {
-    match time.elapsed().map_or(0, |it| it.as_secs() / 60) {
-        0..2 => "just now".to_owned(),
-        minutes @ ..120 => format!("{minutes} minutes ago"),
-        minutes @ ..2880 => format!("{} hours ago", minutes / 60),
-        minutes => format!("{} days ago", minutes / 1440),
-    }
-}
 
 /// What the list shows. Reading it waits for the disk.
 pub struct Listing {
@@ -118,7 +50,7 @@ pub struct Slots {
 }
 
 impl Slots {
-    pub fn new(app: &'static App, listing: Listing) -> Self {
+    pub fn new(app: &'static App, listing: Listing, connection: Option<Connection>) -> Self {
         let (first_stray, slots) = (
             listing.slots.len(),
             [listing.slots, listing.strays].concat(),
@@ -129,9 +61,14 @@ impl Slots {
             first_stray,
             cards: Vec::new(),
             reading: Job::start(move |to| {
-                _ = to_read
-                    .iter()
-                    .try_for_each(|it| to.send(Card::read(app, &it.folder)).ok())
+                _ = to_read.iter().enumerate().try_for_each(|(index, it)| {
+                    to.send(Card::read(
+                        app,
+                        &it.folder,
+                        connection.as_ref().filter(|_| index < first_stray),
+                    ))
+                    .ok()
+                })
             }),
             deleted: listing.deleted,
         }
@@ -160,6 +97,13 @@ impl Slots {
                 Colour::MUTED,
             ),
         }
+    }
+
+    /// Whether any save is shown as other than safe elsewhere, or is still to be shown.
+    pub fn may_be_stale(&self) -> bool {
+        let is_safe = |it: &Card| it.safety.as_ref().is_some_and(|it| it.1 == Colour::GREEN);
+        self.cards.len() < self.first_stray
+            || !self.cards[..self.first_stray].iter().flatten().all(is_safe)
     }
 
     pub fn poll(&mut self) -> bool {
@@ -233,10 +177,10 @@ impl Slots {
         canvas.well(frame.inset(-1));
         let (aside, colour) = self.aside(index);
         let aside = Font::Body.fit(&aside, 110);
-        canvas.text_right(x + width, area.y + 9, &aside, Font::Body, colour);
+        canvas.text_right(x + width, area.y + 6, &aside, Font::Body, colour);
         canvas.text(
             x,
-            area.y + 8,
+            area.y + 5,
             &Font::Heading.fit(
                 &self.slots[index].name,
                 width - Font::Body.width(&aside) - 4,
@@ -247,16 +191,23 @@ impl Slots {
         let (lines, colour) = match self.cards.get(index) {
             None => (vec!["Reading…".to_owned()], Colour::MUTED),
             Some(Ok(card)) => {
-                canvas.paste(
-                    (frame.x, frame.y),
-                    &card.picture,
-                    Rect {
-                        x: 0,
-                        y: 0,
-                        ..PICTURE
-                    },
-                );
-                (card.lines.to_vec(), Colour::CREAM)
+                card.draw_picture((frame.x, frame.y), canvas);
+                if let Some((words, colour)) = &card.safety {
+                    canvas.text(
+                        x,
+                        area.y + 45,
+                        &Font::Body.fit(words, width),
+                        Font::Body,
+                        *colour,
+                    );
+                }
+                let mut facts = vec![
+                    format!("{} played", card.through),
+                    card.progress.clone(),
+                    card.when.clone(),
+                ];
+                facts.retain(|it| !it.is_empty());
+                (vec![card.place.clone(), facts.join(" · ")], Colour::CREAM)
             }
             Some(Err(error)) => {
                 draw_icon(canvas, frame.middle(), "warning");
@@ -266,7 +217,7 @@ impl Slots {
         for (line, row) in lines.iter().zip(0..3) {
             canvas.text(
                 x,
-                area.y + 24 + row * Font::LINE,
+                area.y + 21 + row * Font::LINE,
                 &Font::Body.fit(line, width),
                 Font::Body,
                 colour,
