@@ -11,7 +11,10 @@ mod opening;
 mod playing;
 mod reporting;
 mod resizing;
+#[path = "../client/server.rs"]
+mod server;
 mod shutdown;
+mod syncing;
 mod tuning;
 mod typing;
 

@@ -22,6 +22,7 @@ mod scenario_limits;
 mod scenarios;
 mod shell;
 mod shrinking;
+mod syncing;
 mod tickets;
 mod tuning;
 mod unchecked;

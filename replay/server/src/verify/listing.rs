@@ -33,7 +33,7 @@ impl VerdictName {
         let ending = progress.map_or("verdict".to_owned(), |it| it.to_string());
         Self {
             key: format!(
-                "{}~{build}.{ending}",
+                "{}_{build}.{ending}",
                 stored_key(
                     account,
                     &Key {
@@ -112,7 +112,7 @@ impl Listing {
         let mut saves = BTreeMap::<_, SaveListing>::new();
         for Stored { key: whole, .. } in stored {
             let within = whole.splitn(3, '/').last().unwrap_or_default();
-            let (text, ending) = within.split_once('~').unwrap_or((within, ""));
+            let (text, ending) = within.split_once('_').unwrap_or((within, ""));
             match (Key::parse(text), ending.split_once('.')) {
                 (Some(key), None) => saves.entry(key.save).or_default().names.push(key.name),
                 (

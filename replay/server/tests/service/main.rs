@@ -1,4 +1,4 @@
-//! Sync and the server together. Those tests that need a bucket are ignored: `.ci/bucket` runs them.
+//! Sync and the server together. Those tests that need a bucket are ignored: `.ci/run` runs them.
 
 mod device;
 mod diary;

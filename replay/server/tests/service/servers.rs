@@ -266,7 +266,7 @@ impl Minio {
         let is_ready = || {
             exchange(
                 &self.endpoint(),
-                b"GET /minio/health/cluster HTTP/1.0\r\n\r\n",
+                b"GET /minio/health/cluster HTTP/1.0\r\nhost: 127.0.0.1\r\n\r\n",
                 false,
             )
             .filter(|it| it.status == 200)

@@ -372,7 +372,7 @@ fn a_save_heals_the_remote(rig: &Rig) {
     let Some(folder) = &rig.files else { return };
     for part in ["/segments/", "/tips/"] {
         let is_it = |it: &PathBuf| {
-            it.to_string_lossy().contains(part) && !it.to_string_lossy().contains('~')
+            it.to_string_lossy().contains(part) && !it.to_string_lossy().ends_with(".verdict")
         };
         for file in files_within(folder).into_iter().filter(is_it) {
             let mut bytes = fs::read(&file).unwrap();

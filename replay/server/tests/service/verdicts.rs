@@ -116,7 +116,7 @@ fn each_push_is_replayed_on_from_the_last_and_one_verdict_stays() {
     let stored = || {
         files_within(server.folder())
             .iter()
-            .filter(|it| it.to_string_lossy().contains('~'))
+            .filter(|it| it.to_string_lossy().ends_with(".verdict"))
             .count()
     };
     eventually("the earlier verdicts are gone", || {

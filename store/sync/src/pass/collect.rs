@@ -6,14 +6,15 @@ use super::save::SaveSync;
 use crate::keys::{Name, TipName};
 
 impl SaveSync<'_> {
-    /// Returns this device's tips whose play a `settled` member's cover has, and that no other head goes on from. Waiting a pass
-    /// before that gives a synced folder time to carry the cover first.
-    pub fn covered_tips(&self, settled: &[usize]) -> Vec<Name> {
+    /// Returns this device's tips whose play a member's cover has, and that no other head goes on from. A cover that was only just
+    /// `replaced` stays until a later pass, which gives a synced folder time to carry the new one first.
+    pub fn covered_tips(&self, replaced: &[TipName]) -> Vec<Name> {
         let device = self.pass.device;
         let is_covered = |head: &TipName| {
-            let mut copies = settled
+            let mut copies = self
+                .members
                 .iter()
-                .map(|&it| &self.members[it].copy)
+                .map(|it| &it.copy)
                 .filter(|it| it.contains.contains(&head.id));
             // Another device's tip must be longer, or each of two could remove its own and rely on the other's.
             let outdoes = |cover: &TipName| {
@@ -31,6 +32,7 @@ impl SaveSync<'_> {
         let needed = others
             .into_iter()
             .chain(covers)
+            .chain(replaced.iter().copied())
             .chain(self.replica.markers());
         let needed: BTreeSet<_> = needed.flat_map(|it| self.replica.chain(&it)).collect();
         // The latest goes first, so that what a removal that is cut off leaves is whole.

@@ -139,8 +139,8 @@ impl<'a> SaveSync<'a> {
             self.obey_markers()?;
             self.check_covers()?;
         }
-        let settled = self.send()?;
-        let mut garbage = self.covered_tips(&settled);
+        let replaced = self.send()?;
+        let mut garbage = self.covered_tips(&replaced);
         if self.pass.pulls() {
             garbage.extend(self.purge(folders));
         }

@@ -8,7 +8,7 @@ use super::save::SaveSync;
 use super::{Pass, Scope, version};
 use crate::id::Id;
 use crate::identity::Identity;
-use crate::keys::{Key, Name, SegmentName, TipKind};
+use crate::keys::{Key, Name, SegmentName, TipKind, TipName};
 use crate::local::{self, Log};
 use crate::push::{Details, Header, Push, shared_details};
 use crate::record::{Copy, Cover, Life};
@@ -163,9 +163,9 @@ impl SaveSync<'_> {
         self.replica.check(&names)
     }
 
-    /// Returns the members whose covers were on the remote before this pass, or took the place of a broken one.
-    pub fn send(&mut self) -> Result<Vec<usize>> {
-        let mut settled = Vec::new();
+    /// Returns the whole covers that it has sent others in place of.
+    pub fn send(&mut self) -> Result<Vec<TipName>> {
+        let mut replaced = Vec::new();
         for index in 0..self.members.len() {
             let is_whole = |save: &Self| {
                 save.members[index]
@@ -193,12 +193,19 @@ impl SaveSync<'_> {
             }
             let (was_whole, was_current) = (is_whole(self), is_current(self));
             if !was_whole || !was_current {
+                replaced.extend(
+                    self.members[index]
+                        .copy
+                        .cover
+                        .as_ref()
+                        .filter(|_| was_whole)
+                        .map(|it| it.name),
+                );
                 self.send_next_tip(index, was_whole)?;
             }
-            settled.extend((was_current || !was_whole).then_some(index));
             self.members[index].note(Outcome::UpToDate);
         }
-        Ok(settled)
+        Ok(replaced)
     }
 
     fn send_segments(&mut self, index: usize) -> Result<()> {

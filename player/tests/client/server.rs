@@ -1,0 +1,71 @@
+//! A real server on loopback, which `cargo test --workspace` builds beside the game.
+
+#![allow(
+    dead_code,
+    reason = "the client's tests and the window's each use a part"
+)]
+
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+
+use tempfile::TempDir;
+
+pub struct Server {
+    process: Child,
+    pub url: String,
+    data: TempDir,
+}
+
+fn spawn(data: &Path, address: &str) -> (Child, String) {
+    let mut command =
+        Command::new(Path::new(env!("CARGO_BIN_EXE_sunstone")).with_file_name("sunstone-server"));
+    let mut process = command
+        .args(["--listen", address, "--data"])
+        .arg(data)
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    let line = BufReader::new(process.stdout.take().unwrap())
+        .lines()
+        .next()
+        .unwrap()
+        .unwrap();
+    (process, line.replace("listening ", ""))
+}
+
+impl Server {
+    pub fn start() -> Self {
+        let data = TempDir::new().unwrap();
+        let (process, url) = spawn(data.path(), "127.0.0.1:0");
+        Self { process, url, data }
+    }
+
+    pub fn stop(&mut self) {
+        _ = self.process.kill();
+        _ = self.process.wait();
+    }
+
+    pub fn start_again(&mut self) {
+        (self.process, self.url) = spawn(self.data.path(), &self.url.replace("http://", ""));
+    }
+
+    pub fn reports(&self) -> Vec<PathBuf> {
+        let within = |folder: PathBuf| {
+            std::fs::read_dir(folder)
+                .into_iter()
+                .flatten()
+                .map(|it| it.unwrap().path())
+        };
+        within(self.data.path().join("reports"))
+            .flat_map(within)
+            .collect()
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}
