@@ -211,7 +211,7 @@ fn two_hundred_saves_are_listed_and_the_list_stays_where_one_was_deleted() {
     for number in 1..=200 {
         let folder = player.home.path().join(format!("saves/{number}"));
         fs::create_dir_all(folder.join("journal")).unwrap();
-        for part in ["head", "journal/tail"] {
+        for part in ["head", "journal/tail", "journal/000000000000.segment"] {
             fs::copy(save.join(part), folder.join(part)).unwrap();
         }
     }

@@ -28,7 +28,7 @@ impl Player {
             while self.settle().client.syncer.is_busy() {
                 std::thread::sleep(Duration::from_millis(2));
             }
-            self.client.syncer.schedule.insist();
+            self.client.syncer.schedule.hurry();
         }
         while self.settle().client.syncer.is_busy() {
             std::thread::sleep(Duration::from_millis(2));
@@ -267,7 +267,7 @@ fn the_recovery_code_must_be_noted_and_devices_join_and_are_unlinked_and_the_acc
             .words
             .contains("not linked")
     );
-    b.click("Unlink this device").click("Unlink it");
+    b.click("Turn sync off");
     a.tap(&[Escape])
         .click("Delete the account")
         .click("Delete it all");

@@ -22,11 +22,12 @@ pub fn in_groups(code: &str) -> String {
     Vec::from_iter(code.as_bytes().chunks(4).map(String::from_utf8_lossy)).join("-")
 }
 
-/// Takes a code in either case, with any spaces or dashes, and with O, I and L for the digits that they look like.
+/// Takes a code in either case, with any spaces or dashes, and with O, I, L and U for what they look like.
 pub fn as_meant(typed: &str) -> Option<String> {
     let meant = |letter: char| match letter.to_ascii_uppercase() {
         'O' => '0',
         'I' | 'L' => '1',
+        'U' => 'V',
         other => other,
     };
     let code: String = typed

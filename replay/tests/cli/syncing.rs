@@ -73,9 +73,9 @@ fn both_games_go_through_a_folder_and_keeping_both_is_a_finding() {
         ["a/cube up_to_date", "a/mine fast_forwarded"]
     );
 
-    let parted = shell.json("info a/mine")["records"].clone();
     shell.ok("bot --out a/mine --minutes 1");
     shell.ok("bot --out b/mine --minutes 1 --style chaos");
+    let parted = shell.finding("diff a/mine b/mine")["seq"].clone();
     sync("a");
     let ran = shell.run("sync b --remote nas/copies --json");
     let kept = &ran.json_lines()[2];

@@ -8,8 +8,9 @@ use sunstone_store::{Bookmark, Error};
 use crate::id::Id;
 use crate::keys::{Name, SegmentName, TipKind, TipName};
 
-/// A header and a block.
-pub const LARGEST_OBJECT_BYTES: usize = 2 * transfer::LARGEST_FRAME_BYTES;
+/// Steps that came to 64 KiB would be a segment.
+const LARGEST_PIECE_BYTES: usize = 80 << 10;
+pub const LARGEST_OBJECT_BYTES: usize = transfer::LARGEST_FRAME_BYTES + LARGEST_PIECE_BYTES;
 
 /// What the player calls a save. Of two, the one that has been changed more often counts, and then the later in the alphabet.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -133,6 +134,7 @@ impl Push {
                 .piece
                 .as_ref()
                 .is_none_or(|it| it.end == tip.mark && *kind != TipKind::Deleted)
+            && rest.len() <= LARGEST_PIECE_BYTES
             && details.is_some() == is_full
             && (!is_full || Id::short(&start.head).0 == *link);
         fits.then_some(push)

@@ -12,6 +12,9 @@ use crate::keys::{Key, NO_HEAD, Name, SegmentName, TipKind, TipName};
 use crate::push::{self, Flaw, Push};
 use crate::remote::{Objects, in_parallel};
 
+/// A longer chain counts as broken. That bounds what made-up names, even a ring of them, can have anyone read.
+const MOST_LINKS: usize = 128;
+
 /// An object that a history needs, and why it cannot be had.
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("{what} {flaw}")]
@@ -114,9 +117,8 @@ impl<'a> Replica<'a> {
     /// A tip and those that it goes on from, as far back as they are listed, the oldest first.
     pub fn chain(&self, tip: &TipName) -> Vec<TipName> {
         let parent = |it: &TipName| self.tips.get(&it.parent()?).copied();
-        // Names can be made up, and so can form a ring.
         let mut chain: Vec<_> = std::iter::successors(Some(*tip), parent)
-            .take(self.tips.len() + 1)
+            .take(MOST_LINKS)
             .collect();
         chain.reverse();
         chain

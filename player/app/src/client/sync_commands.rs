@@ -31,7 +31,11 @@ impl Client {
                 self.show(Screen::SyncFolder(TextField::new("", LONGEST_TYPED)))
             }
             SyncCommand::ShowServerForm { is_joining } => {
-                let texts = &[self.app.server, ""][..1 + usize::from(is_joining)];
+                let server = self
+                    .syncer
+                    .link()
+                    .map_or(self.app.server.to_owned(), Link::place);
+                let texts = &[&server, ""][..1 + usize::from(is_joining)];
                 self.show(Screen::SyncServer(
                     texts
                         .iter()
@@ -63,7 +67,7 @@ impl Client {
                     self.syncer.has_run,
                     self.syncer.trouble,
                 ) = (true, false, None);
-                self.syncer.schedule.insist();
+                self.syncer.schedule.hurry();
             }
             SyncCommand::AddDevice => self.ask_server(Server::new_join_code, |client, it| {
                 let server = client.syncer.link().map(Link::place).unwrap_or_default();
@@ -117,7 +121,7 @@ impl Client {
                 |client, it| {
                     client.syncer.is_code_noted = false;
                     client.back_to_sync();
-                    client.show(Screen::RecoveryCode(RecoveryCode::new(it.code)));
+                    client.show_recovery_code(it.code);
                 },
             ),
             SyncCommand::AskToTurnOff => {
@@ -176,6 +180,11 @@ impl Client {
         self.syncer.link().context("sync is off")?.server()
     }
 
+    fn show_recovery_code(&mut self, code: String) {
+        let server = self.syncer.link().map(Link::place).unwrap_or_default();
+        self.show(Screen::RecoveryCode(RecoveryCode::new(code, server)));
+    }
+
     fn back_to_sync(&mut self) {
         if let Some(index) = self
             .screens
@@ -216,7 +225,7 @@ impl Client {
                 client.screens.pop();
                 client.show(Screen::Sync);
                 code.into_iter()
-                    .for_each(|it| client.show(Screen::RecoveryCode(RecoveryCode::new(it))));
+                    .for_each(|it| client.show_recovery_code(it));
                 Ok(())
             },
         );
@@ -285,7 +294,7 @@ impl Client {
             work,
             |client, ()| {
                 client.screens.pop();
-                client.syncer.schedule.insist();
+                client.syncer.schedule.hurry();
                 client.remark("Your report goes as soon as the server can be reached");
                 Ok(())
             },

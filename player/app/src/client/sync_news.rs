@@ -236,7 +236,7 @@ impl Client {
             )
         };
         if let Some(saves) = with(&[Outcome::Created, Outcome::FastForwarded]) {
-            self.remark(format!("Sync has brought {saves} up to date"));
+            self.remark(format!("Sync has fetched {saves}"));
         }
         if let Some(saves) = with(&[Outcome::Healed]) {
             self.tell(

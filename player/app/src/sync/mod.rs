@@ -105,6 +105,7 @@ pub struct Trouble {
     pub words: String,
     /// Whether it will pass without the player doing anything.
     pub is_offline: bool,
+    pub is_unlinked: bool,
 }
 
 pub struct Syncer {
@@ -138,6 +139,7 @@ impl Syncer {
             syncer.trouble = Some(Trouble {
                 words: format!("{error:#}"),
                 is_offline: false,
+                is_unlinked: false,
             });
         }
         syncer
@@ -168,7 +170,9 @@ impl Syncer {
 
     /// Whether something has changed here that no finished pass has seen.
     pub fn has_work_in_hand(&self) -> bool {
-        self.has_unsent_changes || self.schedule.is_hurried()
+        self.has_unsent_changes
+            || self.schedule.is_hurried()
+            || self.trouble.as_ref().is_some_and(|it| it.is_offline)
     }
 
     /// Whether play from another device is on its way here.
@@ -216,20 +220,22 @@ impl Syncer {
         self.trouble = match of_remote {
             Some(error) => Some(Trouble {
                 words: error.to_string(),
+                is_unlinked: failures.iter().any(|it| RemoteError::is(it, "unlinked")),
                 is_offline: matches!(error, RemoteError::Unreachable(_))
                     || failures.iter().any(|it| RemoteError::is(it, "unavailable")),
             }),
             None => failures.first().map(|it| Trouble {
                 words: format!("{it:#}"),
                 is_offline: false,
+                is_unlinked: false,
             }),
         };
         let asked = match of_remote {
             Some(RemoteError::Refused { retry_after, .. }) => *retry_after,
             _ => None,
         };
-        match failures.is_empty() {
-            true => self.schedule.succeed(),
+        match of_remote.is_none() {
+            true => self.schedule.succeed(failures.is_empty()),
             false => self.schedule.fail(
                 asked,
                 Id::random().map_or(0.0, |it| f32::from(it.0 as u8) / 256.0),

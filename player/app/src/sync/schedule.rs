@@ -30,18 +30,13 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    /// Something has changed that is worth a pass at once. It does not cut short the wait after a failure.
+    /// Something has changed that is worth a pass at once. A pause that a server has asked for is kept by its client.
     pub fn hurry(&mut self) {
-        self.last = None;
+        (self.last, self.retry_at) = (None, None);
     }
 
     pub fn is_hurried(&self) -> bool {
         self.last.is_none()
-    }
-
-    /// The player has asked for a pass, so no wait is kept.
-    pub fn insist(&mut self) {
-        (self.last, self.retry_at) = (None, None);
     }
 
     /// Returns `None` if there is nothing to do, however long is waited. At the title screen, `position` is `None`.
@@ -70,8 +65,12 @@ impl Schedule {
         (self.last, self.retry_at) = (Some((now, position)), None);
     }
 
-    pub fn succeed(&mut self) {
+    /// The remote has answered. If some save was not done even so, that is tried again at the usual pace.
+    pub fn succeed(&mut self, is_all_done: bool) {
         self.failures = 0;
+        if let Some((_, Some(position))) = self.last.as_mut().filter(|_| !is_all_done) {
+            position.through.0 = u64::MAX;
+        }
     }
 
     /// Each failure in a row doubles the wait. `spread`, from 0 to 1, keeps many players from all coming back at once.
@@ -119,9 +118,11 @@ mod tests {
             [None, Some(28), Some(28), Some(3), Some(0)]
         );
 
+        schedule.succeed(false);
+        assert_eq!(wait(&schedule, at(9, 5)), Some(28));
+
         let waits = [None, None, Some(900), None, None, None, None].map(|asked| {
             schedule.fail(asked.map(Duration::from_secs), 0.0, start);
-            schedule.hurry();
             wait(&schedule, at(9, 5)).unwrap()
         });
         assert_eq!(waits, [4, 8, 900, 32, 64, 120, 120]);

@@ -25,6 +25,8 @@ use crate::service::Service;
 const SEGMENTS_A_TURN: usize = 8;
 /// How many earlier verdicts are tried for a state to go on from.
 const MOST_CHECKPOINTS: usize = 4;
+/// How many heads that cannot be read are passed over in a turn.
+const MOST_HEADS: usize = 20;
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(2);
 
 pub struct Verifier {
@@ -112,12 +114,12 @@ impl Verifier {
             replica,
             has_segments: false,
         };
-        let mut waiting: Vec<_> = heads
+        let waiting: Vec<_> = heads
             .iter()
             .filter(|it| listing.verdict(it, service.build).is_none())
             .collect();
         let mut has_more = false;
-        while let Some(head) = waiting.pop() {
+        for head in waiting.iter().take(MOST_HEADS) {
             // One that has not all arrived is left until the next push.
             if let Some((name, stored)) = job.replay(head, &listing.verdicts)? {
                 self.runtime
@@ -125,7 +127,7 @@ impl Verifier {
                 name.progress
                     .is_none()
                     .then(|| self.announce(task, &stored.verdict));
-                has_more = name.progress.is_some() || !waiting.is_empty();
+                has_more = name.progress.is_some() || waiting.len() > 1;
                 listing.verdicts.push(name);
                 break;
             }

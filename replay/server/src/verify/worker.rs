@@ -135,10 +135,17 @@ pub fn answer_all(games: &Games, budget: &Budget) -> Result<()> {
     static DEADLINE: AtomicU64 = AtomicU64::new(u64::MAX);
     let most_bytes = budget.verify_megabytes as usize * 1_000_000;
     std::thread::spawn(move || {
+        // Rules that wait for something take no CPU time, so each look at them counts for a little.
+        let (mut watched, mut looks) = (u64::MAX, 0);
         loop {
             std::thread::sleep(WATCH_INTERVAL);
             let deadline = DEADLINE.load(Relaxed);
-            if cpu_milliseconds() > deadline {
+            looks = if std::mem::replace(&mut watched, deadline) == deadline {
+                looks + 1
+            } else {
+                0
+            };
+            if cpu_milliseconds() + looks > deadline {
                 process::exit(OUT_OF_TIME);
             } else if deadline < u64::MAX
                 && memory_stats::memory_stats().is_some_and(|it| it.physical_mem > most_bytes)

@@ -76,11 +76,11 @@ fn safety(status: &Status) -> (String, Colour) {
             Colour::AMBER,
         ),
         (_, Some((_, since))) if status.is_current => (
-            format!("✓ Safe elsewhere since {}", ago(since)),
+            format!("✓ Safe elsewhere, copied {}", ago(since)),
             Colour::GREEN,
         ),
         (_, Some((through, since))) => (
-            format!("Safe elsewhere only up to {through}, since {}", ago(since)),
+            format!("Safe elsewhere only up to {through}, copied {}", ago(since)),
             Colour::AMBER,
         ),
         (_, None) => ("Not yet safe elsewhere".to_owned(), Colour::AMBER),

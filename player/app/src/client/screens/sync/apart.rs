@@ -64,7 +64,7 @@ impl Apart {
             let lines = [
                 &card.place,
                 &card.progress,
-                &format!("{} played, {since} since", card.through),
+                &format!("{} played, {since} of it apart", card.through),
                 &card.when,
             ];
             for (line, row) in lines.into_iter().filter(|it| !it.is_empty()).zip(0..) {

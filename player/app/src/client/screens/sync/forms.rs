@@ -1,6 +1,6 @@
 //! The screens of sync that take or show text: a folder, a server, and the two kinds of code.
 
-use sunstone_canvas::{Colour, Font, Rect};
+use sunstone_canvas::{Canvas, Colour, Font, Rect};
 
 use super::SyncCommand;
 use crate::client::screens::Command;
@@ -83,43 +83,69 @@ pub fn server(fields: &mut [TextField], ui: &mut Ui<'_>) -> Option<Command> {
     )
 }
 
+/// Twice as large as other text, and three groups to a line, since one misread letter loses an account.
 fn draw_code(code: &str, area: Rect, ui: &mut Ui<'_>) {
     ui.canvas.well(area);
-    ui.canvas.text_centred(
-        area.middle().0,
-        area.middle().1 - 6,
-        &Font::Heading.fit(code, area.width),
-        Font::Heading,
-        Colour::GOLD,
+    let groups: Vec<_> = code.split('-').take(6).collect();
+    let mut small = Canvas::sized(area.width / 2 - 2, area.height / 2 - 2);
+    let ((width, height), top) = (
+        small.size(),
+        (small.size().1 - Font::LINE * groups.len().div_ceil(3) as i32) / 2,
     );
+    small.dim(Colour::NIGHT, 1.0);
+    for (line, row) in groups.chunks(3).zip(0..) {
+        small.text_centred(
+            width / 2,
+            top + row * Font::LINE,
+            &line.join(" - "),
+            Font::Body,
+            Colour::GOLD,
+        );
+    }
+    for (x, y) in (0..2 * height).flat_map(|y| (0..2 * width).map(move |x| (x, y))) {
+        ui.canvas.paste(
+            (area.x + 2 + x, area.y + 2 + y),
+            &small,
+            Rect::new(x / 2, y / 2, 1, 1),
+        );
+    }
 }
 
 pub struct RecoveryCode {
     pub code: String,
+    server: String,
     pub typed: TextField,
     is_wrong: bool,
 }
 
 impl RecoveryCode {
-    pub fn new(code: String) -> Self {
+    pub fn new(code: String, server: String) -> Self {
         Self {
             code,
+            server,
             typed: TextField::new("", 40),
             is_wrong: false,
         }
     }
 
     pub fn run(&mut self, ui: &mut Ui<'_>) -> Option<Command> {
-        let room = ui.board(Rect::centred(360, 216), "Your recovery code");
-        let words = "If this disk dies, only this code gets your saves back. Write it down, away from this machine. It is shown only now, and whoever has it has your account.";
+        let room = ui.board(Rect::centred(360, 230), "Your recovery code");
+        let words = "If this disk dies, only this code gets your saves back. Write it down with the server's address, away from this machine. It is shown only now, and whoever has it has your account.";
         ui.canvas
             .paragraph(room.x, room.y, room.width, words, Colour::CREAM);
         draw_code(
             &self.code,
-            Rect::new(room.x, room.y + 44, room.width, 30),
+            Rect::new(room.x + 28, room.y + 42, room.width - 56, 56),
             ui,
         );
-        let field = Rect::new(room.x, room.y + 98, 110, 19);
+        ui.canvas.text_centred(
+            room.middle().0,
+            room.y + 101,
+            &Font::Body.fit(&self.server, room.width),
+            Font::Body,
+            Colour::GOLD,
+        );
+        let field = Rect::new(room.x, room.y + 131, 110, 19);
         let is_typed = ui.field(
             ("Type its last four, to show that you have it", ""),
             &mut self.typed,
@@ -148,7 +174,8 @@ impl RecoveryCode {
             .trim()
             .to_uppercase()
             .replace('O', "0")
-            .replace(['I', 'L'], "1");
+            .replace(['I', 'L'], "1")
+            .replace('U', "V");
         self.is_wrong = typed.len() < 4 || !self.code.ends_with(&typed);
         (!self.is_wrong).then(|| SyncCommand::NoteCode.into())
     }
@@ -175,7 +202,7 @@ impl JoinCode {
         );
         draw_code(
             &self.code,
-            Rect::new(room.x + 90, room.y + 50, room.width - 180, 30),
+            Rect::new(room.x + 90, room.y + 48, room.width - 180, 34),
             ui,
         );
         ui.canvas.text_centred(

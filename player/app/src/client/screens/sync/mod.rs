@@ -80,7 +80,6 @@ pub fn draw_headline(syncer: &Syncer, canvas: &mut Canvas) {
 
 pub fn run(syncer: &Syncer, ui: &mut Ui<'_>) -> Option<Command> {
     use SyncCommand::*;
-    let room = ui.board(Rect::centred(360, 226), "Sync");
     let (about, rows): (String, Vec<Vec<(&str, SyncCommand)>>) = match syncer.link() {
         None => (
             "Keep a copy of every save somewhere else. Then you can play on from any of your machines, and a dead disk costs half a minute.\n\
@@ -91,6 +90,10 @@ pub fn run(syncer: &Syncer, ui: &mut Ui<'_>) -> Option<Command> {
         Some(Link::Folder(_)) => (
             "Choose the same folder on your other machines. Play is copied every half minute, and fetched at the title screen.".to_owned(),
             vec![vec![("Sync and check now", CheckNow)], vec![("Turn sync off", AskToTurnOff)]],
+        ),
+        Some(Link::Server(_)) if syncer.trouble.as_ref().is_some_and(|it| it.is_unlinked) => (
+            String::new(),
+            vec![vec![("Join again with a code", ShowServerForm { is_joining: true })], vec![("Turn sync off", TurnOff)]],
         ),
         Some(Link::Server(_)) => (
             match syncer.is_code_noted {
@@ -105,34 +108,37 @@ pub fn run(syncer: &Syncer, ui: &mut Ui<'_>) -> Option<Command> {
             ],
         ),
     };
-    let (words, colour) = headline(syncer);
-    ui.canvas.text(room.x, room.y, words, Font::Body, colour);
-    let mut y = room.y + Font::LINE + 3;
-    if let Some(link) = syncer.link() {
-        ui.canvas.text(
-            room.x,
-            y,
-            &Font::Body.fit(&link.place(), room.width),
-            Font::Body,
-            Colour::GOLD,
-        );
-        y += Font::LINE + 3;
-    }
-    let top = room.bottom() - 24 * rows.len() as i32;
-    let (about, colour) = syncer
+    let (about, ink) = syncer
         .trouble
         .as_ref()
         .map_or((about, Colour::CREAM), |it| {
             (format!("The cause: {}.", it.words), Colour::AMBER)
         });
-    let lines = Font::Body.wrap(&about, room.width);
+    let mut lines = Font::Body.wrap(&about, 336);
+    lines.truncate(7);
+    // It keeps its size when a short trouble comes or goes, so that no button moves under the pointer.
+    let words_height = 36 + Font::LINE * lines.len().max(3) as i32;
+    let room = ui.board(
+        Rect::centred(360, 54 + words_height + 24 * rows.len() as i32),
+        "Sync",
+    );
+    let (words, colour) = headline(syncer);
+    ui.canvas.text(room.x, room.y, words, Font::Body, colour);
+    let place = syncer
+        .link()
+        .map(|it| Font::Body.fit(&it.place(), room.width));
+    place.iter().for_each(|it| {
+        ui.canvas
+            .text(room.x, room.y + 15, it, Font::Body, Colour::GOLD)
+    });
     ui.canvas.paragraph(
         room.x,
-        y,
+        room.y + if place.is_some() { 30 } else { 18 },
         room.width,
-        &lines[..lines.len().min(((top - y) / Font::LINE) as usize)].join("\n"),
-        colour,
+        &lines.join("\n"),
+        ink,
     );
+    let top = room.y + words_height;
     let mut chosen = None;
     for (row, line) in rows.into_iter().zip(0..) {
         let labels: Vec<_> = row.iter().map(|it| it.0).collect();
