@@ -92,7 +92,12 @@ fn both_games_go_through_a_folder_and_keeping_both_is_a_finding() {
         1,
         "was played apart from \"a/mine\"",
     );
-    assert_eq!(shell.lines("audit a b").len(), 4);
+    // Two branches each, and what is in each trash.
+    let audited = shell.ok("audit a b --json");
+    assert_eq!(
+        (audited.json_lines().len(), audited.stderr.as_str()),
+        (6, "")
+    );
 }
 
 #[test]

@@ -53,9 +53,9 @@ pub struct Replica<'a> {
     /// By the head that each ends at.
     segments: BTreeMap<Id, SegmentName>,
     pushes: BTreeMap<Id, Result<Push, Gap>>,
-    /// What has been read, and found whole or not.
+    /// What has been read and found whole, and what cannot be used.
     pub(crate) sound: BTreeSet<Name>,
-    pub(crate) flawed: BTreeSet<Name>,
+    flawed: BTreeMap<Name, Flaw>,
 }
 
 impl<'a> Replica<'a> {
@@ -83,11 +83,17 @@ impl<'a> Replica<'a> {
     }
 
     pub(crate) fn has(&self, name: &Name) -> bool {
-        !self.flawed.contains(name)
+        !self.flawed.contains_key(name)
             && match name {
                 Name::Segment(it) => self.segments.get(&it.end) == Some(it),
                 Name::Tip(it) => self.tips.get(&it.id) == Some(it),
             }
+    }
+
+    /// Whether it must be removed before it can be sent again. One that is only absent must not be: the removal could come late,
+    /// and take the new one.
+    pub(crate) fn is_in_the_way(&self, name: &Name) -> bool {
+        self.flawed.get(name).is_some_and(|it| *it != Flaw::Absent)
     }
 
     pub(crate) fn key(&self, name: Name) -> Key {
@@ -173,7 +179,7 @@ impl<'a> Replica<'a> {
             match outcome {
                 Ok(_) => _ = self.sound.insert(*name),
                 Err(gap) if gap.flaw == Flaw::TooNew => {}
-                Err(_) => _ = self.flawed.insert(*name),
+                Err(gap) => _ = self.flawed.insert(*name, gap.flaw.clone()),
             }
         }
         Ok(read)
@@ -257,7 +263,7 @@ impl<'a> Replica<'a> {
         };
         for &name in at_hand.keys() {
             self.segments.entry(name.end).or_insert_with(|| {
-                self.flawed.insert(Name::Segment(name));
+                self.flawed.insert(Name::Segment(name), Flaw::Absent);
                 name
             });
         }

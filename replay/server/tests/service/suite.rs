@@ -44,6 +44,11 @@ impl Objects for Counted {
     }
 
     fn remove(&self, keys: &[Key]) -> Result<()> {
+        // A removal can come late, so one of something that is not there could take what is sent next.
+        assert!(
+            keys.iter()
+                .all(|it| self.0.objects().get(it).unwrap().is_some())
+        );
         self.count(0).remove(keys)
     }
 }

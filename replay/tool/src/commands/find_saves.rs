@@ -53,7 +53,8 @@ impl Found {
         let Ok::<BTreeSet<PathBuf>, _>(paths) = entries else {
             return self.saves.push(folder.to_owned());
         };
-        for path in paths {
+        // `.sync` has only what sync remembers.
+        for path in paths.into_iter().filter(|it| !it.ends_with(".sync")) {
             match why_passed_over(&path) {
                 Some(why) => self.passed_over.push((path, why)),
                 None if path.is_dir() && !is_save_folder(&path) && !is_only_a_lock(&path) => {

@@ -219,7 +219,7 @@ impl SaveSync<'_> {
         let keys: Vec<_> = lacking.iter().map(|it| it.0).collect();
         let damaged: Vec<_> = keys
             .iter()
-            .filter(|it| replica.flawed.contains(&it.name))
+            .filter(|it| replica.is_in_the_way(&it.name))
             .copied()
             .collect();
         if !damaged.is_empty() {
@@ -245,7 +245,7 @@ impl SaveSync<'_> {
             // The new tip may have the name of a damaged one, and would then not replace it.
             let chain = self.replica.chain(&broken.name).into_iter().map(Name::Tip);
             let damaged: Vec<_> = chain
-                .filter(|it| self.replica.flawed.contains(it))
+                .filter(|it| self.replica.is_in_the_way(it))
                 .map(|it| self.replica.key(it))
                 .collect();
             if !damaged.is_empty() {
