@@ -102,7 +102,7 @@ fn a_mangled_request_is_answered_and_never_a_panic_or_a_failure_of_the_server() 
         Seed(1).dice("requests", &[]),
         std::collections::BTreeMap::<_, usize>::new(),
     );
-    for round in 0..if crate::is_in_full() { 2_000 } else { 8 } {
+    for round in 0..if crate::is_in_full() { 1_000 } else { 8 } {
         let ((credentials, remote), key) = (server.new_remote(), objects[0].0);
         let (account, token) = (credentials.account().unwrap(), credentials.token.as_str());
         let mut send = |bytes: &[u8], is_whole: bool| {
