@@ -69,7 +69,8 @@ fn saving_changes_only_the_keys_that_were_edited() {
         .type_points("Carts", "1 4");
     assert_eq!(
         String::from_utf8(player.save()).unwrap(),
-        "# Wetter\n[floors]\nwater = [[1, 80]] # for the demo\ncarts = [[1, 4]]\n\n[miner]\nreach_tiles = 3\n\n[ores.silver]\ncurve = [[1, 9]]\n"
+        "# Wetter\n[floors]\nwater = [[1, 80]] # for the demo\ncarts = [[1, \
+            4]]\n\n[miner]\nreach_tiles = 3\n\n[ores.silver]\ncurve = [[1, 9]]\n"
     );
 }
 

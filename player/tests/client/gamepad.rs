@@ -116,6 +116,7 @@ fn a_save_is_named_and_every_screen_is_reached_and_left() {
         (vec!["B".to_owned()], 2)
     );
     assert!(pad.press(&[B]).choose("Quit").player.client.wants_to_quit);
-    let all = "dialog frozen game go_to history import keyboard map menu new_game pause rename replays report save saves settings title viewer";
+    let all = "dialog frozen game go_to history import keyboard map menu new_game pause rename \
+        replays report save saves settings title viewer";
     assert_eq!(Vec::from_iter(pad.seen).join(" "), all);
 }

@@ -127,15 +127,22 @@ fn two_games_that_were_played_apart_are_shown_side_by_side_and_both_stay() {
     let (mut a, mut b, folder) = two_machines();
     let (there, away) = (folder.path().join("sunstone"), folder.path().join("away"));
     a.click("Continue").hold(KeyA).wait(90).leave().sync();
+    // As a mount point is, with no disk on it.
     fs::rename(&there, &away).unwrap();
+    fs::create_dir(&there).unwrap();
     b.click("Continue")
         .hold(KeyS)
         .wait(150)
-        .leave()
+        .sync()
+        .tap(&[Escape])
+        .look("pause-offline")
+        .click("Title screen")
         .sync()
         .look("title-offline");
     assert!(
-        b.client.syncer.trouble.as_ref().unwrap().is_offline && !b.is_safe() && !there.exists()
+        b.client.syncer.trouble.as_ref().unwrap().is_offline
+            && !b.is_safe()
+            && fs::remove_dir(&there).is_ok()
     );
     b.click("Saves")
         .settle()
@@ -145,6 +152,8 @@ fn two_games_that_were_played_apart_are_shown_side_by_side_and_both_stay() {
     for player in [&mut b, &mut a] {
         assert_eq!(player.sync().look("played-apart").page(), "apart");
         assert!(player.is_safe() && player.names() == ["Home", "Home"]);
+        // Continue stays with the one that was played here.
+        assert!(player.client.library.slots()[0].folder.ends_with("1"));
     }
     assert_eq!(a.heads(), b.heads());
     assert_eq!(
@@ -194,6 +203,31 @@ impl Player {
         self.client
             .begin(OpenGame::new(game, Box::new(session), slot).unwrap());
     }
+}
+
+#[test]
+fn a_save_that_has_not_all_arrived_is_named_until_it_has() {
+    let (_a, _b, folder) = two_machines();
+    let save = fs::read_dir(folder.path().join("sunstone/saves"))
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap()
+        .path();
+    fs::rename(save.join("segments"), save.join("late")).unwrap();
+    let mut player = Player::at_title();
+    assert!(
+        player
+            .use_folder(folder.path())
+            .client
+            .syncer
+            .waiting
+            .as_ref()
+            .unwrap()
+            .contains("\"Home\"")
+    );
+    fs::rename(save.join("late"), save.join("segments")).unwrap();
+    assert!(player.sync().names() == ["Home"] && player.client.syncer.waiting.is_none());
 }
 
 #[test]

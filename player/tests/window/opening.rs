@@ -146,7 +146,10 @@ fn the_click_that_gives_the_focus_back_presses_nothing() {
     let mut game = desktop.launch("--save save", false);
     desktop.keys("key Escape");
     let ((x, y), window) = (game.target("pause", "Quit"), game.window.clone());
-    desktop.keys(&format!("windowunmap --sync {window} windowmap --sync {window} mousemove {x} {y} sleep 0.5 windowfocus {window} click 1 sleep 0.5 key Escape"));
+    desktop.keys(&format!(
+        "windowunmap --sync {window} windowmap --sync {window} mousemove {x} {y} sleep 0.5 \
+        windowfocus {window} click 1 sleep 0.5 key Escape"
+    ));
     game.wait_for("game");
     game.wait_for_ticks(10);
     assert!(game.kill().has("resume"));

@@ -75,7 +75,8 @@ fn s3(bucket: &str, takes_instance_role: bool) -> Result<impl ObjectStore> {
 }
 
 impl Bucket {
-    pub async fn open(data: &str, takes_instance_role: bool) -> Result<Self> {
+    /// Also returns whether no server has used it before.
+    pub async fn open(data: &str, takes_instance_role: bool) -> Result<(Self, bool)> {
         let bucket = Self(match data.split_once("://") {
             Some(("s3", rest)) => {
                 let (bucket, prefix) = rest.split_once('/').unwrap_or((rest, ""));
@@ -94,7 +95,11 @@ impl Bucket {
                 )
             }
         });
-        bucket.create(LAYOUT_KEY, LAYOUT.into()).await?;
+        // Each cause of object_store's error says all of it again.
+        let is_new = bucket
+            .create(LAYOUT_KEY, LAYOUT.into())
+            .await
+            .map_err(|it| anyhow::anyhow!("{it}"))?;
         ensure!(
             bucket.get(LAYOUT_KEY).await?.is_some_and(|it| it == LAYOUT),
             "a newer server has laid it out; use that one"
@@ -103,7 +108,7 @@ impl Bucket {
             !bucket.create(LAYOUT_KEY, LAYOUT.into()).await?,
             "it overwrites an object that is only to be created if absent"
         );
-        Ok(bucket)
+        Ok((bucket, is_new))
     }
 
     /// Fails if the bucket cannot be read.

@@ -127,9 +127,18 @@ fn start(options: Options, games: &Games) -> Result<()> {
         .build()?;
     let outcome = runtime.block_on(async {
         let bucket = Bucket::open(&options.data, options.instance_role).await;
-        let bucket = bucket.with_context(|| format!("cannot keep data in {:?}", options.data))?;
+        let (bucket, is_new) =
+            bucket.with_context(|| format!("cannot keep data in {:?}", options.data))?;
         match &options.command {
-            Some(Command::Staff(command)) => staff::run(command, &bucket).await,
+            Some(Command::Staff(command)) => {
+                if is_new {
+                    eprintln!(
+                        "No server has used {:?} yet. Is that the right --data?",
+                        options.data
+                    );
+                }
+                staff::run(command, &bucket).await
+            }
             _ => serve(options, bucket, games).await,
         }
     });

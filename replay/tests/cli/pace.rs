@@ -100,7 +100,8 @@ fn a_tuning_that_the_bot_cannot_get_through_is_a_finding_and_one_that_is_wrong_i
 fn tuning_warns_of_what_is_allowed_but_unlikely_to_be_meant() {
     let shell = Shell::new();
     assert_eq!(shell.json("tuning")["warnings"], json!([]));
-    let text = "[ores]\nstone.curve = [[4, 0], [5, 9]]\niron.curve = [[4, 0], [5, 9]]\nbronze.curve = [[1, 0]]\nsilver.curve = [[3, 0], [4, 9]]\nruby.curve = [[69, 0], [70, 9]]\n\
+    let text = "[ores]\nstone.curve = [[4, 0], [5, 9]]\niron.curve = [[4, 0], [5, 9]]\n\
+                bronze.curve = [[1, 0]]\nsilver.curve = [[3, 0], [4, 9]]\nruby.curve = [[69, 0], [70, 9]]\n\
                 [hazards]\ngas = [[1, 0]]\nflood = [[1, 0]]\ndermin = [[31, 0], [32, 9]]";
     shell.write("odd.toml", text);
     let warnings = [

@@ -101,6 +101,23 @@ fn both_games_go_through_a_folder_and_keeping_both_is_a_finding() {
 }
 
 #[test]
+fn the_games_own_folder_within_a_remote_is_found_and_an_emptied_one_is_pointed_out() {
+    let shell = Shell::new();
+    shell.ok("bot --out a/mine --minutes 1");
+    shell.ok("sync a --remote nas/sunstone");
+    assert_eq!(
+        outcomes(&shell.lines("sync b --remote nas")),
+        ["b/mine created"]
+    );
+    std::fs::remove_dir_all(shell.path("nas")).unwrap();
+    let ran = shell.ok("sync a --remote nas/sunstone");
+    assert!(
+        ran.stdout.starts_with("pushed") && ran.stderr.contains("is not mounted"),
+        "{ran:?}"
+    );
+}
+
+#[test]
 fn a_second_device_joins_by_a_code_and_the_account_is_looked_after() {
     let shell = Shell::new();
     let server = Server::start(&shell);
@@ -176,6 +193,8 @@ fn a_mistake_is_named_and_changes_no_save() {
         ("sync b --remote a/mine/copies", "inside one"),
         ("sync a --remote odd.json", "cannot keep copies in"),
         ("sync a --remote http://127.0.0.1:9", "needs --credentials"),
+        ("sync a --remote localhost:7420", "looks like a server"),
+        ("sync a --remote saves.example.org", "looks like a server"),
         ("sync a --remote s3://saves", "through a server"),
         (
             "sync a --credentials odd.json",

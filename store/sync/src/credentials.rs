@@ -60,14 +60,22 @@ impl Credentials {
         credentials.account().map(|_| (credentials, linked.code))
     }
 
-    /// The same account, at another address.
+    /// The same account, at another port or path of its host. A slip in a name must not give the token away.
     #[doc(hidden)]
-    #[must_use]
-    pub fn at(self, url: &str) -> Self {
-        Self {
-            server: url.to_owned(),
+    pub fn at(self, url: &str) -> Result<Self> {
+        let (own, other) = (
+            Address::parse(&self.server, true)?,
+            Address::parse(url, self.allow_http)?,
+        );
+        anyhow::ensure!(
+            own.host == other.host || (own.is_loopback && other.is_loopback),
+            "these credentials are for {}; if the server has moved, change `server` in their file",
+            own.url
+        );
+        Ok(Self {
+            server: other.url,
             ..self
-        }
+        })
     }
 
     #[doc(hidden)]

@@ -6,7 +6,7 @@
 //! use sunstone_sync::{Plugin, Remote, Saves};
 //!
 //! let saves = Saves::new("saves").game(Plugin::<MyGame>::new());
-//! let remote = Remote::folder("/mnt/nas/my-game")?;
+//! let remote = Remote::new_folder("/mnt/nas/my-game", "saves")?;
 //! for save in saves.sync(&remote)?.saves {
 //!     println!("{:?}: {:?}", save.folder, save.outcome);
 //! }
@@ -47,5 +47,5 @@ pub use self::{
     local::{move_to_trash, seconds_now},
     remote::server::{Address, Server},
     remote::{Entry, Objects},
-    report::{Elsewhere, Status},
+    report::{Elsewhere, RemoteDamage, Status},
 };

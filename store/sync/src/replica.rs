@@ -96,6 +96,14 @@ impl<'a> Replica<'a> {
         self.flawed.get(name).is_some_and(|it| *it != Flaw::Absent)
     }
 
+    pub(crate) fn note_removed(&mut self, name: Name) {
+        self.flawed.insert(name, Flaw::Absent);
+    }
+
+    pub(crate) fn is_gone(&self, name: &Name) -> bool {
+        self.flawed.get(name) == Some(&Flaw::Absent)
+    }
+
     pub(crate) fn key(&self, name: Name) -> Key {
         Key {
             save: self.save,

@@ -90,6 +90,8 @@ pub struct Report {
     pub saves: Vec<Synced>,
     /// What the remote has only a part of, as when its files are still arriving. A later sync takes it.
     pub waiting: Vec<String>,
+    /// Whether the remote had none of what was sent to it before. It may be another disk in the place of the one that was meant.
+    pub was_emptied: bool,
     /// Why some saves could not be synced. The others were.
     pub failures: Vec<anyhow::Error>,
 }
@@ -119,3 +121,11 @@ pub struct Status {
     pub is_current: bool,
     pub elsewhere: Option<Elsewhere>,
 }
+
+/// Damage on the remote, which this device has not the means to mend.
+#[doc(hidden)]
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "the remote's copy of {0} cannot be taken: {1}. `sync --check`, or Sync and check now, mends that on a device that has the save"
+)]
+pub struct RemoteDamage(pub(crate) String, pub(crate) crate::replica::Gap);

@@ -132,6 +132,13 @@ impl Saves {
         status().unwrap_or_default()
     }
 
+    #[doc(hidden)]
+    pub fn are_branches(save: &Path, other: &Path) -> bool {
+        Identity::read(save)
+            .zip(Identity::read(other))
+            .is_some_and(|(a, b)| a.save == b.save)
+    }
+
     /// While this is held, sync changes no save. It is never held across a request.
     #[doc(hidden)]
     pub fn hold(&self) -> MutexGuard<'_, ()> {

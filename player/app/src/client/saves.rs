@@ -21,8 +21,14 @@ impl Client {
     pub fn begin(&mut self, play: OpenGame) {
         self.screens
             .retain(|(screen, _)| matches!(screen, Screen::Dialog(_)));
-        let library = self.library.clone();
-        std::thread::spawn(move || library.empty_old_trash());
+        let (library, slot) = (
+            self.library.clone(),
+            self.syncer.link().map(|_| play.slot.clone()),
+        );
+        std::thread::spawn(move || {
+            slot.iter().for_each(|it| library.note_played(it));
+            library.empty_old_trash();
+        });
         self.games_opened += 1;
         self.syncer.schedule.hurry();
         if let Some(mut earlier) = self.play.replace(play) {
@@ -68,19 +74,35 @@ impl Client {
                 .elsewhere
                 .filter(Elsewhere::was_playing_a_moment_ago))
         };
-        self.start_task(("Opening", &slot.name.clone(), Cancel::Forgets), work, move |client, rival| {
-            let (title, words) = match rival {
-                Some(rival) => ("It may be open elsewhere", format!("{} was playing this save a moment ago. Quit there first, so that its last moves come here.", rival.device_name)),
-                None if is_fetching && client.syncer.is_fetching() => ("Play is on its way here", "Sync is fetching what another device has played, which may be of this save.".to_owned()),
-                None => {
+        self.start_task(
+            ("Opening", &slot.name.clone(), Cancel::Forgets),
+            work,
+            move |client, rival| {
+                let (title, words) = if let Some(Elsewhere { device_name, .. }) = rival {
+                    let words = format!(
+                        "{device_name} was playing this save a moment ago. \
+                     Quit there first, so that its last moves come here."
+                    );
+                    ("It may be open elsewhere", words)
+                } else if is_fetching && client.syncer.is_fetching() {
+                    let words = "Sync is fetching play from another device.";
+                    ("Play is on its way here", words.to_owned())
+                } else {
                     client.open(slot, None);
                     return Ok(());
-                }
-            };
-            let words = format!("{words} If you play now there may be two games, and both are kept.");
-            client.ask(title, &words, [("Wait", Command::Close), ("Play anyway", Command::PlayAnyway(slot))]);
-            Ok(())
-        });
+                };
+                let words = format!("{words} Playing now may make two games. Both are kept.");
+                client.ask(
+                    title,
+                    &words,
+                    [
+                        ("Wait", Command::Close),
+                        ("Play anyway", Command::PlayAnyway(slot)),
+                    ],
+                );
+                Ok(())
+            },
+        );
     }
 
     /// `message` is the title and words of a dialog to show once it is open.

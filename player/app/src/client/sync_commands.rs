@@ -82,7 +82,8 @@ impl Client {
             }),
             SyncCommand::AskToUnlink(device) => {
                 let words = format!(
-                    "{} will no longer reach this account. The saves that it has stay on it. If someone else may know your recovery code, make a new one too.",
+                    "{} will no longer reach this account. The saves that it has stay on \
+                        it. If someone else may know your recovery code, make a new one too.",
                     device.name
                 );
                 self.ask(
@@ -148,7 +149,8 @@ impl Client {
             }
             SyncCommand::TurnOff => self.turn_off(),
             SyncCommand::AskToDeleteAccount => {
-                let words = "The server forgets every save and report of yours, and all your devices are unlinked. This cannot be undone. The saves on each machine stay.";
+                let words = "The server forgets every save and report of yours, and all your devices \
+                    are unlinked. This cannot be undone. The saves on each machine stay.";
                 self.ask(
                     "Delete the account?",
                     words,

@@ -18,7 +18,7 @@ const LAST_PUSH: Duration = Duration::from_secs(5);
 const BUSY_POLL: Duration = Duration::from_millis(50);
 
 impl Client {
-    /// What a pass would do now, and how far the game has got. There is none in the editor.
+    /// What a pass would do now, and how far the game has got. There is none in the editor, nor at a title that nobody is looking at.
     fn sync_work(&self) -> Option<(Work, Option<Position>)> {
         let Some(play) = &self.play else {
             let work = if self.syncer.wants_check {
@@ -26,7 +26,8 @@ impl Client {
             } else {
                 Work::Sync
             };
-            return self.editor.is_none().then_some((work, None));
+            let is_wanted = self.has_focus || self.syncer.has_work_in_hand();
+            return (is_wanted && self.editor.is_none()).then_some((work, None));
         };
         let saving = &play.state.saving;
         let position = Position {
@@ -110,18 +111,18 @@ impl Client {
                 "has played this save further"
             };
             let words = format!(
-                "{} {what}. If you play on here, there will be two games. Both are kept, and the title screen shows them.",
+                "{} {what}. The title screen fetches that. If you play on here, there will be two games, and both are kept.",
                 rival.device_name
             );
             self.ask(
                 "It has been played elsewhere",
                 &words,
                 [
-                    ("Play on", Command::Close),
                     (
                         "Title screen",
                         Command::Leave(super::screens::Exit::ToTitle),
                     ),
+                    ("Play on", Command::Close),
                 ],
             );
         }
@@ -198,19 +199,19 @@ impl Client {
         let (app, Some((other, parted))) = (self.app, news.parted) else {
             return;
         };
-        let place = news.elsewhere.map_or("Another machine".to_owned(), |it| {
-            format!("From {}", it.device_name)
-        });
-        let work = move || {
-            Apart::read(
-                app,
-                [
-                    (Slot::at(&other), "On this machine".to_owned()),
-                    (Slot::at(&news.folder), place),
-                ],
-                parted.tick,
+        let connection = self.syncer.connection.clone();
+        let game = move |folder: &std::path::Path| {
+            let from = connection
+                .as_ref()
+                .and_then(|it| it.status(folder).elsewhere);
+            (
+                Slot::at(folder),
+                from.map_or("On this machine".to_owned(), |it| {
+                    format!("From {}", it.device_name)
+                }),
             )
         };
+        let work = move || Apart::read(app, [game(&other), game(&news.folder)], parted.tick);
         self.start_task(
             ("Reading", "Two games were played apart…", Cancel::Forgets),
             work,
@@ -245,7 +246,8 @@ impl Client {
             );
         }
         if let Some(saves) = with(&[Outcome::Deleted]) {
-            self.tell("Deleted on another device", format!("Sync has moved {saves} to the trash here too. For {TRASH_DAYS} days, Saves can bring back what is there."));
+            self.tell("Deleted on another device", format!("Sync has moved {saves} to the trash here too. For {TRASH_DAYS} days, Saves can \
+                bring back what is there."));
         }
     }
 

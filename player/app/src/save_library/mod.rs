@@ -23,6 +23,7 @@ use crate::replace_file::replace_file;
 
 pub const LONGEST_NAME: usize = 40;
 const NAME_FILE: &str = "name.txt";
+const LAST_PLAYED_FILE: &str = "last-played.txt";
 pub const TRASH_DAYS: u64 = 30;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -146,7 +147,27 @@ impl SaveLibrary {
         let mut folders = locate::saves_within(&self.data.join("saves"), locate::LEVELS);
         folders.retain(|it| it.is_dir());
         folders.sort_by_cached_key(|it| std::cmp::Reverse(recency(it)));
+        // Of two branches of one save, the one that was last played here comes first, whichever sync has touched since.
+        let last = fs::read_to_string(self.data.join(LAST_PLAYED_FILE))
+            .map(|it| self.data.join(it))
+            .unwrap_or_default();
+        if let Some(index) = folders
+            .iter()
+            .position(|it| *it == last && Saves::are_branches(it, &folders[0]))
+        {
+            folders[..=index].rotate_right(1);
+        }
         folders.iter().map(|folder| Slot::at(folder)).collect()
+    }
+
+    /// It only orders the list, so a failure is passed over.
+    pub fn note_played(&self, slot: &Slot) {
+        if let Ok(within) = slot.folder.strip_prefix(&self.data) {
+            _ = replace_file(
+                &self.data.join(LAST_PLAYED_FILE),
+                within.display().to_string(),
+            );
+        }
     }
 
     pub fn has(&self, slot: &Slot) -> bool {

@@ -79,16 +79,24 @@ impl Link {
             chosen.display()
         );
         let mut names = fs::read_dir(&chosen).into_iter().flatten().flatten();
-        let is_shared = names.any(|it| !it.file_name().to_string_lossy().starts_with('.'));
-        let folder = match is_shared && Remote::folder(&chosen)?.objects().list(None)?.is_empty() {
-            true => chosen.join(name),
-            false => chosen,
+        let is_shared = names.any(|it| {
+            !it.file_name().to_string_lossy().starts_with('.') && it.file_name() != "saves"
+        });
+        let has_copies = || {
+            Remote::folder(&chosen)
+                .and_then(|it| it.objects().list(None))
+                .is_ok_and(|it| !it.is_empty())
+        };
+        let folder = match Remote::own_folder_within(&chosen, name) {
+            Some(own) => own,
+            None if is_shared && !has_copies() => chosen.join(name),
+            None => chosen,
         };
         ensure!(
             !folder.starts_with(std::path::absolute(data)?),
             "that is where the game keeps its own files; choose a folder on another disk"
         );
-        Remote::new_folder(&folder, &data.join("saves"))?;
+        Remote::new_folder(&folder, data.join("saves"))?;
         Self::forget(data)?;
         replace_file(&data.join(FOLDER_FILE), folder.display().to_string())?;
         Ok(Self::Folder(folder))

@@ -114,6 +114,8 @@ pub struct Syncer {
     pub is_code_noted: bool,
     /// Whether a pass has ended since the remote was chosen.
     pub has_run: bool,
+    /// What the remote has only a part of.
+    pub waiting: Option<String>,
     pub schedule: Schedule,
     pub wants_check: bool,
     job: Option<Job<Done>>,
@@ -129,6 +131,7 @@ impl Syncer {
             trouble: None,
             is_code_noted: true,
             has_run: false,
+            waiting: None,
             schedule: Schedule::default(),
             wants_check: false,
             job: None,
@@ -155,7 +158,13 @@ impl Syncer {
             })
         };
         self.connection = link.map(connect).transpose()?;
-        (self.trouble, self.has_run, self.schedule, self.job) = Default::default();
+        (
+            self.trouble,
+            self.waiting,
+            self.has_run,
+            self.schedule,
+            self.job,
+        ) = Default::default();
         self.is_code_noted = link::is_code_noted(&library.data);
         Ok(())
     }
@@ -213,6 +222,7 @@ impl Syncer {
             })
         })?;
         (self.job, self.has_run, self.has_unsent_changes) = (None, true, false);
+        self.waiting = done.report.waiting.first().cloned();
         let failures = &done.report.failures;
         let of_remote = failures
             .iter()

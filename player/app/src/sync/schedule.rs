@@ -8,7 +8,7 @@ use sunstone_engine::Tick;
 const PUSH_INTERVAL: Duration = Duration::from_secs(28);
 /// Progression is pushed at once, but no more often than this.
 const SHORTEST_INTERVAL: Duration = Duration::from_secs(3);
-const PULL_INTERVAL: Duration = Duration::from_secs(60);
+const PULL_INTERVAL: Duration = Duration::from_secs(20);
 const FIRST_RETRY: Duration = Duration::from_secs(4);
 const SLOWEST_RETRY: Duration = Duration::from_secs(120);
 
@@ -108,7 +108,7 @@ mod tests {
         schedule.begin(None, start);
         assert_eq!(
             [None, at(9, 0)].map(|it| wait(&schedule, it)),
-            [Some(60), Some(0)]
+            [Some(20), Some(0)]
         );
         schedule.begin(at(9, 5), start);
         // The third has progression that is not on the disk yet.

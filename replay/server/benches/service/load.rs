@@ -62,10 +62,12 @@ fn record(rig: &Rig) -> Result<Vec<Pushes>> {
             .trim(start)?
             .replay::<Mine>()?
             .save_as(&save)?;
-        fs::create_dir(&folder)?;
         play_and_push(
             &saves,
-            &Remote::new(Id(1), Recorder(Remote::folder(folder)?, Arc::clone(&sent))),
+            &Remote::new(
+                Id(1),
+                Recorder(Remote::new_folder(folder, &save)?, Arc::clone(&sent)),
+            ),
             &save,
             HOUR / 6,
         )?;

@@ -173,7 +173,10 @@ fn a_join_code_works_once_and_expires_and_a_recovery_code_works_until_it_is_repl
     assert_eq!(client(&first).account().unwrap().devices.len(), 4);
 
     let brief = Server::on(&server.data, "--join-code-seconds 1");
-    let code = client(&first.at(&brief.url)).new_join_code().unwrap().code;
+    let code = client(&first.at(&brief.url).unwrap())
+        .new_join_code()
+        .unwrap()
+        .code;
     std::thread::sleep(std::time::Duration::from_millis(1100));
     assert_eq!(refusal_of(join(&code)), "wrong_code");
 }
@@ -335,7 +338,10 @@ fn a_full_account_is_told_so_and_can_still_pull_and_delete() {
         .sync(&remote)
         .unwrap();
     assert_eq!(
-        (report.saves.len(), report.failures[0].to_string()),
+        (
+            report.saves.len(),
+            report.failures[0].root_cause().to_string()
+        ),
         (
             0,
             "the server refused: this account's 1 MB are used up".to_owned()
@@ -451,6 +457,15 @@ fn plain_http_goes_only_to_loopback_and_credentials_are_the_users_alone() {
     let ((credentials, _), path) = (
         server.new_account(),
         folder.path().join("new/credentials.json"),
+    );
+    assert!(
+        credentials
+            .clone()
+            .at("https://saves.example.org")
+            .err()
+            .unwrap()
+            .to_string()
+            .contains("these credentials are for")
     );
     credentials.write(&path).unwrap();
     #[cfg(unix)]

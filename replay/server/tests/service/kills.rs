@@ -50,7 +50,8 @@ fn nothing_that_was_acknowledged_is_lost() {
     let mut servers = [(); 2].map(|()| Server::on(&data, ""));
     let ((credentials, _), device, witness) =
         (servers[0].new_account(), Device::new(), Device::new());
-    let remote_at = |server: &Server| Remote::server(&credentials.clone().at(&server.url)).unwrap();
+    let remote_at =
+        |server: &Server| Remote::server(&credentials.clone().at(&server.url).unwrap()).unwrap();
     let (mut session, path) = (device.open("home"), device.path("home"));
     let (mut written, mut acknowledged, mut cut_off, mut rounds, mut bucket_kills) =
         (0, 0, 0, 0, 0);
@@ -117,7 +118,7 @@ fn nothing_that_was_acknowledged_is_lost() {
         (written, 1)
     );
     assert!(
-        verdicts(&credentials.at(&servers[0].url))
+        verdicts(&credentials.at(&servers[0].url).unwrap())
             .iter()
             .all(|it| it.verdict == Finding::Verified)
     );

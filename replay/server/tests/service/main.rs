@@ -7,6 +7,7 @@ mod kills;
 mod network;
 mod operating;
 mod requests;
+mod rig;
 mod servers;
 mod simulation;
 mod suite;

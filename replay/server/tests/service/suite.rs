@@ -2,121 +2,18 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
 
-use anyhow::Result;
 use sunstone_engine::Tick;
 use sunstone_store::{Archive, Inspection};
 use sunstone_sync::Outcome::*;
-use sunstone_sync::id::Id;
-use sunstone_sync::keys::{Key, Name};
-use sunstone_sync::{Entry, Objects, Remote};
+use sunstone_sync::Remote;
+use sunstone_sync::keys::Name;
 use tempfile::TempDir;
 
 use crate::device::{Device, LARGE, copy_folder, files_within, write_page};
 use crate::diary::Diary;
-use crate::servers::{Data, Minio, Server};
-
-/// Counts the requests to a remote, and the bytes that are put.
-struct Counted(Remote, Arc<[AtomicUsize; 2]>);
-
-impl Counted {
-    fn count(&self, bytes: usize) -> &dyn Objects {
-        self.1[0].fetch_add(1, Relaxed);
-        self.1[1].fetch_add(bytes, Relaxed);
-        self.0.objects()
-    }
-}
-
-impl Objects for Counted {
-    fn list(&self, save: Option<Id>) -> Result<Vec<Entry>> {
-        self.count(0).list(save)
-    }
-
-    fn get(&self, key: &Key) -> Result<Option<Vec<u8>>> {
-        self.count(0).get(key)
-    }
-
-    fn put(&self, key: &Key, bytes: &[u8]) -> Result<()> {
-        self.count(bytes.len()).put(key, bytes)
-    }
-
-    fn remove(&self, keys: &[Key]) -> Result<()> {
-        // A removal can come late, so one of something that is not there could take what is sent next.
-        assert!(
-            keys.iter()
-                .all(|it| self.0.objects().get(it).unwrap().is_some())
-        );
-        self.count(0).remove(keys)
-    }
-}
-
-struct Rig {
-    remote: Remote,
-    counts: Arc<[AtomicUsize; 2]>,
-    /// Where its objects are files, if they are.
-    files: Option<PathBuf>,
-    a: Device,
-    b: Device,
-}
-
-impl Rig {
-    fn new(remote: Remote, files: Option<PathBuf>) -> Self {
-        let counts = Arc::default();
-        Self {
-            remote: Remote::new(Id(1), Counted(remote, Arc::clone(&counts))),
-            counts,
-            files,
-            a: Device::new(),
-            b: Device::new(),
-        }
-    }
-
-    fn on(server: &Server) -> Self {
-        let files = matches!(server.data, Data::Folder(_)).then(|| server.folder().to_owned());
-        Self::new(server.new_remote().1, files)
-    }
-
-    /// The requests and the bytes since this was last asked.
-    fn traffic(&self) -> [usize; 2] {
-        [0, 1].map(|it| self.counts[it].swap(0, Relaxed))
-    }
-
-    /// Both devices have the save "home", of two segments and a bit.
-    fn shared(&self) -> (&Device, &Device, &Remote) {
-        assert_eq!(
-            self.a.play("home", &[LARGE; 9]).sync(&self.remote),
-            [Pushed]
-        );
-        assert_eq!(self.b.sync(&self.remote), [Created]);
-        (&self.a, &self.b, &self.remote)
-    }
-
-    fn keys(&self) -> Vec<Key> {
-        self.remote
-            .objects()
-            .list(None)
-            .unwrap()
-            .iter()
-            .map(|it| it.key)
-            .collect()
-    }
-
-    /// The pages of each save that a new device gets.
-    fn restored(&self) -> Vec<Vec<u64>> {
-        let device = Device::new();
-        device.sync(&self.remote);
-        let mut all: Vec<_> = device
-            .folders()
-            .iter()
-            .map(|it| crate::device::pages(it))
-            .collect();
-        all.sort();
-        all
-    }
-}
+use crate::rig::Rig;
+use crate::servers::{Minio, Server};
 
 fn assert_sound(save: &Path) {
     assert_eq!(
@@ -206,6 +103,19 @@ fn two_games_played_apart_are_both_kept_once_and_one_can_be_deleted(rig: &Rig) {
         (vec![Pushed, UpToDate], vec![UpToDate, FastForwarded])
     );
     assert_eq!(rig.restored(), [a.pages("home"), b.pages("home")]);
+    // Play on one branch is nothing to a game that is open on the other.
+    a.play("home", &[9]).sync(remote);
+    let open = b.open("home");
+    assert!(
+        b.saves
+            .push(remote, &b.path("home"))
+            .unwrap()
+            .saves
+            .iter()
+            .all(|it| !it.is_behind)
+    );
+    open.close().unwrap();
+    [b, a].iter().for_each(|it| _ = it.sync(remote));
     b.delete("home");
     assert_eq!(
         (b.sync(remote), a.sync(remote)),
@@ -426,6 +336,7 @@ fn what_has_half_arrived_is_taken_as_far_as_it_is_whole_and_the_rest_later(rig: 
         ),
         (0, 1, 10)
     );
+    assert!(report.waiting[0].contains("\"home\""));
     late.iter()
         .zip(&bytes)
         .for_each(|(key, bytes)| remote.objects().put(key, bytes).unwrap());
@@ -505,7 +416,7 @@ macro_rules! suite {
             $(#[test]
             fn $case() {
                 let folder = TempDir::new().unwrap();
-                super::$case(&Rig::new(Remote::folder(&folder).unwrap(), Some(folder.path().to_owned())));
+                super::$case(&Rig::new(Remote::new_folder(&folder, "saves").unwrap(), Some(folder.path().to_owned())));
             })*
         }
 

@@ -47,7 +47,8 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
         Some(code) => {
             result["code"] = json!(code);
             format!(
-                "Made an account. Its recovery code is\n\n    {code}\n\nKeep that away from this disk. It is shown only now, and nothing else gets a lost account back."
+                "Made an account. Its recovery code is\n\n    {code}\n\nKeep that away from \
+                    this disk. It is shown only now, and nothing else gets a lost account back."
             )
         }
         None => "This device has joined the account.".to_owned(),

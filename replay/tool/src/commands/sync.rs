@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 use sunstone_store::is_save_folder;
-use sunstone_sync::{Credentials, Outcome, Remote, Saves, Synced, move_to_trash};
+use sunstone_sync::{Credentials, Outcome, Remote, RemoteDamage, Saves, Synced, move_to_trash};
 
 use crate::games;
 use crate::output::{self, Output, Verdict};
@@ -47,7 +47,7 @@ fn remote(args: &Args) -> Result<Remote> {
     let folder = match (&args.credentials, &args.remote) {
         (Some(file), None) => return Remote::server(&Credentials::read(file)?),
         (Some(file), Some(url)) if !Path::new(url).is_dir() => {
-            return Remote::server(&Credentials::read(file)?.at(&url.to_string_lossy()));
+            return Remote::server(&Credentials::read(file)?.at(&url.to_string_lossy())?);
         }
         (None, Some(folder)) if url.is_none() => Path::new(folder),
         (None, _) if url.is_some_and(|it| it.starts_with("s3:")) => {
@@ -56,7 +56,23 @@ fn remote(args: &Args) -> Result<Remote> {
         (None, _) => bail!("a server needs --credentials FILE, which `link` writes"),
         (Some(_), _) => bail!("--credentials is for a server, and the remote is a folder"),
     };
-    Remote::new_folder(folder, &args.saves)
+    ensure!(
+        !looks_like_a_server(folder),
+        "{folder:?} looks like a server, which needs --credentials FILE; for a folder of that \
+        name, put ./ before it"
+    );
+    let own = Remote::own_folder_within(folder, games::program().name.trim_end_matches("-replay"));
+    Remote::new_folder(own.as_deref().unwrap_or(folder), &args.saves)
+}
+
+fn looks_like_a_server(folder: &Path) -> bool {
+    let name = folder.to_string_lossy();
+    let has_port = name
+        .rsplit_once(':')
+        .is_some_and(|it| it.1.parse::<u16>().is_ok());
+    let has_domain = name.matches('.').count() > 1
+        || [".com", ".org", ".net"].iter().any(|it| name.ends_with(it));
+    !name.contains(['/', '\\']) && !folder.exists() && (has_port || has_domain)
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
@@ -92,10 +108,19 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
         out.narrate("There are no saves, here or on the remote.")?;
     }
     out.flush()?;
+    if report.was_emptied {
+        output::note(
+            "the remote had none of what was sent to it before; if its disk is not mounted, these copies are not where you think",
+        );
+    }
     report.waiting.iter().for_each(output::note);
     let failures = report.failures.iter().map(|error| {
         output::note(format_args!("{error:#}"));
-        Verdict::of(error)
+        if error.is::<RemoteDamage>() {
+            Verdict::Finding
+        } else {
+            Verdict::of(error)
+        }
     });
     let has_finding = report
         .saves
@@ -138,6 +163,10 @@ fn describe(save: &Synced) -> String {
         "{outcome:<15}{:?}: {} records through {}",
         save.folder, save.end.records, save.through
     );
+    if save.folder.file_name().is_some_and(|it| *it != *save.name) {
+        words += &format!(", called {:?}", save.name);
+    }
+    words += &format!(" ({})", save.id);
     if let Some((other, at)) = &save.parted {
         words += &format!(
             "\n{:15}It was played apart from {other:?} after {} (tick {}). Both stay.",

@@ -41,6 +41,7 @@ impl SaveSync<'_> {
             .flat_map(|it| self.replica.chain(it).into_iter().rev());
         tips.filter(|it| it.device == device && !needed.contains(it))
             .map(Name::Tip)
+            .filter(|it| !self.replica.is_gone(it))
             .collect()
     }
 }

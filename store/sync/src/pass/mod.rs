@@ -83,6 +83,9 @@ pub fn run(saves: &Saves, remote: &Remote, scope: Scope<'_>) -> Result<Report> {
     for entry in pass.remote.list(only)? {
         listing.entry(entry.key.save).or_default().push(entry);
     }
+    let mut copies = records.values().flat_map(|it| it.copies.values());
+    report.was_emptied =
+        only.is_none() && listing.is_empty() && copies.any(|it| it.cover.is_some());
     let known = folders
         .live
         .keys()
@@ -104,8 +107,10 @@ pub fn run(saves: &Saves, remote: &Remote, scope: Scope<'_>) -> Result<Report> {
         match outcome {
             Ok(unneeded) => garbage.extend(unneeded),
             Err(error) => {
-                let is_about_all =
-                    error.is::<RemoteError>() && !RemoteError::is(&error, "storage_full");
+                let is_about_all = error.is::<RemoteError>()
+                    && !["storage_full", "forbidden"]
+                        .iter()
+                        .any(|it| RemoteError::is(&error, it));
                 report.failures.push(error);
                 if is_about_all {
                     return Ok(report);

@@ -17,7 +17,7 @@ use crate::push::{Details, Flaw, Header, SaveName, shared_details};
 use crate::record::{Copy, Cover};
 use crate::replica::{Fetched, Gap};
 use crate::report::Elsewhere;
-use crate::{Outcome, RemoteError};
+use crate::{Outcome, RemoteDamage, RemoteError};
 
 /// A tip, with all that is known of it before its steps are fetched.
 struct Offer {
@@ -52,22 +52,32 @@ impl SaveSync<'_> {
             .filter_map(|it| Some(it.copy.tip?.mark.records))
             .max();
         for (head, gap) in gaps {
-            let words = format!(
-                "the remote has a save of {} records that cannot be taken yet: {gap}",
-                head.records
-            );
+            let details = self
+                .replica
+                .root(&head)?
+                .ok()
+                .and_then(|it| it.header.details);
+            let name = details.map_or(format!("the save {}", self.replica.save), |it| {
+                format!("{:?}", called(&it))
+            });
+            let words = format!("not all of {name} can be taken from the remote yet: {gap}");
             match gap.flaw {
                 Flaw::TooNew => self.report.failures.push(anyhow::anyhow!(words)),
                 Flaw::Damaged(_) if furthest < Some(head.records) => {
-                    let problem =
-                        format!("{gap}. A device that has the save mends that when it syncs");
-                    self.report.failures.push(
-                        anyhow::Error::new(Error::Damaged { record: 0, problem })
-                            .context("on the remote"),
-                    );
+                    self.report.failures.push(RemoteDamage(name, gap).into())
                 }
                 _ => self.report.waiting.push(words),
             }
+        }
+        if self.members.is_empty()
+            && !self.entries.is_empty()
+            && self.replica.heads().is_empty()
+            && self.replica.markers().is_empty()
+        {
+            self.report.waiting.push(format!(
+                "the remote has segments of the save {}, but no tip of it has arrived",
+                self.replica.save
+            ));
         }
         Ok(())
     }
@@ -115,10 +125,9 @@ impl SaveSync<'_> {
                 self.record.deleted.insert(name.id);
                 return Ok(Ok(()));
             }
-            match self
-                .fetch(&offer)
-                .with_context(|| format!("cannot take {:?} from the remote", offer.called()))?
-            {
+            match self.fetch(&offer).with_context(|| {
+                format!("cannot take {:?} from the remote", called(&offer.details))
+            })? {
                 Ok(index) => holders.extend(index),
                 Err(gap) => return Ok(Err(gap)),
             }
@@ -140,7 +149,13 @@ impl SaveSync<'_> {
         }
         let is_open = |it: &Member| it.log_if_read().is_some_and(|it| it.is_in_use);
         if !self.pass.pulls() || continued.is_some_and(|it| is_open(&self.members[it])) {
-            for member in self.members.iter_mut().filter(|it| is_open(it)) {
+            // Play that continues another branch is nothing to the open one.
+            let concerned = self
+                .members
+                .iter_mut()
+                .enumerate()
+                .filter(|it| continued.is_none_or(|index| index == it.0));
+            for member in concerned.map(|it| it.1).filter(|it| is_open(it)) {
                 (member.is_behind, member.copy.elsewhere) = (true, Some(offer.elsewhere()));
             }
             return Ok(Ok(None));
@@ -331,20 +346,20 @@ impl SaveSync<'_> {
     }
 }
 
+fn called(details: &Details) -> String {
+    local::tidy(if details.name.text.is_empty() {
+        &details.folder
+    } else {
+        &details.name.text
+    })
+}
+
 impl Offer {
     fn name(&self) -> SaveName {
         SaveName {
             text: local::tidy(&self.details.name.text),
             ..self.details.name
         }
-    }
-
-    fn called(&self) -> String {
-        local::tidy(if self.details.name.text.is_empty() {
-            &self.details.folder
-        } else {
-            &self.details.name.text
-        })
     }
 
     fn elsewhere(&self) -> Elsewhere {

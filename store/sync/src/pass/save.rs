@@ -139,7 +139,20 @@ impl<'a> SaveSync<'a> {
             self.obey_markers()?;
             self.check_covers()?;
         }
-        let replaced = self.send()?;
+        let replaced = self.send().with_context(|| {
+            let unsent = self
+                .members
+                .iter()
+                .filter(|it| it.outcome.is_none())
+                .chain(&self.members);
+            format!(
+                "{:?} was not sent",
+                unsent
+                    .map(|it| it.folder.clone())
+                    .next()
+                    .unwrap_or_default()
+            )
+        })?;
         let mut garbage = self.covered_tips(&replaced);
         if self.pass.pulls() {
             garbage.extend(self.purge(folders));

@@ -232,26 +232,35 @@ impl SaveSync<'_> {
         Ok(())
     }
 
+    /// The new tip may have the name of a damaged one, and would then not replace it.
+    fn remove_damaged_tips(&mut self, index: usize) -> Result<()> {
+        let own = self.members[index]
+            .copy
+            .cover
+            .iter()
+            .filter(|it| it.name.device == self.pass.device);
+        let chain = own
+            .flat_map(|it| self.replica.chain(&it.name))
+            .map(Name::Tip);
+        let damaged: Vec<_> = chain
+            .filter(|it| self.replica.is_in_the_way(it))
+            .map(|it| self.replica.key(it))
+            .collect();
+        if !damaged.is_empty() {
+            self.pass.remote.remove(&damaged)?;
+        }
+        damaged
+            .iter()
+            .for_each(|it| self.replica.note_removed(it.name));
+        Ok(())
+    }
+
     fn send_next_tip(&mut self, index: usize, is_cover_whole: bool) -> Result<()> {
+        self.remove_damaged_tips(index)?;
         let member = &self.members[index];
         let (mut copy, Some(log)) = (member.copy.clone(), member.log_if_read()) else {
             return Ok(());
         };
-        if let Some(broken) = copy
-            .cover
-            .as_ref()
-            .filter(|it| it.name.device == self.pass.device)
-        {
-            // The new tip may have the name of a damaged one, and would then not replace it.
-            let chain = self.replica.chain(&broken.name).into_iter().map(Name::Tip);
-            let damaged: Vec<_> = chain
-                .filter(|it| self.replica.is_in_the_way(it))
-                .map(|it| self.replica.key(it))
-                .collect();
-            if !damaged.is_empty() {
-                self.pass.remote.remove(&damaged)?;
-            }
-        }
         let parent = copy
             .cover
             .clone()

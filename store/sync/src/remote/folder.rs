@@ -29,13 +29,26 @@ fn names(folder: &Path) -> io::Result<Vec<String>> {
 
 impl Folder {
     fn attempt<T>(&self, work: impl FnOnce() -> io::Result<T>) -> Result<T> {
-        let outcome = match self.0.is_dir() {
+        let outcome = match self.0.join("saves").is_dir() {
             true => work(),
-            false => Err(io::Error::other("it is not there; is its disk connected?")),
+            false => Err(io::Error::other(
+                "it is not there or has been emptied, as when its disk is not connected",
+            )),
         };
-        Ok(outcome.map_err(|error| {
-            RemoteError::Unreachable(format!("the folder {:?} cannot be used: {error}", self.0))
-        })?)
+        outcome.map_err(|error| {
+            let message = format!("the folder {:?} cannot be used: {error}", self.0);
+            let code = match error.kind() {
+                ErrorKind::StorageFull | ErrorKind::QuotaExceeded => "storage_full",
+                ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => "forbidden",
+                _ => return RemoteError::Unreachable(message).into(),
+            };
+            RemoteError::Refused {
+                code: code.to_owned(),
+                message,
+                retry_after: None,
+            }
+            .into()
+        })
     }
 
     fn path(&self, key: &Key) -> PathBuf {
@@ -88,6 +101,7 @@ impl Objects for Folder {
         self.attempt(
             || match transfer::write_file(&self.path(key), bytes, false) {
                 Err(Error::AlreadyExists(_)) => Ok(()),
+                Err(Error::Io { cause, .. }) => Err(cause),
                 other => other.map_err(io::Error::other),
             },
         )

@@ -47,13 +47,13 @@ pub enum RemoteError {
     /// It could not be reached, or it failed. The text says how.
     #[error("{0}")]
     Unreachable(String),
-    /// The server refused.
-    #[error("the server refused: {message}")]
+    /// The server refused, or the folder is full or read-only.
+    #[error("{message}")]
     #[non_exhaustive]
     Refused {
-        /// The server's name for the refusal, such as `storage_full`.
+        /// A name for the refusal, such as `storage_full`.
         code: String,
-        /// What it said.
+        /// What to tell the player.
         message: String,
         /// How long it asked to be left alone.
         retry_after: Option<Duration>,
@@ -76,7 +76,7 @@ pub struct Remote {
 }
 
 impl Remote {
-    /// A folder, which must exist: one that does not may be a disk that is not mounted.
+    /// A folder that [`new_folder`](Self::new_folder) has set up. If it is absent or empty, its disk is taken to be unmounted.
     ///
     /// # Errors
     /// If the current folder is needed, and cannot be found.
@@ -88,9 +88,12 @@ impl Remote {
         ))
     }
 
-    /// Makes the folder if it is absent. It must lie apart from the saves.
-    #[doc(hidden)]
-    pub fn new_folder(path: &Path, saves: &Path) -> Result<Self> {
+    /// Sets up a folder, unless it is one already.
+    ///
+    /// # Errors
+    /// If it cannot be made, or is where the `saves` themselves are.
+    pub fn new_folder(path: impl AsRef<Path>, saves: impl AsRef<Path>) -> Result<Self> {
+        let (path, saves) = (path.as_ref(), saves.as_ref());
         // The part of a path that does not exist yet has no links to follow.
         let real = |path: &Path| {
             let path = std::path::absolute(path)?;
@@ -109,10 +112,19 @@ impl Remote {
                 !remote.ancestors().any(sunstone_store::is_save_folder),
                 "it is a save, or inside one"
             );
-            Ok(std::fs::create_dir_all(path)?)
+            Ok(std::fs::create_dir_all(path.join("saves"))?)
         };
         make().with_context(|| format!("cannot keep copies in {path:?}"))?;
         Self::folder(path)
+    }
+
+    /// A game keeps its copies in a folder of its own name, if the one that was chosen has other things in it. Returns that, if it is there.
+    #[doc(hidden)]
+    pub fn own_folder_within(chosen: &Path, game: &str) -> Option<std::path::PathBuf> {
+        Some(chosen.join(game)).filter(|own| {
+            Self::folder(own).is_ok_and(|it| it.objects.list(None).is_ok())
+                && !own.join("saves/.sync").exists()
+        })
     }
 
     /// An account on a Sunstone server.

@@ -27,13 +27,14 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(3600);
 #[derive(Clone)]
 pub struct Address {
     pub url: String,
+    pub host: String,
     pub is_loopback: bool,
 }
 
 impl Address {
     /// Without a scheme it is https, or on loopback http.
     pub fn parse(text: &str, allows_http: bool) -> Result<Self> {
-        let text = text.trim().trim_end_matches('/');
+        let text = text.trim().trim_end_matches('/').trim_end_matches("/v1");
         let (scheme, rest) = text
             .split_once("://")
             .map_or((None, text), |it| (Some(it.0.to_lowercase()), it.1));
@@ -59,6 +60,7 @@ impl Address {
             ),
             "http" | "https" => Ok(Self {
                 url: format!("{scheme}://{rest}"),
+                host: host.to_lowercase(),
                 is_loopback,
             }),
             _ => bail!(invalid()),
@@ -123,6 +125,14 @@ impl Server {
     }
 
     fn unreachable(&self, cause: impl std::fmt::Display) -> RemoteError {
+        let cause = cause.to_string();
+        let cause = match cause.trim_start_matches("io: ") {
+            raw if raw.contains("certificate") => {
+                format!("its certificate is not to be trusted ({raw})")
+            }
+            raw if raw.contains("corrupt message") => "it does not speak https".to_owned(),
+            raw => raw.to_owned(),
+        };
         RemoteError::Unreachable(format!("{} cannot be reached: {cause}", self.address.url))
     }
 
@@ -164,7 +174,10 @@ impl Server {
             .and_then(|it| it.to_str().ok()?.parse().ok());
         Err(RemoteError::Refused {
             code: error,
-            message: message.chars().take(300).collect(),
+            message: "the server refused: "
+                .chars()
+                .chain(message.chars().take(300))
+                .collect(),
             retry_after: seconds.map(|it| Duration::from_secs(it).min(LONGEST_PAUSE)),
         })
     }

@@ -23,6 +23,8 @@ pub struct Card {
     pub when: String,
     /// Whether it is safe elsewhere, if sync is on.
     pub safety: Option<(String, Colour)>,
+    /// The other device that its last play came from.
+    pub from: Option<String>,
 }
 
 impl Card {
@@ -32,6 +34,7 @@ impl Card {
         let state = game.plugin.replay(&log)?.state_at(log.through())?;
         let summary = open_game::summary(game, &*state);
         let [place, progress] = summary.card.unwrap_or([summary.place, summary.progress]);
+        let status = connection.map(|it| it.status(folder));
         Ok(Self {
             picture: thumbnail(game, Subject::State(&*state, log.through()))?,
             place,
@@ -44,7 +47,8 @@ impl Card {
                     .saved_at
                     .map_or("not yet played here".to_owned(), ago),
             },
-            safety: connection.map(|it| safety(&it.status(folder))),
+            safety: status.as_ref().map(safety),
+            from: status.and_then(|it| Some(it.elsewhere?.device_name)),
         })
     }
 

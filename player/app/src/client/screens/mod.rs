@@ -252,7 +252,14 @@ impl Screen {
             Self::Settings(options) => options.run(app, settings, problems, ui),
             Self::Dialog(dialog) => dialog.run(ui),
             Self::Editor => None,
-            Self::Pause => pause::run(play?, ui),
+            Self::Pause => {
+                let chosen = pause::run(play?, ui);
+                syncer
+                    .trouble
+                    .iter()
+                    .for_each(|_| sync::draw_warning(syncer, ui.canvas));
+                chosen
+            }
             Self::Frozen => {
                 let wakes =
                     |it: &Gesture| matches!(it, Gesture::Back | Gesture::Accept | Gesture::Click);

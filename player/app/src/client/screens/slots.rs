@@ -74,18 +74,23 @@ impl Slots {
         }
     }
 
-    /// Returns what sets a row apart: that it is not imported, or its folder if another save has the same name.
+    /// Returns what sets a row apart: that it is not imported, or if another save has the same name, its device or its folder.
     fn aside(&self, index: usize) -> (String, Colour) {
         let slot = &self.slots[index];
         let namesakes = self.slots[..self.first_stray]
             .iter()
             .filter(|it| it.name == slot.name);
+        let from = self
+            .cards
+            .get(index)
+            .and_then(|it| it.as_ref().ok()?.from.as_deref());
         match namesakes.count() {
             _ if matches!(self.cards.get(index), Some(Err(_))) && index >= self.first_stray => {
                 (String::new(), Colour::MUTED)
             }
             _ if index >= self.first_stray => ("Choose to import".to_owned(), Colour::AMBER),
             1 => (String::new(), Colour::MUTED),
+            _ if from.is_some() => (format!("From {}", from.unwrap_or_default()), Colour::MUTED),
             _ => (
                 format!(
                     "Folder {}",
@@ -144,7 +149,7 @@ impl Slots {
             ui.canvas.text_centred(
                 x,
                 y,
-                "Start a new game, or drop a .sunlog file on this window.",
+                "Start a new game, drop a .sunlog file here, or restore under Settings, Sync.",
                 Font::Body,
                 Colour::MUTED,
             );

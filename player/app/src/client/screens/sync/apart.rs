@@ -31,7 +31,8 @@ impl Apart {
     pub fn run(&self, ui: &mut Ui<'_>) -> Option<Command> {
         let room = ui.board(Rect::centred(420, 246), "Two games, and both are kept");
         let words = format!(
-            "\"{}\" was played on two machines while they were apart. The games are the same up to {}. Play either: the other stays in your saves.",
+            "\"{}\" was played on two machines while they were apart. The games are the \
+                same up to {}. Play either: the other stays in your saves.",
             Font::Body.fit(&self.games[0].0.name, 150),
             self.parted
         );
@@ -41,7 +42,7 @@ impl Apart {
         for (((slot, card, place), label), column) in self
             .games
             .iter()
-            .zip(["Play this machine's", "Play the other"])
+            .zip(["Play this one", "Play the other"])
             .zip(0..)
         {
             let area = Rect::new(

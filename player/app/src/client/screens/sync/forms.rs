@@ -21,7 +21,8 @@ pub fn folder(path: &mut TextField, ui: &mut Ui<'_>) -> Option<Command> {
         Rect::new(room.x, room.y + 14, room.width, 19),
         0,
     );
-    let words = "Your saves are copied there, and any that it has come here. Whoever can read the folder can watch your games, and see this machine's name.";
+    let words = "Your saves are copied there, and any that it has come here. Whoever can read the \
+        folder can watch your games, and see this machine's name.";
     ui.canvas
         .paragraph(room.x, room.y + 39, room.width, words, Colour::MUTED);
     match ui.buttons(
@@ -130,7 +131,9 @@ impl RecoveryCode {
 
     pub fn run(&mut self, ui: &mut Ui<'_>) -> Option<Command> {
         let room = ui.board(Rect::centred(360, 230), "Your recovery code");
-        let words = "If this disk dies, only this code gets your saves back. Write it down with the server's address, away from this machine. It is shown only now, and whoever has it has your account.";
+        let words = "If this disk dies, only this code gets your saves back. Write it down with the \
+            server's address, away from this machine. It is shown only now, and whoever has it \
+            has your account.";
         ui.canvas
             .paragraph(room.x, room.y, room.width, words, Colour::CREAM);
         draw_code(

@@ -12,6 +12,11 @@ use crate::controls::Action;
 use crate::sync::{Link, Syncer};
 use crate::ui::Ui;
 
+const WHY_SYNC: &str = "Keep a copy of every save somewhere else. Then you can play on from any \
+    of your machines, and a dead disk costs half a minute.\n\
+    A folder can be on a second disk or a NAS, or be one that Dropbox or Syncthing carries. \
+    Nothing leaves this machine until you choose.";
+
 /// What a screen asks of sync.
 #[derive(Clone)]
 pub enum SyncCommand {
@@ -52,9 +57,15 @@ pub fn headline(syncer: &Syncer) -> (&'static str, Colour) {
         (_, Some(_)) => ("Sync has a problem", Colour::AMBER),
         _ if syncer.is_fetching() => ("Fetching play from another device…", Colour::CREAM),
         _ if !syncer.has_run => ("Syncing…", Colour::CREAM),
+        _ if syncer.waiting.is_some() => ("A save has not all arrived", Colour::AMBER),
         _ if !syncer.is_code_noted => ("You have no recovery code yet", Colour::AMBER),
         _ => ("✓ Your saves are safe elsewhere", Colour::GREEN),
     }
+}
+
+pub fn draw_warning(syncer: &Syncer, canvas: &mut Canvas) {
+    let (words, colour) = headline(syncer);
+    canvas.text_outlined(5, Canvas::HEIGHT - 14, words, Font::Body, colour);
 }
 
 pub fn draw_headline(syncer: &Syncer, canvas: &mut Canvas) {
@@ -78,17 +89,17 @@ pub fn draw_headline(syncer: &Syncer, canvas: &mut Canvas) {
     );
 }
 
-pub fn run(syncer: &Syncer, ui: &mut Ui<'_>) -> Option<Command> {
+/// Returns what the screen says when all is well, and its rows of buttons.
+fn contents(syncer: &Syncer) -> (String, Vec<Vec<(&'static str, SyncCommand)>>) {
     use SyncCommand::*;
-    let (about, rows): (String, Vec<Vec<(&str, SyncCommand)>>) = match syncer.link() {
+    match syncer.link() {
         None => (
-            "Keep a copy of every save somewhere else. Then you can play on from any of your machines, and a dead disk costs half a minute.\n\
-             A folder can be on a second disk or a NAS, or be one that Dropbox or Syncthing carries. Nothing leaves this machine until you choose."
-                .to_owned(),
+            WHY_SYNC.to_owned(),
             vec![vec![("Use a folder", ShowFolderForm)], vec![("New account on a server", ShowServerForm { is_joining: false }), ("Join or restore with a code", ShowServerForm { is_joining: true })]],
         ),
         Some(Link::Folder(_)) => (
-            "Choose the same folder on your other machines. Play is copied every half minute, and fetched at the title screen.".to_owned(),
+            "Choose the same folder on your other machines. Play is copied every half \
+             minute, and fetched at the title screen.".to_owned(),
             vec![vec![("Sync and check now", CheckNow)], vec![("Turn sync off", AskToTurnOff)]],
         ),
         Some(Link::Server(_)) if syncer.trouble.as_ref().is_some_and(|it| it.is_unlinked) => (
@@ -107,13 +118,19 @@ pub fn run(syncer: &Syncer, ui: &mut Ui<'_>) -> Option<Command> {
                 vec![("Unlink this device", AskToTurnOff), ("Delete the account", AskToDeleteAccount)],
             ],
         ),
-    };
-    let (about, ink) = syncer
+    }
+}
+
+pub fn run(syncer: &Syncer, ui: &mut Ui<'_>) -> Option<Command> {
+    let (about, rows) = contents(syncer);
+    let cause = syncer
         .trouble
         .as_ref()
-        .map_or((about, Colour::CREAM), |it| {
-            (format!("The cause: {}.", it.words), Colour::AMBER)
-        });
+        .map(|it| &it.words)
+        .or(syncer.waiting.as_ref());
+    let (about, ink) = cause.map_or((about, Colour::CREAM), |it| {
+        (format!("The cause: {it}."), Colour::AMBER)
+    });
     let mut lines = Font::Body.wrap(&about, 336);
     lines.truncate(7);
     // It keeps its size when a short trouble comes or goes, so that no button moves under the pointer.
