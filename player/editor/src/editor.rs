@@ -313,9 +313,14 @@ impl BalanceEditor {
         match news.changed {
             Some(Ok(tuning)) => {
                 self.file_trouble = None;
-                match &self.document.reread(tuning)[..] {
-                    [] => self.say(format!("{name} was changed outside, and has been read again."), Colour::GREEN),
-                    both => self.say(format!("{} was changed in the file too. Yours is shown, and Undo gives the file's.", names(both)), Colour::AMBER),
+                let both = self.document.reread(tuning);
+                if both.is_empty() {
+                    let words = format!("{name} was changed outside, and has been read again.");
+                    self.say(words, Colour::GREEN);
+                } else {
+                    let words =
+                        "was changed in the file too. Yours is shown, and Undo gives the file's.";
+                    self.say(format!("{} {words}", names(&both)), Colour::AMBER);
                 }
                 if self.tuning().curve(&self.key).is_none() {
                     self.turn_curve(0);

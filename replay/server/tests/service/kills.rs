@@ -103,11 +103,19 @@ fn nothing_that_was_acknowledged_is_lost() {
             servers[victim] = Server::on(&data, "");
         }
         // The witness only pulls, so it has nothing that the bucket did not keep.
-        witness.sync(&remote_at(&servers[1 - victim]));
-        assert!(
-            acknowledged == 0 || witness.pages("home").len() >= acknowledged,
-            "round {rounds}"
-        );
+        let pulled = witness
+            .saves
+            .sync(&remote_at(&servers[1 - victim]))
+            .unwrap();
+        assert!(pulled.failures.is_empty(), "round {rounds}: {pulled:?}");
+        // A first push that was cut off between its segment and its tip is rightly still awaited.
+        if acknowledged > 0 {
+            assert!(pulled.waiting.is_empty(), "round {rounds}: {pulled:?}");
+            assert!(
+                witness.pages("home").len() >= acknowledged,
+                "round {rounds}"
+            );
+        }
     }
     session.close().unwrap();
     device.sync(&remote_at(&servers[0]));

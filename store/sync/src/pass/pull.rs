@@ -87,6 +87,14 @@ impl SaveSync<'_> {
         let Err(gap) = self.take(head)? else {
             return Ok(None);
         };
+        // If its steps are all here, what is missing can only be a name or a bookmark, and its device may be gone for good.
+        if let Ok(push) = self.replica.push(head)? {
+            for member in &mut self.members {
+                if member.log()?.contains(&push.header.tip)? {
+                    return Ok(None);
+                }
+            }
+        }
         if let Some(earlier) = self.replica.arrived(head)?.filter(|it| it != head) {
             _ = self.take(&earlier)?;
         }

@@ -197,7 +197,9 @@ impl Slots {
             None => (vec!["Reading…".to_owned()], Colour::MUTED),
             Some(Ok(card)) => {
                 card.draw_picture((frame.x, frame.y), canvas);
-                if let Some((words, colour)) = &card.safety {
+                let when_off = (index < self.first_stray)
+                    .then(|| ("Only on this disk".to_owned(), Colour::MUTED));
+                if let Some((words, colour)) = card.safety.as_ref().or(when_off.as_ref()) {
                     canvas.text(
                         x,
                         area.y + 45,

@@ -59,8 +59,9 @@ pub fn server(fields: &mut [TextField], ui: &mut Ui<'_>) -> Option<Command> {
             line,
         );
     }
-    let words = "Your saves are sent, with every move, their names and bookmarks, and this machine's name. Whoever runs the server can replay them. \
-                 No name or email is asked for, and you can delete it all.";
+    let words = "Your saves are sent, with every move, their names and bookmarks, and this \
+                 machine's name. Whoever runs the server can replay them. No name or email is \
+                 asked for, and you can delete it all.";
     ui.canvas.paragraph(
         room.x,
         room.y + 1 + 38 * fields.len() as i32,

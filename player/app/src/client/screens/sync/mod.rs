@@ -95,27 +95,58 @@ fn contents(syncer: &Syncer) -> (String, Vec<Vec<(&'static str, SyncCommand)>>) 
     match syncer.link() {
         None => (
             WHY_SYNC.to_owned(),
-            vec![vec![("Use a folder", ShowFolderForm)], vec![("New account on a server", ShowServerForm { is_joining: false }), ("Join or restore with a code", ShowServerForm { is_joining: true })]],
+            vec![
+                vec![("Use a folder", ShowFolderForm)],
+                vec![
+                    (
+                        "New account on a server",
+                        ShowServerForm { is_joining: false },
+                    ),
+                    (
+                        "Join or restore with a code",
+                        ShowServerForm { is_joining: true },
+                    ),
+                ],
+            ],
         ),
         Some(Link::Folder(_)) => (
             "Choose the same folder on your other machines. Play is copied every half \
-             minute, and fetched at the title screen.".to_owned(),
-            vec![vec![("Sync and check now", CheckNow)], vec![("Turn sync off", AskToTurnOff)]],
+             minute, and fetched at the title screen."
+                .to_owned(),
+            vec![
+                vec![("Sync and check now", CheckNow)],
+                vec![("Turn sync off", AskToTurnOff)],
+            ],
         ),
         Some(Link::Server(_)) if syncer.trouble.as_ref().is_some_and(|it| it.is_unlinked) => (
             String::new(),
-            vec![vec![("Join again with a code", ShowServerForm { is_joining: true })], vec![("Turn sync off", TurnOff)]],
+            vec![
+                vec![(
+                    "Join again with a code",
+                    ShowServerForm { is_joining: true },
+                )],
+                vec![("Turn sync off", TurnOff)],
+            ],
         ),
         Some(Link::Server(_)) => (
             match syncer.is_code_noted {
                 true => "Play is sent every half minute, and fetched at the title screen.",
-                false => "Without a recovery code, a dead disk loses the account. Make a new one, and write it down.",
+                false => {
+                    "Without a recovery code, a dead disk loses the account. \
+                          Make a new one, and write it down."
+                }
             }
             .to_owned(),
             vec![
-                vec![("Sync and check now", CheckNow), ("New recovery code", AskForNewCode)],
+                vec![
+                    ("Sync and check now", CheckNow),
+                    ("New recovery code", AskForNewCode),
+                ],
                 vec![("Add a device", AddDevice), ("Your devices", ShowDevices)],
-                vec![("Unlink this device", AskToTurnOff), ("Delete the account", AskToDeleteAccount)],
+                vec![
+                    ("Unlink this device", AskToTurnOff),
+                    ("Delete the account", AskToDeleteAccount),
+                ],
             ],
         ),
     }
