@@ -110,6 +110,13 @@ impl Archive {
         self.extras.attachments.insert(name.to_owned(), bytes);
     }
 
+    /// Leaves out the attachments and the bookmarks, which hold a player's words.
+    #[doc(hidden)]
+    pub fn remove_notes(&mut self) {
+        self.extras.attachments.clear();
+        self.extras.bookmarks.clear();
+    }
+
     /// Copies from `whole` the bookmarks that lie within this log. The crash and the attachments
     /// describe the end of `whole`, so they are copied only if this log has the same end.
     pub(crate) fn inherit(mut self, whole: &Self) -> Self {

@@ -176,6 +176,18 @@ pub trait Game: Clone + PartialEq + Debug + Send + Sync + 'static {
         BTreeMap::new()
     }
 
+    /// Returns how many of one item each holder has, such as a backpack or a chest, for `blame --item`. Returns `None` if
+    /// the game has no such item. By default there is one holder, with the item's total in [`holdings`](Self::holdings).
+    fn holders(state: &State<Self>, item: &str) -> Option<BTreeMap<String, u64>> {
+        let total = Self::holdings(state).remove(item).filter(|it| *it > 0);
+        Some(
+            total
+                .map(|it| ("total".to_owned(), it))
+                .into_iter()
+                .collect(),
+        )
+    }
+
     /// Brings a value from its schema to the next one, by [`Stored::convert`], or leaves it alone
     /// if its type did not change then. It is called once for each schema that the value is behind,
     /// every time that the value is read, so an arm that has been released stays for ever.

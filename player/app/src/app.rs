@@ -1,6 +1,5 @@
 //! A program with a window: its name and its games.
 
-use crate::client::viewer::controls as viewer;
 use std::io::Write;
 use std::process::ExitCode;
 
@@ -8,6 +7,7 @@ use anyhow::Result;
 use sunstone_canvas::{Canvas, Colour, Font, Rect};
 use sunstone_plugin::erased::Games;
 
+use crate::client::viewer::controls as viewer;
 use crate::controls::{self, Action};
 use crate::editor::EditorType;
 use crate::games::AppGame;
@@ -29,7 +29,7 @@ pub struct App {
     pub(crate) without_display: Option<&'static str>,
     pub(crate) server: &'static str,
     pub(crate) games: Vec<AppGame>,
-    plugins: Games,
+    pub(crate) plugins: Games,
 }
 
 impl App {
@@ -137,7 +137,8 @@ impl App {
         self
     }
 
-    /// Reads the command line, and runs until the window is closed.
+    /// Reads the command line, and runs until the window is closed. Call it first in `main`: the viewer's search starts the
+    /// same program again.
     pub fn run(self) -> ExitCode {
         crate::program::main(Box::leak(Box::new(self)))
     }

@@ -4,14 +4,14 @@ use std::any::Any;
 
 use anyhow::Result;
 use sunstone_canvas::{Canvas, Display, Overlays};
-use sunstone_engine::{Game, State, Tick};
-use sunstone_plugin::erased::{AnyRenderer, AnySession, AnyState, AnyValue, Subject};
+use sunstone_engine::{Game, State, Tick, View};
+use sunstone_plugin::erased::{AnyMoment, AnyRenderer, AnySession, AnyState, AnyValue, Subject};
 use sunstone_store::Archive;
 
 use crate::controller::{Controller, Summary};
 use crate::controls::{self, Action, Button};
 use crate::games::{AppGame, Moment};
-use crate::play::{HeldInput, Play, PlayState, ScreenChoice};
+use crate::play::{HeldInput, Play, PlayState, ScreenChoice, add_cue};
 use crate::save_library::Slot;
 use crate::sound::{Cue, Scene};
 use crate::ui::Ui;
@@ -174,6 +174,8 @@ pub trait AnyController: Any {
     ) -> Option<ScreenChoice<AnyValue>>;
     fn choose(&mut self, play: &mut AnyPlay<'_>, input: &AnyValue) -> Result<bool>;
     fn draw_over(&self, play: &mut AnyPlay<'_>, canvas: &mut Canvas);
+    /// The sounds of a moment's events since a tick. `cache` is the game's.
+    fn cues_after(&self, tick: Tick, moment: &dyn AnyMoment, cache: &dyn Any) -> Vec<Cue>;
     fn scene(&self, state: &dyn AnyState) -> Scene;
     fn summarise(&self, state: &dyn AnyState, summary: &mut Summary);
     fn moments(&self, log: &Archive) -> Result<Vec<Moment>>;
@@ -242,6 +244,21 @@ impl<C: Controller> AnyController for C {
 
     fn draw_over(&self, play: &mut AnyPlay<'_>, canvas: &mut Canvas) {
         Controller::draw_over(self, &play.typed::<C>(), canvas);
+    }
+
+    fn cues_after(&self, tick: Tick, moment: &dyn AnyMoment, cache: &dyn Any) -> Vec<Cue> {
+        let both = (moment as &dyn Any)
+            .downcast_ref::<sunstone_store::Moment<C::Game>>()
+            .zip(cache.downcast_ref());
+        let (moment, cache) = both.expect("a moment of another game");
+        let (view, mut cues) = (View::new(&moment.state, cache, moment.tick), Vec::new());
+        moment
+            .recent
+            .iter()
+            .filter(|it| it.0 > tick)
+            .filter_map(|it| C::cue(view, &it.1))
+            .for_each(|it| add_cue(&mut cues, it));
+        cues
     }
 
     fn scene(&self, state: &dyn AnyState) -> Scene {

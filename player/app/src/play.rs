@@ -78,11 +78,15 @@ impl<G: Game> Play<'_, G> {
     fn hear(&mut self, steps: &[Step<G>]) {
         let events = steps.iter().flat_map(|step| &step.events);
         for cue in events.filter_map(|event| (self.cue)(self.session.view(), event)) {
-            // Skip duplicates: several copies of a sound at once would only be louder.
-            if !self.state.cues.iter().any(|it| it.name == cue.name) {
-                self.state.cues.push(cue);
-            }
+            add_cue(&mut self.state.cues, cue);
         }
+    }
+}
+
+/// Several copies of a sound at once would only be louder, so it is added once.
+pub(crate) fn add_cue(cues: &mut Vec<Cue>, cue: Cue) {
+    if !cues.iter().any(|it| it.name == cue.name) {
+        cues.push(cue);
     }
 }
 

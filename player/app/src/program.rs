@@ -3,7 +3,6 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use sunstone_plugin::locate;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
@@ -11,6 +10,7 @@ use clap_complete::Shell;
 use directories::{ProjectDirs, UserDirs};
 use sunstone_engine::{Seed, Tick};
 use sunstone_plugin::describe::escape_controls;
+use sunstone_plugin::locate;
 use sunstone_store::Archive;
 use winit::event_loop::EventLoop;
 
@@ -114,6 +114,9 @@ fn command_line(app: &'static App) -> clap::Command {
 }
 
 pub fn main(app: &'static App) -> ExitCode {
+    if let Some(status) = sunstone_qa::condition::serve_if_asked(&app.plugins) {
+        return status;
+    }
     let lacks_console = fatal::lacks_console();
     let options = Options::from_arg_matches(&command_line(app).get_matches())
         .unwrap_or_else(|error| error.exit());

@@ -56,6 +56,12 @@ pub trait Renderer: Default + 'static {
     /// Whether [`draw`](Self::draw) heeds [`Frame::overlays`]. Only then are they offered.
     const HAS_OVERLAYS: bool = false;
 
+    /// The kinds of input and event that only move the player about. The viewer and the console hide them at first.
+    const MOVEMENT_KINDS: &'static [&'static str] = &[];
+
+    /// The parts of the state that the viewer and the console show first, by their paths in `state --json`.
+    const SHOWN_STATE: &'static [&'static str] = &["live", "flags"];
+
     /// Draws the world and the HUD over the whole canvas, which still holds an earlier frame.
     fn draw(&mut self, frame: &Frame<'_, Self::Game>, canvas: &mut Canvas);
 

@@ -8,7 +8,7 @@ use sunstone_engine::Tick;
 use sunstone_store::Error;
 
 use crate::describe::record_json;
-use crate::erased::{AnyGame, AnyState, AnyStep, AnyValue, Sort};
+use crate::erased::{AnyGame, AnyRecord, AnyState, AnyStep, AnyValue, Sort};
 
 /// How many inputs are searched for the one that set a timer. No timer in real play lasts longer.
 const INPUTS_KEPT: usize = 4096;
@@ -28,7 +28,8 @@ pub struct Change {
     pub input: Option<(Tick, u64, Value)>,
 }
 
-type Look<'a> = &'a mut dyn FnMut(&dyn AnyState) -> Value;
+/// Returns the watched value. After the first time, it may return `None` if that is as it was.
+pub type Look<'a> = &'a mut dyn FnMut(&dyn AnyState) -> Option<Value>;
 
 /// Folds a log a record at a time, and watches one value of the state.
 pub struct Blame<'a> {
@@ -43,30 +44,51 @@ impl<'a> Blame<'a> {
     pub fn new(game: &'a AnyGame, state: &dyn AnyState, look: Look<'a>) -> Self {
         Self {
             game,
-            value: look(state),
+            value: look(state).unwrap_or_default(),
             state: state.clone_box(),
             look,
             accepted: VecDeque::new(),
         }
     }
 
-    /// Applies the step whose first record is number `seq`, and returns its changes to the value.
-    pub fn fold(&mut self, seq: u64, step: &dyn AnyStep) -> Result<Vec<Change>> {
+    fn note_input(&mut self, seq: u64, step: &dyn AnyStep) {
         if let Some(input) = step.input().filter(|_| !step.is_refused()) {
             self.accepted.truncate(INPUTS_KEPT);
             self.accepted.push_front((step.tick(), seq, input));
         }
+    }
+
+    fn apply(&mut self, seq: u64, record: AnyRecord<'_>) -> Result<(), Error> {
+        (self.state.apply_record(record)).map_err(|misfit| Error::Damaged {
+            record: seq,
+            problem: misfit.to_string(),
+        })
+    }
+
+    /// Applies a step without looking at the value. [`look_again`](Self::look_again) must come before the next `fold`.
+    pub fn skip(&mut self, seq: u64, step: &dyn AnyStep) -> Result<()> {
+        self.note_input(seq, step);
+        Ok(step
+            .records()
+            .try_for_each(|record| self.apply(seq, record))?)
+    }
+
+    pub fn look_again(&mut self) {
+        if let Some(value) = (self.look)(&*self.state) {
+            self.value = value;
+        }
+    }
+
+    /// Applies the step whose first record is number `seq`, and returns its changes to the value.
+    pub fn fold(&mut self, seq: u64, step: &dyn AnyStep) -> Result<Vec<Change>> {
+        self.note_input(seq, step);
         let mut changes = Vec::new();
         let records = step
             .records()
             .filter(|it| matches!(it.sort(), Sort::Event | Sort::Upgrade));
         for record in records {
-            (self.state.apply_record(record)).map_err(|misfit| Error::Damaged {
-                record: seq,
-                problem: misfit.to_string(),
-            })?;
-            let after = (self.look)(&*self.state);
-            if after != self.value {
+            self.apply(seq, record)?;
+            if let Some(after) = (self.look)(&*self.state).filter(|it| *it != self.value) {
                 let timer = step.records().next().filter(|it| it.sort() == Sort::Timer);
                 changes.push(Change {
                     tick: step.tick(),

@@ -1,11 +1,15 @@
 //! What a timeline is marked with: where the player was, and what they achieved.
 
+use std::ops::ControlFlow;
+
+use serde::{Deserialize, Serialize};
 use sunstone_engine::Tick;
+use sunstone_store::{Archive, Error};
 
 use crate::describe::kind_and_details;
-use crate::erased::{AnyGame, AnyState, AnyStep, AnyValue};
+use crate::erased::{AnyGame, AnySeekIndex, AnyState, AnyStep, AnyValue};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Sort {
     /// The player came to a place, and stayed until the next.
     Place,
@@ -14,7 +18,7 @@ pub enum Sort {
     Crash,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Landmark {
     pub tick: Tick,
     pub sort: Sort,
@@ -30,6 +34,27 @@ pub struct Landmarks {
 }
 
 impl Landmarks {
+    /// Reads a whole log, and returns its index with its landmarks, bookmarks and crash in order.
+    pub fn read(
+        game: &'static AnyGame,
+        log: Archive,
+    ) -> Result<(Box<dyn AnySeekIndex>, Vec<Landmark>), Error> {
+        let mut landmarks =
+            Self::starting(game, game.replay(&log)?.genesis_state(), log.origin().tick);
+        let index = game.seek_index(log, &mut |step, state| {
+            landmarks.note(step, state);
+            ControlFlow::Continue(())
+        })?;
+        let log = index.archive();
+        log.bookmarks()
+            .iter()
+            .for_each(|it| landmarks.add(it.tick, Sort::Bookmark, it.label.clone()));
+        log.crash()
+            .iter()
+            .for_each(|it| landmarks.add(it.tick, Sort::Crash, it.problem.clone()));
+        Ok((index, landmarks.in_order()))
+    }
+
     pub fn starting(game: &'static AnyGame, state: &dyn AnyState, start: Tick) -> Self {
         let mut landmarks = Self {
             game,

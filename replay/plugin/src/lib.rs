@@ -17,5 +17,7 @@ mod plugin;
 mod random_bot;
 #[doc(hidden)]
 pub mod report;
+#[doc(hidden)]
+pub mod walk;
 
 pub use self::plugin::Plugin;

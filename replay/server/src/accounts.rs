@@ -21,6 +21,15 @@ pub fn reports(account: Id) -> String {
     format!("reports/{account}")
 }
 
+pub fn report_key(account: Id, report: Id) -> String {
+    format!("{}/{report}.sunlog", reports(account))
+}
+
+/// What triage has found of its reports.
+pub fn findings(account: Id) -> String {
+    format!("findings/{account}")
+}
+
 fn device_key(account: Id, device: Id) -> String {
     format!("{}/devices/{device}", folder(account))
 }
@@ -199,6 +208,7 @@ pub async fn delete(bucket: &Bucket, account: Id) -> Result<()> {
         folder(account) + "/devices",
         folder(account),
         reports(account),
+        findings(account),
     ] {
         bucket.remove_folder(&folder).await?;
     }

@@ -10,15 +10,19 @@
 
 mod accounts;
 mod bucket;
+mod console;
+mod findings;
 mod limits;
 mod metrics;
 mod program;
+mod reader;
 mod refusal;
 mod routes;
 mod secrets;
 mod service;
 mod staff;
 mod verify;
+mod worker;
 
 pub use sunstone_plugin::Plugin;
 

@@ -58,7 +58,7 @@ impl Metrics {
         );
         registry.register(
             "saves_to_verify",
-            "Saves that are waiting to be replayed, or being replayed",
+            "Saves and reports that are waiting to be replayed, or being replayed",
             it.saves_to_verify.clone(),
         );
         it

@@ -17,8 +17,8 @@ use tokio::sync::Notify;
 use crate::bucket::Bucket;
 use crate::limits::LimitOptions;
 use crate::service::Service;
-use crate::verify::{self, VerifyOptions, worker};
-use crate::{routes, staff};
+use crate::verify::{self, VerifyOptions};
+use crate::{routes, staff, worker};
 
 /// How long requests that are under way may take once a stop is asked for.
 const GRACE: Duration = Duration::from_secs(10);
@@ -102,7 +102,7 @@ impl Server {
             Options::from_arg_matches(&line.get_matches()).unwrap_or_else(|error| error.exit());
         let outcome = match &options.command {
             Some(Command::Worker(budget)) => worker::answer_all(&self.games, budget),
-            _ => start(options, &self.games),
+            _ => start(options, (self.name, &self.games)),
         };
         outcome.map_or_else(
             |error| {
@@ -114,7 +114,7 @@ impl Server {
     }
 }
 
-fn start(options: Options, games: &Games) -> Result<()> {
+fn start(options: Options, program: (&'static str, &Games)) -> Result<()> {
     // It fails only if the program has chosen its own.
     #[allow(
         deprecated,
@@ -139,7 +139,7 @@ fn start(options: Options, games: &Games) -> Result<()> {
                 }
                 staff::run(command, &bucket).await
             }
-            _ => serve(options, bucket, games).await,
+            _ => serve(options, bucket, program).await,
         }
     });
     runtime.shutdown_background();
@@ -169,7 +169,7 @@ fn stop_signal() -> Result<impl Future<Output = ()>> {
     })
 }
 
-async fn serve(options: Options, bucket: Bucket, games: &Games) -> Result<()> {
+async fn serve(options: Options, bucket: Bucket, program: (&'static str, &Games)) -> Result<()> {
     let logs = tracing_subscriber::fmt()
         .json()
         .flatten_event(true)
@@ -180,8 +180,11 @@ async fn serve(options: Options, bucket: Bucket, games: &Games) -> Result<()> {
         .await
         .with_context(|| format!("cannot listen on {:?}", options.listen))?;
     let (address, signal) = (listener.local_addr()?, stop_signal()?);
-    let service: &'static Service =
-        Box::leak(Box::new(Service::new(bucket, options.limits, games)));
+    let service: &'static Service = Box::leak(Box::new(Service::new(
+        bucket,
+        (options.limits, options.verify.budget),
+        program,
+    )?));
     verify::start(service, &options.verify);
     writeln!(std::io::stdout(), "listening http://{address}")?;
     tracing::info!(%address, "listening");

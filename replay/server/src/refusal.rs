@@ -8,9 +8,9 @@ use axum::response::{IntoResponse, Response};
 use sunstone_sync::api;
 
 pub struct Refusal {
-    status: StatusCode,
+    pub status: StatusCode,
     code: &'static str,
-    message: String,
+    pub message: String,
     retry_after: Option<Duration>,
 }
 

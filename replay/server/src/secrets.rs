@@ -2,9 +2,8 @@
 
 use anyhow::{Context, Result};
 use sunstone_engine::Digest;
+use sunstone_sync::codes::{self, LETTERS};
 
-/// Crockford's base 32, which has no letters that are taken for one another.
-const LETTERS: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
 /// 120 bits, and 40 for a code that lasts minutes and can be guessed at only slowly.
 pub const LONG: usize = 24;
 pub const SHORT: usize = 8;
@@ -22,21 +21,9 @@ pub fn in_groups(code: &str) -> String {
     Vec::from_iter(code.as_bytes().chunks(4).map(String::from_utf8_lossy)).join("-")
 }
 
-/// Takes a code in either case, with any spaces or dashes, and with O, I, L and U for what they look like.
+/// Reads a join code or a recovery code as it was typed.
 pub fn as_meant(typed: &str) -> Option<String> {
-    let meant = |letter: char| match letter.to_ascii_uppercase() {
-        'O' => '0',
-        'I' | 'L' => '1',
-        'U' => 'V',
-        other => other,
-    };
-    let code: String = typed
-        .chars()
-        .filter(|it| it.is_alphanumeric())
-        .map(meant)
-        .collect();
-    ([SHORT, LONG].contains(&code.len()) && code.bytes().all(|it| LETTERS.contains(&it)))
-        .then_some(code)
+    codes::as_meant(typed).filter(|it| [SHORT, LONG].contains(&it.len()))
 }
 
 pub fn hash(secret: &str) -> Digest {

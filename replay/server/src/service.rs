@@ -11,10 +11,13 @@ use sunstone_sync::id::Id;
 
 use crate::accounts;
 use crate::bucket::Bucket;
+use crate::console::Marks;
+use crate::findings::Remembered;
 use crate::limits::{LimitOptions, Limits};
 use crate::metrics::Metrics;
 use crate::refusal::{Answer, Refusal};
 use crate::verify::Queue;
+use crate::worker::{Budget, Pool};
 
 /// Another server may be taking the same account's pushes, so what it stores is counted again after this long.
 const COUNT_LASTS: Duration = Duration::from_secs(600);
@@ -24,20 +27,37 @@ const LEAST_OBJECT_BYTES: u64 = 2_000;
 const ROOM_FOR_MARKERS_BYTES: u64 = 1_000_000;
 
 pub struct Service {
+    /// The program's name.
+    pub name: &'static str,
     pub bucket: Bucket,
     pub limits: Limits,
     pub metrics: Metrics,
     pub queue: Queue,
     /// Stands for this build's games and their versions. A verdict holds only for the build that gave it.
     pub build: Id,
+    /// Stands for the program's own bytes, since whether it has a fault can change with no new version.
+    pub program: Id,
+    pub findings: Remembered,
+    pub marks: Marks,
+    /// The process that draws reports for the console.
+    pub viewer: Pool,
     used: Mutex<HashMap<Id, (u64, Instant)>>,
 }
 
 impl Service {
-    pub fn new(bucket: Bucket, limits: LimitOptions, games: &Games) -> Self {
+    pub fn new(
+        bucket: Bucket,
+        (limits, budget): (LimitOptions, Budget),
+        (name, games): (&'static str, &Games),
+    ) -> anyhow::Result<Self> {
         let metrics = Metrics::new();
-        Self {
+        Ok(Self {
+            name,
             bucket,
+            program: Id::short(&sunstone_qa::this_build()?),
+            findings: Remembered::default(),
+            marks: Marks::default(),
+            viewer: Pool::new(1, budget),
             limits: Limits::new(limits),
             queue: Queue::new(metrics.saves_to_verify.clone()),
             metrics,
@@ -45,7 +65,7 @@ impl Service {
                 games.iter().map(|it| (it.name(), it.schema(), it.rules())),
             )),
             used: Mutex::default(),
-        }
+        })
     }
 
     fn used(&self) -> MutexGuard<'_, HashMap<Id, (u64, Instant)>> {

@@ -8,21 +8,16 @@
 //! # }
 //! ```
 
+mod cache;
 #[doc(hidden)]
 pub mod commands;
-mod condition;
-mod differences;
-mod faults;
 #[doc(hidden)]
 pub mod games;
+mod hunt;
 mod interrupts;
-mod names;
 #[doc(hidden)]
 pub mod output;
-mod panics;
 mod program;
-mod records;
-mod shrinker;
 
 pub use sunstone_plugin::Plugin;
 

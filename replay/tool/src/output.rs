@@ -6,7 +6,7 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle, WeakProgressBar};
 use serde_json::Value;
 use sunstone_canvas::Canvas;
@@ -53,6 +53,8 @@ pub struct Output {
     is_json: bool,
     /// Buffered output, always whole lines.
     pending: Vec<u8>,
+    /// Takes the output in place of standard output, and returns whether more is wanted.
+    divert: Option<Box<dyn Fn(Vec<u8>) -> bool>>,
 }
 
 impl Output {
@@ -60,6 +62,14 @@ impl Output {
         Self {
             is_json,
             pending: Vec::new(),
+            divert: None,
+        }
+    }
+
+    pub fn diverted(is_json: bool, divert: impl Fn(Vec<u8>) -> bool + 'static) -> Self {
+        Self {
+            divert: Some(Box::new(divert)),
+            ..Self::new(is_json)
         }
     }
 
@@ -107,6 +117,13 @@ impl Output {
 
     pub fn flush(&mut self) -> Result<()> {
         let (lines, mut stdout) = (std::mem::take(&mut self.pending), io::stdout());
+        if let Some(divert) = &self.divert {
+            ensure!(
+                lines.is_empty() || divert(lines),
+                "the output is no longer wanted"
+            );
+            return Ok(());
+        }
         round_the_bar(|| stdout.write_all(&lines).and_then(|()| stdout.flush()))
             .context("could not write to standard output")
     }
@@ -171,6 +188,11 @@ pub const GIF: Disposable = Disposable {
 pub const PAGE: Disposable = Disposable {
     name: "a page that `report` made",
     starts: b"<!DOCTYPE html><html lang=\"en\" class=\"sunstone-report\">",
+};
+
+pub const JUNIT: Disposable = Disposable {
+    name: "XML",
+    starts: b"<?xml",
 };
 
 impl Disposable {

@@ -9,14 +9,15 @@ use clap_complete::Shell;
 use sunstone_engine::Game;
 use sunstone_plugin::Plugin;
 use sunstone_plugin::erased::Games;
+use sunstone_qa::{condition, panics};
 
 use crate::commands::{
-    self, account, audit, blame, bot, clip, diff, events, export, find, fork, frame, import, info,
-    link, migrate, repair, report, scenario, shrink, state, sync, verify,
+    self, account, audit, blame, bot, clip, diff, events, export, find, fork, frame, hunt, import,
+    info, link, migrate, repair, report, scenario, shrink, state, sync, triage, verify,
 };
 use crate::games::{self, PROGRAM, Program};
+use crate::interrupts;
 use crate::output::{self, Output, Verdict};
-use crate::{condition, interrupts, panics};
 
 /// The exit status that makes `git bisect run` skip a commit.
 const BISECT_SKIP: u8 = 125;
@@ -102,7 +103,7 @@ impl Tool {
             extras,
         } = self;
         _ = PROGRAM.set(program);
-        if let Some(status) = condition::serve_if_asked() {
+        if let Some(status) = condition::serve_if_asked(games::all()) {
             return status;
         }
         let line = command_line(version, &extras);
@@ -201,9 +202,9 @@ struct Options {
 enum Command {
     /// Let a bot play more game minutes, through inputs alone, as fast as it can
     Bot(bot::Args),
-    /// Play a TOML scenario and check its expectations
+    /// Play TOML scenarios and check their expectations
     Run(scenario::Args),
-    /// Summarise a save
+    /// Summarise saves
     Info(info::Args),
     /// List what happened
     Events(events::Args),
@@ -227,6 +228,10 @@ enum Command {
     Shrink(shrink::Args),
     /// Make one offline HTML page about a save or a bug report
     Report(report::Args),
+    /// Group many reports by their fault
+    Triage(triage::Args),
+    /// Explore a game for panics, broken invariants or a condition
+    Hunt(hunt::Args),
     /// Run the rules again, and compare every event
     Verify(verify::Args),
     /// Check every byte, both copies, the stored states and the game's invariants
@@ -284,6 +289,8 @@ fn run(command: &Command, line: clap::Command, out: &mut Output) -> Result<Verdi
         Command::Diff(args) => diff::run(args, out),
         Command::Shrink(args) => shrink::run(args, out),
         Command::Report(args) => report::run(args, out),
+        Command::Triage(args) => triage::run(args, out),
+        Command::Hunt(args) => hunt::run(args, out),
         Command::Verify(args) => verify::run(args, out),
         Command::Audit(args) => audit::run(args, out),
         Command::Repair(args) => repair::run(args, out),

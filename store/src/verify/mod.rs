@@ -81,6 +81,9 @@ pub struct Divergence<G: Game> {
     pub inputs: Vec<Entry<G>>,
     /// For a stale snapshot or a changed start: the state that is stored, and the one that should be.
     pub states: Option<Box<[State<G>; 2]>>,
+    /// Where the rules differ: all the records of the recorded step, and of the replayed one.
+    #[doc(hidden)]
+    pub steps: Box<[Vec<Record<G>>; 2]>,
 }
 
 impl<G: Game> Divergence<G> {
@@ -93,6 +96,7 @@ impl<G: Game> Divergence<G> {
             replayed: None,
             inputs: Vec::new(),
             states: None,
+            steps: Box::default(),
         }
     }
 
@@ -117,8 +121,9 @@ impl<G: Game> Divergence<G> {
             .take_while(|(a, b)| a == b)
             .count();
         Some(Self {
-            recorded: recorded.into_iter().nth(same),
-            replayed: replayed.into_iter().nth(same),
+            recorded: recorded.get(same).cloned(),
+            replayed: replayed.get(same).cloned(),
+            steps: Box::new([recorded, replayed]),
             ..Self::new(tick, seq + same as u64, Reason::Rules)
         })
     }

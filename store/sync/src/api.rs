@@ -53,6 +53,8 @@ pub struct Account {
     pub devices: Vec<Device>,
     pub used_bytes: u64,
     pub limit_bytes: u64,
+    #[serde(default)]
+    pub support_code: String,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -28,6 +28,8 @@ mod saves;
 #[doc(hidden)]
 pub mod api;
 #[doc(hidden)]
+pub mod codes;
+#[doc(hidden)]
 pub mod id;
 #[doc(hidden)]
 pub mod keys;

@@ -286,6 +286,10 @@ impl Game for Mine {
         goods::holdings(state)
     }
 
+    fn holders(state: &State<Self>, item: &str) -> Option<BTreeMap<String, u64>> {
+        goods::holders(state, item)
+    }
+
     fn upcast(old: &mut Stored) -> Result<(), Misfit> {
         frozen::upcast::upcast(old)
     }

@@ -1,7 +1,5 @@
 //! Bug reports: written when the player asks, or automatically after a panic.
 
-use super::screens::sync::SyncCommand;
-use super::sync_commands::REPORT_CONTENTS;
 use std::env::consts::{ARCH, OS};
 use std::path::PathBuf;
 
@@ -13,7 +11,9 @@ use sunstone_store::{Crash, Error};
 
 use super::Client;
 use super::screens::dialog::Dialog;
+use super::screens::sync::SyncCommand;
 use super::screens::{Command, Exit, Screen};
+use super::sync_commands::REPORT_CONTENTS;
 use super::task::Cancel;
 use crate::controls::Action;
 use crate::ui::text_field::TextField;
@@ -63,7 +63,9 @@ impl Client {
                     Screen::Report { .. }
                     | Screen::Viewer(_)
                     | Screen::Keyboard(_)
-                    | Screen::GoTo(_),
+                    | Screen::GoTo(_)
+                    | Screen::Search(_)
+                    | Screen::Filter(_),
                     _,
                 )),
             ) => {}

@@ -9,6 +9,7 @@ use super::screens::dialog::Dialog;
 use super::screens::name_entry::LONGEST_SEED;
 use super::screens::options::Options;
 use super::screens::{Command, Screen};
+use super::viewer::Viewer;
 use crate::save_library::LONGEST_NAME;
 use crate::ui::text_field::TextField;
 
@@ -65,11 +66,20 @@ impl Client {
             Command::Report(note, screenshot) => self.report(&note, screenshot)?,
             Command::ShowGoTo => self.show(Screen::GoTo(TextField::new("", 40))),
             Command::GoTo(tick) => {
-                self.screens.pop();
-                if let Some((Screen::Viewer(viewer), _)) = self.screens.last_mut() {
-                    self.remark = viewer.go_to(tick);
-                }
+                self.remark = self.back_to_viewer().and_then(|it| it.go_to(tick))
             }
+            Command::ShowSearch => self.show_search(),
+            Command::Search(condition) => self.search(condition),
+            Command::ShowFilter => self.show_filter(),
+            Command::Filter(filter) => self
+                .back_to_viewer()
+                .into_iter()
+                .for_each(|it| it.set_filter(filter.clone())),
+            Command::ShowState => self
+                .back_to_viewer()
+                .into_iter()
+                .for_each(Viewer::turn_to_state),
+            Command::Remark(words) => self.remark(words),
             Command::FinishTyping => self.close_keyboard(),
             Command::AnswerEditor(answer) => {
                 self.screens.pop();

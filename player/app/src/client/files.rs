@@ -144,7 +144,7 @@ impl Client {
         at.map(|it| log.check_reaches(it)).transpose()?;
         let game = self.app.named(log.game())?;
         game.plugin.replay(&log)?;
-        let viewer = Box::new(Viewer::open(game.plugin, source, log, at, self.display())?);
+        let viewer = Box::new(Viewer::open(game, source, log, at, self.display())?);
         let is_replaced = |it: &mut (Screen, _)| match &it.0 {
             Screen::Dialog(dialog) => dialog.answers.len() > 1,
             other => matches!(other, Screen::Viewer(_)),

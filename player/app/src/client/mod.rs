@@ -16,24 +16,24 @@ mod sync_news;
 mod task;
 mod typing;
 pub(crate) mod viewer;
+mod viewing;
 
-use self::job::Job;
-use self::screens::slots::Listing;
-use crate::sync::Syncer;
 use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
-use sunstone_sync::Synced;
 
 use anyhow::{Context, Result};
 use sunstone_canvas::{Canvas, Display, Rect};
+use sunstone_sync::Synced;
 
 use self::input::Quitting;
+use self::job::Job;
 use self::presets::Presets;
 use self::screens::Screen;
 use self::screens::backdrop::Backdrop;
 use self::screens::dialog::Dialog;
+use self::screens::slots::Listing;
 use self::task::{Step, Task};
 use self::viewer::Viewer;
 use crate::App;
@@ -46,6 +46,7 @@ use crate::play::HeldInput;
 use crate::save_library::SaveLibrary;
 use crate::settings::{Settings, SettingsSync};
 use crate::sound::{Cue, Scene};
+use crate::sync::Syncer;
 use crate::ui::text_field::TextField;
 use crate::ui::{Focus, Gesture, Ui};
 
@@ -257,7 +258,7 @@ impl Client {
 
     pub fn tick(&mut self) -> Result<()> {
         if let Some((Screen::Viewer(viewer), _)) = self.screens.last_mut() {
-            viewer.tick();
+            self.cues.extend(viewer.tick());
             return Ok(());
         }
         match self.playing() {
@@ -337,10 +338,17 @@ impl Client {
         self.cues.drain(..).chain(of_play).collect()
     }
 
-    /// Returns the sound scene. It is silent in the viewer, and while the window is in the background.
+    /// Returns the sound scene. It is silent while the window is in the background.
     pub fn scene(&self) -> Scene {
         match &self.play {
-            _ if !self.has_focus || self.viewer().is_some() || self.shows_editor() => Scene::SILENT,
+            _ if !self.has_focus || self.shows_editor() => Scene::SILENT,
+            _ if self
+                .screens
+                .iter()
+                .any(|it| matches!(it.0, Screen::Viewer(_))) =>
+            {
+                self.viewer().map_or(Scene::SILENT, Viewer::scene)
+            }
             Some(play) => play.controller.scene(play.session.state()),
             None => self.app.games[0].info.title_scene,
         }

@@ -12,6 +12,19 @@ use super::{CubeRenderer, Stage, hud, inspect};
 impl Renderer for CubeRenderer {
     type Game = Cube;
 
+    const MOVEMENT_KINDS: &'static [&'static str] = &[
+        "steer",
+        "let_go",
+        "steered",
+        "leaned",
+        "moved",
+        "landed",
+        "rested",
+        "triplet_rolled",
+    ];
+    const SHOWN_STATE: &'static [&'static str] =
+        &["flags", "live.deaths", "live.standing", "live.cubes"];
+
     const HAS_OVERLAYS: bool = true;
 
     fn draw(&mut self, frame: &Frame<'_, Cube>, canvas: &mut Canvas) {

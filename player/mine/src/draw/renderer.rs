@@ -19,6 +19,11 @@ pub struct MineRenderer {
 impl Renderer for MineRenderer {
     type Game = Mine;
 
+    const MOVEMENT_KINDS: &'static [&'static str] =
+        &["walk", "stop", "steered", "moved", "tiles_explored"];
+    const SHOWN_STATE: &'static [&'static str] =
+        &["live.coins", "live.backpack", "live.storage", "flags"];
+
     const HAS_OVERLAYS: bool = true;
 
     fn draw(&mut self, frame: &Frame<'_, Mine>, canvas: &mut Canvas) {

@@ -60,6 +60,15 @@ impl AnyGame {
         self.renderer.is_some_and(RendererType::has_overlays)
     }
 
+    pub fn movement_kinds(&self) -> &'static [&'static str] {
+        self.renderer.map_or(&[], RendererType::movement_kinds)
+    }
+
+    pub fn shown_state(&self) -> &'static [&'static str] {
+        self.renderer
+            .map_or(&["live", "flags"], RendererType::shown_state)
+    }
+
     pub fn takes_tuning_files(&self) -> bool {
         self.parse_tuning.is_some()
     }

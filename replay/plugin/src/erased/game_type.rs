@@ -1,20 +1,20 @@
 //! The type-erased operations that need only a game's `Game` implementation.
 
-use super::Resume;
 use std::marker::PhantomData;
 use std::ops::ControlFlow;
 use std::path::Path;
-use sunstone_store::OpenedSave;
 
 use anyhow::Result;
 use serde::Deserialize;
 use serde_json::Value;
 use sunstone_engine::{Data, Game, Seed, Simulation, State, Tick, parse_toml};
+use sunstone_store::OpenedSave;
 use sunstone_store::{
     Archive, Audit, Crash, Error, Inspection, JsonType, Mark, Recovery, SeekIndex, Session,
     sample_variant,
 };
 
+use super::Resume;
 use super::{
     AnyBot, AnyReceipt, AnyReplay, AnySeekIndex, AnySession, AnySimulation, AnyState, AnyStep,
     AnyValue, BotOf, Sort, typed,
@@ -81,6 +81,9 @@ pub trait GameType: Sync {
     fn json_types(&self) -> JsonTypes;
     fn place_from_json(&self, json: Value) -> serde_json::Result<AnyValue>;
     fn input_toml(&self, input: &AnyValue) -> Result<toml::Value>;
+    /// An input's stored bytes, and back. What follows an input in the bytes is ignored.
+    fn encode_input(&self, input: &AnyValue) -> Vec<u8>;
+    fn decode_input(&self, bytes: &[u8]) -> Option<AnyValue>;
     fn step_values(&self, scenario: &str) -> Result<Vec<StepValues>>;
     fn crash_input(&self, crash: &Crash) -> Result<Option<AnyValue>, Error>;
     fn replay<'a>(&self, log: &'a Archive) -> Result<Box<dyn AnyReplay<'a> + 'a>, Error>;
@@ -141,6 +144,16 @@ impl<G: Game> GameType for TypeOf<G> {
 
     fn input_toml(&self, input: &AnyValue) -> Result<toml::Value> {
         Ok(toml::Value::try_from(input.get::<G::Input>())?)
+    }
+
+    fn encode_input(&self, input: &AnyValue) -> Vec<u8> {
+        postcard::to_stdvec(input.get::<G::Input>()).unwrap_or_default()
+    }
+
+    fn decode_input(&self, bytes: &[u8]) -> Option<AnyValue> {
+        postcard::from_bytes::<G::Input>(bytes)
+            .ok()
+            .map(AnyValue::new)
     }
 
     fn step_values(&self, scenario: &str) -> Result<Vec<StepValues>> {

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::marker::PhantomData;
 
-use sunstone_engine::{Bot, Cause, Fault, Game, Simulation, State, Step, Tick};
+use sunstone_engine::{Bot, Cause, Fault, Game, Simulation, State, Step, Tick, View};
 use sunstone_store::{Archive, Crash, Error, Later, Mark, SaveStatus, Session};
 
 use super::{AnyState, AnyStep, AnyValue, typed};
@@ -163,6 +163,8 @@ impl<G: Game> AnySimulation for Simulation<G> {
 pub trait AnyBot {
     /// Sends the bot's input, if it has one, and returns the ticks until its next turn.
     fn take_turn(&mut self, session: &mut dyn AnySession) -> Result<u32, Error>;
+    /// Returns the bot's input, and the ticks until its next turn.
+    fn decide(&mut self, game: &dyn AnySimulation) -> (Option<AnyValue>, u32);
 }
 
 pub struct BotOf<G, B>(pub B, pub PhantomData<G>);
@@ -175,5 +177,14 @@ impl<G: Game, B: Bot<G>> AnyBot for BotOf<G, B> {
         let turn = self.0.turn(session.view());
         turn.input.map(|input| session.send(input)).transpose()?;
         Ok(turn.wait_ticks)
+    }
+
+    fn decide(&mut self, game: &dyn AnySimulation) -> (Option<AnyValue>, u32) {
+        let turn = self.0.turn(View::new(
+            typed(game.state()),
+            typed(game.cache()),
+            game.now(),
+        ));
+        (turn.input.map(AnyValue::new), turn.wait_ticks)
     }
 }

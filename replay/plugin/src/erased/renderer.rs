@@ -22,6 +22,8 @@ pub enum Subject<'a> {
 pub trait RendererType: Sync {
     fn create(&self) -> Box<dyn AnyRenderer>;
     fn has_overlays(&self) -> bool;
+    fn movement_kinds(&self) -> &'static [&'static str];
+    fn shown_state(&self) -> &'static [&'static str];
     fn tile_changes(&self, state: &dyn AnyState, place: &AnyValue, tile: Tile) -> Value;
     fn held_inputs(&self, state: &dyn AnyState) -> Vec<&'static str>;
     fn sets_timer_of(&self, input: &AnyValue, step: &dyn AnyStep) -> bool;
@@ -59,6 +61,14 @@ pub struct RendererOf<R>(pub PhantomData<fn() -> R>);
 impl<R: Renderer> RendererType for RendererOf<R> {
     fn has_overlays(&self) -> bool {
         R::HAS_OVERLAYS
+    }
+
+    fn movement_kinds(&self) -> &'static [&'static str] {
+        R::MOVEMENT_KINDS
+    }
+
+    fn shown_state(&self) -> &'static [&'static str] {
+        R::SHOWN_STATE
     }
 
     fn create(&self) -> Box<dyn AnyRenderer> {

@@ -3,10 +3,10 @@
 use std::any::Any;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use sunstone_store::transfer::Block;
 
 use serde_json::Value;
 use sunstone_engine::{Digest, Game, Record, Tick};
+use sunstone_store::transfer::Block;
 use sunstone_store::{
     Archive, Cursor, Divergence, Entry, Error, Import, Mark, Moment, Notice, Provenance, Reason,
     Receipt, Replay, Rules, SeekIndex,
@@ -49,6 +49,7 @@ pub struct AnyDivergence {
     pub replayed: Option<Value>,
     pub inputs: Vec<AnyEntry>,
     pub states: Option<[Box<dyn AnyState>; 2]>,
+    pub steps: [Vec<Value>; 2],
 }
 
 fn json_of<G: Game>(record: Record<G>) -> serde_json::Result<Value> {
@@ -196,8 +197,14 @@ impl<'a, G: Game> AnyReplay<'a> for Replay<'a, G> {
             replayed,
             inputs,
             states,
+            steps,
             ..
         } = found;
+        let [ours, theirs] = steps.map(|it| {
+            it.into_iter()
+                .map(json_of)
+                .collect::<serde_json::Result<_>>()
+        });
         Ok(Some(AnyDivergence {
             tick,
             seq,
@@ -205,6 +212,7 @@ impl<'a, G: Game> AnyReplay<'a> for Replay<'a, G> {
             recorded: recorded.map(json_of).transpose()?,
             replayed: replayed.map(json_of).transpose()?,
             inputs: inputs.into_iter().map(AnyEntry::from).collect(),
+            steps: [ours?, theirs?],
             states: states.map(|both| both.map(|it| Box::new(it) as _)),
         }))
     }

@@ -4,12 +4,12 @@ use std::any::Any;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Map, Result, Value, json, to_value};
 use sunstone_engine::{Game, Misfit, Seed, State, Step, Tick, View};
 use sunstone_store::catch_panic;
 
 use super::{AnyRecord, AnyValue, typed};
+use crate::walk::{Visitor, walk};
 
 /// A part of a state. Masks are numbered in the order of their places.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -26,12 +26,11 @@ pub trait AnyState: Any + Send + Sync {
     fn tuning(&self) -> AnyValue;
     fn has_default_tuning(&self) -> bool;
     fn holdings(&self) -> BTreeMap<String, u64>;
+    fn holders(&self, item: &str) -> Option<BTreeMap<String, u64>>;
 
     fn part_json(&self, part: Part) -> Result<Value>;
-    /// Returns a part as JSON text, which is faster than `part_json`.
-    fn part_text(&self, part: Part) -> Result<Box<RawValue>>;
-    fn has_same_live(&self, other: &dyn AnyState) -> bool;
-    fn has_same_flags(&self, other: &dyn AnyState) -> bool;
+    fn walk(&self, part: Part, visitor: &mut dyn Visitor) -> Result<()>;
+    fn has_same_places(&self, other: &dyn AnyState) -> bool;
     fn mask_places(&self) -> Vec<AnyValue>;
     /// Returns each mask's address, to detect changes. While a clone of the state is kept, a write
     /// copies the mask to a new address.
@@ -42,6 +41,8 @@ pub trait AnyState: Any + Send + Sync {
 
     /// Applies one record. After an error the state must be thrown away.
     fn apply_record(&mut self, record: AnyRecord<'_>) -> std::result::Result<(), Misfit>;
+    /// Returns the timer that is due next, as JSON, with its tick.
+    fn next_timer(&self) -> Result<Option<(Tick, Value)>>;
     /// Checks the game's invariants. `cache` must be its `Game::Cache`.
     fn check_invariants(&self, cache: &dyn Any, now: Tick) -> std::result::Result<(), Misfit>;
 }
@@ -107,6 +108,10 @@ impl<G: Game> AnyState for State<G> {
         G::holdings(self)
     }
 
+    fn holders(&self, item: &str) -> Option<BTreeMap<String, u64>> {
+        G::holders(self, item)
+    }
+
     fn part_json(&self, part: Part) -> Result<Value> {
         match part {
             Part::Live => to_value(self.live()),
@@ -115,20 +120,17 @@ impl<G: Game> AnyState for State<G> {
         }
     }
 
-    fn part_text(&self, part: Part) -> Result<Box<RawValue>> {
+    fn walk(&self, part: Part, visitor: &mut dyn Visitor) -> Result<()> {
         match part {
-            Part::Live => to_raw_value(self.live()),
-            Part::Flags => to_raw_value(self.flags()),
-            Part::Mask(index) => to_raw_value(&mask(self, index)),
+            Part::Live => walk(self.live(), visitor),
+            Part::Flags => walk(self.flags(), visitor),
+            Part::Mask(index) => walk(&mask(self, index), visitor),
         }
     }
 
-    fn has_same_live(&self, other: &dyn AnyState) -> bool {
-        self.live() == typed::<Self>(other).live()
-    }
-
-    fn has_same_flags(&self, other: &dyn AnyState) -> bool {
-        self.flags() == typed::<Self>(other).flags()
+    fn has_same_places(&self, other: &dyn AnyState) -> bool {
+        let [ours, theirs] = [self, typed(other)].map(|it| it.masks().iter().map(|it| it.0));
+        ours.eq(theirs)
     }
 
     fn mask_places(&self) -> Vec<AnyValue> {
@@ -161,6 +163,12 @@ impl<G: Game> AnyState for State<G> {
         record
             .event::<G>()
             .map_or(Ok(()), |event| self.apply(step.tick, event))
+    }
+
+    fn next_timer(&self) -> Result<Option<(Tick, Value)>> {
+        G::next_timer(self)
+            .map(|(due, timer)| Ok((due, to_value(timer)?)))
+            .transpose()
     }
 
     fn check_invariants(&self, cache: &dyn Any, now: Tick) -> std::result::Result<(), Misfit> {

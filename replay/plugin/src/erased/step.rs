@@ -1,12 +1,14 @@
 //! A step of any game, and its records.
 
 use std::any::Any;
+use std::borrow::Cow;
 
 use serde_json::{Result, Value, json, to_value};
 use sunstone_engine::{Cause, Game, Step, Tick};
 
 use super::AnyValue;
-use crate::describe::record_json;
+use crate::describe::{inline, record_json};
+use crate::walk::{JsonWriter, Selection, VariantData, VariantName, Visitor, walk};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Sort {
@@ -26,6 +28,8 @@ pub trait AnyStep: Any + Send + Sync {
     fn input(&self) -> Option<AnyValue>;
     /// Returns a record's value as JSON.
     fn payload(&self, record: usize) -> Result<Value>;
+    /// Walks the same value. An upgrade has none to walk.
+    fn walk(&self, record: usize, visitor: &mut dyn Visitor) -> Result<()>;
     fn is_progression(&self, record: usize) -> bool;
 }
 
@@ -65,11 +69,35 @@ impl AnyRecord<'_> {
         Ok(record_json(self.sort(), self.step.payload(self.index)?))
     }
 
+    fn variant(self) -> Result<Option<&'static str>> {
+        let mut name = VariantName::default();
+        self.step.walk(self.index, &mut name).map(|()| name.0)
+    }
+
+    /// Returns the `kind` of [`json`](Self::json). For an enum, that takes no JSON.
+    pub fn kind(self) -> Result<Cow<'static, str>> {
+        Ok(match self.variant()? {
+            Some(name) => name.into(),
+            None => inline(&self.json()?["kind"]).into(),
+        })
+    }
+
+    /// Writes at least the chosen parts of the `data` of [`json`](Self::json).
+    pub fn write_data(self, selection: &Selection, out: &mut Vec<u8>) -> Result<()> {
+        match self.variant()? {
+            Some(_) => self.step.walk(
+                self.index,
+                &mut VariantData::to(&mut JsonWriter::new(selection, out)),
+            ),
+            None => serde_json::to_writer(out, &self.json()?["data"]),
+        }
+    }
+
     pub fn is_progression(self) -> bool {
         self.step.is_progression(self.index)
     }
 
-    pub(super) fn event<G: Game>(&self) -> Option<&G::Event> {
+    pub fn event<G: Game>(&self) -> Option<&G::Event> {
         event(super::typed::<Step<G>>(self.step), self.index)
     }
 }
@@ -113,6 +141,16 @@ impl<G: Game> AnyStep for Step<G> {
             (Cause::Timer(timer), 0, _) => to_value(timer),
             (Cause::Upgrade(edition), 0, _) => Ok(json!({ "rules": edition.rules })),
             _ => to_value(&self.refusal),
+        }
+    }
+
+    fn walk(&self, record: usize, visitor: &mut dyn Visitor) -> Result<()> {
+        match (&self.cause, record, event(self, record)) {
+            (.., Some(event)) => walk(event, visitor),
+            (Cause::Input(input), 0, _) => walk(input, visitor),
+            (Cause::Timer(timer), 0, _) => walk(timer, visitor),
+            (_, 0, _) => Ok(()),
+            _ => walk(&self.refusal, visitor),
         }
     }
 

@@ -81,6 +81,7 @@ pub async fn show(
         device,
         devices: accounts::devices(&service.bucket, account).await?,
         used_bytes: service.count_bytes(account).await?,
+        support_code: sunstone_sync::codes::support_code(account),
         limit_bytes: service.limits.account_bytes(),
     }))
 }

@@ -1,10 +1,10 @@
 //! The table of routes, and what is done around every request: the limit on its address, the log and the metrics.
 
 mod account;
-mod caller;
+pub mod caller;
 mod reports;
 mod saves;
-mod upload;
+pub mod upload;
 
 use std::time::Instant;
 
@@ -20,7 +20,7 @@ use self::caller::{Caller, Peer};
 use crate::refusal::{Answer, Refusal, Refused};
 use crate::service::Service;
 
-type Shared = State<&'static Service>;
+pub type Shared = State<&'static Service>;
 
 pub fn all(service: &'static Service) -> Router {
     let staff = Router::new()
@@ -50,6 +50,7 @@ pub fn all(service: &'static Service) -> Router {
         .route("/v1/verdicts", get(saves::verdicts))
         .route("/v1/reports", post(reports::receive))
         .merge(staff)
+        .merge(crate::console::routes())
         .fallback(async || {
             Refusal::new(
                 StatusCode::NOT_FOUND,

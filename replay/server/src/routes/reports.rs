@@ -12,11 +12,8 @@ use super::Shared;
 use super::caller::{InPath, Player};
 use super::upload::{self, Upload};
 use crate::accounts;
+use crate::findings::{self, Received};
 use crate::refusal::{Answer, Refusal};
-
-fn key(account: Id, report: Id) -> String {
-    format!("{}/{report}.sunlog", accounts::reports(account))
-}
 
 /// A report is named by its hash, so one that is sent twice is kept once.
 pub async fn receive(
@@ -25,7 +22,7 @@ pub async fn receive(
     upload: Upload<LARGEST_REPORT_BYTES>,
 ) -> Answer<Json<api::Received>> {
     let bytes = upload.bytes.clone();
-    let report = upload::check(move || {
+    let report = upload::blocking(move || {
         match Archive::from_bundle(bytes.to_vec()).and_then(|it| it.check_chain()) {
             Ok(()) | Err(Error::Version { .. }) => Ok(Id::of_bytes(&bytes)),
             Err(error) => Err(Refusal::damaged(error)),
@@ -33,19 +30,26 @@ pub async fn receive(
     })
     .await?;
     service
-        .store(account, &key(account, report), upload.bytes.clone(), false)
+        .store(
+            account,
+            &accounts::report_key(account, report),
+            upload.bytes.clone(),
+            false,
+        )
         .await?;
+    service.queue.add_report(account, report);
     Ok(Json(api::Received { report }))
 }
 
 pub async fn list(State(service): Shared) -> Answer<Json<Vec<Value>>> {
-    let mut stored = service.bucket.list("reports").await?;
-    stored.sort_by_key(|it| std::cmp::Reverse(it.milliseconds));
-    let reports = stored.iter().filter_map(|it| {
-        let (account, report) = it.key.strip_prefix("reports/")?.strip_suffix(".sunlog")?.split_once('/')?;
-        Some(json!({ "account": account, "report": report, "size": it.size, "received_at": it.milliseconds / 1000 }))
-    });
-    Ok(Json(reports.collect()))
+    let describe = |it: Received| json!({ "account": it.account, "report": it.report, "size": it.size, "received_at": it.milliseconds / 1000 });
+    Ok(Json(
+        findings::list(service, "reports")
+            .await?
+            .into_iter()
+            .map(describe)
+            .collect(),
+    ))
 }
 
 pub async fn get(
@@ -54,7 +58,7 @@ pub async fn get(
 ) -> Answer<Bytes> {
     service
         .bucket
-        .get(&key(account, report))
+        .get(&accounts::report_key(account, report))
         .await?
         .ok_or_else(Refusal::not_found)
 }

@@ -72,7 +72,7 @@ pub async fn put(
         "that is not the name of a segment or a tip",
     ))?;
     let bytes = upload.bytes.clone();
-    upload::check(move || match push::check(&key.name, &bytes) {
+    upload::blocking(move || match push::check(&key.name, &bytes) {
         Ok(()) | Err(Flaw::TooNew) => Ok(()),
         Err(flaw) => Err(Refusal::damaged(format!("the upload {flaw}"))),
     })

@@ -107,8 +107,8 @@ impl<T: DeserializeOwned> FromRequest<&'static Service> for JsonBody<T> {
     }
 }
 
-/// Runs a check of an upload off the threads that serve requests.
-pub async fn check<T: Send + 'static>(
+/// Runs work that blocks, such as the check of an upload, off the threads that serve requests.
+pub async fn blocking<T: Send + 'static>(
     work: impl FnOnce() -> Answer<T> + Send + 'static,
 ) -> Answer<T> {
     tokio::task::spawn_blocking(work)

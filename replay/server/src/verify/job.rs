@@ -4,22 +4,22 @@ use std::cmp::Reverse;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow};
 use sunstone_store::Mark;
 use sunstone_store::transfer::{self, Block, Tip};
 use sunstone_sync::api::{Finding, Verdict};
-use sunstone_sync::id::Id;
-use sunstone_sync::keys::{Key, TipKind, TipName};
+use sunstone_sync::keys::{TipKind, TipName};
 use sunstone_sync::push::Flaw;
 use sunstone_sync::replica::{Fetched, Gap, Replica};
-use sunstone_sync::{Entry, Objects};
 use tokio::runtime::Handle;
 
-use super::listing::{Listing, SaveListing, StoredVerdict, VerdictName, blank, stored_key};
+use super::listing::{Listing, SaveListing, StoredVerdict, VerdictName, blank};
 use super::queue::Task;
-use super::worker::{Pool, Replayed};
-use crate::accounts;
+use crate::reader::Reader;
 use crate::service::Service;
+use crate::worker::Pool;
+use crate::worker::saves::Replayed;
+use crate::{accounts, findings};
 
 /// A longer log goes to the back of the queue after this many segments, which is about two hours of the mine.
 const SEGMENTS_A_TURN: usize = 8;
@@ -33,35 +33,6 @@ pub struct Verifier {
     pub service: &'static Service,
     pub workers: &'static Pool,
     pub runtime: Handle,
-}
-
-/// One account's saves, to read.
-struct Reader<'a>(&'a Verifier, Id);
-
-impl Objects for Reader<'_> {
-    fn get(&self, key: &Key) -> Result<Option<Vec<u8>>> {
-        Ok(self
-            .0
-            .runtime
-            .block_on(self.0.service.bucket.get(&stored_key(self.1, key)))?
-            .map(Vec::from))
-    }
-
-    fn list(&self, _: Option<Id>) -> Result<Vec<Entry>> {
-        bail!("a replay only reads")
-    }
-
-    fn put(&self, _: &Key, _: &[u8]) -> Result<()> {
-        bail!("a replay only reads")
-    }
-
-    fn remove(&self, _: &[Key]) -> Result<()> {
-        bail!("a replay only reads")
-    }
-
-    fn parallelism(&self) -> usize {
-        1
-    }
 }
 
 impl Verifier {
@@ -101,9 +72,22 @@ impl Verifier {
 
     /// Returns whether there is more to do.
     fn take_turn(&self, task: &Task) -> Result<bool> {
+        if task.is_a_report {
+            return findings::make(
+                self.service,
+                (self.workers, &self.runtime),
+                task.account,
+                task.save,
+            )
+            .map(|()| false);
+        }
         let (service, reader, mut listing) = (
             self.service,
-            Reader(self, task.account),
+            Reader {
+                service: self.service,
+                runtime: self.runtime.clone(),
+                account: task.account,
+            },
             self.list(task, "tips")?,
         );
         let heads = listing.heads();

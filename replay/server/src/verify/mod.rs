@@ -5,7 +5,6 @@
 mod job;
 pub mod listing;
 mod queue;
-pub mod worker;
 
 use std::time::Duration;
 
@@ -16,12 +15,9 @@ use tokio::runtime::Handle;
 use self::job::Verifier;
 use self::listing::Listing;
 pub use self::queue::Queue;
-use self::worker::Budget;
-use crate::accounts;
 use crate::service::Service;
-
-/// A sweep waits while the queue is longer than this, so that it does not hold up new pushes.
-const SWEPT_AT_ONCE: usize = 100;
+use crate::worker::{self, Budget};
+use crate::{accounts, findings};
 
 #[derive(clap::Args)]
 pub struct VerifyOptions {
@@ -29,7 +25,7 @@ pub struct VerifyOptions {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(..=1_024))]
     verifiers: Option<u16>,
     #[command(flatten)]
-    budget: Budget,
+    pub budget: Budget,
     /// How often the whole bucket is searched for saves with no verdict, from the start on. 0 is never
     #[arg(long, value_name = "N", default_value_t = 24)]
     sweep_hours: u16,
@@ -67,7 +63,7 @@ pub fn start(service: &'static Service, options: &VerifyOptions) {
     });
 }
 
-/// Queues every save that lacks a verdict, and finishes any deletion of an account that was cut off.
+/// Queues every save that lacks a verdict and every report that is not examined, and finishes any deletion of an account that was cut off.
 async fn sweep(service: &Service) -> Result<()> {
     let bucket = &service.bucket;
     for account in accounts::being_deleted(bucket).await? {
@@ -81,9 +77,7 @@ async fn sweep(service: &Service) -> Result<()> {
     {
         Listing::of(&bucket.list(&accounts::folder(account)).await?)
             .queue_unverified(service, account);
-        while service.queue.len() > SWEPT_AT_ONCE {
-            tokio::time::sleep(Duration::from_millis(100)).await;
-        }
+        service.queue.wait_for_room().await;
     }
-    Ok(())
+    findings::sweep(service).await
 }

@@ -1,8 +1,8 @@
-//! The saves that are waiting to be replayed. Each is in it once, however often it is pushed, and accounts take turns.
+//! The saves and the reports that are waiting to be replayed. Each is in it once, however often it is pushed, and accounts take turns.
 
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use prometheus_client::metrics::gauge::Gauge;
 use sunstone_sync::id::Id;
@@ -10,9 +10,14 @@ use sunstone_sync::id::Id;
 /// Past this, saves are left for a sweep or their player's next sync to find.
 const MOST_WAITING: usize = 200_000;
 
+/// A sweep waits while the queue is longer than this, so that it does not hold up new pushes.
+const SWEPT_AT_ONCE: usize = 100;
+
 pub struct Task {
     pub account: Id,
+    /// The id of the save, or of the report.
     pub save: Id,
+    pub is_a_report: bool,
     /// When it was first asked for.
     pub since: Instant,
 }
@@ -22,7 +27,7 @@ struct State {
     /// The accounts that have saves waiting, and none being replayed. So one account never has more than one worker.
     turns: VecDeque<Id>,
     saves: HashMap<Id, VecDeque<Task>>,
-    waiting: HashSet<(Id, Id)>,
+    waiting: HashSet<(Id, Id, bool)>,
     is_closed: bool,
 }
 
@@ -49,14 +54,26 @@ impl Queue {
         self.state().is_closed = true;
     }
 
-    pub fn len(&self) -> usize {
-        self.state().waiting.len()
+    pub async fn wait_for_room(&self) {
+        while self.state().waiting.len() > SWEPT_AT_ONCE {
+            tokio::time::sleep(Duration::from_millis(100)).await;
+        }
     }
 
     pub fn add(&self, account: Id, save: Id) {
         self.add_again(Task {
             account,
             save,
+            is_a_report: false,
+            since: Instant::now(),
+        });
+    }
+
+    pub fn add_report(&self, account: Id, report: Id) {
+        self.add_again(Task {
+            account,
+            save: report,
+            is_a_report: true,
             since: Instant::now(),
         });
     }
@@ -65,7 +82,9 @@ impl Queue {
         let state = &mut *self.state();
         if state.is_closed
             || state.waiting.len() >= MOST_WAITING
-            || !state.waiting.insert((task.account, task.save))
+            || !state
+                .waiting
+                .insert((task.account, task.save, task.is_a_report))
         {
             return;
         }
@@ -86,7 +105,9 @@ impl Queue {
                 .pop_front()
                 .and_then(|it| state.saves.get_mut(&it)?.pop_front())
             {
-                state.waiting.remove(&(task.account, task.save));
+                state
+                    .waiting
+                    .remove(&(task.account, task.save, task.is_a_report));
                 return task;
             }
             state = self

@@ -74,8 +74,9 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
 fn show(server: &Server, out: &mut Output) -> Result<Verdict> {
     let (account, verdicts) = (server.account()?, server.verdicts()?);
     let mut lines = vec![format!(
-        "Account {}, with {:.1} of {} MB used",
+        "Account {}, with the support code {}, and {:.1} of {} MB used",
         account.account,
+        account.support_code,
         account.used_bytes as f64 / 1e6,
         account.limit_bytes / 1_000_000
     )];

@@ -10,7 +10,8 @@ use sunstone_plugin::describe::{counted, inline};
 use sunstone_plugin::erased::AnyGame;
 use sunstone_store::{Finding, Inspection};
 
-use super::batch::{self, Report};
+use super::batch::{Batch, Report};
+use super::junit;
 use super::provenance;
 use crate::games;
 use crate::output::{Output, Verdict};
@@ -21,10 +22,16 @@ pub struct Args {
     /// Save folders, .sunlog bundles, or folders with any number of them in
     #[arg(required = true, value_name = "SAVE")]
     saves: Vec<PathBuf>,
+    #[command(flatten)]
+    junit: junit::Flag,
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
-    batch::run(&args.saves, "auditing", out, report)
+    let batch = Batch {
+        junit: args.junit.open("audit")?,
+        ..Batch::of(&args.saves, "auditing")
+    };
+    Ok(batch.run(out, |job| report(job.save, job.bar))?.worst())
 }
 
 /// Returns the save's game. If its first record is lost, nothing can be folded, so the default will

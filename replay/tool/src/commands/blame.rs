@@ -2,33 +2,41 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 use sunstone_canvas::Tile;
 use sunstone_engine::Tick;
-use sunstone_plugin::blame::{Blame, Change};
+use sunstone_plugin::blame::{Blame, Change, Look};
 use sunstone_plugin::describe::{counted, describe_record, inline};
-use sunstone_plugin::erased::{AnyState, Part, Subject};
+use sunstone_plugin::erased::{AnyState, Subject};
+use sunstone_qa::differences::{self, brief, cut, look_up};
+use sunstone_qa::names::{Misspelt, Names};
+use sunstone_qa::records::{describe_line, with_tick_and_seq};
+use sunstone_qa::watch::Watch;
 use sunstone_store::Archive;
 
 use super::At;
-use crate::differences::{self, brief, cut, look_up};
 use crate::games;
-use crate::names::{Misspelt, Names};
 use crate::output::{self, Output, Verdict};
-use crate::records::{describe_line, with_tick_and_seq};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   sunstone-replay blame my-save FIELD
   sunstone-replay blame my-save live.FIELD.KEY --at 0:05:00
+  sunstone-replay blame my-save --item ITEM --from 1:00:00
   sunstone-replay blame my-save --tile 57,12")]
 pub struct Args {
     #[command(flatten)]
     moment: At,
     /// A value, by its path in `state --json`. `live.` and `flags.` may be left out
-    #[arg(required_unless_present = "tile", conflicts_with_all = ["tile", "place"])]
+    #[arg(required_unless_present_any = ["tile", "item"], conflicts_with_all = ["tile", "place", "item"])]
     path: Option<String>,
+    /// In place of a path: one item, through all that can hold it
+    #[arg(long, conflicts_with_all = ["tile", "place"])]
+    item: Option<String>,
+    /// Only the changes from this time on
+    #[arg(long, value_name = "TIME")]
+    from: Option<Tick>,
     /// In place of a path: a tile, with y growing southward
     #[arg(long, value_name = "X,Y", value_parser = parse_tile)]
     tile: Option<Tile>,
@@ -55,11 +63,25 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
 fn blame(archive: &Archive, tick: Tick, args: &Args, out: &mut Output) -> Result<()> {
     let game = games::of(archive)?;
     let state = game.replay(archive)?.state_at(tick)?;
+    ensure!(
+        args.from.is_none_or(|from| from <= tick),
+        "--from is later than {tick}, which is where the changes end"
+    );
+    if let Some(item) = &args.item {
+        return list_item(archive, (tick, &*state), item, args, out);
+    }
     let Some(tile) = args.tile else {
-        let path = resolve(args.path.as_deref().unwrap_or_default(), &state.json()?)?;
-        let checked = Names::of(game).check_path(&path);
-        checked.with_context(|| format!("the path {path:?}"))?;
-        return list(archive, (tick, &path), &mut watcher(&path), args.last, out);
+        let path =
+            Names::of(game).resolve(args.path.as_deref().unwrap_or_default(), &state.json()?)?;
+        let mut watch = Watch::new(&path);
+        return list(
+            archive,
+            (tick, &path),
+            &mut |state| watch.look(state),
+            args,
+            out,
+        )
+        .map(drop);
     };
     let renderer = game.require_renderer()?;
     let place = match &args.place {
@@ -73,93 +95,76 @@ fn blame(archive: &Archive, tick: Tick, args: &Args, out: &mut Output) -> Result
         .create()
         .describe_tile(Subject::State(&*state, tick), &place, tile);
     let ground = ground.with_context(|| format!("there is no tile {name}"))?;
-    let look = &mut |state: &dyn AnyState| renderer.tile_changes(state, &place, tile);
+    let look = &mut |state: &dyn AnyState| Some(renderer.tile_changes(state, &place, tile));
     list(
         archive,
         (tick, &format!("The tile {name} ({ground})")),
         look,
-        args.last,
+        args,
         out,
     )
+    .map(drop)
 }
 
-/// Converts a path, which may be in jq's syntax, to a full dotted one. Adds `live.` or `flags.` if
-/// that was left out.
-fn resolve(written: &str, state: &Value) -> Result<String> {
-    let path = written
-        .replace('[', ".")
-        .replace([']', '"'], "")
-        .replace("..", ".");
-    let path = path.trim().trim_start_matches('.');
-    let first = path.split('.').next().unwrap_or(path);
-    if state.get(first).is_some() {
-        return Ok(path.to_owned());
-    }
-    let mut parts = ["live", "flags"].into_iter();
-    if let Some(part) = parts.find(|part| state[part].get(first).is_some()) {
-        return Ok(format!("{part}.{path}"));
-    }
-    let keys = |of: &Value| -> Vec<String> {
-        let fields = of.as_object().into_iter();
-        fields.flat_map(|it| it.keys().cloned()).collect()
+fn list_item(
+    archive: &Archive,
+    (tick, state): (Tick, &dyn AnyState),
+    written: &str,
+    args: &Args,
+    out: &mut Output,
+) -> Result<()> {
+    let known = Vec::from_iter(state.holdings().into_keys());
+    let misspelt = || Misspelt::new(written, &known).listing(known.clone());
+    let plain = Vec::from_iter(written.to_lowercase().split_whitespace()).join("_");
+    let item = [written, &plain]
+        .into_iter()
+        .find(|it| state.holders(it).is_some())
+        .with_context(|| format!("--item: {}", misspelt()))?;
+    let mut last = None;
+    let look = &mut |state: &dyn AnyState| {
+        let holders = state.holders(item);
+        (holders != last).then(|| {
+            last = holders;
+            json!(last)
+        })
     };
-    let known = [state, &state["live"], &state["flags"]].map(keys);
-    let [_, live, flags] = &known;
-    bail!(
-        "the path {path:?}: {}; live has {}; flags has {}; and a place's deltas are masks.PLACE",
-        Misspelt::new(first, &known.concat()),
-        live.join(", "),
-        flags.join(", ")
-    )
-}
-
-/// Returns a function that reads `path` from a state. It serialises only the part that the path is
-/// in, and only when that has changed.
-fn watcher(path: &str) -> impl FnMut(&dyn AnyState) -> Value {
-    let (part, rest) = path.split_once('.').unwrap_or((path, ""));
-    let (place, within) = rest.split_once('.').unwrap_or((rest, ""));
-    let mut last: Option<(Box<dyn AnyState>, Value)> = None;
-    move |state| {
-        let is_same = |old: &dyn AnyState| match part {
-            "live" => old.has_same_live(state),
-            "flags" => old.has_same_flags(state),
-            "masks" => old.mask_addresses() == state.mask_addresses(),
-            _ => old.rules() == state.rules(),
-        };
-        if let Some((_, value)) = last.as_ref().filter(|it| is_same(&*it.0)) {
-            return value.clone();
-        }
-        let (whole, path) = match part {
-            "live" => (state.part_json(Part::Live).ok(), rest),
-            "flags" => (state.part_json(Part::Flags).ok(), rest),
-            "masks" if !place.is_empty() => {
-                let found = state.mask_places().iter().position(|it| it.text() == place);
-                (
-                    found.and_then(|it| state.part_json(Part::Mask(it)).ok()),
-                    within,
-                )
-            }
-            _ => (state.json().ok(), path),
-        };
-        let value = whole
-            .and_then(|it| look_up(&it, path).cloned())
-            .unwrap_or_default();
-        last.insert((state.clone_box(), value)).1.clone()
+    if list(archive, (tick, item), look, args, out)? == 0 && !known.iter().any(|it| it == item) {
+        output::note(format_args!(
+            "nobody holds any; what is held is: {}",
+            known.join(", ")
+        ));
     }
+    Ok(())
 }
 
+/// Returns the count of changes.
 fn list(
     archive: &Archive,
     (tick, name): (Tick, &str),
-    look: &mut dyn FnMut(&dyn AnyState) -> Value,
-    last: Option<usize>,
+    look: Look<'_>,
+    args: &Args,
     out: &mut Output,
-) -> Result<()> {
+) -> Result<u64> {
     let replay = games::replay(archive)?;
-    let mut blame = Blame::new(games::of(archive)?, replay.genesis_state(), look);
-    let (at_first, most) = (blame.value.clone(), last.or((!out.is_json()).then_some(20)));
+    let (mut blame, mut steps) = (
+        Blame::new(games::of(archive)?, replay.genesis_state(), look),
+        replay.steps().peekable(),
+    );
+    // The input behind a change can be from before `--from`, so the fold does not start at a snapshot.
+    while let Some(entry) =
+        steps.next_if(|it| it.as_ref().is_ok_and(|it| Some(it.step.tick()) < args.from))
+    {
+        entry
+            .map_err(Into::into)
+            .and_then(|it| blame.skip(it.seq, &*it.step))?;
+    }
+    blame.look_again();
+    let (at_first, most) = (
+        blame.value.clone(),
+        args.last.or((!out.is_json()).then_some(20)),
+    );
     let (mut shown, mut count, mut sums) = (VecDeque::new(), 0, Sums::default());
-    for entry in replay.steps() {
+    for entry in steps {
         let entry = entry?;
         if entry.step.tick() > tick {
             break;
@@ -167,7 +172,7 @@ fn list(
         for change in blame.fold(entry.seq, &*entry.step)? {
             let line = change_json(change);
             count += 1;
-            sums.add(&line);
+            sums.add(&line, args.item.is_some());
             match most {
                 None => out.result(&line, String::new)?,
                 Some(most) => {
@@ -178,20 +183,23 @@ fn list(
         }
     }
     output::end_progress();
-    let start = if archive.origin().has_base {
-        "at the base"
-    } else {
-        "at the start"
+    let start = match args.from {
+        Some(from) => format!("before {from}"),
+        None if archive.origin().has_base => "at the base".to_owned(),
+        None => "at the start".to_owned(),
     };
+    let describe = |value: &Value| {
+        if args.item.is_some() {
+            describe_holders(value)
+        } else {
+            describe_state(value)
+        }
+    };
+    let [first, last] = [&at_first, &blame.value].map(describe);
     out.narrate(match count {
-        0 => format!(
-            "{name} is {} at {tick}, as it was {start}. Nothing has changed it.",
-            describe_state(&at_first)
-        ),
+        0 => format!("{name} is {first} at {tick}, as it was {start}. Nothing has changed it."),
         _ => format!(
-            "{name} is {} at {tick}. It was {} {start}, and {} changed it.",
-            describe_state(&blame.value),
-            describe_state(&at_first),
+            "{name} is {last} at {tick}. It was {first} {start}, and {} changed it.",
             counted(count, "event")
         ),
     })?;
@@ -204,7 +212,33 @@ fn list(
     shown
         .iter()
         .try_for_each(|line| out.result(line, || describe_change(line)))?;
-    sums.words().map_or(Ok(()), |words| out.narrate(words))
+    sums.words()
+        .map_or(Ok(()), |words| out.narrate(words))
+        .map(|()| count)
+}
+
+fn total(holders: &Value) -> f64 {
+    holders
+        .as_object()
+        .into_iter()
+        .flat_map(|it| it.values())
+        .filter_map(Value::as_f64)
+        .fold(0.0, |sum, it| sum + it)
+}
+
+fn describe_holders(holders: &Value) -> String {
+    let each = Vec::from_iter(
+        holders
+            .as_object()
+            .into_iter()
+            .flatten()
+            .map(|(holder, count)| format!("{holder} {count}")),
+    );
+    if each.is_empty() {
+        "0".to_owned()
+    } else {
+        format!("{} ({})", total(holders), each.join(", "))
+    }
 }
 
 fn describe_state(value: &Value) -> String {
@@ -255,8 +289,15 @@ fn describe_change(line: &Value) -> String {
 struct Sums(BTreeMap<String, (f64, u64)>);
 
 impl Sums {
-    fn add(&mut self, line: &Value) {
-        let number = |it: &Value| it.as_f64().or(it.is_null().then_some(0.0));
+    /// For an item, the value is its total over the holders.
+    fn add(&mut self, line: &Value, is_of_an_item: bool) {
+        let number = |it: &Value| {
+            if is_of_an_item {
+                Some(total(it))
+            } else {
+                it.as_f64().or(it.is_null().then_some(0.0))
+            }
+        };
         if let Some((before, after)) = number(&line["before"]).zip(number(&line["after"])) {
             let cause = look_up(line, "input.kind").unwrap_or(&line["timer"]);
             let sum = (self

@@ -7,12 +7,12 @@ use serde_json::{Value, json};
 use sunstone_engine::Tick;
 use sunstone_plugin::describe::counted;
 use sunstone_plugin::erased::AnyState;
+use sunstone_qa::differences::{self, Difference};
+use sunstone_qa::records::{describe_line, with_tick_and_seq};
 use sunstone_store::{Archive, Mark};
 
-use crate::differences::{self, Difference};
 use crate::games;
 use crate::output::{Output, Verdict};
-use crate::records::{describe_line, with_tick_and_seq};
 
 const SIDES: [&str; 2] = ["a", "b"];
 const FIELDS_SHOWN: usize = 40;

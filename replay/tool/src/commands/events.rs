@@ -1,22 +1,24 @@
 //! `events`: what happened, a record a line.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::Value;
-use sunstone_plugin::describe::inline;
-use sunstone_plugin::erased::{AnyEntry, AnyState, AnyValue, Entries, Sort};
+use sunstone_plugin::erased::{AnyEntry, AnyGame, AnyRecord, AnyState, AnyValue, Entries, Sort};
+use sunstone_qa::condition::{self, Condition};
+use sunstone_qa::names::Names;
+use sunstone_qa::records::{self, RecordWithState, describe_line};
 use sunstone_store::Archive;
 
 use super::Span;
-use crate::condition::{self, Condition};
+use super::batch::{Batch, Report};
+use super::one_or_many::{Saves, Suited};
 use crate::games;
-use crate::names::Names;
 use crate::output::{self, Output, Verdict};
-use crate::records::{self, RecordWithState, describe_line};
 
 const FOLLOW_INTERVAL: Duration = Duration::from_millis(250);
 
@@ -25,9 +27,8 @@ const FOLLOW_INTERVAL: Duration = Duration::from_millis(250);
   sunstone-replay events my-save --kind KIND,KIND --from 0:05:00
   sunstone-replay events my-save --inputs --when '.record == \"refusal\"'", condition::HELP))]
 pub struct Args {
-    /// A save folder or a .sunlog bundle
-    #[arg(value_parser = crate::commands::save_argument())]
-    save: PathBuf,
+    #[command(flatten)]
+    saves: Saves,
     /// Only these kinds, with commas between them
     #[arg(long, value_delimiter = ',')]
     kind: Vec<String>,
@@ -49,41 +50,77 @@ pub struct Args {
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
     args.span.check()?;
-    let archive = super::open(&args.save)?;
-    list(&archive, args, out)
+    if let Some(save) = args.saves.only() {
+        return list(&super::open(&save)?, (&save, false), args, out).map(|()| Verdict::Ok);
+    }
+    ensure!(!args.follow, "--follow takes one save");
+    let suited = Suited::by(|game| filters(game, args).map(drop))?;
+    let batch = Batch {
+        counting: None,
+        ..Batch::of(&args.saves.arguments, "reading")
+    };
+    let tally = batch.run(out, |job| {
+        list(&suited.open(job.save)?, (job.save, true), args, job.out)?;
+        Ok(Report {
+            verdict: Verdict::Ok,
+            json: Value::Null,
+            words: String::new(),
+        })
+    })?;
+    Ok(tally.worst())
 }
 
-fn list(archive: &Archive, args: &Args, out: &mut Output) -> Result<Verdict> {
-    let game = games::of(archive)?;
+/// Checks `--kind`, and returns `--place` and `--when`.
+fn filters(
+    game: &'static AnyGame,
+    args: &Args,
+) -> Result<(Option<AnyValue>, Option<Condition<Value>>)> {
     let kinds = Names::of(game).kinds;
     for kind in args.kind.iter().filter(|kind| !kind.is_empty()) {
         kinds.check_text(kind).context("--kind")?;
     }
+    let place = args
+        .place
+        .as_deref()
+        .map(|it| game.parse_place(it))
+        .transpose()?;
+    Ok((
+        place,
+        args.when
+            .as_deref()
+            .map(|it| Condition::new(game, it))
+            .transpose()?,
+    ))
+}
+
+fn list(
+    archive: &Archive,
+    (save, is_one_of_many): (&Path, bool),
+    args: &Args,
+    out: &mut Output,
+) -> Result<()> {
+    let game = games::of(archive)?;
+    let (place, condition) = filters(game, args)?;
     let (mut state, steps) = records::before(&*games::replay(archive)?, args.span.from);
     let mut listing = Listing {
         args,
         out,
-        place: args
-            .place
-            .as_deref()
-            .map(|it| game.parse_place(it))
-            .transpose()?,
-        condition: args
-            .when
-            .as_deref()
-            .map(|it| Condition::new(game, it))
-            .transpose()?,
+        named: is_one_of_many.then_some(save),
+        place,
+        condition,
         kinds_met: BTreeSet::new(),
         has_printed: false,
     };
     let mut goes_on = listing.print_all(&mut *state, steps)? && args.follow && archive.is_in_use();
 
-    output::end_progress();
+    if !is_one_of_many {
+        output::end_progress();
+    }
     let mut printed = archive.end();
     while goes_on {
         listing.out.flush()?;
         std::thread::sleep(FOLLOW_INTERVAL);
-        let later = Archive::open(&args.save)?;
+        let later = Archive::open(save)?;
         if later.end().records > printed.records {
             goes_on = listing.print_all(&mut *state, game.replay(&later)?.steps_after(printed))?;
             printed = later.end();
@@ -94,31 +131,33 @@ fn list(archive: &Archive, args: &Args, out: &mut Output) -> Result<Verdict> {
     for kind in args
         .kind
         .iter()
-        .filter(|kind| !listing.kinds_met.contains(*kind))
+        .filter(|kind| !is_one_of_many && !listing.kinds_met.contains(kind.as_str()))
     {
         let hint = if args.inputs {
             ""
         } else {
             " (inputs are listed only with --inputs)"
         };
-        let met: Vec<_> = listing.kinds_met.iter().map(String::as_str).collect();
+        let met: Vec<_> = listing.kinds_met.iter().map(AsRef::as_ref).collect();
         output::note(format_args!(
             "nothing here is of kind {kind:?}{hint}; the kinds here are: {}",
             met.join(", ")
         ));
     }
     if let Some(condition) = listing.condition.filter(|_| !listing.has_printed) {
-        condition.check_meaningful()?;
+        super::check_meaningful(&condition)?;
     }
-    Ok(Verdict::Ok)
+    Ok(())
 }
 
 struct Listing<'a> {
     args: &'a Args,
     out: &'a mut Output,
     place: Option<AnyValue>,
-    condition: Option<Condition>,
-    kinds_met: BTreeSet<String>,
+    /// The save, if each line is to say which.
+    named: Option<&'a Path>,
+    condition: Option<Condition<Value>>,
+    kinds_met: BTreeSet<Cow<'static, str>>,
     has_printed: bool,
 }
 
@@ -150,15 +189,18 @@ impl Listing<'_> {
         if !(is_listed && is_here && self.args.span.has_begun(seen.tick)) {
             return Ok(());
         }
-        let line = seen.json()?;
-        let kind = inline(&line["kind"]);
-        let is_of_kind = self.args.kind.is_empty() || self.args.kind.contains(&kind);
+        let kind = seen
+            .record
+            .map(AnyRecord::kind)
+            .transpose()?
+            .unwrap_or_default();
+        let is_of_kind = self.args.kind.is_empty() || self.args.kind.iter().any(|it| *it == kind);
         self.kinds_met.insert(kind);
         match &mut self.condition {
             _ if !is_of_kind => Ok(()),
-            None => self.print(&line),
+            None => self.print(seen.json()?),
             Some(condition) => {
-                condition.ask(line, seen.state, ())?;
+                condition.ask(seen, || seen.json())?;
                 match condition.is_full() {
                     true => self.print_held(),
                     false => Ok(()),
@@ -169,15 +211,20 @@ impl Listing<'_> {
 
     fn print_held(&mut self) -> Result<()> {
         while let Some(condition) = &mut self.condition
-            && let Some((line, ())) = condition.next_held()?
+            && let Some(line) = condition.next_held()?
         {
-            self.print(&line)?;
+            self.print(line)?;
         }
         Ok(())
     }
 
-    fn print(&mut self, line: &Value) -> Result<()> {
+    fn print(&mut self, mut line: Value) -> Result<()> {
         self.has_printed = true;
-        self.out.result(line, || describe_line(line))
+        let Some(save) = self.named else {
+            return self.out.result(&line, || describe_line(&line));
+        };
+        line["save"] = save.to_string_lossy().into();
+        self.out
+            .result(&line, || format!("{save:?}: {}", describe_line(&line)))
     }
 }

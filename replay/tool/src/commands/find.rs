@@ -1,29 +1,30 @@
 //! `find`: the first moment at which a condition holds.
 
-use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::ops::ControlFlow::{Break, Continue};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde_json::{Map, Value, json};
 use sunstone_engine::Tick;
-use sunstone_plugin::erased::{AnyReplay, AnyState};
+use sunstone_plugin::erased::AnyState;
+use sunstone_qa::condition::{self, Condition};
+use sunstone_qa::differences::{brief, look_up};
+use sunstone_qa::records::describe_line;
+use sunstone_qa::search::{self, Position};
 use sunstone_store::Archive;
 
 use super::Span;
-use crate::condition::{self, Condition};
-use crate::differences::{brief, look_up};
+use super::batch::{self, Batch, PassedOver, Report};
+use super::one_or_many::{Saves, Suited};
 use crate::games;
 use crate::output::{Output, Verdict};
-use crate::records::{self, RecordWithState, describe_line};
 
 #[derive(clap::Args)]
-#[command(after_help = format!("{}\nThe exit status is 1 if it never holds.\n\nExamples:
+#[command(after_help = format!("{}\nThe exit status is 1 if it never holds in any save, and 2 if one could not be searched.\n\nExamples:
   sunstone-replay find my-save --when '.live.FIELD > 1000'
-  sunstone-replay find my-save --when '.kind == \"KIND\" and .tick > 3600'", condition::HELP))]
+  sunstone-replay find reports/ --when '.kind == \"KIND\" and .tick > 3600'", condition::HELP))]
 pub struct Args {
-    /// A save folder or a .sunlog bundle
-    #[arg(value_parser = crate::commands::save_argument())]
-    save: PathBuf,
+    #[command(flatten)]
+    saves: Saves,
     /// What to look for
     #[arg(long, value_name = "CONDITION")]
     when: String,
@@ -31,82 +32,83 @@ pub struct Args {
     span: Span,
 }
 
+/// A status of 1 says that the condition never holds, so damage is never that.
 pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
     args.span.check()?;
-    let archive = super::open(&args.save)?;
-    let found = find(&archive, args)?;
-    let nothing = json!({ "found": false, "tick": null, "seq": null });
-    out.result(found.as_ref().unwrap_or(&nothing), || {
-        found.as_ref().map_or("It never holds.".to_owned(), words)
+    if let Some(save) = args.saves.only() {
+        return match super::open(&save).and_then(|it| report(&it, args)) {
+            Ok(Report {
+                json,
+                words,
+                verdict,
+            }) => out.result(&json, || words).map(|()| verdict),
+            Err(error) => Ok(Verdict::report(&error).max(Verdict::CouldNotRun)),
+        };
+    }
+    let suited = Suited::by(|game| Condition::<()>::new(game, &args.when).map(drop))?;
+    let batch = Batch {
+        counting: Some(["save", "match", "do not"]),
+        ..Batch::of(&args.saves.arguments, "searching")
+    };
+    let tally = batch.run(out, |job| {
+        match suited.open(job.save).and_then(|it| report(&it, args)) {
+            Err(error) if !error.is::<PassedOver>() => Ok(Report {
+                verdict: Verdict::CouldNotRun,
+                ..batch::failure(&error)
+            }),
+            other => other,
+        }
     })?;
-    Ok(Verdict::ok_if(found.is_some()))
+    Ok(match tally.worst() {
+        Verdict::CouldNotRun => Verdict::CouldNotRun,
+        _ => Verdict::ok_if(tally.count(Verdict::Ok) > 0),
+    })
+}
+
+fn report(archive: &Archive, args: &Args) -> Result<Report> {
+    Ok(match find(archive, args)? {
+        Some(found) => Report {
+            verdict: Verdict::Ok,
+            words: words(&found),
+            json: found,
+        },
+        None => Report {
+            verdict: Verdict::Finding,
+            json: json!({ "found": false, "tick": null, "seq": null }),
+            words: "It never holds.".to_owned(),
+        },
+    })
 }
 
 fn find(archive: &Archive, args: &Args) -> Result<Option<Value>> {
-    let replay = games::replay(archive)?;
-    let mut condition = Condition::new(games::of(archive)?, &args.when)?;
-    let searched = visit_span(archive, &*replay, &args.span, |seen| {
-        condition.ask(seen.json()?, seen.state, seen.state.clone_box())?;
-        let held = condition.is_full().then(|| condition.next_held());
-        let held = held.transpose()?.flatten();
-        Ok(held.map_or(ControlFlow::Continue(()), ControlFlow::Break))
-    });
-    // A match that is still queued in the condition comes before the error or the end of the span.
-    let found = match searched {
-        Ok(Some(found)) => Some(found),
-        ended => condition.next_held()?.map_or(ended, |it| Ok(Some(it)))?,
+    let (game, span) = (
+        games::of(archive)?,
+        search::Span {
+            from: args.span.from,
+            to: args.span.to,
+        },
+    );
+    let mut condition = Condition::new(game, &args.when)?;
+    let Some(position) = search::matches(game, archive, span, &mut condition, Break)? else {
+        return super::check_meaningful(&condition).map(|()| None);
     };
-    match found {
-        Some((record, state)) => describe(record, &*state, &args.when).map(Some),
-        None => condition.check_meaningful().map(|()| None),
-    }
-}
-
-/// Calls `look` with the state at the start of the span and then with each record, until it breaks.
-fn visit_span<T>(
-    archive: &Archive,
-    replay: &dyn AnyReplay<'_>,
-    span: &Span,
-    mut look: impl FnMut(&RecordWithState<'_>) -> Result<ControlFlow<T>>,
-) -> Result<Option<T>> {
-    // The condition may hold already, before any record of the span.
-    let from = span.from.unwrap_or_default().max(archive.origin().tick);
-    let (mut state, steps) = records::before(replay, span.from);
-    let mut seq = archive.end().records - 1;
-    let mut steps = steps.peekable();
-    if let Some(Ok(first)) = steps.peek() {
-        seq = first.seq - 1;
-    }
-    while let Some(entry) = steps.next_if(|it| it.as_ref().is_ok_and(|it| it.step.tick() < from)) {
-        let entry = entry?;
-        records::fold_records(&mut *state, (entry.seq, &*entry.step), |_| {
-            Ok(ControlFlow::<()>::Continue(()))
-        })?;
-        seq = entry.end.records - 1;
-    }
-    let start = RecordWithState {
-        tick: from,
-        seq,
-        record: None,
-        state: &*state,
+    // To keep each state until its answer has come would cost more than to fold up to this one again.
+    let there = search::Span {
+        from: Some(position.tick),
+        to: None,
     };
-    if from <= archive.through()
-        && let ControlFlow::Break(found) = look(&start)?
-    {
-        return Ok(Some(found));
-    }
-    for entry in steps {
-        let entry = entry?;
-        if span.has_ended(entry.step.tick()) {
-            break;
-        }
-        if let Some(found) =
-            records::fold_records(&mut *state, (entry.seq, &*entry.step), &mut look)?
-        {
-            return Ok(Some(found));
-        }
-    }
-    Ok(None)
+    let found = search::visit_span(
+        game,
+        archive,
+        if position.is_start { span } else { there },
+        |seen| match Position::of(seen) == position {
+            true => describe(seen.json()?, seen.state, &args.when).map(Break),
+            false => Ok(Continue(())),
+        },
+    );
+    found?
+        .context("the save changed while it was read")
+        .map(Some)
 }
 
 /// The record, with the values of the state that the condition names.

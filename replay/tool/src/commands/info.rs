@@ -1,6 +1,5 @@
 //! `info`: a save at a glance.
 
-use std::path::PathBuf;
 use std::time::UNIX_EPOCH;
 
 use anyhow::Result;
@@ -8,24 +7,45 @@ use serde_json::json;
 use sunstone_plugin::describe::inline;
 use sunstone_store::Archive;
 
+use super::batch::{Batch, Report};
+use super::one_or_many::{Saves, Suited};
 use super::provenance;
 use crate::games;
 use crate::output::{Output, Verdict};
 
 #[derive(clap::Args)]
-#[command(after_help = "Example: sunstone-replay info my-save")]
+#[command(after_help = "Examples:
+  sunstone-replay info my-save
+  sunstone-replay info reports/ --json")]
 pub struct Args {
-    /// A save folder or a .sunlog bundle
-    #[arg(value_parser = crate::commands::save_argument())]
-    save: PathBuf,
+    #[command(flatten)]
+    saves: Saves,
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
-    let archive = super::open(&args.save)?;
-    summarise(&archive, out)
+    if let Some(save) = args.saves.only() {
+        let Report {
+            json,
+            words,
+            verdict,
+        } = summarise(&super::open(&save)?)?;
+        return out.result(&json, || words).map(|()| verdict);
+    }
+    let (batch, suited) = (
+        Batch::of(&args.saves.arguments, "reading"),
+        Suited::by(|_| Ok(()))?,
+    );
+    let tally = batch.run(out, |job| {
+        let report = summarise(&suited.open(job.save)?)?;
+        Ok(Report {
+            words: format!("\n  {}", report.words.replace('\n', "\n  ")),
+            ..report
+        })
+    })?;
+    Ok(tally.worst())
 }
 
-fn summarise(archive: &Archive, out: &mut Output) -> Result<Verdict> {
+fn summarise(archive: &Archive) -> Result<Report> {
     let (end, through) = (archive.end(), archive.through());
     let replay = games::replay(archive)?;
     let (moment, history) = (replay.moment(through)?, replay.provenance()?);
@@ -52,7 +72,7 @@ fn summarise(archive: &Archive, out: &mut Output) -> Result<Verdict> {
         "report": super::bug_report(archive),
     });
     provenance::add_json(&mut summary, &history);
-    out.result(&summary, || {
+    let words = {
         let field = |name: &str| inline(&summary[name]);
         let was_custom = history.stretches.iter().any(|it| !it.has_default_tuning);
         let tuning = match is_default && was_custom {
@@ -85,8 +105,12 @@ fn summarise(archive: &Archive, out: &mut Output) -> Result<Verdict> {
         let rows = rows.into_iter().chain(history.map(|it| ("history", it)));
         let lines: Vec<_> = rows.chain(extras(archive)).map(line).collect();
         lines.join("\n")
-    })?;
-    Ok(Verdict::Ok)
+    };
+    Ok(Report {
+        verdict: Verdict::Ok,
+        json: summary,
+        words,
+    })
 }
 
 fn extras(archive: &Archive) -> Vec<(&'static str, String)> {

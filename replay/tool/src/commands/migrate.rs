@@ -10,7 +10,7 @@ use sunstone_plugin::describe::inline;
 use sunstone_plugin::erased::{AnyState, Part};
 use sunstone_store::Archive;
 
-use super::batch::{self, Report};
+use super::batch::{Batch, Job, Report};
 use crate::games;
 use crate::output::{Output, Verdict};
 
@@ -26,11 +26,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
-    batch::run(&args.saves, "migrating", out, |save, _| {
+    let tally = Batch::of(&args.saves, "migrating").run(out, |Job { save, .. }| {
         let log = Archive::open(save)?;
         super::note_troubles(save, &log);
         report(log, save, args.dry_run)
-    })
+    });
+    Ok(tally?.worst())
 }
 
 fn report(log: Archive, save: &Path, is_dry_run: bool) -> Result<Report> {
@@ -101,7 +102,7 @@ fn contents(state: &dyn AnyState) -> Result<Value> {
     let coins = items.remove("coins");
     let mut masks = Map::new();
     for (index, place) in state.mask_places().iter().enumerate() {
-        let hash = Digest::of(&[state.part_text(Part::Mask(index))?.get().as_bytes()]);
+        let hash = Digest::of(&[state.part_json(Part::Mask(index))?.to_string().as_bytes()]);
         masks.insert(place.text(), json!(format!("{hash:.16}")));
     }
     let flags = state.part_json(Part::Flags)?;

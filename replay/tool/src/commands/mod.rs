@@ -14,10 +14,13 @@ pub mod find;
 mod find_saves;
 pub mod fork;
 pub mod frame;
+pub mod hunt;
 pub mod import;
 pub mod info;
+mod junit;
 pub mod link;
 pub mod migrate;
+mod one_or_many;
 mod provenance;
 pub mod repair;
 pub mod report;
@@ -25,17 +28,19 @@ pub mod scenario;
 pub mod shrink;
 pub mod state;
 pub mod sync;
+pub mod triage;
 pub mod verify;
 
-use clap::builder::{PathBufValueParser, TypedValueParser};
 use std::path::{Path, PathBuf};
-use sunstone_plugin::locate;
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use sunstone_engine::Tick;
+use sunstone_plugin::locate;
 use sunstone_plugin::report as attached;
 use sunstone_plugin::report::Report;
+use sunstone_qa::condition::Condition;
 use sunstone_store::{Archive, Error};
 
 use crate::output;
@@ -136,4 +141,11 @@ fn note_troubles(save: &Path, archive: &Archive) {
 
 fn bug_report(archive: &Archive) -> Option<Report> {
     Report::read(archive.attachment(attached::DETAILS))
+}
+
+/// Call this if a condition never held. Fails if it raised an error on every record, and warns if it did on some.
+fn check_meaningful<T>(condition: &Condition<T>) -> Result<()> {
+    condition
+        .check_meaningful()
+        .map(|warning| warning.into_iter().for_each(output::note))
 }

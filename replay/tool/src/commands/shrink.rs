@@ -1,21 +1,22 @@
 //! `shrink`: a long recording becomes a base and a few inputs, as a bundle and as a scenario.
 
+use std::cell::OnceCell;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 use sunstone_engine::Tick;
-use sunstone_plugin::describe::{counted, describe_record, escape_controls, record_json};
-use sunstone_plugin::erased::{AnyGame, Sort};
+use sunstone_plugin::describe::{counted, describe_record, record_json};
+use sunstone_plugin::erased::Sort;
+use sunstone_qa::condition;
+use sunstone_qa::records::with_tick_and_seq;
+use sunstone_qa::shrinker::{MOST_STEPS, Shrinker, Shrunk, Wanted};
 use sunstone_store::{Archive, Error, Rules};
 
 use super::destination;
-use crate::faults::Kind;
+use crate::games;
 use crate::output::{self, Output, Verdict};
-use crate::records::with_tick_and_seq;
-use crate::shrinker::{Shrinker, Shrunk};
-use crate::{condition, games};
 
 const INPUTS_SHOWN: usize = 20;
 
@@ -84,14 +85,21 @@ fn shrink(
     let mut shrinker = Shrinker::new(
         game,
         games::replay(log)?.genesis_state(),
-        args.when.as_deref(),
+        args.when
+            .as_deref()
+            .map_or(Wanted::PanicOrInvariant, Wanted::Condition),
     )?;
-    let Some(shrunk) = shrinker.shrink(log, args.from)? else {
+    let bar = OnceCell::new();
+    let progress = |steps| {
+        bar.get_or_init(|| output::progress("shrinking", MOST_STEPS))
+            .set_position(steps)
+    };
+    let Some(shrunk) = shrinker.shrink(log, args.from, &progress)? else {
         shrinker
             .detector
             .condition
             .iter()
-            .try_for_each(|it| it.check_meaningful())?;
+            .try_for_each(super::check_meaningful)?;
         if let Some(parting) = games::replay(log)?.verify(1, Rules::Recorded, &|_| {})? {
             output::note(format_args!(
                 "this build parts from the recording at tick {}, so it may not have the bug; see `verify`",
@@ -104,8 +112,11 @@ fn shrink(
         })?;
         return Ok(Verdict::Finding);
     };
-    let text = scenario_text(game, &shrunk, bundle)?;
-    record(game, &shrunk)?.export(bundle)?;
+    let text = shrunk.scenario(
+        game,
+        &bundle.file_name().unwrap_or_default().to_string_lossy(),
+    )?;
+    shrunk.record(game)?.export(bundle)?;
     let written =
         std::fs::File::create_new(scenario).and_then(|mut it| it.write_all(text.as_bytes()));
     written.with_context(|| format!("could not write {scenario:?}"))?;
@@ -123,7 +134,7 @@ fn shrink(
     });
     let inputs = inputs.collect::<Result<Vec<_>>>()?;
     let result = json!({
-        "found": true, "fault": fault.kind, "problem": fault.problem, "tick": fault.tick,
+        "found": true, "fault": fault.kind, "problem": fault.problem(), "tick": fault.tick,
         "original": { "tick": original.tick, "inputs": played }, "base": base.tick,
         "count": inputs.len(), "inputs": inputs, "minimal": shrunk.is_minimal,
         "bundle": bundle.to_string_lossy(), "scenario": scenario.to_string_lossy(),
@@ -151,57 +162,4 @@ fn shrink(
         words + &format!("\nWrote {bundle:?} to watch, and {scenario:?} to run.")
     })?;
     Ok(Verdict::Ok)
-}
-
-fn record(game: &AnyGame, shrunk: &Shrunk) -> Result<Archive> {
-    let mut game = game.at_base(&*shrunk.base.state, shrunk.base.tick)?;
-    let mut play = || {
-        for (tick, input) in &shrunk.inputs {
-            game.advance_to(*tick)?;
-            game.send(input)?;
-        }
-        game.advance_to(shrunk.fault.tick)
-    };
-    match play() {
-        // A fault is expected. The log records it as its crash, for `verify` to reproduce.
-        Ok(()) | Err(Error::Fault(_)) => {}
-        Err(error) => return Err(error.into()),
-    }
-    game.bookmark(&shrunk.fault.problem)?;
-    Ok(game.into_archive()?)
-}
-
-fn scenario_text(game: &AnyGame, shrunk: &Shrunk, bundle: &Path) -> Result<String> {
-    let Shrunk {
-        base,
-        inputs,
-        fault,
-        ..
-    } = shrunk;
-    let quoted = |text: &str| toml::Value::from(text).to_string();
-    let place = base
-        .state
-        .place(None)
-        .map_or(String::new(), |it| format!(" on {}", it.text()));
-    let mut text = format!(
-        "# When this was made, {}\ngame = {}\n# The state{place} at {}, in a game with the seed {}.\nbase = {}\n",
-        escape_controls(&fault.to_string()).replace('\n', "\n# "),
-        quoted(game.name()),
-        base.tick,
-        base.state.seed(),
-        quoted(&bundle.file_name().unwrap_or_default().to_string_lossy()),
-    );
-    if fault.kind == Kind::Condition {
-        text += &format!("never = {}\n", quoted(&fault.problem));
-    }
-    text += "# To refuse an input is a fair way to fix a bug.\nallow_refusals = true\n";
-    let ticks: Vec<_> = inputs.iter().map(|it| it.0).chain([fault.tick]).collect();
-    if ticks[0] > base.tick || inputs.is_empty() {
-        text += &format!("\n[[step]]\nwait = {}\n", ticks[0].0 - base.tick.0);
-    }
-    for ((tick, input), next) in inputs.iter().zip(&ticks[1..]) {
-        text += &format!("\n[[step]]\ninput = {}\n", game.input_toml(input)?);
-        text.extend((next > tick).then(|| format!("wait = {}\n", next.0 - tick.0)));
-    }
-    Ok(text)
 }

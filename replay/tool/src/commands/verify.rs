@@ -7,14 +7,16 @@ use indicatif::ProgressBar;
 use serde_json::{Value, json};
 use sunstone_plugin::describe::{describe_record, inline};
 use sunstone_plugin::erased::AnyDivergence;
+use sunstone_qa::differences::{self, Difference};
+use sunstone_qa::panics;
+use sunstone_qa::records::{describe_line, with_tick_and_seq};
 use sunstone_store::{Archive, Error, Provenance, Reason, Rules};
 
-use super::batch::{self, Report};
+use super::batch::{Batch, Report};
+use super::junit;
 use super::{RulesVersion, provenance};
-use crate::differences::{self, Difference};
+use crate::games;
 use crate::output::{Output, Verdict};
-use crate::records::{describe_line, with_tick_and_seq};
-use crate::{games, panics};
 
 const SIDES: [&str; 2] = ["recorded", "replayed"];
 const FIELDS_SHOWN: usize = 20;
@@ -30,6 +32,8 @@ pub struct Args {
     /// Which version of the rules to run
     #[arg(long, value_enum, default_value_t = RulesVersion::Recorded)]
     rules: RulesVersion,
+    #[command(flatten)]
+    junit: junit::Flag,
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
@@ -37,9 +41,13 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
         RulesVersion::Recorded => Rules::Recorded,
         RulesVersion::Latest => Rules::Latest,
     };
-    batch::run(&args.saves, "verifying", out, |save, bar| {
-        verify(save, rules, bar)
-    })
+    let batch = Batch {
+        junit: args.junit.open("verify")?,
+        ..Batch::of(&args.saves, "verifying")
+    };
+    Ok(batch
+        .run(out, |job| verify(job.save, rules, job.bar))?
+        .worst())
 }
 
 /// Verifies one save. Damage that keeps it from opening is reported as a finding too.

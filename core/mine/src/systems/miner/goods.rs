@@ -2,6 +2,8 @@
 //! event, and the ledger counts both ends.
 
 use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 use sunstone_engine::{Masks, Misfit, State};
@@ -183,6 +185,47 @@ pub(crate) fn holdings(state: &State<Mine>) -> BTreeMap<String, u64> {
     (items.map(|(item, count)| (item.to_string(), count)))
         .chain([("coins".to_owned(), coins(state.live()))])
         .collect()
+}
+
+/// Returns how many of an item, or of `coins`, each holder has.
+pub(crate) fn holders(state: &State<Mine>, name: &str) -> Option<BTreeMap<String, u64>> {
+    static ITEMS: LazyLock<BTreeMap<String, Item>> =
+        LazyLock::new(|| Item::all().map(|it| (it.to_string(), it)).collect());
+    let (live, mut holders) = (state.live(), BTreeMap::new());
+    let mut add = |holder: fmt::Arguments<'_>, count: u64| {
+        if count > 0 {
+            holders.insert(holder.to_string(), count);
+        }
+    };
+    let waiting = &live.wilds.characters.waiting;
+    if name == "coins" {
+        add(format_args!("purse"), live.coins);
+        waiting
+            .iter()
+            .for_each(|(number, it)| add(format_args!("purse of character {number}"), it.coins));
+        return Some(holders);
+    }
+    let item = *ITEMS.get(name)?;
+    let count = |pile: &Pile| u64::from(pile.count(item));
+    add(format_args!("backpack"), count(&live.backpack));
+    add(format_args!("storage"), count(&live.storage));
+    waiting.iter().for_each(|(number, it)| {
+        add(
+            format_args!("backpack of character {number}"),
+            count(&it.backpack),
+        )
+    });
+    for (place, mask) in state.masks().iter() {
+        add(
+            format_args!("dumbwaiter on {place}"),
+            count(&mask.dumbwaiter),
+        );
+        add(
+            format_args!("ground on {place}"),
+            mask.loot.values().map(count).sum(),
+        );
+    }
+    Some(holders)
 }
 
 /// Checks that what has been gained and not spent is exactly what is held somewhere.

@@ -8,7 +8,7 @@ use crate::ui::Ui;
 use crate::ui::text_field::TextField;
 
 pub fn run(time: &mut TextField, ui: &mut Ui<'_>) -> Option<Command> {
-    let room = ui.board(Rect::centred(280, 132), "Go to a time");
+    let room = ui.board(Rect::centred(280, 156), "Go to a time");
     let is_typed = ui.field(
         ("Time", ""),
         time,
@@ -42,7 +42,22 @@ pub fn run(time: &mut TextField, ui: &mut Ui<'_>) -> Option<Command> {
         Rect::new(room.x, room.y + 56, room.width, 21),
         1,
     ) || is_typed;
+    // A gamepad has no buttons to spare for these.
+    let others = [
+        ("Search…", Command::ShowSearch),
+        ("Filter…", Command::ShowFilter),
+        ("State", Command::ShowState),
+    ];
+    let pressed = ui.buttons(
+        &others.each_ref().map(|it| it.0),
+        Rect::new(room.x, room.y + 80, room.width, 21),
+        2,
+    );
     tick.filter(|_| is_chosen)
         .map(Command::GoTo)
+        .or(others
+            .into_iter()
+            .find(|it| Some(it.0) == pressed)
+            .map(|it| it.1))
         .or(ui.form_footer(room).then_some(Command::Close))
 }

@@ -8,6 +8,7 @@ pub mod dialog;
 mod go_to;
 pub mod history;
 pub mod keyboard;
+pub mod log_forms;
 pub mod name_entry;
 pub mod options;
 mod pause;
@@ -15,32 +16,33 @@ pub mod slots;
 pub mod sync;
 pub mod title;
 
-use self::sync::SyncCommand;
-use self::sync::apart::Apart;
-use self::sync::forms::{self, JoinCode, RecoveryCode};
-use crate::sync::Syncer;
 use std::path::PathBuf;
-use sunstone_sync::api::Account;
 
 use sunstone_engine::{Seed, Tick};
+use sunstone_plugin::erased::AnyValue;
+use sunstone_sync::api::Account;
 
 use self::bundles::{Bundles, Purpose};
 use self::dialog::Dialog;
 use self::history::History;
 use self::keyboard::Keyboard;
+use self::log_forms::{FilterForm, SearchForm};
 use self::options::Options;
 use self::slots::Slots;
+use self::sync::SyncCommand;
+use self::sync::apart::Apart;
+use self::sync::forms::{self, JoinCode, RecoveryCode};
 use super::bug_reports::Screenshot;
-use super::viewer::Viewer;
+use super::viewer::{Filter, Viewer};
 use crate::App;
 use crate::games::AppGame;
 use crate::open_game::OpenGame;
 use crate::play::{GameScreen, HeldInput, Question, ScreenChoice};
 use crate::save_library::Slot;
 use crate::settings::Settings;
+use crate::sync::Syncer;
 use crate::ui::text_field::TextField;
 use crate::ui::{Focus, Gesture, Ui};
-use sunstone_plugin::erased::AnyValue;
 
 pub enum Screen {
     /// Holds the save that was played last.
@@ -62,6 +64,8 @@ pub enum Screen {
     Viewer(Box<Viewer>),
     /// Asks for a time for the viewer under it.
     GoTo(TextField),
+    Search(Box<SearchForm>),
+    Filter(Box<FilterForm>),
     Report {
         note: TextField,
         screenshot: Screenshot,
@@ -120,6 +124,12 @@ pub enum Command {
     Watch(PathBuf),
     ShowGoTo,
     GoTo(Tick),
+    ShowSearch,
+    Search(String),
+    ShowFilter,
+    Filter(Filter),
+    ShowState,
+    Remark(String),
     ShowReport,
     Report(String, Screenshot),
     /// Shows a save's history. `None` means the game that is being played.
@@ -158,6 +168,8 @@ impl Screen {
             Self::Bundles(it) if it.purpose == Purpose::Import => "import",
             Self::Bundles(_) => "replays",
             Self::GoTo(_) => "go_to",
+            Self::Search(_) => "search",
+            Self::Filter(_) => "filter",
             Self::Viewer(_) => "viewer",
             Self::Report { .. } => "report",
             Self::History(_) => "history",
@@ -186,6 +198,8 @@ impl Screen {
                 | Self::Report { .. }
                 | Self::Keyboard(_)
                 | Self::GoTo(_)
+                | Self::Search(_)
+                | Self::Filter(_)
                 | Self::SyncFolder(_)
                 | Self::SyncServer(_)
                 | Self::RecoveryCode(_)
@@ -203,6 +217,8 @@ impl Screen {
             | Self::SyncFolder(field)
             | Self::RecoveryCode(RecoveryCode { typed: field, .. })
             | Self::GoTo(field) => (focus.index == 0).then_some(field),
+            Self::Search(form) => (focus.index == 0).then_some(&mut form.condition),
+            Self::Filter(form) => (focus.index == 0).then_some(&mut form.words),
             Self::SyncServer(fields) => fields.get_mut(focus.index),
             Self::Keyboard(keyboard) => Some(&mut keyboard.field),
             _ => None,
@@ -246,6 +262,8 @@ impl Screen {
             Self::Keyboard(keyboard) => keyboard.run(ui),
             Self::Bundles(bundles) => bundles.run(ui),
             Self::GoTo(time) => go_to::run(time, ui),
+            Self::Search(form) => form.run(ui),
+            Self::Filter(form) => form.run(ui),
             Self::Viewer(viewer) => viewer.run(ui),
             Self::Report { note, screenshot } => bug_report::run(note, screenshot, ui),
             Self::History(history) => history.run(ui),

@@ -3,6 +3,7 @@
 use sunstone_canvas::{Canvas, Colour, Font, Rect};
 use sunstone_engine::Tick;
 use sunstone_plugin::landmarks::{Landmark, Sort, stays};
+use sunstone_store::Cursor;
 
 use super::playback::Playback;
 use super::{Control, SPEEDS, Viewer};
@@ -13,6 +14,7 @@ const TRACK: Rect = Rect::new(6, 238, Canvas::WIDTH - 12, 11);
 const BUTTONS_Y: i32 = 252;
 const TIP_Y: i32 = BAR.y - 18;
 const BLUE: Colour = Colour::hex(0x70_d8_ff);
+const VIOLET: Colour = Colour::hex(0xe0_b0_ff);
 /// A mark's label is shown over the picture within this many ticks of the mark.
 const NEAR_TICKS: u64 = 90;
 
@@ -198,12 +200,12 @@ fn draw_pad_buttons(ui: &mut Ui<'_>) {
         (Control::Play(-1), "Backwards"),
         (Control::Landmark(true), "Next mark"),
         (Control::Event(true), "Next event"),
-        (Control::AskForTime, "Go to a time"),
+        (Control::AskForTime, "Go to, search"),
         (Control::Panel, "Log"),
         (Control::TakeOver, "Take control"),
     ];
     ui.canvas
-        .panel(Rect::new(4, 102, 100, 6 + 14 * listed.len() as i32));
+        .panel(Rect::new(4, 102, 108, 6 + 14 * listed.len() as i32));
     for ((control, words), row) in listed.into_iter().zip(0..) {
         let (key, y) = (ui.key(control.action()), 106 + 14 * row);
         ui.canvas.key_cap(8, y, &key);
@@ -291,7 +293,12 @@ impl Timeline {
             .saturating_sub(self.span(playback) / 2);
     }
 
-    pub fn run(&mut self, playback: &Playback, ui: &mut Ui<'_>) -> Option<Control> {
+    pub fn run(
+        &mut self,
+        playback: &Playback,
+        matches: &[Cursor],
+        ui: &mut Ui<'_>,
+    ) -> Option<Control> {
         let (span, now) = (self.span(playback), playback.cursor.tick.0);
         if !(self.first..=self.first.saturating_add(span)).contains(&now) {
             self.first = now.saturating_sub(span / 2);
@@ -306,6 +313,14 @@ impl Timeline {
             TRACK.x + along.round().clamp(-9.0, pixels + 9.0) as i32
         };
         self.draw(playback, x_of, ui.canvas);
+        for x in matches
+            .iter()
+            .map(|it| x_of(it.tick))
+            .filter(|x| (TRACK.x..TRACK.right()).contains(x))
+        {
+            ui.canvas
+                .fill(Rect::new(x, TRACK.bottom() - 3, 1, 4), VIOLET);
+        }
 
         let area = Rect::new(0, BAR.y, BAR.width, BUTTONS_Y - 1 - BAR.y);
         self.is_dragged &= !ui.takes(Gesture::Release);

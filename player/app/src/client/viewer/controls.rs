@@ -19,6 +19,11 @@ pub(super) enum Control {
     Seek(Tick),
     GoTo(Cursor),
     AskForTime,
+    Search,
+    Match(bool),
+    Filter,
+    Log,
+    State,
     Fog,
     Deltas,
     Panel,
@@ -27,7 +32,7 @@ pub(super) enum Control {
     Close,
 }
 
-const TABLE: [(Action, Control); 19] = [
+const TABLE: [(Action, Control); 23] = [
     (
         Action::new("viewer_play", "Viewer: play or pause", &[Space, Enter]).on_pad(PadButton::A),
         Control::Play(1),
@@ -97,6 +102,26 @@ const TABLE: [(Action, Control); 19] = [
         Control::AskForTime,
     ),
     (
+        Action::new(
+            "viewer_search",
+            "Viewer: search by a condition",
+            &[KeyS, Slash],
+        ),
+        Control::Search,
+    ),
+    (
+        Action::new("viewer_next_match", "Viewer: next match", &[KeyN]).repeating(),
+        Control::Match(true),
+    ),
+    (
+        Action::new("viewer_filter", "Viewer: filter the log", &[KeyL]),
+        Control::Filter,
+    ),
+    (
+        Action::new("viewer_state", "Viewer: the state", &[KeyI]),
+        Control::State,
+    ),
+    (
         Action::new("viewer_zoom", "Viewer: zoom the timeline", &[KeyZ]),
         Control::Zoom(1),
     ),
@@ -142,6 +167,7 @@ impl Control {
                 Some(match TABLE.iter().find(|it| it.0 == action)?.1 {
                     Self::Play(1) if direction < 0 => Self::Play(direction),
                     Self::Tick(way) if is_shifted => Self::Event(way > 0),
+                    Self::Match(_) if is_shifted => Self::Match(false),
                     Self::Zoom(_) if is_shifted => Self::Zoom(-1),
                     other => other,
                 })

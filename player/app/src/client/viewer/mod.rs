@@ -2,21 +2,33 @@
 
 mod bar;
 pub mod controls;
+mod filter;
 mod panel;
 mod playback;
+pub mod search;
+mod state_panel;
+
+use std::path::PathBuf;
 
 use anyhow::Result;
 use sunstone_canvas::{Canvas, Colour, Display, Font, Overlays, Rect};
 use sunstone_engine::Tick;
-use sunstone_plugin::erased::{AnyGame, AnyRenderer, Subject};
+use sunstone_plugin::describe::describe_record;
+use sunstone_plugin::erased::{AnyGame, AnyRenderer, AnySimulation, Subject};
 use sunstone_store::{Archive, Cursor};
 
 use self::controls::Control;
+pub use self::filter::Filter;
 use self::panel::Chosen;
 use self::playback::Playback;
+use self::search::Matches;
+use self::state_panel::StatePanel;
 use super::job::Job;
 use super::screens::Command;
+use crate::games::AppGame;
+use crate::open_game::AnyController;
 use crate::save_library::Slot;
+use crate::sound::{Cue, Scene};
 use crate::ui::{Gesture, Ui};
 
 /// Playback speeds, in eighths of normal speed, with their labels.
@@ -32,6 +44,8 @@ const SPEEDS: [(i64, &str); 9] = [
     (2048, "256×"),
 ];
 const USUAL_SPEED: usize = 3;
+/// Any faster, the sounds would only be a din.
+const FASTEST_HEARD: usize = 4;
 
 enum ReadProgress {
     Share(f32),
@@ -41,6 +55,7 @@ enum ReadProgress {
 pub struct Viewer {
     /// The save folder or bundle, with its display name.
     source: Slot,
+    game: &'static AnyGame,
     reading: Job<ReadProgress>,
     share_read: f32,
     opens_at: Option<Tick>,
@@ -55,6 +70,12 @@ pub struct Viewer {
     overlays: Overlays,
     chosen: Option<Chosen>,
     shows_panel: bool,
+    shows_state: bool,
+    state_panel: StatePanel,
+    pub filter: Filter,
+    pub matches: Matches,
+    /// What chooses the sounds, if the game can be played, and a simulation that is kept only for its cache.
+    sounds: Option<(Box<dyn AnyController>, Box<dyn AnySimulation>)>,
     is_hidden: bool,
     display: Display,
     renderer: Box<dyn AnyRenderer>,
@@ -63,12 +84,17 @@ pub struct Viewer {
 impl Viewer {
     /// A bug report is drawn with the display settings stored in it, and any other log with `display`.
     pub fn open(
-        game: &'static AnyGame,
+        app_game: &'static AppGame,
         source: Slot,
         log: Archive,
         opens_at: Option<Tick>,
         display: Display,
     ) -> Result<Self> {
+        let game = app_game.plugin;
+        let sounds = app_game
+            .controller()
+            .ok()
+            .zip(Some(game.simulation(game.replay(&log)?.genesis_state())));
         let reading = Job::start(move |to| {
             let playback = Playback::read(game, log, |share| {
                 to.send(ReadProgress::Share(share)).is_ok()
@@ -89,6 +115,12 @@ impl Viewer {
             overlays: Overlays::default(),
             chosen: None,
             shows_panel: true,
+            shows_state: false,
+            state_panel: StatePanel::new(game.shown_state()),
+            filter: Filter::default(),
+            matches: Matches::default(),
+            game,
+            sounds,
             is_hidden: false,
             display,
             renderer: game.require_renderer()?.create(),
@@ -182,6 +214,9 @@ impl Viewer {
                 | Control::Event(_)
                 | Control::GoTo(_)
                 | Control::AskForTime
+                | Control::Search
+                | Control::Filter
+                | Control::Match(_)
                 | Control::TakeOver
         ) {
             self.direction = 0;
@@ -205,6 +240,16 @@ impl Viewer {
             }
             Control::Zoom(by) => self.timeline.zoom(by, playback),
             Control::AskForTime => return Some(Command::ShowGoTo),
+            Control::Search => return Some(Command::ShowSearch),
+            Control::Match(_) if self.matches.cursors.is_empty() => {
+                return Some(Command::ShowSearch);
+            }
+            Control::Match(is_forward) => {
+                return Some(Command::Remark(self.go_to_match(is_forward)));
+            }
+            Control::Filter => return Some(Command::ShowFilter),
+            Control::Log => self.shows_state = false,
+            Control::State => self.turn_to_state(),
             Control::Fog => self.overlays.is_fog_off ^= true,
             Control::Deltas => self.overlays.shows_deltas ^= true,
             Control::Panel => self.shows_panel ^= self.chosen.take().is_none(),
@@ -224,6 +269,79 @@ impl Viewer {
         let (start, end) = self.playback.as_ref().map(|it| (it.start, it.end()))?;
         self.run_command(Control::Seek(tick));
         (tick < start || tick > end).then(|| format!("This log runs from {start} through {end}"))
+    }
+
+    /// Shows the state, or its next page, or after the last one the log again.
+    pub fn turn_to_state(&mut self) {
+        let was_shown = self.shows_state && self.shows_panel && self.chosen.take().is_none();
+        (self.shows_state, self.shows_panel, self.chosen) =
+            (!was_shown || self.state_panel.turn_page(), true, None);
+    }
+
+    pub fn set_filter(&mut self, filter: Filter) {
+        let outcome = self
+            .playback
+            .as_mut()
+            .map_or(Ok(()), |it| it.set_filter(&filter));
+        (self.filter, self.shows_state, self.shows_panel, self.chosen) =
+            (filter, false, true, None);
+        self.note(outcome);
+    }
+
+    pub fn log(&self) -> (&'static AnyGame, PathBuf) {
+        (self.game, self.source.folder.clone())
+    }
+
+    /// Goes to the next of them, and returns what to say of it.
+    pub fn show_matches(&mut self, mut matches: Matches) -> String {
+        // A save that is being played has grown since it was opened.
+        matches
+            .cursors
+            .retain(|cursor| self.playback.as_ref().is_some_and(|it| it.has(*cursor)));
+        self.matches = matches;
+        self.go_to_match(true)
+    }
+
+    fn go_to_match(&mut self, is_forward: bool) -> String {
+        let number = self
+            .cursor()
+            .and_then(|it| self.matches.beside(it, is_forward));
+        number
+            .into_iter()
+            .for_each(|it| _ = self.run_command(Control::GoTo(self.matches.cursors[it])));
+        self.matches.describe(number)
+    }
+
+    /// The lines of the side panel's page, as text.
+    pub fn panel_lines(&self) -> Vec<String> {
+        match self.shows_state {
+            true => self
+                .state_panel
+                .rows()
+                .map(|it| format!("{} {}", it.name, it.value).trim().to_owned())
+                .collect(),
+            false => self
+                .playback
+                .iter()
+                .flat_map(|it| &it.records)
+                .map(|it| describe_record(&it.json))
+                .collect(),
+        }
+    }
+
+    fn is_heard(&self) -> bool {
+        self.direction > 0 && self.speed <= FASTEST_HEARD
+    }
+
+    pub fn scene(&self) -> Scene {
+        let heard = self
+            .sounds
+            .as_ref()
+            .zip(self.playback.as_ref())
+            .filter(|_| self.is_heard());
+        heard.map_or(Scene::SILENT, |((controller, _), playback)| {
+            controller.scene(playback.moment.state())
+        })
     }
 
     /// Collects the results of background reading, and returns whether more are to come.
@@ -256,10 +374,13 @@ impl Viewer {
         (self.direction, self.timeline.is_dragged) = (0, false);
     }
 
-    pub fn tick(&mut self) {
+    /// Returns the sounds of what it has played through.
+    pub fn tick(&mut self) -> Vec<Cue> {
+        let is_heard = self.is_heard();
         let Some(playback) = self.playback.as_mut().filter(|_| !self.timeline.is_dragged) else {
-            return;
+            return Vec::new();
         };
+        let before = playback.cursor.tick;
         self.eighths += SPEEDS[self.speed].0;
         let ticks = self.eighths / 8 * self.direction;
         self.eighths %= 8;
@@ -277,7 +398,12 @@ impl Viewer {
         {
             self.direction = 0;
         }
+        let sounds = self.sounds.as_ref().filter(|_| is_heard);
+        let cues = sounds.map(|(controller, simulation)| {
+            controller.cues_after(before, &*playback.moment, simulation.cache())
+        });
         self.note(outcome);
+        cues.unwrap_or_default()
     }
 
     pub fn draw_world(&mut self, canvas: &mut Canvas) {
@@ -304,14 +430,25 @@ impl Viewer {
             let wakes = ui.takes(Gesture::Click) || control == Some(Control::Close);
             control = if wakes { Some(Control::Hide) } else { control };
         } else {
-            if self.shows_panel {
-                control = control.or(match &self.chosen {
-                    Some(chosen) => chosen.run(playback, ui),
-                    None => panel::records(playback, ui),
-                });
+            match &self.chosen {
+                _ if !self.shows_panel => {}
+                Some(chosen) => control = control.or(chosen.run(playback, ui)),
+                None if self.shows_state => {
+                    let pressed = panel::tabs(true, ui);
+                    self.state_panel.run(playback, ui);
+                    // The wheel may have been the panel's.
+                    control = pressed.or(control.filter(|_| ui.gesture.is_some()));
+                }
+                None => {
+                    control = control.or(panel::tabs(false, ui)).or(panel::records(
+                        playback,
+                        &self.filter,
+                        ui,
+                    ))
+                }
             }
             control = control.or(bar::run(self, playback, ui));
-            control = control.or(self.timeline.run(playback, ui));
+            control = control.or(self.timeline.run(playback, &self.matches.cursors, ui));
             if let Some(pixel) = ui.pointer.filter(|_| ui.gesture == Some(Gesture::Click)) {
                 self.choose(pixel);
             }

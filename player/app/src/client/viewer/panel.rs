@@ -11,14 +11,14 @@ use sunstone_plugin::describe::kind_and_details;
 use sunstone_plugin::erased::{AnyGame, AnyValue, Sort};
 use sunstone_store::Cursor;
 
-use super::Control;
 use super::playback::{self, Playback};
+use super::{Control, Filter};
 use crate::client::job::Job;
 use crate::ui::{Gesture, Ui};
 
-const PANEL: Rect = Rect::new(328, 40, 148, 180);
-const ROOM: Rect = PANEL.inset(5);
-const ROW: i32 = 10;
+pub const PANEL: Rect = Rect::new(328, 40, 148, 180);
+pub const ROOM: Rect = PANEL.inset(5);
+pub const ROW: i32 = 10;
 /// Where the list ends and the details of one record begin.
 const DETAILS_Y: i32 = PANEL.bottom() - 50;
 const BLUE: Colour = Colour::hex(0x70_d8_ff);
@@ -121,18 +121,52 @@ fn rows_below(top: i32) -> usize {
     ((DETAILS_Y - top) / ROW) as usize
 }
 
-pub fn records(playback: &Playback, ui: &mut Ui<'_>) -> Option<Control> {
-    let has_tiles = playback.game.has_overlays();
-    heading(
-        "Log",
-        if has_tiles {
-            "CLICK A TILE FOR ITS PAST"
-        } else {
-            ""
-        },
-        ui.canvas,
-    );
-    let top = ROOM.y + 12;
+/// Draws the panel, with the buttons along its top.
+pub fn tabs(shows_state: bool, ui: &mut Ui<'_>) -> Option<Control> {
+    ui.canvas.panel(PANEL);
+    let tabs = [
+        ("LOG", "The log", Control::Log),
+        ("STATE", "The state", Control::State),
+        ("FILTER", "Filter the log", Control::Filter),
+        ("SEARCH", "Search by a condition", Control::Search),
+    ];
+    let (mut x, mut pressed) = (ROOM.x - 1, None);
+    for (index, (words, label, control)) in tabs.into_iter().enumerate() {
+        let area = Rect::new(x, ROOM.y - 1, Font::Tiny.width(words) + 14, 11);
+        x = area.right() + 1;
+        ui.canvas.plate(area, index == usize::from(shows_state));
+        ui.canvas
+            .text(area.x + 7, area.y + 3, words, Font::Tiny, Colour::CREAM);
+        if ui.points_at(area) {
+            ui.canvas.wash(area.inset(1), Colour::GOLD, 0.2);
+            let key = (control != Control::Log).then(|| ui.key(control.action()));
+            ui.canvas.tag(
+                area.middle().0,
+                PANEL.y - 17,
+                key.as_deref(),
+                label,
+                Colour::CREAM,
+            );
+        }
+        pressed = pressed.or(ui.is_clicked(label, area).then_some(control));
+    }
+    pressed
+}
+
+pub fn records(playback: &Playback, filter: &Filter, ui: &mut Ui<'_>) -> Option<Control> {
+    let (words, colour) = match filter.words.as_str() {
+        "" if playback.game.has_overlays() => {
+            ("CLICK A TILE FOR ITS PAST".to_owned(), Colour::MUTED)
+        }
+        "" => (String::new(), Colour::MUTED),
+        words => (
+            Font::Tiny.fit(&format!("ONLY {}", words.to_uppercase()), ROOM.width),
+            Colour::GOLD,
+        ),
+    };
+    ui.canvas
+        .text(ROOM.x, ROOM.y + 13, &words, Font::Tiny, colour);
+    let top = ROOM.y + 22;
     let latest = playback.records.iter().take(rows_below(top)).rev();
     let lines: Vec<_> = latest
         .map(|it| Line::of(it.at, it.sort, &it.json, it.is_progression))

@@ -8,12 +8,12 @@ use serde_json::Value;
 use sunstone_canvas::Tile;
 use sunstone_engine::Tick;
 use sunstone_plugin::blame::{Blame, Change};
-use sunstone_plugin::erased::{
-    self, AnyGame, AnyMoment, AnyRecord, AnySeekIndex, AnyState, AnyStep, AnyValue,
-};
+use sunstone_plugin::erased::{self, AnyGame, AnyMoment, AnySeekIndex, AnyState, AnyValue};
 use sunstone_plugin::landmarks::{Landmark, Landmarks, Sort};
 use sunstone_plugin::report::{self, Report};
 use sunstone_store::{Archive, Cursor};
+
+use super::filter::{Filter, RecordKinds};
 
 /// How many of the records before the cursor are listed.
 const LISTED: usize = 16;
@@ -26,8 +26,9 @@ pub struct Playback {
     pub start: Tick,
     pub cursor: Cursor,
     pub moment: Box<dyn AnyMoment>,
-    /// The latest first. Timers are left out.
+    /// Those that the filter lets through, the latest first.
     pub records: Vec<Listed>,
+    kinds: RecordKinds,
 }
 
 pub struct Listed {
@@ -36,15 +37,6 @@ pub struct Listed {
     pub sort: erased::Sort,
     pub json: Value,
     pub is_progression: bool,
-}
-
-/// Each record of a step, with the cursor just after it.
-fn stops(seq: u64, step: &dyn AnyStep) -> impl DoubleEndedIterator<Item = (Cursor, AnyRecord<'_>)> {
-    let after = move |record: AnyRecord<'_>| Cursor {
-        tick: step.tick(),
-        records: seq + 1 + record.index as u64,
-    };
-    step.records().map(move |record| (after(record), record))
 }
 
 impl Playback {
@@ -69,9 +61,10 @@ impl Playback {
         }
         (log.crash().iter())
             .for_each(|it| landmarks.add(it.tick, Sort::Crash, format!("Panic: {}", it.problem)));
-        let mut steps = 0u32;
+        let (mut steps, mut kinds) = (0u32, RecordKinds::new());
         let mut index = game.seek_index(log, &mut |step, state| {
             landmarks.note(step, state);
+            kinds.add(step);
             steps = steps.wrapping_add(1);
             let share = || step.tick().since(start) as f32 / through.since(start).max(1) as f32;
             if !steps.is_multiple_of(20_000) || goes_on(share()) {
@@ -87,11 +80,14 @@ impl Playback {
                 format!("It can be shown no further: {damage}"),
             );
         }
+        kinds.end_at(index.end().records);
+        kinds.apply(&Filter::default(), game);
         let cursor = index.at(start)?;
         let mut playback = Self {
             moment: index.moment(cursor)?,
             landmarks: landmarks.in_order(),
             records: Vec::new(),
+            kinds,
             game,
             index,
             report,
@@ -112,25 +108,54 @@ impl Playback {
             cursor
         };
         (self.cursor, self.moment) = (cursor, self.index.moment(cursor)?);
-        let listed = &mut self.records;
-        listed.clear();
-        self.index.back_from(cursor.records, &mut |seq, step| {
-            let stops = stops(seq, step)
+        let mut earlier = std::mem::take(&mut self.records);
+        for seq in Vec::from_iter(
+            self.kinds
+                .listed(0..cursor.records, false)
                 .rev()
-                .filter(|it| it.0 <= cursor && it.1.sort() != erased::Sort::Timer);
-            listed.extend(stops.map(|(at, record)| Listed {
-                at,
-                sort: record.sort(),
-                json: record.json().unwrap_or_default(),
-                is_progression: record.is_progression(),
-            }));
-            if listed.len() < LISTED {
-                Continue(())
+                .take(LISTED),
+        ) {
+            let known = earlier
+                .iter()
+                .position(|it| it.at.records == seq + 1)
+                .map(|it| earlier.swap_remove(it));
+            let record = if known.is_some() {
+                known
             } else {
-                Break(())
-            }
-        })?;
+                self.record(seq)?
+            };
+            self.records.extend(record);
+        }
         Ok(())
+    }
+
+    fn record(&mut self, wanted: u64) -> Result<Option<Listed>> {
+        let mut found = None;
+        self.index.back_from(wanted + 1, &mut |seq, step| {
+            found = step
+                .records()
+                .nth((wanted - seq) as usize)
+                .map(|record| Listed {
+                    at: Cursor {
+                        tick: step.tick(),
+                        records: wanted + 1,
+                    },
+                    sort: record.sort(),
+                    json: record.json().unwrap_or_default(),
+                    is_progression: record.is_progression(),
+                });
+            Break(())
+        })?;
+        Ok(found)
+    }
+
+    pub fn set_filter(&mut self, filter: &Filter) -> Result<()> {
+        self.kinds.apply(filter, self.game);
+        self.go_to(self.cursor)
+    }
+
+    pub fn has(&self, cursor: Cursor) -> bool {
+        cursor <= self.index.end()
     }
 
     pub fn seek(&mut self, tick: Tick) -> Result<()> {
@@ -150,24 +175,13 @@ impl Playback {
     }
 
     pub fn step_event(&mut self, is_forward: bool) -> Result<()> {
-        let (here, mut found) = (self.cursor, None);
-        let mut visit = |seq, step: &dyn AnyStep| {
-            let mut events = stops(seq, step)
-                .filter(|it| it.1.sort() == erased::Sort::Event)
-                .map(|it| it.0);
-            found = if is_forward {
-                events.find(|it| *it > here)
-            } else {
-                events.rfind(|it| *it < here)
-            };
-            found.map_or(Continue(()), |_| Break(()))
+        let here = self.cursor.records;
+        let found = match is_forward {
+            true => self.kinds.listed(here..u64::MAX, true).next(),
+            false => self.kinds.listed(0..here - 1, true).next_back(),
         };
-        match is_forward {
-            true => self.index.on_from(here.records, &mut visit)?,
-            false => self.index.back_from(here.records, &mut visit)?,
-        }
-        match found {
-            Some(cursor) => self.go_to(cursor),
+        match found.map(|it| self.record(it)).transpose()?.flatten() {
+            Some(record) => self.go_to(record.at),
             None => self.seek(if is_forward { self.end() } else { self.start }),
         }
     }
@@ -190,7 +204,7 @@ pub fn tile_history(
 ) -> Result<Vec<Change>> {
     let (log, renderer) = (Archive::open(path)?, game.require_renderer()?);
     let replay = game.replay(&log)?;
-    let mut look = |state: &dyn AnyState| renderer.tile_changes(state, place, tile);
+    let mut look = |state: &dyn AnyState| Some(renderer.tile_changes(state, place, tile));
     let mut blame = Blame::new(game, replay.genesis_state(), &mut look);
     let steps = replay.steps().map_while(Result::ok);
     Ok(steps

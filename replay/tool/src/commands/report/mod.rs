@@ -12,13 +12,13 @@ use sunstone_engine::Tick;
 use sunstone_plugin::erased::{self, AnyGame, AnySeekIndex, Subject};
 use sunstone_plugin::landmarks::{Landmark, Landmarks, Sort};
 use sunstone_plugin::report::{Report, SCREENSHOT};
+use sunstone_qa::records::with_tick_and_seq;
 use sunstone_store::{Archive, Audit, Inspection, Provenance, Rules};
 
 use super::frame::{Camera, Look};
 use super::{RulesVersion, audit, batch, provenance, verify};
 use crate::games;
 use crate::output::{self, Output, PAGE, Verdict};
-use crate::records::with_tick_and_seq;
 
 /// How long before the moment each frame is, in ticks.
 const FRAMES_BEFORE: [u64; 6] = [600, 300, 120, 60, 20, 0];
@@ -140,15 +140,8 @@ fn gather(game: &'static AnyGame, inspection: &Inspection, args: &Args) -> Resul
         .map(|_| Camera::new(&archive, &Look::default()))
         .transpose()?;
     let start = archive.origin().tick;
-    let mut landmarks = Landmarks::starting(game, game.replay(&archive)?.genesis_state(), start);
-    let mut index = game.seek_index(archive, &mut |step, state| {
-        landmarks.note(step, state);
-        ControlFlow::Continue(())
-    })?;
+    let (mut index, landmarks) = Landmarks::read(game, archive)?;
     let archive = index.archive();
-    (archive.bookmarks().iter())
-        .for_each(|it| landmarks.add(it.tick, Sort::Bookmark, it.label.clone()));
-    (archive.crash().iter()).for_each(|it| landmarks.add(it.tick, Sort::Crash, it.problem.clone()));
     let is_of_play = |it: &&sunstone_store::Finding| it.remedy == sunstone_store::Remedy::Report;
     let troubles = audit
         .findings
@@ -177,7 +170,7 @@ fn gather(game: &'static AnyGame, inspection: &Inspection, args: &Args) -> Resul
                 .clamp(start, index.end().tick),
             index.end().tick,
         ],
-        landmarks: landmarks.in_order(),
+        landmarks,
         verified,
         audit,
         frames: Vec::new(),

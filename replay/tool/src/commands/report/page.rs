@@ -6,14 +6,13 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 use serde_json::Value;
 use sunstone_engine::Tick;
 use sunstone_plugin::describe::{describe_record, escape_controls, inline};
-use sunstone_plugin::landmarks::{Landmark, Sort, stays};
+use sunstone_plugin::landmarks::{Landmark, Sort};
+use sunstone_qa::pages::timeline::{self, sort_name};
 
 use super::{PageData, Picture};
 use crate::commands::audit::describe_problem;
 
 const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
-/// The timeline's width in its own units.
-const WIDTH: f64 = 1000.0;
 const LANDMARKS_LISTED: usize = 12;
 
 pub fn render(page: &PageData) -> Markup {
@@ -98,42 +97,14 @@ fn gallery(class: &str, pictures: &[Picture]) -> Markup {
     html! { div class=(class) { @for picture in pictures { (figure(&picture.caption, &picture.png)) } } }
 }
 
-fn sort_name(sort: Sort) -> &'static str {
-    match sort {
-        Sort::Place => "place",
-        Sort::Progress => "progress",
-        Sort::Bookmark => "bookmark",
-        Sort::Crash => "crash",
-    }
-}
-
 fn timeline(page: &PageData) -> Markup {
     let [start, shown, end] = page.ticks;
-    let x = |tick: Tick| {
-        (tick.0.saturating_sub(start.0) as f64 * WIDTH / (end.0 - start.0).max(1) as f64).round()
-    };
     let marks = || page.landmarks.iter().filter(|it| it.sort != Sort::Place);
     let earlier: Vec<&Landmark> = marks()
         .filter(|it| it.tick <= shown || it.sort != Sort::Progress)
         .collect();
     html! {
-        svg #timeline viewBox="-6 0 1012 74" role="img" aria-label="Where the player was, and what they achieved" {
-            @for (index, (place, came, left)) in stays(&page.landmarks, end).enumerate() {
-                @let width = x(left) - x(came);
-                rect .stay .other[index % 2 == 1] x=(x(came)) y="22" width=(width) height="28" {
-                    title { (place) ", " (came) " to " (left) }
-                }
-                @if width > 7.0 * place.len() as f64 { text x=(x(came) + width / 2.0) y="40" text-anchor="middle" { (place) } }
-            }
-            @for mark in marks() {
-                path class=(sort_name(mark.sort)) d=(format!("M{} 20l-5 -12h10z", x(mark.tick))) {
-                    title { (mark.tick) " " (escape_controls(&mark.label)) }
-                }
-            }
-            rect .moment x=(x(shown) - 1.0) y="20" width="2" height="36" {}
-            text x="0" y="68" { (start) }
-            text x=(WIDTH) y="68" text-anchor="end" { (end) }
-        }
+        (timeline::draw(&page.landmarks, [start, end], Some(shown)))
         table .landmarks {
             @for mark in &earlier[earlier.len().saturating_sub(LANDMARKS_LISTED)..] {
                 tr { td { (mark.tick) } td class=(sort_name(mark.sort)) { (sort_name(mark.sort)) } td { (escape_controls(&mark.label)) } }

@@ -1,27 +1,32 @@
 //! `run`: plays a TOML scenario, and checks what it expects.
 
+mod find_scripts;
 mod limits;
 mod runner;
 mod step;
 
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use indicatif::ProgressBar;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 use sunstone_engine::{Seed, parse_toml};
 use sunstone_plugin::describe::inline;
 use sunstone_plugin::erased::{AnyGame, AnySession};
-use sunstone_store::Archive;
+use sunstone_qa::names::Names;
+use sunstone_store::{Archive, is_save_folder};
 use toml::Spanned;
 
 use self::limits::Totals;
 use self::runner::Runner;
 use self::step::ScenarioStep;
+use super::batch::{Batch, PassedOver, Report};
+use super::junit::{self, Case};
 use super::{RulesVersion, destination};
 use crate::games;
-use crate::names::Names;
 use crate::output::{self, Output, Verdict};
 
 #[derive(clap::Args)]
@@ -30,12 +35,14 @@ use crate::output::{self, Output, Verdict};
 
 Examples:
   sunstone-replay run bug.toml --out bug.sunlog
+  sunstone-replay run scenarios/ --junit results.xml
   git bisect run sh -c 'cargo build -p sunstone-replay || exit 125
                         target/debug/sunstone-replay run /tmp/bug.toml --bisect'"
 )]
 pub struct Args {
-    /// The scenario
-    script: PathBuf,
+    /// Scenarios, or folders with any number of them in
+    #[arg(required = true, value_name = "SCRIPT")]
+    scripts: Vec<PathBuf>,
     /// Keep what was played, in a new save folder or .sunlog bundle
     #[arg(long, value_name = "SAVE")]
     out: Option<PathBuf>,
@@ -45,6 +52,8 @@ pub struct Args {
     /// Exit with 125 in place of 2, so that `git bisect run` skips a build that cannot run it
     #[arg(long)]
     pub bisect: bool,
+    #[command(flatten)]
+    junit: junit::Flag,
 }
 
 /// The scenario's `game`, which is read first because the types of the inputs depend on it.
@@ -75,19 +84,57 @@ struct Script {
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
-    let text = games::read_toml(&args.script).with_context(|| about(&args.script))?;
-    let text = text.as_str();
-    let header: Header = parse_toml(text, "").with_context(|| about(&args.script))?;
+    let junit = args.junit.open("run")?;
+    if let [script] = &args.scripts[..]
+        && (!script.is_dir() || is_save_folder(script))
+    {
+        let started = Instant::now();
+        let outcome = run_one((script, false), args, &output::progress("playing", 0));
+        let (verdict, words) = outcome.as_ref().map_or_else(
+            |it| (Verdict::of(it), format!("{it:#}")),
+            |it| (it.verdict, it.words.clone()),
+        );
+        let case = Case {
+            name: script.to_string_lossy().into_owned(),
+            verdict: Some(verdict),
+            words,
+            seconds: started.elapsed().as_secs_f64(),
+        };
+        junit.map(|it| it.write(&[case])).transpose()?;
+        let report = outcome?;
+        return out
+            .result(&report.json, || format!("{script:?}: {}", report.words))
+            .map(|()| verdict);
+    }
+    let scripts = find_scripts::within(&args.scripts)?;
+    ensure!(args.out.is_none(), "--out takes one scenario");
+    let batch = Batch {
+        saves: scripts,
+        doing: "playing",
+        counting: Some(["scenario", "ok", "failed"]),
+        junit,
+    };
+    Ok(batch
+        .run(out, |job| run_one((job.save, true), args, job.bar))?
+        .worst())
+}
+
+fn run_one(
+    (path, is_one_of_many): (&Path, bool),
+    args: &Args,
+    bar: &ProgressBar,
+) -> Result<Report> {
+    let text = games::read_toml(path).with_context(|| about(path))?;
+    let header: Header = parse_toml(&text, "").with_context(|| about(path))?;
     args.out
         .as_deref()
         .map(destination::check_free)
         .transpose()?;
-    run_game(
-        games::all().named_or_first(header.game.as_deref())?,
-        text,
-        args,
-        out,
-    )
+    let game = match games::all().named_or_first(header.game.as_deref()) {
+        Err(error) if is_one_of_many => Err(PassedOver(error.to_string()))?,
+        other => other?,
+    };
+    run_game(game, (path, &text), args, bar)
 }
 
 fn about(script: &Path) -> String {
@@ -129,10 +176,10 @@ impl Script {
     fn begin(
         &self,
         game: &AnyGame,
-        (text, lines): (&str, &Lines),
+        (path, text, lines): (&Path, &str, &Lines),
         args: &Args,
     ) -> Result<(Box<dyn AnySession>, bool)> {
-        let beside = |name: &PathBuf| args.script.parent().unwrap_or(Path::new("")).join(name);
+        let beside = |name: &PathBuf| path.parent().unwrap_or(Path::new("")).join(name);
         let seed = match (&self.base, self.seed, &self.tuning, &self.setup) {
             (Some(base), None, None, None) if self.generator.is_none() => {
                 // Flatten the error to text, so that a damaged base exits with 2 and is not a finding.
@@ -186,11 +233,16 @@ impl Script {
     }
 }
 
-fn run_game(game: &'static AnyGame, text: &str, args: &Args, out: &mut Output) -> Result<Verdict> {
+fn run_game(
+    game: &'static AnyGame,
+    (path, text): (&Path, &str),
+    args: &Args,
+    bar: &ProgressBar,
+) -> Result<Report> {
     let lines = Lines::new(text);
     let prepare = || {
         let script = Script::read(game, text, &lines)?;
-        let (session, is_old) = script.begin(game, (text, &lines), args)?;
+        let (session, is_old) = script.begin(game, (path, text, &lines), args)?;
         let runner = Runner::new(
             game,
             session,
@@ -199,14 +251,14 @@ fn run_game(game: &'static AnyGame, text: &str, args: &Args, out: &mut Output) -
         )?;
         Ok::<_, anyhow::Error>((script, runner, is_old))
     };
-    let (script, mut runner, is_old) = prepare().with_context(|| about(&args.script))?;
+    let (script, mut runner, is_old) = prepare().with_context(|| about(path))?;
     if is_old {
         runner.play(|game| game.upgrade())?;
     }
     runner.play(|game| game.advance_to(game.now()))?;
 
     let (mut failures, mut line) = (Vec::new(), 1);
-    let bar = output::progress("playing", script.steps.len() as u64);
+    bar.set_length(script.steps.len() as u64);
     for step in bar.wrap_iter(script.steps.iter()) {
         if runner.fault.is_some() {
             break;
@@ -223,31 +275,31 @@ fn run_game(game: &'static AnyGame, text: &str, args: &Args, out: &mut Output) -
         (Some(fault), _) => failures.push(json!({
             "line": line, "tick": fault.tick, "kind": fault.kind, "problem": fault.to_string(),
         })),
-        (None, Some(never)) => never.check_meaningful()?,
+        (None, Some(never)) => super::check_meaningful(never)?,
         (None, None) => {}
     }
     let log = runner.session.into_archive()?;
     (args.out.as_deref().map(|out| destination::write(&log, out))).transpose()?;
-    report(&log, &failures, args, out)
+    Ok(report(&log, &failures))
 }
 
-fn report(log: &Archive, failures: &[Value], args: &Args, out: &mut Output) -> Result<Verdict> {
+fn report(log: &Archive, failures: &[Value]) -> Report {
     let (ok, end, now) = (failures.is_empty(), log.end(), log.through());
-    let report = json!({
+    let json = json!({
         "ok": ok, "ticks": now, "records": end.records, "head": end.head, "failures": failures,
         "synthetic": log.origin().is_synthetic,
     });
-    out.result(&report, || {
-        let verdict = if ok { "ok" } else { "FAILED" };
-        let mut words = format!("{:?}: {verdict}, played through {now}", args.script);
-        for failure in failures {
-            words += &format!(
-                "\n  the step at line {}: {}",
-                failure["line"],
-                inline(&failure["problem"])
-            );
-        }
-        words
-    })?;
-    Ok(Verdict::ok_if(ok))
+    let mut words = format!("{}, played through {now}", if ok { "ok" } else { "FAILED" });
+    for failure in failures {
+        words += &format!(
+            "\n  the step at line {}: {}",
+            failure["line"],
+            inline(&failure["problem"])
+        );
+    }
+    Report {
+        verdict: Verdict::ok_if(ok),
+        json,
+        words,
+    }
 }

@@ -3,9 +3,8 @@
 use anyhow::Result;
 use sunstone_engine::Tick;
 use sunstone_plugin::erased::{AnyGame, AnySession, AnyStep, Subscription};
+use sunstone_qa::faults::{Fault, FaultDetector};
 use sunstone_store::Error;
-
-use crate::faults::{Fault, FaultDetector};
 
 /// A wait is played this much at a time, because the session gathers all the steps of one call.
 const SLICE_TICKS: u32 = 60 * Tick::PER_SECOND;

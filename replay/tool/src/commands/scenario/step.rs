@@ -7,11 +7,11 @@ use serde_json::Value;
 use sunstone_engine::Tick;
 use sunstone_plugin::describe::inline;
 use sunstone_plugin::erased::{AnyStep, AnyValue, Sort, StepValues};
+use sunstone_qa::differences::look_up;
+use sunstone_qa::names::Names;
 
 use super::limits::Totals;
 use super::runner::Runner;
-use crate::differences::look_up;
-use crate::names::Names;
 
 /// An input and a wait, `repeat` times over, and then the expectations to check.
 #[derive(Deserialize)]

@@ -5,6 +5,7 @@ pub mod forms;
 
 use sunstone_canvas::{Canvas, Colour, Font, Rect};
 use sunstone_sync::api::{Account, Device};
+use sunstone_sync::codes::support_code;
 
 use super::Command;
 use super::card::ago;
@@ -165,7 +166,11 @@ pub fn run(syncer: &Syncer, ui: &mut Ui<'_>) -> Option<Command> {
     let mut lines = Font::Body.wrap(&about, 336);
     lines.truncate(7);
     // It keeps its size when a short trouble comes or goes, so that no button moves under the pointer.
-    let words_height = 36 + Font::LINE * lines.len().max(3) as i32;
+    let words_height = if matches!(syncer.link(), Some(Link::Server(_))) {
+        46
+    } else {
+        36
+    } + Font::LINE * lines.len().max(3) as i32;
     let room = ui.board(
         Rect::centred(360, 54 + words_height + 24 * rows.len() as i32),
         "Sync",
@@ -179,6 +184,17 @@ pub fn run(syncer: &Syncer, ui: &mut Ui<'_>) -> Option<Command> {
         ui.canvas
             .text(room.x, room.y + 15, it, Font::Body, Colour::GOLD)
     });
+    if let Some(Link::Server(credentials)) = syncer.link()
+        && let Ok(account) = credentials.account()
+    {
+        ui.canvas.text_right(
+            room.right(),
+            room.y + words_height - 12,
+            &format!("Support code: {}", support_code(account)),
+            Font::Body,
+            Colour::MUTED,
+        );
+    }
     ui.canvas.paragraph(
         room.x,
         room.y + if place.is_some() { 30 } else { 18 },
