@@ -113,7 +113,7 @@ fn the_viewers_keys_are_in_the_table_and_clash_only_with_what_works_there() {
         .tap(&[KeyR]);
     assert_eq!(player.client.remark, None);
     player
-        .tap(&[PageUp, PageUp])
+        .tap(&[PageUp, PageUp, PageUp])
         .click("Fullscreen")
         .tap(&[KeyR]);
     assert_eq!(

@@ -3,6 +3,8 @@
 
 #![cfg(feature = "window")]
 
+mod browser;
+mod console;
 mod cube;
 mod desktop;
 mod editor;
@@ -24,6 +26,7 @@ mod syncing;
 mod tasks;
 mod typing;
 mod viewer;
+mod viewer_panels;
 mod wilds;
 
 use std::any::Any;

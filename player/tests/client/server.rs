@@ -51,6 +51,20 @@ impl Server {
         (self.process, self.url) = spawn(self.data.path(), &self.url.replace("http://", ""));
     }
 
+    pub fn staff(&self, arguments: [&str; 2]) -> String {
+        let mut command = Command::new(
+            Path::new(env!("CARGO_BIN_EXE_sunstone")).with_file_name("sunstone-server"),
+        );
+        let output = command
+            .arg("staff")
+            .args(arguments)
+            .arg("--data")
+            .arg(self.data.path())
+            .output()
+            .unwrap();
+        String::from_utf8(output.stdout).unwrap().trim().to_owned()
+    }
+
     pub fn reports(&self) -> Vec<PathBuf> {
         let within = |folder: PathBuf| {
             std::fs::read_dir(folder)

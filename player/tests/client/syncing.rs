@@ -7,15 +7,14 @@ use sunstone_app::KeyCode::*;
 use sunstone_app::client::screens::Screen;
 
 use super::*;
-
 use crate::server::Server;
 
 impl Player {
-    fn open_sync(&mut self) -> &mut Self {
+    pub fn open_sync(&mut self) -> &mut Self {
         self.click("Settings").click("Sync")
     }
 
-    fn back_to_title(&mut self) -> &mut Self {
+    pub fn back_to_title(&mut self) -> &mut Self {
         while self.page() != "title" {
             self.tap(&[Escape]);
         }
@@ -23,7 +22,7 @@ impl Player {
     }
 
     /// Has a pass run now, as its timer soon would, and waits until its news is told.
-    fn sync(&mut self) -> &mut Self {
+    pub fn sync(&mut self) -> &mut Self {
         for _ in 0..2 {
             while self.settle().client.syncer.is_busy() {
                 std::thread::sleep(Duration::from_millis(2));
@@ -49,7 +48,7 @@ impl Player {
     }
 
     /// Returns the recovery code, with its screen still up.
-    fn make_account(&mut self, server: &Server) -> String {
+    pub fn make_account(&mut self, server: &Server) -> String {
         self.open_sync()
             .click("New account on a server")
             .type_in(&server.url)

@@ -22,7 +22,7 @@ fn recording() -> Archive {
 }
 
 /// The place after each event of the recording.
-fn events() -> Vec<(Cursor, Event)> {
+pub fn events() -> Vec<(Cursor, Event)> {
     let mut found = Vec::new();
     for entry in recording()
         .replay::<Mine>()
@@ -46,7 +46,7 @@ fn events() -> Vec<(Cursor, Event)> {
 }
 
 impl Player {
-    fn watching(tick: u64) -> Self {
+    pub fn watching(tick: u64) -> Self {
         let (mut player, path) = (Self::at_title(), fixture("recordings/progress.sunlog"));
         player
             .client
@@ -56,11 +56,11 @@ impl Player {
         player
     }
 
-    fn cursor(&self) -> Cursor {
+    pub fn cursor(&self) -> Cursor {
         self.client.viewer().unwrap().cursor().unwrap()
     }
 
-    fn tick_shown(&self) -> u64 {
+    pub fn tick_shown(&self) -> u64 {
         self.cursor().tick.0
     }
 
@@ -136,6 +136,9 @@ fn it_plays_both_ways_at_each_speed_and_stops_at_either_end() {
 #[test]
 fn it_steps_through_every_event_and_back_across_the_ends_of_segments() {
     let (events, mut player) = (events(), Player::watching(0));
+    player
+        .tap(&[KeyL, ArrowDown, ArrowRight])
+        .click("Use this filter");
     player.tap(&[KeyH, End]).set_shifted(true);
     let last = events
         .iter()

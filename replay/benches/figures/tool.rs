@@ -69,19 +69,32 @@ pub fn memory(workloads: &Workloads) -> Result<()> {
 }
 
 pub fn questions(workloads: &Workloads) -> Result<()> {
-    let save = workloads.save(1);
-    let end = sunstone_store::Archive::open(&save)?.end().records - 1;
-    // The condition holds only at the last records, so it is evaluated on every state.
-    let when = format!(".live.coins >= 0 and .seq >= {}", end - 1);
-    report(
-        "find, to the end of 1 h",
-        format!(
-            "{:.2} s",
-            Times::of(3, |_| run("find --when", &[Path::new(&when), &save]))?.median()
-        ),
-    );
-    let blame = Times::of(3, |_| run("blame", &[&save, Path::new("coins")]))?;
-    report("blame coins, on 1 h", format!("{:.2} s", blame.median()));
+    let save = workloads.save(100);
+    let verify = Times::of(3, |_| run("verify", &[&save]))?.median();
+    for (command, arguments, status) in [
+        ("find", "--when=.live.coins<0", 1),
+        ("blame", "coins", 0),
+        ("blame", "--item=silver", 0),
+    ] {
+        let ask = |_| {
+            let ended = Command::new(TOOL)
+                .arg(command)
+                .arg(&save)
+                .arg(arguments)
+                .stdout(Stdio::null())
+                .status()?;
+            ensure!(ended.code() == Some(status), "{command} ended with {ended}");
+            Ok(())
+        };
+        let seconds = Times::of(3, ask)?.median();
+        report(
+            &format!("{command} {arguments}, on 100 h"),
+            format!(
+                "{seconds:.2} s, {:.2}× the {verify:.1} s of verify",
+                seconds / verify
+            ),
+        );
+    }
     Ok(())
 }
 

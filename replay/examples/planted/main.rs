@@ -7,7 +7,9 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
 use sunstone_canvas::{Canvas, Frame, Renderer};
-use sunstone_engine::{Bot, Edition, Emitter, Game, Masks, Misfit, State, Tick, Turn, View};
+use sunstone_engine::{
+    Bot, Edition, Emitter, Game, Masks, Misfit, State, Stored, Tick, Turn, View,
+};
 use sunstone_mine::bots::{Chaos, Progress};
 use sunstone_mine::content::tuning::Tuning;
 use sunstone_mine::systems::floor::finds;
@@ -106,6 +108,15 @@ fn run<T>(
             .dry_run(&rule)
             .1;
     }
+    if has("paid_for_picking_up") && input == Some(&Input::PickUp) {
+        events.push(
+            CoinsGained {
+                coins: 1,
+                source: Source::Shop,
+            }
+            .into(),
+        );
+    }
     for mut event in events {
         corrupt(&mut event, game.state().live());
         game.emit(event);
@@ -122,7 +133,6 @@ fn corrupt(event: &mut Event, live: &Live) {
         }) if strikes("wrong_drop", live) => {
             *item = Ore::Starmetal.into();
         }
-        Event::Goods(CoinsGained { coins, .. }) if has("generous_shop") => *coins *= 40,
         Event::Pickaxe(WallStruck { at, .. }) => {
             assert!(
                 !strikes("panic_with_data", live),
@@ -164,6 +174,14 @@ impl Game for Planted {
 
     fn start(tuning: &Tuning) -> Live {
         Mine::start(tuning)
+    }
+
+    fn legacy_start(tuning: &Tuning) -> Live {
+        Mine::legacy_start(tuning)
+    }
+
+    fn upcast(old: &mut Stored) -> Result<(), Misfit> {
+        Mine::upcast(old)
     }
 
     fn on_input(game: &mut Emitter<'_, Self>, input: &Input) -> Result<(), Refusal> {

@@ -193,3 +193,103 @@ fn diff_shows_where_two_saves_part_and_what_then_differs() {
         "tuning.miner.tiles_per_second",
     );
 }
+
+#[test]
+fn a_condition_that_is_given_only_what_it_reads_holds_where_it_does_on_the_whole() {
+    let shell = Shell::with_a_save();
+    for condition in [
+        ".live.coins > 100",
+        ".live.backpack | has(\"bronze\")",
+        ".data.count > 1 and .record == \"event\"",
+        ".data | .source.node[0] > 3",
+        ".data[]? == \"iron\"",
+        ".masks[.place].dug | length > 0",
+        "any(.masks[]; .mined | length > 3)",
+        "[.live.sunstones[] | select(.spot.hand) | .charge_ticks] | add < 20000",
+        ".live.sunstones[0].since > 0",
+        ".live.body.leg.from[0:1] < [25000]",
+        "if .flags.deepest > 2 then .live.swing else .live.task end | .target",
+        ".live.coins as $coins | .live.ledger.coins.gained - $coins > 10",
+        "\"\\(.place)-\\(.kind)\" | test(\"L.-swing$\")",
+        "(.live.pickaxe, .live.upgrades) | .primary < 200 and .tier",
+        ".live.backpack | map(. > 9) | any",
+        ".kind | IN(\"sell\", \"buy\")",
+    ] {
+        let list = |prefix| {
+            shell
+                .ok(&format!(
+                    "events save --inputs --from 0:04:20 --to 0:05:40 --when '{prefix}{condition}'"
+                ))
+                .stdout
+        };
+        // Nothing inside a `def` is followed, so that is given every part that it names.
+        let (pruned, whole) = (list(""), list("def whole: .; "));
+        assert!(pruned == whole && !whole.is_empty(), "{condition}");
+    }
+}
+
+#[test]
+fn jq_functions_that_jaq_lacks_are_there() {
+    let shell = Shell::after_first_dig();
+    for condition in [
+        "(2 | IN(1, 2)) and (3 | IN(1, 2) | not) and IN(1, 2; 2, 3) and (IN(1; 2, 3) | not)",
+        r#"([{id: 1}, {id: 2}] | INDEX(.id)) == {"1": {id: 1}, "2": {id: 2}}"#,
+        r#"({a: 5} as $index | ["a"] | JOIN($index; .)) == [["a", 5]]"#,
+        r#"[{a: [1, {b: null}]} | leaf_paths] == [["a", 0], ["a", 1, "b"]]"#,
+    ] {
+        assert_eq!(
+            shell.json(&format!("find dig --when '{condition}'"))["record"],
+            "start"
+        );
+    }
+}
+
+#[test]
+fn an_item_is_followed_through_every_holder_from_any_time() {
+    let shell = Shell::with_a_save();
+    let total = |holders: &serde_json::Value| {
+        holders
+            .as_object()
+            .unwrap()
+            .values()
+            .map(|it| it.as_u64().unwrap())
+            .sum::<u64>()
+    };
+    let changes = shell.lines("blame save --item iron");
+    assert!(
+        changes
+            .windows(2)
+            .all(|it| it[0]["after"] == it[1]["before"])
+    );
+    let last = &changes[changes.len() - 1]["after"];
+    assert_eq!(
+        (&last["backpack"], &last["storage"]),
+        (&64.into(), &9.into())
+    );
+    assert_eq!(total(last), 508 - 435);
+    let moves = Vec::from_iter(changes.iter().filter(|it| it["kind"] == "items_moved"));
+    assert!(
+        !moves.is_empty()
+            && moves
+                .iter()
+                .all(|it| total(&it["before"]) == total(&it["after"]))
+    );
+
+    let from = changes[changes.len() / 2]["tick"].as_u64();
+    let later = Vec::from_iter(
+        changes
+            .iter()
+            .filter(|it| it["tick"].as_u64() >= from)
+            .cloned(),
+    );
+    assert_eq!(
+        shell.lines(&format!("blame save --item Iron --from {}", from.unwrap())),
+        later
+    );
+    shell.fails("blame save --item iorn", 2, "the nearest is iron");
+    shell.fails(
+        "blame save coins --from 0:10:00 --at 0:05:00",
+        2,
+        "--from is later",
+    );
+}

@@ -62,7 +62,7 @@ impl Shell {
         std::fs::write(self.path(name), text).unwrap();
     }
 
-    /// The same folder, for a build that has this bug.
+    /// The same folder, for a build that has these bugs. After an `@` comes the depth that they strike from.
     pub fn planted(&self, bug: &'static str) -> Self {
         Self(Arc::clone(&self.0), bug)
     }
@@ -88,7 +88,13 @@ impl Shell {
         let mut command = Command::new(if self.1.is_empty() { tool } else { &planted });
         command
             .args(arguments)
-            .env("SUNSTONE_PLANT", self.1)
+            .env("SUNSTONE_PLANT", self.1.split('@').next().unwrap())
+            .envs(
+                self.1
+                    .split_once('@')
+                    .map(|it| ("SUNSTONE_PLANT_DEPTH", it.1)),
+            )
+            .env("XDG_CACHE_HOME", self.path(".cache"))
             .current_dir(self.0.path());
         command
     }

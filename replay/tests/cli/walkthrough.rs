@@ -1,4 +1,4 @@
-//! The commands on the QA page give what it shows.
+//! The commands on the QA pages give what they show.
 
 use crate::shell::{Shell, fixture};
 
@@ -6,7 +6,12 @@ use crate::shell::{Shell, fixture};
 fn the_qa_page_is_true() {
     let (shell, page) = (
         Shell::new(),
-        include_str!("../../../docs/qa.md").replace('\r', ""),
+        [
+            include_str!("../../../docs/qa.md"),
+            include_str!("../../../docs/triage.md"),
+        ]
+        .concat()
+        .replace('\r', ""),
     );
     crate::shell::lay_out(
         &shell.path("fixtures"),

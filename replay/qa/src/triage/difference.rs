@@ -39,6 +39,38 @@ fn first_field(game: &AnyGame, [ours, theirs]: [&Value; 2], keys: usize) -> Stri
     .join(".")
 }
 
+/// For two records of one kind. One wrong number may be a sum that many rules share. Any other difference is more likely the
+/// choice of one rule, which a variant in the record may name, as `source={node=…}` does.
+fn of_records(game: &AnyGame, [ours, theirs]: [&Value; 2]) -> String {
+    let is_one_number = matches!(&differences::between(ours, theirs)[..], [only] if only.sides.iter().all(Value::is_number));
+    let variant = |value: &Value| {
+        value
+            .as_object()
+            .filter(|it| it.len() == 1)?
+            .iter()
+            .find(|it| !it.1.is_number())
+            .map(|it| it.0.clone())
+    };
+    let mut fields = ours["data"]
+        .as_object()
+        .into_iter()
+        .flatten()
+        .filter(|_| !is_one_number);
+    match fields.find_map(|(name, value)| {
+        Some((
+            name,
+            variant(value).filter(|it| Some(it) == variant(&theirs["data"][name]).as_ref())?,
+        ))
+    }) {
+        Some((name, variant)) => format!("{} differs, where its {name} is {variant}", kind(ours)),
+        None => format!(
+            "{} has another {}",
+            kind(ours),
+            first_field(game, [ours, theirs], 2).trim_start_matches("data.")
+        ),
+    }
+}
+
 /// `steps` has the records of the recorded step and of the replayed one.
 fn of_steps(game: &AnyGame, steps: &[Vec<Value>; 2]) -> String {
     let same = steps[0]
@@ -67,8 +99,7 @@ fn of_steps(game: &AnyGame, steps: &[Vec<Value>; 2]) -> String {
         (.., [Some(why), None]) => format!("{cause} was refused as {why}, and now is taken"),
         (.., [None, Some(why)]) => format!("{cause} was taken, and now is refused as {why}"),
         (Some(ours), Some(theirs), _) if ours == theirs => {
-            let field = first_field(game, steps.each_ref().map(|it| &it[same]), 2);
-            format!("{ours} has another {}", field.trim_start_matches("data."))
+            of_records(game, steps.each_ref().map(|it| &it[same]))
         }
         (Some(extra), ..) if recorded.ends_with(&replayed) => {
             format!("{extra} is in the log, and not in the replay")

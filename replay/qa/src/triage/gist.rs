@@ -6,8 +6,12 @@ use std::sync::{Mutex, PoisonError};
 use sunstone_plugin::erased::AnyGame;
 use sunstone_store::{JsonForm, JsonType};
 
+use crate::differences::cut;
+
 /// How far into a record's type its names are looked for. It ends the search in a recursive type.
 const LEVELS: usize = 5;
+/// No more of a message than this many characters counts.
+const LONGEST: usize = 400;
 
 /// Ignores case, `_` and `-`, since `Debug` and JSON spell a name differently.
 fn plain(word: &str) -> String {
@@ -60,15 +64,27 @@ fn value_names(game: &AnyGame) -> &'static BTreeSet<String> {
         })
 }
 
-/// Leaves out what is in braces, square brackets or double quotes, which is how `Debug` shows data.
+/// Leaves out data as `Debug` shows it: what is in braces, square brackets or double quotes, and `Name(…)`.
 fn without_data(line: &str) -> String {
     let (mut depth, mut is_quoted, mut kept) = (0u32, false, String::new());
     for character in line.chars() {
+        let before = if character == '{' {
+            kept.trim_end()
+        } else {
+            &kept
+        };
+        let stem = before.trim_end_matches(char::is_alphanumeric).len();
+        let follows_a_name = || before[stem..].starts_with(char::is_uppercase);
         match character {
             '"' => is_quoted ^= true,
             _ if is_quoted => {}
-            '{' | '[' => depth += 1,
-            '}' | ']' => depth = depth.saturating_sub(1),
+            '(' | '{' if depth == 0 && follows_a_name() => {
+                kept.truncate(stem);
+                depth = 1;
+            }
+            '(' | ')' if depth == 0 => kept.push(character),
+            '(' | '{' | '[' => depth += 1,
+            ')' | '}' | ']' => depth = depth.saturating_sub(1),
             _ if depth == 0 => kept.push(character),
             _ => {}
         }
@@ -88,9 +104,12 @@ pub fn gist(game: &AnyGame, message: &str) -> String {
             || word.contains(char::is_numeric)
             || is_a_hash(word)
             || is_a_name(word)
-            || ["Some", "None", "true", "false"].contains(word)
+            || ["None", "true", "false"].contains(word)
     };
-    let line = without_data(message.lines().next().unwrap_or_default());
+    let line = without_data(&cut(
+        message.lines().next().unwrap_or_default().to_owned(),
+        LONGEST,
+    ));
     Vec::from_iter(
         line.split(|it: char| !it.is_alphanumeric() && it != '_')
             .filter(|it| !is_data(it)),

@@ -1,5 +1,6 @@
 //! Sync and the server together. Those tests that need a bucket are ignored: `.ci/run` runs them.
 
+mod console;
 mod device;
 mod diary;
 mod guards;

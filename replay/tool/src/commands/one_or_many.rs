@@ -26,9 +26,12 @@ impl Saves {
             return None;
         };
         let save = locate::meant_save(argument).ok()?;
-        let mut within = (argument.is_dir() && locate::save_around(argument).is_none())
-            .then(|| find_saves(&self.arguments).saves)
-            .unwrap_or_default();
+        let is_searched = argument.is_dir() && locate::save_around(argument).is_none();
+        let mut within = if is_searched {
+            find_saves(&self.arguments).saves
+        } else {
+            Vec::new()
+        };
         let save = if within.len() > 1 {
             None
         } else {

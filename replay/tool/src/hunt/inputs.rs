@@ -136,6 +136,14 @@ impl Inputs {
         Some(bytes)
     }
 
+    /// An input of a kind with the same data as another, if that fits it.
+    pub fn like(&self, kind: usize, other: &AnyValue) -> Option<AnyValue> {
+        let bytes = self.game.encode_input(other);
+        let data = &bytes[self.kinds[self.kind_of(&bytes)?].prefix.len()..];
+        self.game
+            .decode_input(&[&self.kinds[kind].prefix, data].concat())
+    }
+
     pub fn make(&self, kind: usize, dice: &mut Dice) -> Option<AnyValue> {
         let kind = &self.kinds[kind];
         let bytes = match dice.below(if kind.samples.len() > 1 { 10 } else { 1 }) {

@@ -14,7 +14,9 @@ use super::trail::Point;
 const LONGEST_LOOP: usize = 6;
 /// A loop counts as endless once it has paid this many times running.
 pub const LAPS: usize = 40;
-const LOOPS_TRIED: u32 = 12;
+/// How many of an episode's gains are tried for a loop.
+const GAINS_TRIED: u32 = 2;
+const UNDOINGS_A_KIND: u32 = 5;
 
 #[derive(Clone)]
 struct Reading {
@@ -44,7 +46,7 @@ pub struct Meter {
     value: f64,
     /// The latest last.
     moves: VecDeque<Move>,
-    loops_tried: u32,
+    gains_tried: u32,
 }
 
 /// All the laps of a loop that has paid each time.
@@ -61,12 +63,18 @@ impl Meter {
             watch: Watch::new(path),
             value: 0.0,
             moves: VecDeque::new(),
-            loops_tried: 0,
+            gains_tried: 0,
         }
     }
 
     pub fn forget_moves(&mut self) {
         self.moves.clear();
+    }
+
+    fn remember(&mut self, last: Move) {
+        self.moves.push_back(last);
+        self.moves
+            .drain(..self.moves.len().saturating_sub(LONGEST_LOOP));
     }
 
     fn read(&mut self, state: &dyn AnyState) -> Reading {
@@ -118,22 +126,50 @@ impl Episode<'_> {
         let Some(meter) = &mut self.meter else {
             return Ok(());
         };
-        let has_changed = after.value != last.before.value;
-        meter.moves.push_back(last);
-        meter
-            .moves
-            .drain(..meter.moves.len().saturating_sub(LONGEST_LOOP));
+        if after.value <= last.before.value
+            || self.findings.endless.is_some()
+            || meter.gains_tried == GAINS_TRIED
+        {
+            meter.remember(last);
+            return Ok(());
+        }
+        meter.gains_tried += 1;
+        meter.remember(last.clone());
         let first = meter
             .moves
             .iter()
             .rposition(|it| after.is_a_free_gain_on(&it.before));
-        if let Some(first) = first.filter(|_| {
-            has_changed && meter.loops_tried < LOOPS_TRIED && self.findings.endless.is_none()
-        }) {
-            meter.loops_tried += 1;
-            let (moves, here) = (Vec::from_iter(meter.moves.drain(first..)), self.bookmark());
-            self.findings.endless = self.run_laps(&moves, after)?;
+        let (lap, here) = (
+            first.map(|it| Vec::from_iter(meter.moves.drain(it..))),
+            self.bookmark(),
+        );
+        // Besides the last few moves as they were, it tries each kind of input as the way to undo this one.
+        let mut laps = Vec::from_iter(lap);
+        for kind in 0..self.known.inputs.kinds() {
+            let inputs = &self.known.inputs;
+            let others = (0..if inputs.varies(kind) {
+                UNDOINGS_A_KIND
+            } else {
+                0
+            })
+                .filter_map(|_| inputs.make(kind, &mut self.dice));
+            let undoings = inputs.like(kind, &last.input).into_iter().chain(others);
+            laps.extend(undoings.map(|input| {
+                vec![
+                    Move {
+                        input,
+                        ..last.clone()
+                    },
+                    last.clone(),
+                ]
+            }));
+        }
+        for lap in laps {
+            self.findings.endless = self.run_laps(&lap, after)?;
             self.go_back(&here)?;
+            if self.findings.endless.is_some() {
+                break;
+            }
         }
         Ok(())
     }

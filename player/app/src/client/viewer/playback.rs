@@ -175,13 +175,21 @@ impl Playback {
     }
 
     pub fn step_event(&mut self, is_forward: bool) -> Result<()> {
-        let here = self.cursor.records;
-        let found = match is_forward {
-            true => self.kinds.listed(here..u64::MAX, true).next(),
-            false => self.kinds.listed(0..here - 1, true).next_back(),
+        let (here, mut found) = (self.cursor, None);
+        // The last event that has been applied is behind the cursor only if time has passed since.
+        let nearest = match is_forward {
+            true => Vec::from_iter(self.kinds.listed(here.records..u64::MAX, true).take(1)),
+            false => Vec::from_iter(self.kinds.listed(0..here.records, true).rev().take(2)),
         };
-        match found.map(|it| self.record(it)).transpose()?.flatten() {
-            Some(record) => self.go_to(record.at),
+        for seq in nearest.into_iter().rev() {
+            found = self
+                .record(seq)?
+                .map(|it| it.at)
+                .filter(|it| *it != here)
+                .or(found);
+        }
+        match found {
+            Some(cursor) => self.go_to(cursor),
             None => self.seek(if is_forward { self.end() } else { self.start }),
         }
     }

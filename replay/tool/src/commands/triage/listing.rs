@@ -85,9 +85,7 @@ fn group_json(
     }: &GroupView<'_>,
     site: Option<&Folder>,
 ) -> Value {
-    let counts = |counts: Vec<(&str, usize)>| {
-        Value::from_iter(counts.into_iter().map(|(text, count)| (text, count)))
-    };
+    let counts = |counts: Vec<(&str, usize)>| Value::from_iter(counts);
     let file = |extension| {
         site.map(|it| {
             it.reproduction(&group.finding.signature, extension)
