@@ -176,6 +176,10 @@ fn a_report_sent_by_f8_is_followed_to_its_frame_and_a_fix_is_reopened() {
         .press(&code.to_lowercase().replace('-', " "))
         .press(ENTER);
     assert!(browser.text("#saves").contains(MARKUP) && browser.text("#devices").contains(MARKUP));
+    assert_eq!(
+        browser.value("document.querySelectorAll('#saves .row').length"),
+        1
+    );
     while !browser.text("#saves").contains("verified") {
         browser.open(browser.value("location.href").as_str().unwrap());
     }

@@ -1,6 +1,7 @@
 //! The tool, with the mine wrapped so that its rules have the bugs that `SUNSTONE_PLANT` names, with commas between. The
 //! tests of the QA commands record with this and check with the real tool, and the other way round.
 
+mod held_out;
 mod rare;
 
 use std::collections::BTreeMap;
@@ -94,6 +95,9 @@ fn run<T>(
     let (outcome, mut events) = look(game.view(), |view| view.dry_run(&rule));
     if has("rare") && outcome.is_ok() {
         look(game.view(), |view| rare::strike(view, input, &events));
+    }
+    if has("held_out") && outcome.is_ok() {
+        look(game.view(), |view| held_out::strike(view, input, &events));
     }
     let opens_a_cache = |it: &Event| matches!(it, Event::Finds(finds::Event::CacheOpened { .. }));
     if strikes("wrong_stream", game.state().live()) && events.iter().any(opens_a_cache) {

@@ -31,7 +31,7 @@ pub fn inbox(
         ),
         (
             open.iter().map(|it| it.group.reports.len()).sum(),
-            "reports of them",
+            "with one of them",
         ),
         (
             inbox.places.iter().map(|it| it.1.len()).sum(),

@@ -53,6 +53,16 @@ fn heads(reader: &Reader, listing: &Listing) -> Result<Vec<Head>> {
             let deletes_it = |it: &Name| matches!(it, Name::Tip(tip) if tip.kind == TipKind::Deleted && tip.link == name.id);
             let [root, last] = [replica.chain(&name)[0], name]
                 .map(|it| replica.push(&it).map(|it| it.ok().map(|it| it.header)));
+            // A tip that a later full one covers stays for a while, and is no branch.
+            if let Ok(Some(Header { tip, .. })) = &last {
+                let mut longer = heads
+                    .iter()
+                    .filter(|it: &&Head| it.save == save)
+                    .map(|it| replica.passes(&it.name, &tip.mark));
+                if longer.any(|it| matches!(it, Ok(Some(true)))) {
+                    continue;
+                }
+            }
             heads.push(Head {
                 save,
                 name,

@@ -73,7 +73,7 @@ fn reports_are_sorted_by_any_server_of_the_bucket_and_go_with_their_account() {
     let page = inbox(&front, &token);
     for words in [
         "<strong>1</strong>open fault",
-        "<strong>2</strong>reports of them",
+        "<strong>2</strong>with one of them",
         "the diary is on fire",
         "Still in this build",
         "the rules ended their process",
