@@ -37,7 +37,10 @@ fn forged_report(build: &str) -> Vec<u8> {
     session.advance_to(Tick(90)).unwrap();
     session.bookmark(MARKUP).unwrap();
     let (mut log, mut bytes) = (session.into_archive().unwrap(), Vec::new());
-    let details = json!({ "note": MARKUP, "panic": format!("no {MARKUP}"), "build": build, "platform": MARKUP, "page": MARKUP, "display": { "keys": { "swing": MARKUP } } });
+    let details = json!({
+        "note": MARKUP, "panic": format!("no {MARKUP}"), "build": build, "platform": MARKUP, "page": MARKUP,
+        "display": { "keys": { "swing": MARKUP } },
+    });
     log.attach("report.json", details.to_string().into_bytes());
     log.write_bundle(&mut bytes).unwrap();
     bytes
@@ -183,7 +186,9 @@ fn a_report_sent_by_f8_is_followed_to_its_frame_and_a_fix_is_reopened() {
     while !browser.text("#saves").contains("verified") {
         browser.open(browser.value("location.href").as_str().unwrap());
     }
-    let save = browser.look("console-player").value("fetch(document.querySelector('#saves a').href).then(it => it.arrayBuffer()).then(it => [...new Uint8Array(it)])");
+    let download = "fetch(document.querySelector('#saves a').href)\
+        .then(it => it.arrayBuffer()).then(it => [...new Uint8Array(it)])";
+    let save = browser.look("console-player").value(download);
     assert_eq!(
         Archive::from_bundle(serde_json::from_value(save).unwrap())
             .unwrap()

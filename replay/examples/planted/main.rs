@@ -263,6 +263,8 @@ struct WrappedRenderer(MineRenderer);
 impl Renderer for WrappedRenderer {
     type Game = Planted;
 
+    const MOVEMENT_KINDS: &'static [&'static str] = MineRenderer::MOVEMENT_KINDS;
+
     fn draw(&mut self, frame: &Frame<'_, Planted>, canvas: &mut Canvas) {
         look(frame.view, |view| {
             self.0

@@ -1,4 +1,4 @@
-//! Bugs that each need a rare combination, for measuring `hunt`. `scenarios/` reaches each one.
+//! Bugs that each need a rare combination, on which `hunt` is tuned. The scenarios in `rare/` reach each one.
 
 use sunstone_engine::View;
 use sunstone_mine::systems::floor::fixtures::Event::DumbwaiterWrecked;

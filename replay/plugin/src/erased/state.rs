@@ -30,6 +30,8 @@ pub trait AnyState: Any + Send + Sync {
 
     fn part_json(&self, part: Part) -> Result<Value>;
     fn walk(&self, part: Part, visitor: &mut dyn Visitor) -> Result<()>;
+    /// Walks the mask of the player's place, if it has one.
+    fn walk_mask_here(&self, visitor: &mut dyn Visitor) -> Result<()>;
     fn has_same_places(&self, other: &dyn AnyState) -> bool;
     fn mask_places(&self) -> Vec<AnyValue>;
     /// Returns each mask's address, to detect changes. While a clone of the state is kept, a write
@@ -41,6 +43,7 @@ pub trait AnyState: Any + Send + Sync {
 
     /// Applies one record. After an error the state must be thrown away.
     fn apply_record(&mut self, record: AnyRecord<'_>) -> std::result::Result<(), Misfit>;
+    fn next_due(&self) -> Option<Tick>;
     /// Returns the timer that is due next, as JSON, with its tick.
     fn next_timer(&self) -> Result<Option<(Tick, Value)>>;
     /// Checks the game's invariants. `cache` must be its `Game::Cache`.
@@ -128,6 +131,13 @@ impl<G: Game> AnyState for State<G> {
         }
     }
 
+    fn walk_mask_here(&self, visitor: &mut dyn Visitor) -> Result<()> {
+        walk(
+            &place(self, None).and_then(|it| self.masks().get(&it)),
+            visitor,
+        )
+    }
+
     fn has_same_places(&self, other: &dyn AnyState) -> bool {
         let [ours, theirs] = [self, typed(other)].map(|it| it.masks().iter().map(|it| it.0));
         ours.eq(theirs)
@@ -163,6 +173,10 @@ impl<G: Game> AnyState for State<G> {
         record
             .event::<G>()
             .map_or(Ok(()), |event| self.apply(step.tick, event))
+    }
+
+    fn next_due(&self) -> Option<Tick> {
+        G::next_timer(self).map(|it| it.0)
     }
 
     fn next_timer(&self) -> Result<Option<(Tick, Value)>> {

@@ -86,7 +86,8 @@ fn marking(status: &Status) -> Markup {
                     @if let Status::Reopened { build, sent_by } = status {
                         p .bad { "It was marked as fixed in " (foreign(build)) ", and " (foreign(sent_by)) " has sent it." }
                     }
-                    input #build name="build" placeholder="The build, such as 1.4.0" aria-label="The build that it is fixed in" maxlength="80" required pattern=".*\\S.*";
+                    input #build name="build" placeholder="The build, such as 1.4.0"
+                        aria-label="The build that it is fixed in" maxlength="80" required pattern=".*\\S.*";
                     button { "Mark as fixed" }
                 },
             }

@@ -157,7 +157,8 @@ fn saves_table(site: &Site<'_>, account: Id, heads: &[Head], verdicts: &[Verdict
 
 fn describe(verdict: &Verdict) -> Markup {
     html! {
-        span .chip .good[verdict.verdict == Finding::Verified] .bad[matches!(verdict.verdict, Finding::Failed | Finding::OverBudget)] { (verdict.verdict.name().replace('_', " ")) }
+        @let is_bad = matches!(verdict.verdict, Finding::Failed | Finding::OverBudget);
+        span .chip .good[verdict.verdict == Finding::Verified] .bad[is_bad] { (verdict.verdict.name().replace('_', " ")) }
         @if verdict.base { " from a base" }
         @if let Some(tick) = verdict.tick { " at " (tick) ", tick " (tick.0) }
         @if let Some(problem) = &verdict.problem { div .muted { (foreign(problem)) } }

@@ -1,7 +1,7 @@
 //! One short run from a kept state: plays its steps, and notes what is new in them and what is wrong.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 
 use anyhow::Result;
 use sunstone_engine::{Dice, Tick};
@@ -9,14 +9,18 @@ use sunstone_plugin::erased::{AnyGame, AnySimulation, AnyStep, AnyValue, Sort};
 use sunstone_qa::faults::{Fault, FaultDetector, Kind};
 
 use super::Knowledge;
-use super::features::{self, Feature, feature, hash, mix};
+use super::features::{self, Feature, Features, feature, hash, mix};
 use super::maximise::{Loop, Meter};
 use super::novelty::{self, News, NewsDetector};
+use super::recipes::{Circumstance, Recipe};
 use super::trail::{Point, Trail};
 
 /// How many kinds of event count as recent, and so as features of the state.
 const RECENT_KINDS: usize = 5;
 const MOST_INPUTS_LEARNT: usize = 24;
+/// A recipe starts before one of so many last inputs.
+const RECIPE_INPUTS: usize = 8;
+const MOST_RECIPES: usize = 12;
 const MOST_FAULTS: usize = 8;
 /// A state is kept for every so many steps that an episode may take.
 const STEPS_A_DISCOVERY: u64 = 60;
@@ -32,6 +36,9 @@ pub struct Findings {
     pub steps: u64,
     pub discoveries: Vec<(Point, News)>,
     pub event_kinds: BTreeSet<Cow<'static, str>>,
+    pub recipes: Vec<(Recipe, Vec<Circumstance>)>,
+    /// Those of its last state, as a sample.
+    pub modes: Vec<Feature>,
     pub inputs_taken: Vec<Vec<u8>>,
     pub faults: Vec<(Fault, Trail)>,
     pub highest: Option<(f64, Point)>,
@@ -42,7 +49,7 @@ pub struct Findings {
 #[derive(Clone)]
 pub struct Bookmark {
     pub point: Point,
-    features: Vec<Feature>,
+    features: Features,
     recent: Vec<Feature>,
 }
 
@@ -54,11 +61,17 @@ pub struct Episode<'a> {
     pub findings: Findings,
     pub meter: Option<Meter>,
     budget_steps: u64,
+    /// That of the recipes that it makes.
+    pub generation: u32,
+    /// The states before the last few inputs, the latest first, and the modes at the start.
+    earlier: VecDeque<Point>,
+    first_modes: Vec<Feature>,
+    circumstances: BTreeSet<Circumstance>,
     /// Whether the game cannot go on from here, because of a fault.
     pub is_stuck: bool,
     trail: Trail,
     detector: NewsDetector<'a>,
-    features: Vec<Feature>,
+    features: Features,
     /// The latest first.
     recent: Vec<Feature>,
 }
@@ -83,7 +96,11 @@ impl<'a> Episode<'a> {
             is_stuck: false,
             trail: start.trail.clone(),
             detector: NewsDetector::new(&known.seen),
-            features: Vec::new(),
+            features: Features::default(),
+            generation: 0,
+            earlier: VecDeque::new(),
+            first_modes: Vec::new(),
+            circumstances: BTreeSet::new(),
             recent: Vec::new(),
         };
         episode.go_back(&Bookmark {
@@ -134,6 +151,8 @@ impl<'a> Episode<'a> {
         (self.trail, self.is_stuck) = (point.trail.clone(), false);
         self.features.clone_from(features);
         self.recent.clone_from(recent);
+        self.first_modes.clone_from(&features.modes);
+        self.earlier = [point.clone()].into();
         self.meter.iter_mut().for_each(Meter::forget_moves);
         if self.is_detailed() {
             let fault = self.tools.detector.start(
@@ -193,21 +212,23 @@ impl<'a> Episode<'a> {
         if self.is_stuck {
             return Ok(false);
         }
-        // A state from just before an input is one at which others can be tried in its place.
-        let (before, trail) = (
-            self.dice.chance(50).then(|| self.here()),
-            self.trail.clone(),
-        );
+        let trail = self.trail.clone();
         self.trail.push(self.now(), input.clone());
+        let before = self.tools.simulation.state().clone_box();
         let is_taken = match self.tools.simulation.send(input) {
             Ok(step) => {
-                let before = before.or_else(|| {
-                    step.is_refused().then(|| Point {
-                        trail: trail.clone(),
-                        ..self.here()
-                    })
-                });
-                self.observe(&*step, before)?;
+                let before = Point {
+                    state: before,
+                    tick: self.now(),
+                    trail: trail.clone(),
+                };
+                if !step.is_refused() {
+                    self.earlier.truncate(RECIPE_INPUTS - 1);
+                    self.earlier.push_front(before.clone());
+                }
+                // A state from just before an input is one at which others can be tried in its place.
+                let is_kept = step.is_refused() || self.dice.chance(50);
+                self.observe(&*step, is_kept.then_some(before))?;
                 !step.is_refused()
             }
             Err(panic) => {
@@ -271,7 +292,7 @@ impl<'a> Episode<'a> {
 
     /// Each record is held against the features of the state that it came in.
     fn note_records(&mut self, step: &dyn AnyStep) -> Result<()> {
-        let mut cause = 0;
+        let (mut cause, mut shape) = (0, 0);
         for record in step.records() {
             let kind = record.kind()?;
             let (fact, worth) = match record.sort() {
@@ -292,7 +313,7 @@ impl<'a> Episode<'a> {
             } else {
                 fact
             });
-            self.detector.together(this, &self.features);
+            self.detector.together(this, &self.features.all);
             self.detector.together(this, &self.recent);
             if record.sort() == Sort::Event {
                 self.recent.first().into_iter().for_each(|&last| {
@@ -302,20 +323,73 @@ impl<'a> Episode<'a> {
                 self.recent.retain(|it| *it != this);
                 self.recent.truncate(RECENT_KINDS - 1);
                 self.recent.insert(0, this);
+                if !self.game.movement_kinds().contains(&&*kind) {
+                    self.note_recipe(hash(features::of_event(record)?, &kind), feature(shape));
+                    shape = hash(shape, &kind);
+                }
                 self.findings.event_kinds.insert(kind);
             }
         }
         Ok(())
     }
 
+    /// Keeps the play that has led to an event, if that has come with a new mode or pair of them. Where a recipe is being changed,
+    /// only the modes that have been brought about since its start count as the first of a pair. `shape` stands for the step's
+    /// events before this one, and counts as a mode.
+    fn note_recipe(&mut self, event: u64, shape: Feature) {
+        if self.findings.recipes.len()
+            >= MOST_RECIPES * (1 + usize::from(self.budget_steps > 1_000))
+        {
+            return;
+        }
+        let (recipes, modes) = (&self.known.recipes, &self.features.modes);
+        let rarest = [recipes.rarest(modes), vec![shape]].concat();
+        let brought = recipes.rarest(&Vec::from_iter(
+            modes
+                .iter()
+                .copied()
+                .filter(|it| self.first_modes.binary_search(it).is_err()),
+        ));
+        let mut new = recipes.new_circumstances(
+            event,
+            if self.generation > 0 { &brought } else { &[] },
+            &rarest,
+        );
+        new.retain(|it| self.circumstances.insert(*it));
+        let start = self
+            .earlier
+            .get(self.dice.below(self.earlier.len() as u32) as usize)
+            .filter(|_| !new.is_empty());
+        if let Some((start, inputs)) =
+            start.and_then(|it| Some((it.clone(), self.trail.since(&it.trail, RECIPE_INPUTS)?)))
+        {
+            self.findings.recipes.push((
+                Recipe {
+                    event,
+                    start,
+                    inputs,
+                    end: self.now(),
+                    generation: self.generation,
+                },
+                new,
+            ));
+        }
+    }
+
+    pub fn finish(mut self) -> Findings {
+        self.findings.modes = self.features.modes;
+        self.findings
+    }
+
     fn note_state(&mut self) -> Result<()> {
         let state = self.tools.simulation.state();
         let features = features::of(state, self.now())?;
         for &new in features
+            .all
             .iter()
-            .filter(|it| self.features.binary_search(it).is_err())
+            .filter(|it| self.features.all.binary_search(it).is_err())
         {
-            self.detector.together(new, &features);
+            self.detector.together(new, &features.all);
         }
         state
             .place(None)

@@ -3,7 +3,7 @@
 
 use anyhow::Result;
 use sunstone_engine::Tick;
-use sunstone_plugin::erased::{AnyState, Part};
+use sunstone_plugin::erased::{AnyRecord, AnyState, Part};
 use sunstone_plugin::walk::{Container, Leaf, Visitor};
 
 /// Facts are hashed to this many numbers. Two that share one only hide each other.
@@ -12,6 +12,8 @@ pub type Feature = u16;
 
 /// How many of a list's items are looked into.
 const ITEMS: u64 = 4;
+/// Stands for any tick that has gone by.
+const PAST: u64 = 99;
 
 /// FNV-1a, which is the same on every machine and in every build.
 pub fn hash(start: u64, text: &str) -> u64 {
@@ -47,8 +49,18 @@ struct Level {
     total: u128,
 }
 
+/// Each list is in order, and has a feature once.
+#[derive(Clone, Default)]
+pub struct Features {
+    pub all: Vec<Feature>,
+    /// What the game is in the middle of, with no sizes: each variant, and whether each option, collection or deadline is set.
+    pub modes: Vec<Feature>,
+}
+
 struct Describer<'a> {
-    features: &'a mut Vec<Feature>,
+    features: &'a mut Features,
+    /// Flags are progress, and no mode.
+    has_modes: bool,
     now: Tick,
     levels: Vec<Level>,
     path: u64,
@@ -57,25 +69,75 @@ struct Describer<'a> {
     maps: u32,
 }
 
-/// Returns the features in order, each once.
-pub fn of(state: &dyn AnyState, now: Tick) -> Result<Vec<Feature>> {
-    let mut features = Vec::with_capacity(256);
-    for (part, path) in [(Part::Live, 1), (Part::Flags, 2)] {
-        state.walk(
-            part,
-            &mut Describer {
-                features: &mut features,
-                now,
-                levels: Vec::new(),
-                path,
-                is_a_tick: false,
-                maps: 0,
-            },
-        )?;
+pub fn of(state: &dyn AnyState, now: Tick) -> Result<Features> {
+    let mut features = Features {
+        all: Vec::with_capacity(256),
+        modes: Vec::with_capacity(128),
+    };
+    let mut describer = Describer {
+        features: &mut features,
+        has_modes: true,
+        now,
+        levels: Vec::new(),
+        path: 1,
+        is_a_tick: false,
+        maps: 0,
+    };
+    state.walk(Part::Live, &mut describer)?;
+    describer.path = 2;
+    state.walk_mask_here(&mut describer)?;
+    (describer.path, describer.has_modes) = (3, false);
+    state.walk(Part::Flags, &mut describer)?;
+    for list in [&mut features.all, &mut features.modes] {
+        list.sort_unstable();
+        list.dedup();
     }
-    features.sort_unstable();
-    features.dedup();
     Ok(features)
+}
+
+/// Hashes the names of the variants in an event: its kind, and such as where an item came from.
+struct VariantNames(u64, u32);
+
+impl Visitor for VariantNames {
+    fn leaf(&mut self, leaf: Leaf<'_>) {
+        // Only the kind, since plain variants in the data are such as directions.
+        if let (Leaf::Variant(name), 0) = (leaf, self.1) {
+            self.0 = hash(self.0, name);
+        }
+    }
+
+    fn open(&mut self, container: Container) {
+        self.1 += 1;
+        if let Container::Variant(name) = container {
+            self.0 = hash(self.0, name);
+        }
+    }
+
+    fn enter(&mut self, _: &str) -> bool {
+        self.1 < 3
+    }
+
+    fn close(&mut self, _: Container) {
+        self.1 -= 1;
+    }
+
+    fn reads_map_keys(&self) -> bool {
+        false
+    }
+}
+
+pub fn of_event(record: AnyRecord<'_>) -> Result<u64> {
+    let mut names = VariantNames(0, 0);
+    record.step.walk(record.index, &mut names)?;
+    Ok(names.0)
+}
+
+impl Describer<'_> {
+    fn add_mode(&mut self, hash: u64) {
+        self.features
+            .modes
+            .extend(self.has_modes.then_some(feature(hash)));
+    }
 }
 
 impl Visitor for Describer<'_> {
@@ -96,7 +158,7 @@ impl Visitor for Describer<'_> {
             ) => return,
             (Leaf::Unsigned(tick), _) if is_a_tick => tick
                 .checked_sub(self.now.0.into())
-                .map_or(99, |left| size(left, 0, 1)),
+                .map_or(PAST, |left| size(left, 0, 1)),
             (Leaf::Unsigned(number), _) => size(number, 3, 2),
             (Leaf::Signed(number), _) => {
                 size(number.unsigned_abs(), 1, 1) + 1000 * u64::from(number < 0)
@@ -109,12 +171,22 @@ impl Visitor for Describer<'_> {
                 hash(0, name.trim_end_matches(|it: char| it.is_ascii_digit()))
             }
         };
-        self.features.push(feature(mix(self.path, fact)));
+        self.features.all.push(feature(mix(self.path, fact)));
+        match leaf {
+            Leaf::Unsigned(_) if is_a_tick => {
+                self.add_mode(mix(self.path, u64::from(fact == PAST)))
+            }
+            Leaf::Unsigned(_) | Leaf::Signed(_) | Leaf::Float(_) => {
+                self.add_mode(mix(self.path, fact.min(1)))
+            }
+            _ => self.add_mode(mix(self.path, fact)),
+        }
     }
 
     fn open(&mut self, container: Container) {
         if let (Container::Variant(name), 0) = (container, self.maps) {
-            self.features.push(feature(hash(self.path, name)));
+            self.features.all.push(feature(hash(self.path, name)));
+            self.add_mode(hash(self.path, name));
         }
         self.maps += u32::from(container == Container::Map);
         self.levels.push(Level {
@@ -147,11 +219,15 @@ impl Visitor for Describer<'_> {
         else {
             return;
         };
+        if matches!(container, Container::List | Container::Map) {
+            self.add_mode(mix(mix(path, 4), parts.min(1)));
+        }
         match container {
             Container::List => self
                 .features
+                .all
                 .push(feature(mix(mix(path, 1), size(parts.into(), 4, 2)))),
-            Container::Map => self.features.extend(
+            Container::Map => self.features.all.extend(
                 [
                     mix(mix(path, 2), size(parts.into(), 12, 4)),
                     mix(mix(path, 3), size(total, 1, 4)),

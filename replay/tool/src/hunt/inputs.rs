@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use sunstone_engine::{Dice, Seed};
+use sunstone_plugin::describe::kind_and_data;
 use sunstone_plugin::erased::{AnyGame, AnyValue};
 
 /// How many of the inputs that were taken are remembered for each kind.
@@ -17,6 +18,7 @@ struct Kind {
     prefix: Vec<u8>,
     samples: Vec<Vec<u8>>,
     taken: VecDeque<Vec<u8>>,
+    is_movement: bool,
 }
 
 pub struct Inputs {
@@ -71,8 +73,14 @@ impl Inputs {
                 kinds.entry(prefix).or_default().insert(bytes);
             }
         }
+        let name =
+            |bytes: &Vec<u8>| Some(kind_and_data(game.decode_input(bytes)?.json().ok()?, "").0);
         let kind = |(prefix, samples): (_, BTreeSet<_>)| Kind {
             prefix,
+            is_movement: samples
+                .first()
+                .and_then(name)
+                .is_some_and(|it| game.movement_kinds().contains(&it.as_str())),
             samples: samples.into_iter().collect(),
             taken: VecDeque::new(),
         };
@@ -89,6 +97,10 @@ impl Inputs {
     /// Whether there is more than one input of a kind.
     pub fn varies(&self, kind: usize) -> bool {
         self.kinds[kind].samples.len() > 1
+    }
+
+    pub fn is_movement(&self, kind: usize) -> bool {
+        self.kinds[kind].is_movement
     }
 
     pub fn kind_of(&self, bytes: &[u8]) -> Option<usize> {

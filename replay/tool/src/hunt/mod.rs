@@ -10,7 +10,9 @@ mod kept;
 pub mod maximise;
 mod novelty;
 mod plans;
+mod recipes;
 pub mod trail;
+mod vary;
 
 use std::borrow::Cow;
 use std::cell::RefCell;
@@ -27,9 +29,11 @@ use self::inputs::Inputs;
 use self::kept::Kept;
 use self::maximise::Loop;
 use self::novelty::Seen;
+use self::recipes::{Recipe, Recipes};
 use self::trail::{Point, Start, Trail};
 
-const EPISODES: usize = 14;
+/// Of a round's episodes, one in three starts from a kept state, and the others change a recipe.
+const EPISODES: usize = 24;
 const EPISODE_STEPS: u64 = 500;
 /// How far each of the two long games goes in its round, and how long the shortest lasts. Every second one lasts twice as long,
 /// every fourth four times, and so on.
@@ -43,6 +47,7 @@ pub struct Knowledge {
     /// The path of a value to make large.
     maximised: Option<String>,
     seen: Seen,
+    recipes: Recipes,
     inputs: Inputs,
 }
 
@@ -100,7 +105,7 @@ fn run_episode<T>(
         };
         let mut episode = Episode::new(known, tools, start, chance)?;
         let outcome = play(&mut episode)?;
-        Ok((episode.findings, outcome))
+        Ok((episode.finish(), outcome))
     })
 }
 
@@ -116,6 +121,24 @@ fn explore(episode: &mut Episode<'_>, is_a_first_visit: bool) -> Result<()> {
         (0..2, _) => episode.sweep(),
         (2..5 | 7, _) | (_, None) => episode.play_at_random(),
         (_, style) => episode.play_hampered(&mut *episode.game.bot(style)?),
+    }
+}
+
+enum Plan {
+    /// With whether it is the first visit to that state.
+    Explore(Point, bool),
+    Vary(Recipe),
+}
+
+impl Plan {
+    fn run(&self, known: &Knowledge, chance: (Dice, u64)) -> Result<Findings> {
+        let (findings, ()) = match self {
+            Self::Explore(point, is_first) => {
+                run_episode(known, point, chance, |it| explore(it, *is_first))
+            }
+            Self::Vary(recipe) => run_episode(known, &recipe.start, chance, |it| it.vary(recipe)),
+        }?;
+        Ok(findings)
     }
 }
 
@@ -136,6 +159,7 @@ impl Hunt {
                 condition,
                 maximised,
                 seen: Seen::new(),
+                recipes: Recipes::new(),
                 inputs: Inputs::of(game),
             },
             seed,
@@ -154,6 +178,9 @@ impl Hunt {
     fn begin_long_game(&mut self, which: usize) -> Result<LongGame> {
         let (game, number) = (self.known.game, self.long_games_begun[which]);
         self.long_games_begun[which] += 1;
+        if which == 0 {
+            self.known.recipes.forget_circumstances();
+        }
         let mut dice = self.seed.dice("hunt/long game", &[which as u64, number]);
         let seed = if (which, number) == (0, 0) {
             self.seed
@@ -180,6 +207,29 @@ impl Hunt {
         })
     }
 
+    fn plan_episodes(&mut self, count: usize, dice: &mut Dice) -> Vec<Plan> {
+        let mut plans = Vec::from_iter(
+            (0..count * 2 / 3).filter_map(|_| self.known.recipes.choose(dice).map(Plan::Vary)),
+        );
+        plans.extend(
+            self.kept
+                .choose(count - plans.len(), dice)
+                .into_iter()
+                .map(|(point, is_first)| Plan::Explore(point, is_first)),
+        );
+        let highest = self
+            .highest
+            .iter()
+            .cycle()
+            .map(|it| Plan::Explore(it.1.clone(), false));
+        plans
+            .iter_mut()
+            .step_by(5)
+            .zip(highest)
+            .for_each(|(plan, highest)| *plan = highest);
+        plans
+    }
+
     /// Plays one round, of at most about `most_steps`.
     pub fn play_round(&mut self, most_steps: u64) -> Result<Round> {
         let (number, which) = (self.rounds, (self.rounds % 2) as usize);
@@ -189,14 +239,7 @@ impl Hunt {
             .map_or_else(|| self.begin_long_game(which), Ok)?;
         let (seed, long_steps) = (self.seed, LONG_GAME_STEPS.min(most_steps.div_ceil(3)));
         let count = ((most_steps - long_steps) / EPISODE_STEPS).min(EPISODES as u64) as usize;
-        let mut starts = self
-            .kept
-            .choose(count, &mut seed.dice("hunt/round", &[number]));
-        starts
-            .iter_mut()
-            .step_by(5)
-            .zip(self.highest.iter().cycle())
-            .for_each(|(start, highest)| *start = (highest.1.clone(), false));
+        let starts = self.plan_episodes(count, &mut seed.dice("hunt/round", &[number]));
 
         let (known, dice) = (&self.known, |episode: usize| {
             seed.dice("hunt/episode", &[number, episode as u64])
@@ -204,14 +247,7 @@ impl Hunt {
         let mut explored = Ok(Vec::new());
         let (findings, (goes_on, point)) = rayon::in_place_scope(|scope| {
             let episodes = starts.par_iter().enumerate().with_max_len(1);
-            let run = |(index, start): (usize, &(Point, bool))| {
-                Ok(
-                    run_episode(known, &start.0, (dice(index), EPISODE_STEPS), |it| {
-                        explore(it, start.1)
-                    })?
-                    .0,
-                )
-            };
+            let run = |(index, plan): (usize, &Plan)| plan.run(known, (dice(index), EPISODE_STEPS));
             let explored = &mut explored;
             scope.spawn(move |_| *explored = episodes.map(run).collect::<Result<Vec<_>>>());
             run_episode(
@@ -249,6 +285,11 @@ impl Hunt {
             .inputs_taken
             .into_iter()
             .for_each(|it| self.known.inputs.learn(it));
+        self.known.recipes.count(&findings.modes);
+        findings
+            .recipes
+            .into_iter()
+            .for_each(|(recipe, new)| self.known.recipes.add(recipe, &new));
         for (point, news) in findings.discoveries {
             match self.known.seen.add(news) {
                 0 => {}

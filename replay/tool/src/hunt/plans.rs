@@ -22,7 +22,7 @@ const LONGEST_WAIT_TICKS: u32 = 3 * 3600 * SECOND;
 const IDLE_TURNS: u32 = 1_000;
 
 impl Episode<'_> {
-    fn one_of<T: Copy, const N: usize>(&mut self, options: [T; N]) -> T {
+    pub fn one_of<T: Copy, const N: usize>(&mut self, options: [T; N]) -> T {
         options[self.dice.below(N as u32) as usize]
     }
 
@@ -33,7 +33,7 @@ impl Episode<'_> {
     }
 
     /// Sends inputs of a kind until one is taken, and returns that.
-    fn try_kind(&mut self, kind: usize) -> Result<Option<AnyValue>> {
+    pub fn try_kind(&mut self, kind: usize) -> Result<Option<AnyValue>> {
         for _ in 0..if self.known.inputs.varies(kind) {
             TRIES_A_KIND
         } else {

@@ -58,6 +58,21 @@ impl Trail {
         }));
     }
 
+    /// Returns the inputs since an earlier trail of the same play, unless there are more than `most`.
+    pub fn since(&self, earlier: &Self, most: usize) -> Option<Vec<Timed>> {
+        let is_later = |link: &&Link| {
+            earlier
+                .last
+                .as_deref()
+                .is_none_or(|it| !std::ptr::eq(it, *link))
+        };
+        let links = std::iter::successors(self.last.as_deref(), |it| it.earlier.as_deref())
+            .take_while(is_later);
+        let mut inputs = Vec::from_iter(links.take(most + 1).map(|it| it.input.clone()));
+        inputs.reverse();
+        (inputs.len() <= most).then_some(inputs)
+    }
+
     /// Plays it from its start into a log. If it ends in a panic, the log has that as its crash.
     pub fn record(&self, game: &AnyGame, until: Tick) -> Result<Archive> {
         let links = Vec::from_iter(std::iter::successors(self.last.as_deref(), |it| {
