@@ -192,8 +192,8 @@ fn a_report_sent_by_f8_is_followed_to_its_frame_and_a_fix_is_reopened() {
     assert_eq!(
         Archive::from_bundle(serde_json::from_value(save).unwrap())
             .unwrap()
-            .through(),
-        Tick(tick)
+            .end(),
+        Archive::open(home.join("sent.sunlog")).unwrap().end()
     );
     browser
         .press("p")

@@ -149,7 +149,7 @@ impl Desktop {
     }
 
     pub fn keys(&self, arguments: &str) {
-        self.xdotool(arguments).unwrap();
+        self.output("xdotool", arguments);
     }
 
     /// Starts the game, and waits until it is drawing and has the keyboard.

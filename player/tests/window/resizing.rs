@@ -54,9 +54,13 @@ fn pixels_draws_on_after_twenty_toggles_of_fullscreen_and_two_hundred_resizes() 
     .unwrap();
     // The settings are read again when the window gets the focus back.
     desktop.keys(&format!(
-        "windowminimize --sync {0} windowactivate --sync {0} windowfocus --sync {0}",
+        "windowminimize --sync {0} windowactivate --sync {0}",
         game.window
     ));
+    // X refuses the focus to a window that is active but not yet mapped again.
+    eventually("it has the focus", || {
+        desktop.xdotool(&format!("windowfocus --sync {}", game.window))
+    });
     desktop.keys("key Escape");
     game.wait_for("game");
     game.wait_for_ticks(10);

@@ -1,4 +1,4 @@
-//! Bugs that `examples/planted.rs` wraps round the rules, each of which first shows after more than an hour of play.
+//! Bugs that `examples/planted/` wraps round the rules, each of which first shows after more than an hour of play.
 
 use serde_json::Value;
 
@@ -182,7 +182,7 @@ fn a_panic_on_an_input() {
             report["location"]
                 .as_str()
                 .unwrap()
-                .starts_with("replay/examples/planted.rs:")
+                .starts_with("replay/examples/planted/main.rs:")
         );
     }
     right.fails("verify bug.sunlog", 0, "does not happen in this build");

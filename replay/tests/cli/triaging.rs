@@ -88,7 +88,7 @@ fn reports_are_grouped_alike_by_a_build_with_the_bug_and_one_without() {
         (&fixed[1]["problem"], &fixed[3]["problem"]),
         (
             &json!("items_gained differs, where its source is node"),
-            &json!("crystal_placed has another at")
+            &json!("crystal_placed.at differs")
         )
     );
 

@@ -30,7 +30,7 @@ const WATCH_INTERVAL: Duration = Duration::from_millis(10);
 /// Goes up as the work on each message begins and as it ends, so it is odd during the work.
 static PHASE: AtomicU64 = AtomicU64::new(0);
 
-/// If this process was started with [`ARGUMENT`], runs the evaluator until its stdin closes.
+/// If this process was started as one, runs the evaluator until its stdin closes.
 pub fn serve_if_asked(games: &'static Games) -> Option<ExitCode> {
     std::env::args_os().nth(1).filter(|it| it == ARGUMENT)?;
     panics::install_silent_hook();

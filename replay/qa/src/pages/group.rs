@@ -17,7 +17,8 @@ pub fn group(site: &Site<'_>, view: &GroupView<'_>) -> Markup {
             section .card {
                 h2 { "What is known" }
                 dl {
-                    dt { "Reports" } dd { (group.reports.len()) ", of " (foreign(group.game)) }
+                    dt { "Game" } dd { (foreign(group.game)) }
+                    dt { "Reports" } dd { (group.reports.len()) }
                     dt { "Builds" } dd { (tallies(&group.builds(), 20)) }
                     dt { "Places" } dd { (tallies(&group.places(), 20)) }
                     @if let Some(location) = view.reproduction.and_then(|it| it.location.as_ref()) { dt { "Source" } dd { code { (foreign(location)) } } }

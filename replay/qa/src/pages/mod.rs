@@ -191,9 +191,9 @@ fn outcome_chip(outcome: &Outcome) -> Markup {
 /// Each text with its count, up to a number of them.
 fn tallies(counts: &[(&str, usize)], most: usize) -> Markup {
     html! {
-        @for (text, count) in counts.iter().take(most) { span .tally { (foreign(text)) small { (count) } } " " }
+        @for (text, count) in counts.iter().take(most) { span .tally { (foreign(text)) small { "×" (count) } } " " }
         @if counts.len() > most { span .muted { "+" (counts.len() - most) } }
-        @if counts.is_empty() { span .muted { "unknown" } }
+        @if counts.is_empty() { span .muted { "not given" } }
     }
 }
 

@@ -64,7 +64,7 @@ fn of_records(game: &AnyGame, [ours, theirs]: [&Value; 2]) -> String {
     }) {
         Some((name, variant)) => format!("{} differs, where its {name} is {variant}", kind(ours)),
         None => format!(
-            "{} has another {}",
+            "{}.{} differs",
             kind(ours),
             first_field(game, [ours, theirs], 2).trim_start_matches("data.")
         ),

@@ -20,7 +20,6 @@ const RECENT_KINDS: usize = 5;
 const MOST_INPUTS_LEARNT: usize = 24;
 /// A recipe starts before one of so many last inputs.
 const RECIPE_INPUTS: usize = 8;
-const MOST_RECIPES: usize = 12;
 const MOST_FAULTS: usize = 8;
 /// A state is kept for every so many steps that an episode may take.
 const STEPS_A_DISCOVERY: u64 = 60;
@@ -324,7 +323,10 @@ impl<'a> Episode<'a> {
                 self.recent.truncate(RECENT_KINDS - 1);
                 self.recent.insert(0, this);
                 if !self.game.movement_kinds().contains(&&*kind) {
-                    self.note_recipe(hash(features::of_event(record)?, &kind), feature(shape));
+                    self.note_recipe(
+                        mix(hash(features::of_event(record)?, &kind), cause),
+                        feature(shape),
+                    );
                     shape = hash(shape, &kind);
                 }
                 self.findings.event_kinds.insert(kind);
@@ -337,9 +339,8 @@ impl<'a> Episode<'a> {
     /// only the modes that have been brought about since its start count as the first of a pair. `shape` stands for the step's
     /// events before this one, and counts as a mode.
     fn note_recipe(&mut self, event: u64, shape: Feature) {
-        if self.findings.recipes.len()
-            >= MOST_RECIPES * (1 + usize::from(self.budget_steps > 1_000))
-        {
+        // An episode gives one for each event.
+        if self.findings.recipes.iter().any(|it| it.0.event == event) {
             return;
         }
         let (recipes, modes) = (&self.known.recipes, &self.features.modes);

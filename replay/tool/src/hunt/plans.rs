@@ -40,7 +40,7 @@ impl Episode<'_> {
             1
         } {
             if let Some(input) = self.known.inputs.make(kind, &mut self.dice)
-                && self.send(&input)?
+                && self.make_move(&input, 0)?
             {
                 return Ok(Some(input));
             }

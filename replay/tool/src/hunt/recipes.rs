@@ -16,7 +16,7 @@ const TABLE_BITS: u32 = 27;
 
 #[derive(Clone)]
 pub struct Recipe {
-    /// The hash of the event's kind and of the variants in its data.
+    /// The hash of the event's kind, of the variants in its data, and of the kind of its step's cause.
     pub event: u64,
     pub start: Point,
     pub inputs: Vec<Timed>,

@@ -119,7 +119,7 @@ impl Episode<'_> {
 
     pub fn send_when_free(&mut self, input: &AnyValue) -> Result<bool> {
         for _ in 0..=PATIENCE_TIMERS {
-            if self.send(input)? {
+            if self.make_move(input, 0)? {
                 return Ok(true);
             } else if !self.run_timers(1, PATIENCE_TICKS)? {
                 break;
@@ -154,8 +154,7 @@ impl Episode<'_> {
                 if self.dice.chance(50) {
                     self.act(&Action::Turn)?;
                 }
-                let input =
-                    self.send_any(kinds(&|it| !inputs.is_movement(it) && !inputs.varies(it)))?;
+                let input = self.send_any(kinds(&|it| !inputs.is_movement(it)))?;
                 for _ in 0..MOST_REPEATS {
                     if self.is_over()
                         || !input
