@@ -80,10 +80,12 @@ fn report(archive: &Archive, rules: Rules, bar: &ProgressBar) -> Result<Report> 
     bar.set_length(archive.end().records);
     let (replay, threads) = (games::replay(archive)?, rayon::current_num_threads());
     // Finding a bundle's provenance reads all of it again, so do that in parallel.
-    let (divergence, history) = rayon::join(
-        || replay.verify(threads, rules, &|records| bar.set_position(records)),
-        || replay.provenance(),
-    );
+    // The rules run on this thread, which is then the one that knows where they panicked.
+    let mut history = Ok(Provenance::default());
+    let divergence = rayon::in_place_scope(|scope| {
+        scope.spawn(|_| history = replay.provenance());
+        replay.verify(threads, rules, &|records| bar.set_position(records))
+    });
     let (mut report, history) = match (divergence?, history) {
         (None, history) => (success(archive), history?),
         (Some(divergence), Ok(history)) => (failure(&divergence, rules)?, history),
