@@ -9,7 +9,7 @@ use sunstone_mine::Mine;
 use sunstone_mine::generator::Generator;
 use sunstone_store::{Archive, Recording};
 
-/// Old schemas are upcast, so only their values can be compared.
+/// The first schema is upcast, so only its values can be compared.
 const OLD_BUNDLES: [&[u8]; 4] = [
     include_bytes!("../../fixtures/recordings/progress.sunlog"),
     include_bytes!("../../fixtures/recordings/chaos.sunlog"),
@@ -17,7 +17,9 @@ const OLD_BUNDLES: [&[u8]; 4] = [
     include_bytes!("../../fixtures/format-1/mine-retuned.sunlog"),
 ];
 
-const BUNDLES: [&[u8]; 3] = [
+/// Events have gained only last variants since these were written, so their bytes are the same.
+const BUNDLES: [&[u8]; 4] = [
+    include_bytes!("../../fixtures/format-3/mine-chaos.sunlog"),
     include_bytes!("../../fixtures/format-2/mine-deep.sunlog"),
     include_bytes!("../../fixtures/format-2/mine-chaos.sunlog"),
     include_bytes!("../../fixtures/recordings/wilds.sunlog"),
@@ -30,7 +32,7 @@ fn check_bundle<G: Game>(bytes: &[u8]) {
     assert_eq!(replay.verify().unwrap(), None);
 
     let start = replay.genesis_state();
-    let mut again = Recording::new(log.seed(), &start.editions()[0]).unwrap();
+    let mut again = Recording::opening_as(&log).unwrap();
     let mut game = Simulation::new(start.clone(), Default::default());
     for step in replay.steps().map(|entry| entry.unwrap().step) {
         let played = match game.advance(step.tick).unwrap() {

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use sunstone_engine::{Fault, Tick};
+use sunstone_engine::{Fault, Misfit, Tick};
 
 /// Why a save could not be read or written.
 #[derive(Debug, thiserror::Error)]
@@ -108,6 +108,9 @@ pub enum Error {
     /// The game's rules have a bug. The step was discarded and the save is intact.
     #[error(transparent)]
     Fault(#[from] Fault),
+    /// The game cannot take a grant, and nothing was recorded.
+    #[error("the grant is refused: {0}")]
+    GrantRefused(Misfit),
     /// The work was stopped on request.
     #[doc(hidden)]
     #[error("it was cancelled")]

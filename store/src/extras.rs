@@ -1,4 +1,4 @@
-//! Bookmarks, a crash record and attachments. They are stored with a log and checksummed, but are
+//! Annotations, a crash record and attachments. They are stored with a log and checksummed, but are
 //! outside its hash chain.
 
 use std::collections::BTreeMap;
@@ -6,43 +6,62 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use sunstone_engine::{Fault, Game, Part, Tick};
 
+use crate::annotations::{Annotations, Bookmark, Sitting};
 use crate::error::Result;
-use crate::log::{decode_as, encode};
+use crate::log::{decode, decode_as, encode};
 use crate::migration::check_readable;
 use crate::{Archive, Error};
 
+/// The sittings are stored as this attachment, which builds from before them pass over.
+const SITTINGS: &str = "sittings";
+
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "StoredExtras", into = "StoredExtras")]
 pub struct Extras {
-    /// Sorted, with no duplicates.
-    pub bookmarks: Vec<Bookmark>,
+    pub annotations: Annotations,
     pub crash: Option<Crash>,
     pub attachments: BTreeMap<String, Vec<u8>>,
 }
 
-/// A moment that someone has marked.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Bookmark {
-    /// The tick that was marked.
-    pub tick: Tick,
-    /// The text that describes it.
-    pub label: String,
-}
+type StoredExtras = (Vec<Bookmark>, Option<Crash>, BTreeMap<String, Vec<u8>>);
 
-impl Bookmark {
-    /// A longer label is cut to this many characters.
-    const LONGEST_LABEL: usize = 200;
-
-    pub(crate) fn new(tick: Tick, label: &str) -> Self {
-        let label = label.chars().take(Self::LONGEST_LABEL).collect();
-        Self { tick, label }
+impl From<StoredExtras> for Extras {
+    fn from((bookmarks, crash, mut attachments): StoredExtras) -> Self {
+        // Another game may have an attachment of its own by that name.
+        let sittings: Option<Vec<Sitting>> =
+            attachments.get(SITTINGS).and_then(|it| decode(it).ok());
+        if sittings.is_some() {
+            attachments.remove(SITTINGS);
+        }
+        let mut annotations = Annotations {
+            bookmarks,
+            sittings: sittings.unwrap_or_default(),
+        };
+        annotations.tidy();
+        Self {
+            annotations,
+            crash,
+            attachments,
+        }
     }
 }
 
-pub fn merge(bookmarks: &mut Vec<Bookmark>, more: impl IntoIterator<Item = Bookmark>) {
-    bookmarks.extend(more);
-    bookmarks.sort();
-    bookmarks.dedup();
+impl From<Extras> for StoredExtras {
+    fn from(
+        Extras {
+            annotations,
+            crash,
+            mut attachments,
+        }: Extras,
+    ) -> Self {
+        if let Some(bytes) = encode(&annotations.sittings)
+            .ok()
+            .filter(|_| !annotations.sittings.is_empty())
+        {
+            attachments.entry(SITTINGS.to_owned()).or_insert(bytes);
+        }
+        (annotations.bookmarks, crash, attachments)
+    }
 }
 
 /// The step after the end of a log, which the rules failed on and which was discarded.
@@ -90,7 +109,17 @@ impl Crash {
 impl Archive {
     /// The moments that have been marked, in order.
     pub fn bookmarks(&self) -> &[Bookmark] {
-        &self.extras.bookmarks
+        &self.extras.annotations.bookmarks
+    }
+
+    /// The latest thousand times that the save was open to play, in order.
+    pub fn sittings(&self) -> &[Sitting] {
+        &self.extras.annotations.sittings
+    }
+
+    #[doc(hidden)]
+    pub fn annotations(&self) -> &Annotations {
+        &self.extras.annotations
     }
 
     /// The step that the rules failed on, if the log was taken just after one.
@@ -110,25 +139,22 @@ impl Archive {
         self.extras.attachments.insert(name.to_owned(), bytes);
     }
 
-    /// Leaves out the attachments and the bookmarks, which hold a player's words.
+    /// Leaves out the attachments and the annotations, which hold a player's words and habits.
     #[doc(hidden)]
     pub fn remove_notes(&mut self) {
         self.extras.attachments.clear();
-        self.extras.bookmarks.clear();
+        self.extras.annotations = Annotations::default();
     }
 
-    /// Copies from `whole` the bookmarks that lie within this log. The crash and the attachments
+    /// Copies from `whole` the annotations that lie within this log. The crash and the attachments
     /// describe the end of `whole`, so they are copied only if this log has the same end.
     pub(crate) fn inherit(mut self, whole: &Self) -> Self {
         if (self.end(), self.through()) == (whole.end(), whole.through()) {
             self.extras.clone_from(&whole.extras);
         }
         let span = self.origin().tick..=self.through();
-        let within = whole
-            .bookmarks()
-            .iter()
-            .filter(|it| span.contains(&it.tick));
-        self.extras.bookmarks = within.cloned().collect();
+        self.extras.annotations.clone_from(whole.annotations());
+        self.extras.annotations.keep_within(span);
         self
     }
 }

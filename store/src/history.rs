@@ -1,9 +1,8 @@
 //! Branching: cutting a log at a tick, trimming it to a base, and finding where two logs diverge.
 
-use sunstone_engine::{Game, Tick};
+use sunstone_engine::{Digest, Game, Tick};
 
 use crate::error::Result;
-#[cfg(feature = "disk")]
 use crate::log::block::Block;
 use crate::log::record::EncodedStep;
 use crate::replay::is_recent;
@@ -67,6 +66,31 @@ impl Archive {
             |block: &Result<Block>| block.as_ref().is_ok_and(|it| it.end.records < mark.records);
         let around = self.blocks().find(|block| !is_early(block));
         around.map_or(Ok(false), |block| block?.passes(mark))
+    }
+
+    /// Whether the log has had this head after so many records.
+    #[doc(hidden)]
+    pub fn has_had_head(&self, records: u64, head: &Digest) -> Result<bool> {
+        let is_early =
+            |block: &Result<Block>| block.as_ref().is_ok_and(|it| it.end.records < records);
+        let around = self.blocks().find(|block| !is_early(block));
+        around.map_or(Ok(false), |block| block?.has_head(records, head))
+    }
+
+    /// Follows the whole chain, and shows `visit` the mark after each step.
+    #[doc(hidden)]
+    pub fn for_each_mark(&self, mut visit: impl FnMut(&Mark)) -> Result<()> {
+        self.blocks().try_for_each(|block| {
+            block?
+                .unpack()
+                .map(|(_, steps)| steps.iter().for_each(|it| visit(&it.end)))
+        })
+    }
+
+    /// Returns the hash of the state that the log starts from, which the chain does not cover.
+    #[doc(hidden)]
+    pub fn start_hash(&self) -> Digest {
+        Digest::of_value(&(&self.genesis.base, &self.genesis.start))
     }
 
     /// Refuses a tick that is outside the log.

@@ -12,6 +12,7 @@
 #[cfg(test)]
 extern crate self as sunstone_store;
 
+mod annotations;
 mod archive;
 mod bundle;
 mod error;
@@ -38,9 +39,10 @@ mod snapshot;
 pub mod transfer;
 mod verify;
 
+pub use annotations::{Bookmark, Sitting};
 pub use archive::Archive;
 pub use error::Error;
-pub use extras::{Bookmark, Crash};
+pub use extras::Crash;
 #[cfg(feature = "disk")]
 pub use folder::{
     import::{Arrival, Import},
@@ -62,20 +64,21 @@ pub use schema::schema_listing;
 pub use schema::{JsonForm, JsonType, sample_variant};
 pub use session::{SaveStatus, Session};
 pub use verify::{Divergence, Reason, Rules};
-#[cfg(feature = "disk")]
 #[doc(hidden)]
 pub use {
-    folder::{backups::branches, head::saved_at, unfinished::remove_unfinished},
-    session::OpenedSave,
-};
-#[doc(hidden)]
-pub use {
+    annotations::Annotations,
     limits::TICKS as MOST_TICKS,
     progress::observe_this_thread,
     recording::Recording,
     seek_index::{Cursor, SeekIndex},
     session::Later,
     verify::catch_panic,
+};
+#[cfg(feature = "disk")]
+#[doc(hidden)]
+pub use {
+    folder::{backups::branches, head::saved_at, unfinished::remove_unfinished},
+    session::OpenedSave,
 };
 
 /// How many ticks of recent events a [`Moment`] and a [`Session`] keep, for drawing.

@@ -1,6 +1,6 @@
-//! The rules versions and tunings that a log was played under, from its start to its end.
+//! The rules versions and tunings that a log was played under, and the grants that it has taken.
 
-use sunstone_engine::{Cause, Edition, Game, State, Tick};
+use sunstone_engine::{Cause, Edition, Game, State, Step, TakenGrant, Tick};
 
 use crate::error::Result;
 use crate::{Origin, Replay};
@@ -18,7 +18,7 @@ pub struct Stretch {
     pub has_default_tuning: bool,
 }
 
-/// The facts that decide whether a log is standard: its origin, its start state and its tunings.
+/// The facts that decide whether a log is standard: its origin, its start state, its tunings and its grants.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Provenance {
@@ -29,22 +29,30 @@ pub struct Provenance {
     pub has_other_start: bool,
     /// Oldest first.
     pub stretches: Vec<Stretch>,
+    /// Oldest first, with those from before a base. Their signatures have not been checked.
+    pub grants: Vec<TakenGrant>,
 }
 
 impl Provenance {
     /// Whether the log starts at a genesis, as this build starts one, and has had nothing but a
-    /// release's default tuning.
+    /// release's default tuning, and no grant.
     pub fn is_standard(&self) -> bool {
         let is_default = self.stretches.iter().all(|it| it.has_default_tuning);
-        is_default && !self.stretches.is_empty() && !self.origin.has_base && !self.has_other_start
+        is_default
+            && self.grants.is_empty()
+            && !self.stretches.is_empty()
+            && !self.origin.has_base
+            && !self.has_other_start
     }
 
     /// Returns the provenance of a log before its first step.
-    pub(crate) fn at_the_start<G: Game>(origin: Origin, first: &State<G>) -> Self {
+    #[doc(hidden)]
+    pub fn at_the_start<G: Game>(origin: Origin, first: &State<G>) -> Self {
         let mut provenance = Self {
             origin,
             has_other_start: !origin.has_base && has_other_start(first),
             stretches: Vec::new(),
+            grants: first.grants().to_vec(),
         };
         let mut editions = first.editions().iter().peekable();
         while let Some(edition) = editions.next() {
@@ -53,7 +61,18 @@ impl Provenance {
         provenance
     }
 
-    pub(crate) fn push<G: Game>(&mut self, from: Option<Tick>, edition: &Edition<G>) {
+    /// Adds a step if it is an upgrade or a grant, and returns whether it is.
+    #[doc(hidden)]
+    pub fn follow<G: Game>(&mut self, step: &Step<G>) -> bool {
+        match &step.cause {
+            Cause::Upgrade(edition) => self.push(Some(step.tick), edition),
+            Cause::Grant(grant) => self.grants.push(TakenGrant::new(step.tick, grant)),
+            _ => return false,
+        }
+        true
+    }
+
+    fn push<G: Game>(&mut self, from: Option<Tick>, edition: &Edition<G>) {
         self.stretches.push(Stretch {
             // A trimmed log has a few steps from before the first tick that it shows.
             from: from.map(|from| from.max(self.origin.tick)),
@@ -78,7 +97,7 @@ pub(crate) const CHANGED_START: &str =
 
 impl<G: Game> Replay<'_, G> {
     /// Returns the provenance of the whole log. In a save folder the snapshots show which segments
-    /// have an upgrade, so only those and the last are read.
+    /// have an upgrade or a grant, so only those and the last are read.
     ///
     /// # Errors
     /// If the log is damaged where it is read.
@@ -86,26 +105,25 @@ impl<G: Game> Replay<'_, G> {
         let mut provenance = Provenance::at_the_start(self.archive.origin(), &self.genesis_state);
         let (source, mut seen) = (self.archive.source.as_ref(), self.archive.start);
         loop {
-            let known = provenance.stretches.len();
+            let known = provenance.stretches.len() + provenance.grants.len();
             let (state, nearer) = self.start_from(|mark| {
                 let snapshot = source.snapshot(mark).ok().flatten();
-                snapshot.is_some_and(|it| it.root.contents.edition_count() <= known)
+                snapshot.is_some_and(|it| it.root.contents.change_count() <= known)
             });
-            if nearer.records > seen.records && state.editions().len() == known {
+            if nearer.records > seen.records
+                && state.editions().len() + state.grants().len() == known
+            {
                 seen = nearer;
             }
-            let upgrade = self.steps_after(seen).find_map(|entry| match entry {
-                Ok(entry) => match entry.step.cause {
-                    Cause::Upgrade(edition) => Some(Ok((entry.end, edition))),
-                    _ => None,
-                },
-                Err(error) => Some(Err(error)),
+            let change = self.steps_after(seen).find(|entry| {
+                entry
+                    .as_ref()
+                    .map_or(true, |it| provenance.follow(&it.step))
             });
-            let Some((end, edition)) = upgrade.transpose()? else {
-                return Ok(provenance);
-            };
-            provenance.push(Some(end.tick), &edition);
-            seen = end;
+            match change.transpose()? {
+                Some(entry) => seen = entry.end,
+                None => return Ok(provenance),
+            }
         }
     }
 }

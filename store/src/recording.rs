@@ -22,6 +22,13 @@ impl Recording {
         Self::opening_with(&Genesis::new(seed, edition)?)
     }
 
+    /// A log of just the first record of `log`, with the schema that it was written under.
+    #[doc(hidden)]
+    pub fn opening_as(log: &Archive) -> Result<Self> {
+        let first = log.source.block_after(&Mark::default());
+        first.map(Self::after_first)
+    }
+
     pub(crate) fn opening_with(genesis: &Genesis) -> Result<Self> {
         Block::of_genesis(genesis).map(Self::after_first)
     }

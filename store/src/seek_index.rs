@@ -184,7 +184,7 @@ impl<G: Game> SeekIndex<G> {
             .iter()
             .take_while(|it| it.seq < records)
         {
-            state.begin(&entry.step.cause);
+            state.begin(entry.step.tick, &entry.step.cause);
             for event in &entry.step.events[..applied(entry)] {
                 let misfit = |misfit| Error::damaged(entry.seq, misfit);
                 state.apply(entry.step.tick, event).map_err(misfit)?;

@@ -6,20 +6,23 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use sunstone_engine::{Digest, Edition, Game, Part, Seed, State};
+use sunstone_engine::{Digest, Edition, Game, Part, Seed, State, TakenGrant};
 
 use crate::error::{Error, Result};
 use crate::log::mark::Tip;
 #[cfg(feature = "disk")]
 use crate::log::start::Start;
-use crate::log::{decode_as, encode};
+use crate::log::{decode, decode_as, encode};
 use crate::migration::check_readable;
+
+/// Stands in place of a rules version, for a grant. So a state with no grant is stored as it was before there were any.
+const GRANT: u32 = u32::MAX;
 
 /// The hash of each part of a state.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Contents {
     seed: Seed,
-    /// Each rules version, with the hash of its tuning.
+    /// Each rules version, with the hash of its tuning. Then each grant that was taken.
     editions: Vec<(u32, Digest)>,
     live: Digest,
     flags: Digest,
@@ -28,7 +31,8 @@ pub struct Contents {
 }
 
 impl Contents {
-    pub fn edition_count(&self) -> usize {
+    /// How many editions and grants it has.
+    pub fn change_count(&self) -> usize {
         self.editions.len()
     }
 
@@ -81,9 +85,14 @@ impl Parts {
     ) -> Result<(Contents, Self)> {
         let mut parts = Self::default();
         let mut editions = earlier.map_or(Vec::new(), |it| it.1.editions.clone());
+        let mut grants = editions.split_off(editions.partition_point(|it| it.0 != GRANT));
+        for grant in &state.grants()[grants.len()..] {
+            grants.push((GRANT, parts.add(grant)?));
+        }
         for edition in &state.editions()[editions.len()..] {
             editions.push((edition.rules, parts.add(&edition.tuning)?));
         }
+        editions.append(&mut grants);
         let known: BTreeMap<_, _> = (earlier.into_iter())
             .flat_map(|(state, contents)| state.masks().shared().zip(&contents.masks))
             .map(|((_, mask), &(_, hash))| (Arc::as_ptr(mask), hash))
@@ -104,6 +113,19 @@ impl Parts {
         Ok((contents, parts))
     }
 
+    fn grants(&self, contents: &Contents, record: u64) -> Result<Vec<TakenGrant>> {
+        let grant = |&(_, hash): &(u32, Digest)| {
+            decode(self.get(hash).map_or(&[], Vec::as_slice))
+                .map_err(|problem| Error::damaged(record, problem))
+        };
+        contents
+            .editions
+            .iter()
+            .filter(|it| it.0 == GRANT)
+            .map(grant)
+            .collect()
+    }
+
     /// Decodes the state. `record` is its position in the log, for error messages.
     fn state<G: Game>(&self, contents: &Contents, schema: u32, record: u64) -> Result<State<G>> {
         check_readable::<G>(schema)?;
@@ -118,7 +140,12 @@ impl Parts {
             let place = read_part::<G, _>(Part::Place, place, at)?;
             Ok((place, read_part::<G, _>(Part::Mask, bytes(*hash)?, at)?))
         };
-        let editions = contents.editions.iter().map(edition);
+        let grants = self.grants(contents, record)?;
+        let editions = contents
+            .editions
+            .iter()
+            .filter(|it| it.0 != GRANT)
+            .map(edition);
         State::from_parts(
             contents.seed,
             editions.collect::<Result<_>>()?,
@@ -126,6 +153,7 @@ impl Parts {
             read_part::<G, _>(Part::Flags, bytes(contents.flags)?, at)?,
             contents.masks.iter().map(mask).collect::<Result<_>>()?,
         )
+        .map(|it| it.with_grants(grants))
         .ok_or_else(damaged)
     }
 }
@@ -151,6 +179,15 @@ impl Packed {
         let (contents, parts) = Parts::of(state)?;
         let parts = parts.0.into_values().collect();
         Ok(Self { contents, parts })
+    }
+
+    pub fn has_grants(&self) -> bool {
+        self.contents.editions.iter().any(|it| it.0 == GRANT)
+    }
+
+    #[cfg(feature = "disk")]
+    pub fn grants(&self) -> Result<Vec<TakenGrant>> {
+        self.named_parts().grants(&self.contents, 0)
     }
 
     pub fn unpack<G: Game>(&self, schema: u32) -> Result<State<G>> {

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use sunstone_engine::TakenGrant;
 
 use crate::archive::{self, Source};
 use crate::error::Result;
@@ -17,7 +18,7 @@ use crate::log::frame::{self, Flaw, Kind};
 pub use crate::log::mark::Tip;
 use crate::log::record::EncodedStep;
 use crate::log::{decode, encode};
-use crate::{Archive, Bookmark, Error, Mark};
+use crate::{Annotations, Archive, Error, Mark};
 
 pub const LARGEST_FRAME_BYTES: usize = frame::LARGEST_BYTES;
 
@@ -79,7 +80,7 @@ impl Archive {
     /// Follows the chain through every block.
     #[doc(hidden)]
     pub fn check_chain(&self) -> Result<()> {
-        self.blocks().try_for_each(|it| it?.unpack().map(drop))
+        self.for_each_mark(|_| {})
     }
 
     /// Cuts a save folder's log after `base`, which is the default mark or a segment's end.
@@ -112,15 +113,14 @@ impl Archive {
 
     /// Makes a log in memory. Its blocks are checked against the chain as they are read, as a bundle's are.
     #[doc(hidden)]
-    pub fn from_blocks(blocks: Vec<Block>, tip: Tip, mut bookmarks: Vec<Bookmark>) -> Result<Self> {
+    pub fn from_blocks(blocks: Vec<Block>, tip: Tip, mut annotations: Annotations) -> Result<Self> {
         let end = blocks.iter().try_fold(Mark::default(), |mark, it| {
             (it.start == mark).then_some(it.end)
         });
         if end != Some(tip.mark) || tip.through < tip.mark.tick {
             return Err(Error::damaged(0, "the blocks do not lead to the tip"));
         }
-        bookmarks.sort();
-        bookmarks.dedup();
+        annotations.tidy();
         let blocks = Blocks(
             blocks
                 .into_iter()
@@ -131,7 +131,7 @@ impl Archive {
             blocks,
             tip,
             Extras {
-                bookmarks,
+                annotations,
                 ..Extras::default()
             },
             false,
@@ -168,6 +168,14 @@ pub fn read_block(bytes: &[u8]) -> std::result::Result<Block, Unusable> {
     Block::read(bytes).map_err(unusable)
 }
 
+/// Returns the grants that were taken before a base. It needs no game.
+pub fn grants_in_base(first: &Block) -> Result<Vec<TakenGrant>> {
+    first
+        .genesis()?
+        .base
+        .map_or(Ok(Vec::new()), |it| it.state.grants())
+}
+
 /// Reads a save's head file, and nothing else.
 pub fn acknowledged_tip(save: &Path) -> Result<Option<Tip>> {
     Ok(head::read(save)?.tip)
@@ -177,7 +185,7 @@ pub fn is_in_use(save: &Path) -> Result<bool> {
     Ok(Lock::to_read(save)?.is_none())
 }
 
-pub fn add_bookmarks(save: &Path, more: &[Bookmark]) -> Result<()> {
+pub fn add_annotations(save: &Path, more: &Annotations) -> Result<()> {
     let _lock = Lock::to_write(save)?;
     bookmarks::add(save, more).map(drop)
 }

@@ -133,6 +133,12 @@ pub enum Section {
     S9,
 }
 
+impl std::fmt::Display for Section {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        std::fmt::Debug::fmt(self, f)
+    }
+}
+
 impl Section {
     pub const ALL: [Self; 9] = {
         use Section::*;

@@ -14,6 +14,7 @@ pub mod body;
 pub mod bot;
 pub mod checkpoint;
 pub mod faces;
+mod figures;
 pub mod flags;
 pub mod geometry;
 pub mod items;
@@ -32,7 +33,7 @@ pub mod world;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use sunstone_engine::{Emitter, Game, Masks, Misfit, State, Tick, View};
+use sunstone_engine::{Emitter, Figures, Game, Gift, Masks, Misfit, State, Step, Tick, View};
 
 use self::body::Pose;
 use self::checkpoint::Death;
@@ -262,6 +263,15 @@ impl Game for Cube {
         }
     }
 
+    /// Home is the last checkpoint. There are just 24 Item Cubes, so nothing can be given.
+    fn on_grant(game: &mut Play<'_>, gift: &Gift) -> Result<(), Misfit> {
+        Misfit::unless(gift.items.is_empty(), "the Mini-World has no items to give")?;
+        if gift.brings_home && !game.state().live().pose.is_dead() {
+            checkpoint::die(game, Death::GaveUp);
+        }
+        Ok(())
+    }
+
     fn apply(
         live: &mut Live,
         masks: &mut Masks<Self>,
@@ -339,6 +349,17 @@ impl Game for Cube {
 
     fn check_pristine(view: View<'_, Self>, section: &Section) -> Result<(), Misfit> {
         sections::check_pristine(view.state, *section)
+    }
+
+    fn stage(state: &State<Self>) -> Option<String> {
+        Some(match state.flags().lamps_lit {
+            1 => "1 lamp".to_owned(),
+            lit => format!("{lit} lamps"),
+        })
+    }
+
+    fn measure(view: View<'_, Self>, step: &Step<Self>, figures: &mut Figures) {
+        figures::measure(view, step, figures);
     }
 
     fn holdings(state: &State<Self>) -> BTreeMap<String, u64> {

@@ -6,7 +6,7 @@ use std::fmt::Debug;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Emitter, Masks, State, Stored, Tick, View};
+use crate::{Emitter, Figures, Gift, Masks, State, Step, Stored, Tick, View};
 
 /// A value that can be kept in a log or a snapshot.
 ///
@@ -117,6 +117,15 @@ pub trait Game: Clone + PartialEq + Debug + Send + Sync + 'static {
     /// [`State::editions`]. Emit events here to give an old save what the new version has added.
     fn on_upgrade(_game: &mut Emitter<'_, Self>) {}
 
+    /// Hands over a gift from the game's support, by emitting events. It can come at any moment, even before a timer that is
+    /// due, so that it can free a game whose timer panics. The engine sees to it that a save takes each grant once.
+    ///
+    /// # Errors
+    /// Why it cannot be given, such as an item that the game does not have. Nothing is then recorded.
+    fn on_grant(_game: &mut Emitter<'_, Self>, _gift: &Gift) -> Result<(), Misfit> {
+        Err(Misfit::new("this game takes no grants"))
+    }
+
     /// Writes an event that happened at `tick` into the live state and the masks.
     ///
     /// # Errors
@@ -187,6 +196,15 @@ pub trait Game: Clone + PartialEq + Debug + Send + Sync + 'static {
                 .collect(),
         )
     }
+
+    /// Says how far the player has got, for `stats` to show where players stop. It is asked after each progression event and
+    /// each change of place. By default the stage is the place.
+    fn stage(_state: &State<Self>) -> Option<String> {
+        None
+    }
+
+    /// Adds what a step shows to the game's own tables in `stats`. The view is of the state just after it.
+    fn measure(_view: View<'_, Self>, _step: &Step<Self>, _figures: &mut Figures) {}
 
     /// Brings a value from its schema to the next one, by [`Stored::convert`], or leaves it alone
     /// if its type did not change then. It is called once for each schema that the value is behind,

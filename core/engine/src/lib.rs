@@ -14,8 +14,10 @@ mod digest;
 mod editable;
 mod emitter;
 mod encoding;
+mod figures;
 mod fixed;
 mod game;
+mod grant;
 mod simulation;
 mod state;
 mod step;
@@ -26,7 +28,9 @@ pub use self::bot::{Bot, Turn};
 pub use self::dice::{Dice, Seed};
 pub use self::digest::Digest;
 pub use self::emitter::Emitter;
+pub use self::figures::{Figure, Figures};
 pub use self::game::{Data, Game, Misfit};
+pub use self::grant::{Gift, Grant, TakenGrant};
 pub use self::simulation::Fault;
 pub use self::state::{Masks, State, View};
 pub use self::step::{Cause, Edition, Record, Step};
@@ -36,6 +40,7 @@ pub use self::time::{InvalidTime, Tick};
 pub use self::{
     bounded::{Bounded, out_of_range},
     editable::{TextError, parse_toml, read_text},
+    figures::Measure,
     fixed::Hundredths,
     simulation::{Simulation, panic_message},
 };

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use crate::{Cause, Emitter, Game, State, Step, Tick, View};
+use crate::{Cause, Emitter, Game, State, Step, Tick, View, grant};
 
 /// A bug in the rules. The step that hit it was discarded, so the state is as it was before.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -76,7 +76,8 @@ impl<G: Game> Simulation<G> {
 
     /// Moves the clock to the start of `tick`, or runs a timer that is due earlier and returns its
     /// step. An upgrade need not wait for the timers of its own tick: a save can end between two of
-    /// them, and a newer build cannot write the rest in the old schema.
+    /// them, and a newer build cannot write the rest in the old schema. Nor need a grant, since a timer
+    /// may be what the player is stuck on.
     pub fn approach(&mut self, tick: Tick) -> Result<Option<Step<G>>, Fault> {
         if self.now < tick {
             let earlier = self.advance(Tick(tick.0 - 1))?;
@@ -97,7 +98,8 @@ impl<G: Game> Simulation<G> {
             now: self.now,
             events: Vec::new(),
         };
-        game.state.begin(&cause);
+        game.state.begin(self.now, &cause);
+        let mut misfit = None;
         let outcome = catch_unwind(AssertUnwindSafe(|| match &cause {
             Cause::Input(input) => G::on_input(&mut game, input),
             Cause::Timer(timer) => {
@@ -108,7 +110,14 @@ impl<G: Game> Simulation<G> {
                 G::on_upgrade(&mut game);
                 Ok(())
             }
+            Cause::Grant(grant) => {
+                misfit = grant::hand_over(&mut game, grant).err();
+                Ok(())
+            }
         }));
+        if let Some(misfit) = misfit {
+            return Err(self.fault(&cause, misfit.to_string()));
+        }
         let Emitter { state, events, .. } = game;
 
         let mut step = Step::new(self.now, cause);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use crate::{Cause, Edition, Emitter, Game, Misfit, Seed, Step, Tick};
+use crate::{Cause, Edition, Emitter, Game, Misfit, Seed, Step, TakenGrant, Tick};
 
 /// Everything that folding a log yields. Clones share their masks until one is written to.
 #[derive(Debug, Clone, PartialEq)]
@@ -12,6 +12,7 @@ pub struct State<G: Game> {
     seed: Seed,
     /// Never empty: the first is from the genesis.
     editions: Vec<Edition<G>>,
+    grants: Vec<TakenGrant>,
     live: G::Live,
     flags: Arc<G::Flags>,
     masks: Masks<G>,
@@ -35,6 +36,7 @@ impl<G: Game> State<G> {
             seed,
             live,
             editions: vec![edition],
+            grants: Vec::new(),
             flags: Arc::default(),
             masks: Masks(BTreeMap::new()),
         }
@@ -55,9 +57,35 @@ impl<G: Game> State<G> {
         (!editions.is_empty()).then(|| Self {
             seed,
             editions,
+            grants: Vec::new(),
             live,
             flags: Arc::new(flags),
             masks: Masks(masks.collect()),
+        })
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_grants(self, grants: Vec<TakenGrant>) -> Self {
+        Self { grants, ..self }
+    }
+
+    /// The grants that this game has taken, oldest first.
+    pub fn grants(&self) -> &[TakenGrant] {
+        &self.grants
+    }
+
+    /// Fails if the latest grant had been taken before.
+    pub(crate) fn check_grants(&self) -> Result<(), Misfit> {
+        let first = self
+            .grants
+            .split_last()
+            .and_then(|(last, earlier)| earlier.iter().find(|it| it.grant.id == last.grant.id));
+        first.map_or(Ok(()), |it| {
+            Err(Misfit::new(format!(
+                "this save has taken that grant already, at {}",
+                it.tick
+            )))
         })
     }
 
@@ -80,6 +108,7 @@ impl<G: Game> State<G> {
         State {
             seed: self.seed,
             editions: self.editions.iter().map(edition).collect(),
+            grants: self.grants.clone(),
             live: self.live.clone(),
             flags: Arc::clone(&self.flags),
             masks: Masks(self.masks.0.clone()),
@@ -147,16 +176,21 @@ impl<G: Game> State<G> {
 
     /// Applies what a step's cause does by itself, before any of its events.
     #[doc(hidden)]
-    pub fn begin(&mut self, cause: &Cause<G>) {
-        if let Cause::Upgrade(edition) = cause {
-            self.editions.push(edition.clone());
+    pub fn begin(&mut self, tick: Tick, cause: &Cause<G>) {
+        match cause {
+            Cause::Upgrade(edition) => self.editions.push(edition.clone()),
+            Cause::Grant(grant) => self.grants.push(TakenGrant::new(tick, grant)),
+            Cause::Input(_) | Cause::Timer(_) => {}
         }
     }
 
     /// Applies a whole step, without running any rule.
     #[doc(hidden)]
     pub fn fold(&mut self, step: &Step<G>) -> Result<(), Misfit> {
-        self.begin(&step.cause);
+        self.begin(step.tick, &step.cause);
+        if matches!(step.cause, Cause::Grant(_)) {
+            self.check_grants()?;
+        }
         step.events
             .iter()
             .try_for_each(|event| self.apply(step.tick, event))

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Game, Tick};
+use crate::{Game, Grant, Tick};
 
 /// A rules version with a tuning: what a stretch of the log was played under.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -38,6 +38,8 @@ pub enum Cause<G: Game> {
     Timer(G::Timer),
     /// The rules or the tuning changed.
     Upgrade(Edition<G>),
+    /// The game's support sent a gift.
+    Grant(Arc<Grant>),
 }
 
 /// One cause with all its events. Commits, snapshots and exports cut only between steps.
@@ -72,6 +74,7 @@ impl<G: Game> Step<G> {
             Cause::Input(input) => Record::Input(input),
             Cause::Timer(timer) => Record::Timer(timer),
             Cause::Upgrade(edition) => Record::Upgrade(edition),
+            Cause::Grant(grant) => Record::Grant(grant),
         };
         std::iter::once(cause)
             .chain(self.events.iter().cloned().map(Record::Event))
@@ -99,4 +102,6 @@ pub enum Record<G: Game> {
     Event(G::Event),
     /// Why the input before it was refused.
     Refusal(G::Refusal),
+    /// A gift from the game's support.
+    Grant(Arc<Grant>),
 }

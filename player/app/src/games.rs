@@ -73,6 +73,9 @@ pub struct GameInfo {
     pub steering: &'static str,
     /// Whether a new game asks for a seed, as it does by default.
     pub asks_for_seed: bool,
+    /// Tells the player where the items of a grant have gone.
+    #[doc(hidden)]
+    pub gift_note: Option<&'static str>,
     #[doc(hidden)]
     pub name: Option<&'static str>,
     #[doc(hidden)]
@@ -99,6 +102,7 @@ impl GameInfo {
         motto: "",
         steering: "Move",
         asks_for_seed: true,
+        gift_note: None,
         name: None,
         usual_save_name: "My game",
         new_game: [

@@ -153,6 +153,17 @@ impl Browser {
         self
     }
 
+    pub fn choose_file(&self, selector: &str, file: &std::path::Path) -> &Self {
+        self.post(
+            &format!(
+                "/element/{}/value",
+                self.element(selector)[ELEMENT].as_str().unwrap()
+            ),
+            json!({ "text": file }),
+        );
+        self
+    }
+
     pub fn press(&self, keys: &str) -> &Self {
         let presses =
             Vec::from_iter(keys.chars().flat_map(|key| {

@@ -1,8 +1,5 @@
 //! The server's console and `triage --html`, in a real browser.
 
-use std::path::Path;
-use std::process::Command;
-
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::json;
@@ -12,24 +9,9 @@ use sunstone_sync::Credentials;
 
 use super::*;
 use crate::browser::{Browser, ENTER, LEFT};
-use crate::server::Server;
+use crate::server::{Server, tool};
 
 const MARKUP: &str = "\"'><marquee>x</marquee>";
-
-/// Runs the tool that is built beside the game, and returns what it prints.
-fn tool(folder: &Path, arguments: &str) -> String {
-    let mut command =
-        Command::new(Path::new(env!("CARGO_BIN_EXE_sunstone")).with_file_name("sunstone-replay"));
-    String::from_utf8(
-        command
-            .args(arguments.split(' '))
-            .current_dir(folder)
-            .output()
-            .unwrap()
-            .stdout,
-    )
-    .unwrap()
-}
 
 /// A report of a panic, with markup in all that a changed client could write.
 fn forged_report(build: &str) -> Vec<u8> {

@@ -13,6 +13,7 @@ mod files;
 mod formats;
 mod fragile;
 mod gamepad;
+mod grants;
 mod keys;
 mod menus;
 mod playing;
@@ -22,6 +23,8 @@ mod saves;
 mod server;
 mod settings;
 mod sound;
+#[path = "../../../replay/tests/cli/ssh_keys.rs"]
+mod ssh_keys;
 mod syncing;
 mod tasks;
 mod typing;

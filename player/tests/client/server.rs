@@ -17,12 +17,33 @@ pub struct Server {
     data: TempDir,
 }
 
+/// Runs the tool that is built beside the game, and returns what it prints. A `~` is a space within an argument.
+pub fn tool(folder: &Path, arguments: &str) -> String {
+    let mut command =
+        Command::new(Path::new(env!("CARGO_BIN_EXE_sunstone")).with_file_name("sunstone-replay"));
+    String::from_utf8(
+        command
+            .args(arguments.split(' ').map(|it| it.replace('~', " ")))
+            .current_dir(folder)
+            .output()
+            .unwrap()
+            .stdout,
+    )
+    .unwrap()
+}
+
 fn spawn(data: &Path, address: &str) -> (Child, String) {
     let mut command =
         Command::new(Path::new(env!("CARGO_BIN_EXE_sunstone")).with_file_name("sunstone-server"));
     let mut process = command
         .args(["--listen", address, "--data"])
-        .arg(data)
+        .arg(data.join("store"))
+        .args(
+            ["--trusted", "ada.pub"]
+                .iter()
+                .filter(|_| data.join("ada.pub").exists()),
+        )
+        .current_dir(data)
         .stdout(Stdio::piped())
         .stderr(Stdio::null())
         .spawn()
@@ -37,7 +58,11 @@ fn spawn(data: &Path, address: &str) -> (Child, String) {
 
 impl Server {
     pub fn start() -> Self {
-        let data = TempDir::new().unwrap();
+        Self::in_folder(TempDir::new().unwrap())
+    }
+
+    /// It trusts the key `ada.pub`, if the folder has that.
+    pub fn in_folder(data: TempDir) -> Self {
         let (process, url) = spawn(data.path(), "127.0.0.1:0");
         Self { process, url, data }
     }
@@ -59,7 +84,7 @@ impl Server {
             .arg("staff")
             .args(arguments)
             .arg("--data")
-            .arg(self.data.path())
+            .arg(self.data.path().join("store"))
             .output()
             .unwrap();
         String::from_utf8(output.stdout).unwrap().trim().to_owned()
@@ -72,7 +97,7 @@ impl Server {
                 .flatten()
                 .map(|it| it.unwrap().path())
         };
-        within(self.data.path().join("reports"))
+        within(self.data.path().join("store/reports"))
             .flat_map(within)
             .collect()
     }

@@ -3,19 +3,24 @@
 //! With `SUNSTONE_WORKLOADS=FOLDER`, the saves that the bot makes are kept there for the next run.
 
 mod drawing;
+mod many_saves;
 mod reading;
+mod stores;
 mod timing;
 mod tool;
 mod workloads;
 mod writing;
 
+use std::path::Path;
+
 use anyhow::{Result, ensure};
 
+use self::many_saves::ManySaves;
 use self::workloads::Workloads;
 
 type Part = fn(&Workloads) -> Result<()>;
 
-const PARTS: [(&str, Part); 13] = [
+const PARTS: [(&str, Part); 15] = [
     ("size", workloads::sizes),
     ("resume", reading::resume),
     ("read", reading::read),
@@ -28,6 +33,8 @@ const PARTS: [(&str, Part); 13] = [
     ("draw", drawing::frames),
     ("memory", tool::memory),
     ("ask", tool::questions),
+    ("stats", stores::stats),
+    ("store", stores::whole_store),
     ("scenario", tool::scenarios),
 ];
 
@@ -36,11 +43,16 @@ fn main() -> Result<()> {
         .skip(1)
         .filter(|it| it != "--bench")
         .collect();
-    if let Some((tool::WATCH, command)) = arguments
-        .split_first()
-        .map(|(first, rest)| (first.as_str(), rest))
-    {
-        return tool::watch(command);
+    let scratch = Path::new(env!("CARGO_TARGET_TMPDIR"));
+    match Vec::from_iter(arguments.iter().map(String::as_str))[..] {
+        [tool::WATCH, ..] => return tool::watch(&arguments[1..]),
+        ["--make-store", store, count] => {
+            return ManySaves::play(scratch)?.write_store(store.as_ref(), count.parse()?);
+        }
+        ["--spoil-store", store, key] => {
+            return ManySaves::play(scratch)?.spoil(store.as_ref(), key.as_ref());
+        }
+        _ => {}
     }
     let names = PARTS.map(|it| it.0);
     for asked in &arguments {

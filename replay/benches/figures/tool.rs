@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use crate::timing::{Times, report};
 use crate::workloads::Workloads;
 
-const TOOL: &str = env!("CARGO_BIN_EXE_sunstone-replay");
+pub const TOOL: &str = env!("CARGO_BIN_EXE_sunstone-replay");
 /// The flag that makes this program run the tool and print its peak memory. A child's peak starts
 /// at its parent's, so a fresh, small process must be the parent.
 pub const WATCH: &str = "--watch-memory";

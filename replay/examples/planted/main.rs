@@ -9,7 +9,7 @@ use std::sync::{Arc, LazyLock};
 
 use sunstone_canvas::{Canvas, Frame, Renderer};
 use sunstone_engine::{
-    Bot, Edition, Emitter, Game, Masks, Misfit, State, Stored, Tick, Turn, View,
+    Bot, Edition, Emitter, Game, Gift, Masks, Misfit, State, Stored, Tick, Turn, View,
 };
 use sunstone_mine::bots::{Chaos, Progress};
 use sunstone_mine::content::tuning::Tuning;
@@ -205,6 +205,10 @@ impl Game for Planted {
             Mine::on_timer(game, timer);
             Ok::<_, ()>(())
         });
+    }
+
+    fn on_grant(game: &mut Emitter<'_, Self>, gift: &Gift) -> Result<(), Misfit> {
+        run(game, None, |game| Mine::on_grant(game, gift))
     }
 
     fn apply(

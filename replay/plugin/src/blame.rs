@@ -85,7 +85,7 @@ impl<'a> Blame<'a> {
         let mut changes = Vec::new();
         let records = step
             .records()
-            .filter(|it| matches!(it.sort(), Sort::Event | Sort::Upgrade));
+            .filter(|it| matches!(it.sort(), Sort::Event | Sort::Upgrade | Sort::Grant));
         for record in records {
             self.apply(seq, record)?;
             if let Some(after) = (self.look)(&*self.state).filter(|it| *it != self.value) {

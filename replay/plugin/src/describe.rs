@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 use serde_json::{Result, Value, json};
+use sunstone_engine::Grant;
 
 use crate::erased::Sort;
 
@@ -20,7 +21,7 @@ pub fn kind_and_data(value: Value, fallback: &str) -> (String, Value) {
 
 impl Sort {
     pub fn name(self) -> &'static str {
-        ["input", "timer", "upgrade", "event", "refusal"][self as usize]
+        ["input", "timer", "upgrade", "event", "refusal", "grant"][self as usize]
     }
 }
 
@@ -28,7 +29,7 @@ impl Sort {
 /// `data`.
 pub fn record_json(sort: Sort, payload: Value) -> Value {
     let (kind, data) = match sort {
-        Sort::Upgrade => (sort.name().to_owned(), payload),
+        Sort::Upgrade | Sort::Grant => (sort.name().to_owned(), payload),
         _ => kind_and_data(payload, sort.name()),
     };
     let mut record = json!({ "record": sort.name(), "kind": kind });
@@ -36,11 +37,21 @@ pub fn record_json(sort: Sort, payload: Value) -> Value {
     record
 }
 
+/// The `data` of a grant's record.
+pub fn grant_data(grant: &Grant) -> Value {
+    json!({
+        "id": grant.id, "items": grant.gift.items, "brings_home": grant.gift.brings_home,
+        "by": grant.by, "reason": grant.reason, "ticket": grant.ticket,
+    })
+}
+
 /// Formats the output of [`record_json`] on one line.
 pub fn describe_record(record: &Value) -> String {
     let details = details(&record["data"]);
     match record["record"].as_str() {
-        Some("event" | "upgrade") | None => format!("{}{details}", inline(&record["kind"])),
+        Some("event" | "upgrade" | "grant") | None => {
+            format!("{}{details}", inline(&record["kind"]))
+        }
         Some(sort) => format!("[{sort}] {}{details}", inline(&record["kind"])),
     }
 }

@@ -13,6 +13,8 @@ pub mod erased;
 pub mod landmarks;
 #[doc(hidden)]
 pub mod locate;
+#[doc(hidden)]
+pub mod measure;
 mod plugin;
 mod random_bot;
 #[doc(hidden)]

@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
+use sunstone_bucket::Bucket;
 use sunstone_engine::Digest;
 use sunstone_sync::id::Id;
 use sunstone_sync::{api, seconds_now};
 
-use crate::bucket::Bucket;
 use crate::secrets;
 
 pub const MOST_DEVICES: usize = 50;

@@ -9,9 +9,9 @@
 //! ```
 
 mod accounts;
-mod bucket;
 mod console;
 mod findings;
+mod grants;
 mod limits;
 mod metrics;
 mod program;

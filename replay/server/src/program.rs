@@ -2,19 +2,21 @@
 
 use std::io::Write;
 use std::net::SocketAddr;
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use sunstone_bucket::Bucket;
 use sunstone_engine::Game;
 use sunstone_plugin::Plugin;
 use sunstone_plugin::describe::escape_controls;
 use sunstone_plugin::erased::Games;
+use sunstone_signing::Trusted;
 use tokio::net::TcpListener;
 use tokio::sync::Notify;
 
-use crate::bucket::Bucket;
 use crate::limits::LimitOptions;
 use crate::service::Service;
 use crate::verify::{self, VerifyOptions};
@@ -42,6 +44,9 @@ struct Options {
     /// Port 0 takes a free one
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:7420")]
     listen: String,
+    /// The keys that may sign a grant: an allowed_signers file, or public keys a line each
+    #[arg(long, value_name = "FILE")]
+    trusted: Option<PathBuf>,
     #[command(flatten, next_help_heading = "Limits")]
     limits: LimitOptions,
     #[command(flatten, next_help_heading = "Replaying")]
@@ -115,12 +120,6 @@ impl Server {
 }
 
 fn start(options: Options, program: (&'static str, &Games)) -> Result<()> {
-    // It fails only if the program has chosen its own.
-    #[allow(
-        deprecated,
-        reason = "the other provider is post-quantum, but is a large C library to build"
-    )]
-    let _ = rustls::crypto::ring::default_provider().install_default();
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .max_blocking_threads(64)
         .enable_all()
@@ -181,7 +180,10 @@ async fn serve(options: Options, bucket: Bucket, program: (&'static str, &Games)
         .with_context(|| format!("cannot listen on {:?}", options.listen))?;
     let (address, signal) = (listener.local_addr()?, stop_signal()?);
     let service: &'static Service = Box::leak(Box::new(Service::new(
-        bucket,
+        (
+            bucket,
+            options.trusted.as_deref().map(Trusted::read).transpose()?,
+        ),
         (options.limits, options.verify.budget),
         program,
     )?));

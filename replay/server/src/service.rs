@@ -6,11 +6,12 @@ use std::time::{Duration, Instant};
 
 use axum::body::Bytes;
 use axum::http::StatusCode;
+use sunstone_bucket::Bucket;
 use sunstone_plugin::erased::Games;
+use sunstone_signing::Trusted;
 use sunstone_sync::id::Id;
 
 use crate::accounts;
-use crate::bucket::Bucket;
 use crate::console::Marks;
 use crate::findings::Remembered;
 use crate::limits::{LimitOptions, Limits};
@@ -30,6 +31,8 @@ pub struct Service {
     /// The program's name.
     pub name: &'static str,
     pub bucket: Bucket,
+    /// The keys that may sign a grant, if the operator has listed any.
+    pub trusted: Option<Trusted>,
     pub limits: Limits,
     pub metrics: Metrics,
     pub queue: Queue,
@@ -46,7 +49,7 @@ pub struct Service {
 
 impl Service {
     pub fn new(
-        bucket: Bucket,
+        (bucket, trusted): (Bucket, Option<Trusted>),
         (limits, budget): (LimitOptions, Budget),
         (name, games): (&'static str, &Games),
     ) -> anyhow::Result<Self> {
@@ -54,6 +57,7 @@ impl Service {
         Ok(Self {
             name,
             bucket,
+            trusted,
             program: Id::short(&sunstone_qa::this_build()?),
             findings: Remembered::default(),
             marks: Marks::default(),

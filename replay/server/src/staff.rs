@@ -4,9 +4,9 @@ use std::io::Write;
 
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
+use sunstone_bucket::Bucket;
 use sunstone_plugin::describe::escape_controls;
 
-use crate::bucket::Bucket;
 use crate::secrets;
 
 const PREFIX: &str = "staff.";

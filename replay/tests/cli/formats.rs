@@ -204,17 +204,6 @@ fn every_released_default_tuning_is_standard() {
 }
 
 #[test]
-fn the_same_seed_and_inputs_give_the_heads_of_format_3() {
-    let (shell, recorded) = (Shell::new(), recorded("format-3"));
-    let (_, contents) = recorded
-        .iter()
-        .find(|it| it.0 == "mine-chaos.sunlog")
-        .unwrap();
-    let played = shell.json("bot --seed 6 --minutes 90 --style chaos --out again");
-    assert_eq!(played["head"], contents["head"]);
-}
-
-#[test]
 fn the_wilds_and_the_dungeons_of_format_2_are_generated_as_they_were() {
     let listed = std::fs::read_to_string(fixture("format-2/dungeons.txt")).unwrap();
     assert_eq!(listed.lines().count(), 39);

@@ -1,12 +1,14 @@
 //! The command line, run as its users run it.
 
 mod asking;
+mod attesting;
 mod auditing;
 mod condition_limits;
 mod cube;
 mod faults;
 mod floors;
 mod formats;
+mod granting;
 mod habits;
 mod help;
 mod history;
@@ -22,8 +24,12 @@ mod playing;
 mod reading;
 mod scenario_limits;
 mod scenarios;
+mod server;
 mod shell;
 mod shrinking;
+mod ssh_keys;
+mod stats;
+mod stores;
 mod syncing;
 mod tickets;
 mod triaging;

@@ -48,6 +48,10 @@ impl Shell {
         shell
     }
 
+    pub fn rename(&self, from: &str, to: &str) {
+        std::fs::rename(self.path(from), self.path(to)).unwrap();
+    }
+
     pub fn flip(&self, name: &str, offset: usize) {
         let mut bytes = std::fs::read(self.path(name)).unwrap();
         bytes[offset] ^= 1;

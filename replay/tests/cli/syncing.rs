@@ -1,44 +1,9 @@
 //! `sync`, `link` and `account`. What sync itself does is tested with the server.
 
-use std::io::{BufRead, BufReader};
-use std::path::Path;
-use std::process::{Child, Command, Stdio};
-
 use serde_json::{Value, json};
 
+use crate::server::Server;
 use crate::shell::{Shell, files};
-
-struct Server(Child, String);
-
-impl Server {
-    /// `cargo test --workspace` builds it beside the tool.
-    fn start(shell: &Shell) -> Self {
-        let mut command = Command::new(
-            Path::new(env!("CARGO_BIN_EXE_sunstone-replay")).with_file_name("sunstone-server"),
-        );
-        command
-            .args(["--listen", "127.0.0.1:0", "--data"])
-            .arg(shell.path("server"));
-        let mut process = command
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-            .unwrap();
-        let line = BufReader::new(process.stdout.take().unwrap())
-            .lines()
-            .next()
-            .unwrap()
-            .unwrap();
-        Self(process, line.replace("listening ", ""))
-    }
-}
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        _ = self.0.kill();
-        _ = self.0.wait();
-    }
-}
 
 fn outcomes(lines: &[Value]) -> Vec<String> {
     lines
@@ -120,7 +85,7 @@ fn the_games_own_folder_within_a_remote_is_found_and_an_emptied_one_is_pointed_o
 #[test]
 fn a_second_device_joins_by_a_code_and_the_account_is_looked_after() {
     let shell = Shell::new();
-    let server = Server::start(&shell);
+    let server = Server::start(&shell, "");
     let (url, made) = (
         &server.1,
         shell.json(&format!("link {} --credentials a.json", server.1)),

@@ -118,15 +118,15 @@ fn files_that_were_put_back_are_noticed_with_no_temporary_folder() {
 #[test]
 fn a_damaged_head_heals_with_no_temporary_folder() {
     let shell = Shell::new();
-    lay_out(
-        &shell.path("save"),
-        &files(&fixture("format-3/mine-channel")),
-    );
+    for name in ["save", "unhurt"] {
+        lay_out(&shell.path(name), &files(&fixture("format-3/mine-channel")));
+    }
     let head = shell.json("info save")["head"].clone();
+    let upgraded = shell.json("bot --out unhurt --minutes 0")["head"].clone();
     shell.flip("save/head", 20);
-    for command in [
-        "repair save --out repaired --json",
-        "bot --out save --minutes 0 --json",
+    for (command, head) in [
+        ("repair save --out repaired --json", head),
+        ("bot --out save --minutes 0 --json", upgraded),
     ] {
         let ran = without_a_temporary_folder(&shell, command);
         assert!(

@@ -133,8 +133,11 @@ fn damage_to_the_same_records_in_both_copies_is_reported() {
     for _ in 0..damages / DAMAGES_A_SAVE {
         let (mut whole, records) = played(&shell, false, &mut dice);
         whole.retain(|path, _| !path.starts_with("backups"));
+        let mut with_records = whole.clone();
+        with_records.remove(Path::new("journal/bookmarks"));
         for _ in 0..DAMAGES_A_SAVE {
-            let (mut files, path) = (whole.clone(), any_file(&whole, "journal", &mut dice));
+            let mut files = whole.clone();
+            let path = any_file(&with_records, "journal", &mut dice);
             println!("{}", damage(&mut files, &path, &mut dice));
             // Every block in sled is hit, wherever its free space still has a copy of one.
             let sled = files.get_mut(Path::new("sled/db")).unwrap();

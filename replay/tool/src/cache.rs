@@ -3,7 +3,8 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Once;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -11,6 +12,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sunstone_engine::Digest;
 
+use crate::sources::Save;
 use crate::{games, output};
 
 /// Another build's results are removed once it has added none for this long.
@@ -19,7 +21,7 @@ const BUILD_PREFIX: &str = "build-";
 
 #[derive(clap::Args)]
 pub struct Flags {
-    /// Where results are kept for the next run [default: the user's cache folder]
+    /// Where results are kept for the next run [default: the user's cache folder, for `triage` and for a store]
     #[arg(long, value_name = "DIR")]
     cache: Option<PathBuf>,
     /// Do all of the work again, and keep none of it
@@ -27,12 +29,24 @@ pub struct Flags {
     no_cache: bool,
 }
 
+/// By default it keeps nothing.
+#[derive(Default)]
 pub struct Cache {
     folder: Option<PathBuf>,
-    warning: Once,
+    /// Otherwise only the results of a store's saves are kept.
+    keeps_all: bool,
+    has_warned: AtomicBool,
 }
 
 impl Flags {
+    /// A cache that is used for saves on the disk only if it was named. `has_a_store` is whether there are any others.
+    pub fn open_if_needed(&self, command: &str, has_a_store: bool) -> Result<Cache> {
+        match has_a_store || self.cache.is_some() {
+            true => self.open(command),
+            false => Ok(Cache::default()),
+        }
+    }
+
     pub fn open(&self, command: &str) -> Result<Cache> {
         let usual =
             || directories::BaseDirs::new().map(|it| it.cache_dir().join(games::program().name));
@@ -65,7 +79,8 @@ impl Flags {
         }
         Ok(Cache {
             folder,
-            warning: Once::new(),
+            keeps_all: self.cache.is_some(),
+            has_warned: AtomicBool::new(false),
         })
     }
 }
@@ -97,6 +112,35 @@ pub fn fingerprint(save: &Path) -> Result<Digest> {
 }
 
 impl Cache {
+    /// Returns what `make` gave for a save that is as it was then, or else calls it. `options` stands for all else that the
+    /// result depends on, and `is_lasting` says whether one may be kept, and used. Also returns whether it was kept from before.
+    pub fn get_or_make<T: Serialize + DeserializeOwned>(
+        &self,
+        (save, options): (&Save, &str),
+        make: impl FnOnce() -> Result<T>,
+        is_lasting: impl Fn(&T) -> bool,
+    ) -> Result<(T, bool)> {
+        let is_used = self.folder.is_some() && (self.keeps_all || save.is_in_a_store());
+        let Some(fingerprint) = is_used.then(|| save.fingerprint().ok()).flatten() else {
+            return Ok((make()?, false));
+        };
+        let key = format!(
+            "{:.32}",
+            Digest::of_value(&(save.name.as_os_str().as_encoded_bytes(), &save.key, options))
+        );
+        if let Some((_, kept)) = self
+            .get::<(Digest, T)>(&key)
+            .filter(|it| it.0 == fingerprint && is_lasting(&it.1))
+        {
+            return Ok((kept, true));
+        }
+        let made = make()?;
+        if is_lasting(&made) {
+            self.put(&key, &(fingerprint, &made));
+        }
+        Ok((made, false))
+    }
+
     /// One that cannot be read counts as absent.
     pub fn get<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
         serde_json::from_slice(&fs::read(self.folder.as_ref()?.join(key)).ok()?).ok()
@@ -108,12 +152,12 @@ impl Cache {
             fs::create_dir_all(folder)
                 .and_then(|()| fs::write(folder.join(key), serde_json::to_vec(value)?))
         };
-        if let Err(error) = write() {
-            self.warning.call_once(|| {
-                output::note(format_args!(
-                    "results cannot be kept in {folder:?}, so a rerun will do all again: {error}"
-                ))
-            });
+        if let Err(error) = write()
+            && !self.has_warned.swap(true, Relaxed)
+        {
+            output::note(format_args!(
+                "results cannot be kept in {folder:?}, so a rerun will do all again: {error}"
+            ));
         }
     }
 }

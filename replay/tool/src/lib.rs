@@ -18,6 +18,8 @@ mod interrupts;
 #[doc(hidden)]
 pub mod output;
 mod program;
+mod sources;
+mod stats;
 
 pub use sunstone_plugin::Plugin;
 

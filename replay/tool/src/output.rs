@@ -19,7 +19,9 @@ const PENDING_BYTES: usize = 8 << 10;
 static BAR: Mutex<Option<WeakProgressBar>> = Mutex::new(None);
 
 /// The exit status. Of several, the greatest counts.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 pub enum Verdict {
     Ok = 0,
     Finding = 1,
@@ -171,6 +173,12 @@ pub fn progress(doing: &'static str, length: u64) -> ProgressBar {
     bar
 }
 
+/// Like [`progress`], for work whose length is not known.
+pub fn count(doing: &'static str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} {human_pos} so far, {per_sec}");
+    progress(doing, u64::MAX).with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()))
+}
+
 /// A type of output file that can be regenerated, and so may be overwritten.
 pub struct Disposable {
     name: &'static str,
@@ -190,6 +198,10 @@ pub const PAGE: Disposable = Disposable {
     starts: b"<!DOCTYPE html><html lang=\"en\" class=\"sunstone-report\">",
 };
 
+pub const STATS_PAGE: Disposable = Disposable {
+    name: "a page that `stats` made",
+    starts: b"<!DOCTYPE html><html lang=\"en\" class=\"sunstone-stats\">",
+};
 pub const JUNIT: Disposable = Disposable {
     name: "XML",
     starts: b"<?xml",

@@ -1,6 +1,7 @@
 //! A program: its games, its command line, and its exit status.
 
 use std::process::ExitCode;
+use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Result;
 use clap::builder::{PossibleValue, PossibleValuesParser};
@@ -12,12 +13,14 @@ use sunstone_plugin::erased::Games;
 use sunstone_qa::{condition, panics};
 
 use crate::commands::{
-    self, account, audit, blame, bot, clip, diff, events, export, find, fork, frame, hunt, import,
-    info, link, migrate, repair, report, scenario, shrink, state, sync, triage, verify,
+    self, account, attest, audit, blame, bot, clip, diff, events, export, find, fork, frame, grant,
+    hunt, import, info, link, migrate, redeem, repair, report, scenario, shrink, state, stats,
+    sync, triage, verify,
 };
 use crate::games::{self, PROGRAM, Program};
 use crate::interrupts;
 use crate::output::{self, Output, Verdict};
+use crate::sources::{Share, TAKES_INSTANCE_ROLE};
 
 /// The exit status that makes `git bisect run` skip a commit.
 const BISECT_SKIP: u8 = 125;
@@ -108,6 +111,7 @@ impl Tool {
         }
         let line = command_line(version, &extras);
         let matches = line.clone().get_matches();
+        TAKES_INSTANCE_ROLE.store(matches.get_flag("instance_role"), Relaxed);
         let mut out = Output::new(matches.get_flag("json"));
         let extra = extras
             .iter()
@@ -123,7 +127,10 @@ impl Tool {
         let command = Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
         match (
             finish(
-                |out| run(&command, line, out),
+                |out| {
+                    run(&command, line, out)
+                        .and_then(|verdict| end_share(command.share(), out).map(|()| verdict))
+                },
                 command.is_a_listing(),
                 &mut out,
             ),
@@ -194,6 +201,9 @@ struct Options {
     /// Print JSON: one value, or one a line for a list
     #[arg(long, global = true)]
     json: bool,
+    /// For s3://, without keys in the AWS_ variables: take a role from the machine or the container
+    #[arg(long, global = true, hide_short_help = true)]
+    instance_role: bool,
     #[command(subcommand)]
     command: Command,
 }
@@ -236,6 +246,14 @@ enum Command {
     Verify(verify::Args),
     /// Check every byte, both copies, the stored states and the game's invariants
     Audit(audit::Args),
+    /// Write a signed manifest of saves and their heads
+    Attest(attest::Args),
+    /// Make a signed gift for one save
+    Grant(grant::Args),
+    /// Have a save take a grant
+    Redeem(redeem::Args),
+    /// Work out figures over many saves, as tables, plots, CSV or Parquet
+    Stats(stats::Args),
     /// Recover all that can be into a new save
     Repair(repair::Args),
     /// Bring saves up to this build, with a receipt
@@ -260,7 +278,27 @@ enum Command {
     },
 }
 
+/// A share's last line of JSON shows whoever gathers the shares that this one was not cut short.
+fn end_share(share: Option<Share>, out: &mut Output) -> Result<()> {
+    let line = share
+        .filter(|_| out.is_json())
+        .map(|it| serde_json::json!({ "share_done": it.to_string() }));
+    line.map_or(Ok(()), |it| out.result(&it, String::new))
+}
+
 impl Command {
+    fn share(&self) -> Option<Share> {
+        match self {
+            Self::Attest(args) => args.many.share,
+            Self::Audit(args) => args.many.share,
+            Self::Migrate(args) => args.many.share,
+            Self::Stats(args) => args.many.share,
+            Self::Triage(args) => args.many.share,
+            Self::Verify(args) => args.many.share,
+            _ => None,
+        }
+    }
+
     /// Whether printing is all that it does, so that a closed pipe is no error.
     fn is_a_listing(&self) -> bool {
         matches!(
@@ -293,6 +331,10 @@ fn run(command: &Command, line: clap::Command, out: &mut Output) -> Result<Verdi
         Command::Hunt(args) => hunt::run(args, out),
         Command::Verify(args) => verify::run(args, out),
         Command::Audit(args) => audit::run(args, out),
+        Command::Attest(args) => attest::run(args, out),
+        Command::Grant(args) => grant::run(args, out),
+        Command::Redeem(args) => redeem::run(args, out),
+        Command::Stats(args) => stats::run(args, out),
         Command::Repair(args) => repair::run(args, out),
         Command::Migrate(args) => migrate::run(args, out),
         Command::Export(args) => export::run(args, out),

@@ -1,19 +1,19 @@
-//! A save's bookmarks. They are not in the log, so they have two files of their own, each a copy.
+//! A save's bookmarks and sittings. They are not in the log, so they have two files of their own, each a copy.
 
 use std::path::Path;
 
 use super::files::{self, Draft};
 use crate::error::Result;
-use crate::extras::{self, Extras};
+use crate::extras::Extras;
 use crate::log::encode;
 use crate::log::frame::{self, Kind};
-use crate::{Bookmark, Notice};
+use crate::{Annotations, Notice};
 
 const FILES: [&str; 2] = ["bookmarks", "journal/bookmarks"];
 
 #[derive(Default)]
 pub struct Found {
-    /// The bookmarks of both copies, merged.
+    /// Both copies, merged.
     pub extras: Extras,
     /// The copies that exist and cannot be read. A missing or old copy is not damage: a kill
     /// between the two writes leaves that.
@@ -40,7 +40,7 @@ pub fn read(save: &Path) -> Result<Found> {
         let is_all = frame::length(Kind::Extras, &bytes) == Ok(bytes.len());
         match frame::read_value::<Extras>(Kind::Extras, &bytes) {
             Ok(copy) if is_all => {
-                extras::merge(&mut found.extras.bookmarks, copy.bookmarks.clone());
+                found.extras.annotations.merge(&copy.annotations);
                 found.sound.push(copy);
             }
             _ => found.damaged.push(file),
@@ -50,14 +50,14 @@ pub fn read(save: &Path) -> Result<Found> {
 }
 
 /// Merges both copies with `more`, and writes the result to both. Returns the files that were damaged.
-pub fn add(save: &Path, more: &[Bookmark]) -> Result<Vec<&'static str>> {
+pub fn add(save: &Path, more: &Annotations) -> Result<Vec<&'static str>> {
     let mut found = read(save)?;
-    extras::merge(&mut found.extras.bookmarks, more.iter().cloned());
+    found.extras.annotations.merge(more);
     for file in &found.damaged {
         files::set_aside(save, &save.join(file))?;
     }
     let whole = found.sound.iter().filter(|copy| **copy == found.extras);
-    if !found.extras.bookmarks.is_empty() && whole.count() < FILES.len() {
+    if !found.extras.annotations.is_empty() && whole.count() < FILES.len() {
         let bytes = frame::wrap(Kind::Extras, &encode(&found.extras)?)?;
         for file in FILES {
             Draft::within(&save.join(file))?

@@ -15,7 +15,7 @@ use super::{files, head};
 use crate::error::Result;
 use crate::log::block::Block;
 use crate::log::mark::{Mark, Tip};
-use crate::{Archive, Bookmark, Error, Recording, extras, limits};
+use crate::{Annotations, Archive, Error, Recording, limits};
 
 type Key = (u64, Digest);
 
@@ -53,7 +53,7 @@ pub struct Histories {
     reached: BTreeMap<Key, Mark>,
     /// The tips that are stored in head files, databases and bundles.
     tips: Vec<Tip>,
-    bookmarks: Vec<(Mark, Vec<Bookmark>)>,
+    annotations: Vec<(Mark, Annotations)>,
 }
 
 impl Histories {
@@ -77,7 +77,7 @@ impl Histories {
             if !file.is_own() || file.name == journal::TAIL_FILE {
                 let (blocks, extras) = file.read()?;
                 found.add(blocks)?;
-                found.bookmarks.push((tip.mark, extras.bookmarks));
+                found.annotations.push((tip.mark, extras.annotations));
             }
         }
         found.search();
@@ -178,8 +178,8 @@ impl Histories {
         (history.blocks.iter()).try_for_each(|block| recording.copy(block, |_| true))?;
         let mut log = recording.finish(history.tip.through)?;
         log.tip.saved_at = history.tip.saved_at;
-        for (_, bookmarks) in self.bookmarks.iter().filter(|it| history.passes(&it.0)) {
-            extras::merge(&mut log.extras.bookmarks, bookmarks.iter().cloned());
+        for (_, annotations) in self.annotations.iter().filter(|it| history.passes(&it.0)) {
+            log.extras.annotations.merge(annotations);
         }
         Ok(log)
     }

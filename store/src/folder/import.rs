@@ -141,7 +141,7 @@ impl Importer<'_> {
         } else if continues {
             drop(there);
             fast_forward::fast_forward(self.game, folder, self.archive, &mut import.notices)?;
-            bookmarks::add(folder, self.archive.bookmarks())?;
+            bookmarks::add(folder, self.archive.annotations())?;
             import.arrival = Arrival::FastForwarded;
         } else {
             drop((there, lock));

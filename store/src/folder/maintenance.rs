@@ -81,17 +81,19 @@ impl Maintenance {
         self.task = match std::mem::replace(&mut self.task, Task::Rest) {
             Task::Begin => {
                 save.database.check_pages()?;
-                notices.extend(match bookmarks::add(&save.save, &[]).as_deref() {
-                    // A failure here is only a notice, so that the more important checks still run.
-                    Err(error) => Some(Notice::Unchecked(format!(
-                        "The bookmarks were not checked: {error}."
-                    ))),
-                    Ok([]) => None,
-                    Ok([file]) => Some(Notice::Healed(format!(
-                        "The file {file:?} was damaged, and was restored from its other copy."
-                    ))),
-                    _ => Some(bookmarks::lost()),
-                });
+                notices.extend(
+                    match bookmarks::add(&save.save, &Default::default()).as_deref() {
+                        // A failure here is only a notice, so that the more important checks still run.
+                        Err(error) => Some(Notice::Unchecked(format!(
+                            "The bookmarks were not checked: {error}."
+                        ))),
+                        Ok([]) => None,
+                        Ok([file]) => Some(Notice::Healed(format!(
+                            "The file {file:?} was damaged, and was restored from its other copy."
+                        ))),
+                        _ => Some(bookmarks::lost()),
+                    },
+                );
                 Task::CheckBackups(backups::all(&save.save)?)
             }
             Task::CheckBackups(mut left) => match left.pop() {

@@ -6,7 +6,7 @@
 //! journal/    the log: sealed segments, and a tail of commits
 //! sled/       the log again, with the current state, masks and flags
 //! snapshots/  the state at the end of each segment, for readers
-//! bookmarks   the moments that were marked, with a second copy in journal/
+//! bookmarks   the moments that were marked and the sittings, with a second copy in journal/
 //! backups/    the log as bundles, from some while ago
 //! damaged/    whatever healing has replaced
 //! ```

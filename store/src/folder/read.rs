@@ -3,6 +3,8 @@
 
 use std::path::Path;
 
+use sunstone_engine::Tick;
+
 use super::copies::{Access, Copies};
 use super::database::image;
 use super::file_tips::{self, FileTips};
@@ -29,7 +31,10 @@ pub fn read_folder(save: &Path, access: Access) -> Result<Archive> {
     if bookmarks.is_lost() {
         notices.push(bookmarks::lost());
     }
-    (bookmarks.extras.bookmarks).retain(|it| it.tick <= tip.through);
+    bookmarks
+        .extras
+        .annotations
+        .keep_within(Tick(0)..=tip.through);
     let mut log = Archive::new(copies, tip, bookmarks.extras, access == Access::InUse)?;
     log.notices = notices;
     Ok(log)

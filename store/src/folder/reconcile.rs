@@ -239,5 +239,5 @@ pub fn install(save: &Path, log: &Archive) -> Result<()> {
         files::copy_aside(save, &save.join(journal::TAIL_FILE))?;
     }
     found.reset_tail(commit.transpose()?.as_slice())?;
-    bookmarks::add(save, log.bookmarks()).map(drop)
+    bookmarks::add(save, log.annotations()).map(drop)
 }

@@ -15,7 +15,7 @@ use super::recover::{self, Recovered};
 use super::{bookmarks, database, files};
 use crate::error::Result;
 use crate::log::record::EncodedStep;
-use crate::{Bookmark, Branch, Error, Notice, SaveStatus, extras};
+use crate::{Annotations, Bookmark, Branch, Error, Notice, SaveStatus, Sitting};
 
 /// The most pieces of maintenance that closing waits for, unless a backup is under way. It is
 /// enough to check some hours of play.
@@ -34,9 +34,11 @@ pub struct Service {
     pub status: SaveStatus,
     unsaved: Vec<EncodedStep>,
     through: Tick,
-    /// All of the save's bookmarks, kept in memory in case its folder is removed.
-    bookmarks: Vec<Bookmark>,
-    has_unsaved_bookmarks: bool,
+    /// All of the save's annotations, kept in memory in case its folder is removed.
+    annotations: Annotations,
+    /// The sitting that ends when the save is closed.
+    sitting: Option<Sitting>,
+    has_unsaved_annotations: bool,
     /// Each with the first record that it wants.
     subscribers: Vec<(u64, Subscriber)>,
     maintenance: Maintenance,
@@ -74,8 +76,9 @@ impl Service {
             },
             unsaved: Vec::new(),
             through: tip.through,
-            bookmarks: bookmarks::read(&save)?.extras.bookmarks,
-            has_unsaved_bookmarks: false,
+            annotations: bookmarks::read(&save)?.extras.annotations,
+            sitting: None,
+            has_unsaved_annotations: false,
             subscribers: Vec::new(),
             maintenance: Maintenance::default(),
             is_sled_suspect: false,
@@ -91,8 +94,21 @@ impl Service {
     }
 
     pub fn bookmark(&mut self, bookmark: Bookmark) {
-        extras::merge(&mut self.bookmarks, [bookmark]);
-        self.has_unsaved_bookmarks = true;
+        self.annotations.add_bookmark(bookmark);
+        self.has_unsaved_annotations = true;
+    }
+
+    pub fn begin_sitting(&mut self, sitting: Sitting) {
+        self.end_sitting();
+        self.annotations.add_sitting(sitting.clone());
+        (self.sitting, self.has_unsaved_annotations) = (Some(sitting), true);
+    }
+
+    fn end_sitting(&mut self) {
+        if let Some(sitting) = self.sitting.take() {
+            self.annotations.add_sitting(sitting.ending(self.through));
+            self.has_unsaved_annotations = true;
+        }
     }
 
     pub fn subscribe(&mut self, subscriber: Subscriber) {
@@ -106,7 +122,7 @@ impl Service {
     pub fn is_behind(&self) -> bool {
         !self.unsaved.is_empty()
             || self.through > self.status.through
-            || self.has_unsaved_bookmarks
+            || self.has_unsaved_annotations
             || self.committer.is_none()
     }
 
@@ -146,9 +162,9 @@ impl Service {
         let committer = self.committer.insert(committer);
         committer.commit(&self.unsaved, self.through)?;
         let tip = committer.tip;
-        if self.has_unsaved_bookmarks {
-            bookmarks::add(&self.save, &self.bookmarks)?;
-            self.has_unsaved_bookmarks = false;
+        if self.has_unsaved_annotations {
+            bookmarks::add(&self.save, &self.annotations)?;
+            self.has_unsaved_annotations = false;
         }
         (self.status.acknowledged, self.status.through) = (tip.mark, tip.through);
         Ok(())
@@ -176,7 +192,7 @@ impl Service {
             ..
         } = whole?;
         self.status.branches.extend(branches);
-        (self.remains, self.has_unsaved_bookmarks) = (None, !self.bookmarks.is_empty());
+        (self.remains, self.has_unsaved_annotations) = (None, !self.annotations.is_empty());
         if std::mem::take(&mut self.is_sled_suspect) {
             self.maintenance.restart();
         }
@@ -224,6 +240,7 @@ impl Service {
     /// Commits what is left, then does up to `CLOSING_WORK` pieces of maintenance and finishes any
     /// backup.
     pub fn finish(&mut self) -> Result<()> {
+        self.end_sitting();
         self.maintenance.ignore_clock();
         let mut work = 0;
         loop {

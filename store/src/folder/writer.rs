@@ -11,7 +11,7 @@ use sunstone_engine::Tick;
 use super::service::{Service, Subscriber};
 use crate::error::{IoContext, Result};
 use crate::log::record::EncodedStep;
-use crate::{Bookmark, Error, Later, SaveStatus};
+use crate::{Bookmark, Error, Later, SaveStatus, Sitting};
 
 const COMMIT_INTERVAL: Duration = Duration::from_millis(500);
 /// How often an idle writer checks that the save's files have not been replaced or removed.
@@ -25,6 +25,7 @@ enum Message {
     },
     Subscribe(Subscriber),
     Bookmark(Bookmark),
+    BeginSitting(Sitting),
     Flush(Sender<Result<()>>),
     Stop,
 }
@@ -71,6 +72,10 @@ impl Writer {
 
     pub fn bookmark(&self, bookmark: Bookmark) -> Result<()> {
         self.send(Message::Bookmark(bookmark))
+    }
+
+    pub fn begin_sitting(&self, sitting: Sitting) -> Result<()> {
+        self.send(Message::BeginSitting(sitting))
     }
 
     pub fn flush(&self) -> Later<()> {
@@ -134,6 +139,7 @@ fn run(mut service: Service, inbox: &Receiver<Message>, shown: &Mutex<SaveStatus
                 }
                 Message::Subscribe(subscriber) => service.subscribe(subscriber),
                 Message::Bookmark(bookmark) => service.bookmark(bookmark),
+                Message::BeginSitting(sitting) => service.begin_sitting(sitting),
                 Message::Flush(reply) => waiting = Some(reply),
                 Message::Stop => stops = true,
             }

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sunstone_engine::{Cause, Game, State, View};
+use sunstone_engine::{Game, State, View};
 
 use super::Inspection;
 use super::pieces::{Holder, Piece};
@@ -84,9 +84,7 @@ impl<'a, G: Game> StateCheck<'a, G> {
         };
         let entry = crate::Entry::new(stored.decode()?, stored);
         entry.fold(&mut state)?;
-        if let Cause::Upgrade(edition) = &entry.step.cause {
-            self.results.provenance.push(Some(entry.step.tick), edition);
-        }
+        self.results.provenance.follow(&entry.step);
         Ok(state)
     }
 
@@ -259,7 +257,8 @@ impl<G: Game> CheckSteps for StateCheck<'_, G> {
 
 fn differences<G: Game>(stored: &State<G>, folded: &State<G>) -> Vec<(FindingKind, String)> {
     let mut found = Vec::new();
-    let [ours, theirs] = [stored, folded].map(|it| (it.seed(), it.editions(), it.live()));
+    let [ours, theirs] =
+        [stored, folded].map(|it| (it.seed(), it.editions(), it.grants(), it.live()));
     if ours != theirs {
         found.push((FindingKind::Snapshot, "the live state".to_owned()));
     }

@@ -13,12 +13,12 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use sunstone_engine::Game;
+use sunstone_engine::{Game, Tick};
 
 use self::check_copies::{CopyCheck, RecordRanges};
 use self::check_state::{CheckSteps, StateCheck};
 use self::other_histories::OtherFiles;
-use self::pieces::Piece;
+use self::pieces::{Holder, Location, Piece};
 use self::report::{Audit, Recovery, Remedy};
 use self::walk::Route;
 use crate::error::Result;
@@ -29,7 +29,7 @@ use crate::log::block::Block;
 use crate::log::mark::{Mark, Tip};
 use crate::migration::check_playable;
 use crate::snapshot::Snapshot;
-use crate::{Error, Recording, folder, limits};
+use crate::{Archive, Error, Recording, folder, limits};
 
 /// A save folder or a bundle in any condition, opened to audit or repair. Nothing in it is changed.
 #[derive(Default)]
@@ -90,6 +90,32 @@ impl Inspection {
         Ok(save)
     }
 
+    /// Takes a log that is in memory, as if it were a bundle of this name.
+    ///
+    /// # Errors
+    /// If its blocks cannot be read.
+    #[doc(hidden)]
+    pub fn of_archive(name: &str, log: &Archive) -> Result<Self> {
+        let piece = |block: Block| {
+            Piece::new(
+                Holder::Log,
+                name,
+                &block,
+                Location::Memory(Box::new(block.clone())),
+            )
+        };
+        Ok(Self {
+            game: Some(log.game().to_owned()),
+            bundle: Some(name.to_owned()),
+            pieces: log
+                .blocks()
+                .map(|it| it.map(piece))
+                .collect::<Result<_>>()?,
+            goal: Some(log.tip),
+            ..Self::default()
+        })
+    }
+
     /// The name of the game, as in [`Game::NAME`], unless no copy of the first record is left.
     pub fn game(&self) -> Option<&str> {
         self.game.as_deref()
@@ -145,7 +171,10 @@ impl Inspection {
         let mut archive = recording.finish(audit.through)?;
         archive.tip.saved_at = self.goal.and_then(|goal| goal.saved_at);
         archive.extras.clone_from(&self.extras);
-        (archive.extras.bookmarks).retain(|it| it.tick <= audit.through);
+        archive
+            .extras
+            .annotations
+            .keep_within(Tick(0)..=audit.through);
         archive.extras.crash.take_if(|_| kept < last.records);
         Ok(Recovery {
             branches: self.other_files.branches(&archive)?,

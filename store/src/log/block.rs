@@ -4,6 +4,7 @@ use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::core::{DecompressorOxide, decompress, inflate_flags};
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 use serde::{Deserialize, Serialize};
+use sunstone_engine::Digest;
 
 use super::frame::{self, Flaw, Kind};
 use super::genesis::Genesis;
@@ -35,13 +36,22 @@ pub struct Block {
 }
 
 impl Block {
-    fn new(start: Mark, end: Mark, codec: Codec, payload: &[u8]) -> Result<Self> {
+    fn new(
+        (start, end): (Mark, Mark),
+        records: &[u8],
+        codec: Codec,
+        payload: &[u8],
+    ) -> Result<Self> {
         let body = [&super::encode(&(start, end, codec))?, payload].concat();
         Ok(Self {
             start,
             end,
             codec,
-            frame: frame::wrap(Kind::Block, &body)?,
+            frame: frame::wrap_in_format(
+                Kind::Block,
+                1 + u8::from(record::has_grant(records)),
+                &body,
+            )?,
         })
     }
 
@@ -54,7 +64,12 @@ impl Block {
     pub fn first(step: &EncodedStep, start: Option<&Start>) -> Result<Self> {
         let start = start.map(Start::deflate).transpose()?;
         let payload = [deflate(&step.bytes), start.unwrap_or_default()].concat();
-        Self::new(step.start, step.end, Codec::Deflate, &payload)
+        Self::new(
+            (step.start, step.end),
+            &step.bytes,
+            Codec::Deflate,
+            &payload,
+        )
     }
 
     /// Reads the block that `bytes` starts with. Also returns the bytes after it.
@@ -133,6 +148,15 @@ impl Block {
     pub fn passes(&self, mark: &Mark) -> Result<bool> {
         Ok([self.start, self.end].contains(mark)
             || self.unpack()?.1.iter().any(|it| it.end == *mark))
+    }
+
+    /// Whether one of its steps ends at this head, after so many records.
+    pub fn has_head(&self, records: u64, head: &Digest) -> Result<bool> {
+        Ok(self
+            .unpack()?
+            .1
+            .iter()
+            .any(|it| (it.end.records, &it.end.head) == (records, head)))
     }
 
     pub fn genesis(&self) -> Result<Genesis> {
@@ -217,13 +241,18 @@ impl Run {
     /// Takes the steps out as a compressed segment.
     pub fn seal(&mut self) -> Result<Block> {
         let run = std::mem::replace(self, Self::after(self.end));
-        Block::new(run.start, run.end, Codec::Deflate, &deflate(&run.bytes))
+        Block::new(
+            (run.start, run.end),
+            &run.bytes,
+            Codec::Deflate,
+            &deflate(&run.bytes),
+        )
     }
 
     /// Takes the steps out as an uncompressed block, for a commit.
     #[cfg(feature = "disk")]
     pub fn cut(&mut self) -> Result<Block> {
         let run = std::mem::replace(self, Self::after(self.end));
-        Block::new(run.start, run.end, Codec::Plain, &run.bytes)
+        Block::new((run.start, run.end), &run.bytes, Codec::Plain, &run.bytes)
     }
 }

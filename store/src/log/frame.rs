@@ -30,13 +30,15 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// The format that is written. Every earlier one is read too.
+    /// The newest format. Every earlier one is read too.
     fn format(self) -> u8 {
         match self {
             // The head's format is the version of the folder's layout. In 2, the snapshots are
             // files and are not in sled.
             #[cfg(feature = "disk")]
             Self::Head => 2,
+            // Only a block with a grant has 2, so that builds from before grants refuse just those logs.
+            Self::Block => 2,
             _ => 1,
         }
     }
@@ -82,9 +84,13 @@ impl Flaw {
 }
 
 pub fn wrap(kind: Kind, body: &[u8]) -> Result<Vec<u8>, Error> {
+    wrap_in_format(kind, kind.format(), body)
+}
+
+pub fn wrap_in_format(kind: Kind, format: u8, body: &[u8]) -> Result<Vec<u8>, Error> {
     Error::if_past("a frame", body.len(), limits::FRAME_BODY_BYTES, "bytes")?;
     let length = (body.len() as u32).to_le_bytes();
-    let mut frame = [SIGNATURE, &[kind as u8, kind.format()][..], &length, body].concat();
+    let mut frame = [SIGNATURE, &[kind as u8, format][..], &length, body].concat();
     let checksum = Digest::of(&[&frame]);
     frame.extend(&checksum.as_bytes()[..CHECKSUM_BYTES]);
     Ok(frame)

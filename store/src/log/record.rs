@@ -22,6 +22,7 @@ const TIMER: u64 = 3;
 const EVENT: u64 = 4;
 const REFUSAL: u64 = 5;
 pub(super) const BASE: u64 = 6;
+const GRANT: u64 = 7;
 
 fn opens_a_step(kind: u64) -> bool {
     !matches!(kind, EVENT | REFUSAL)
@@ -70,6 +71,7 @@ impl EncodedStep {
             Cause::Input(input) => put(&mut bytes, INPUT, gap, input)?,
             Cause::Timer(timer) => put(&mut bytes, TIMER, gap, timer)?,
             Cause::Upgrade(edition) => put(&mut bytes, UPGRADE, gap, &Versions::of(edition)?)?,
+            Cause::Grant(grant) => put(&mut bytes, GRANT, gap, grant)?,
             other => return Err(Error::unstorable(format!("no record holds {other:?}"))),
         }
         step.events
@@ -153,6 +155,17 @@ pub(super) fn take(bytes: &[u8]) -> Option<(Envelope<'_>, &[u8])> {
     ))
 }
 
+/// Whether any of these records is a grant, or a base whose state has taken one.
+pub(super) fn has_grant(bytes: &[u8]) -> bool {
+    std::iter::successors(take(bytes), |(_, rest)| take(rest)).any(|(record, _)| {
+        match record.kind {
+            BASE => Genesis::read(&record)
+                .is_ok_and(|it| it.base.is_some_and(|base| base.state.has_grants())),
+            kind => kind == GRANT,
+        }
+    })
+}
+
 /// Where one step lies in a run of records.
 pub struct Span {
     pub bytes: Range<usize>,
@@ -176,7 +189,7 @@ fn follow(start: &Mark, bytes: &[u8]) -> Result<(Mark, usize)> {
             Some(Ok(first.versions))
         }
         (UPGRADE, 1..) => Some(decode::<Versions>(opener.payload)),
-        (INPUT | TIMER, 1..) => None,
+        (INPUT | TIMER | GRANT, 1..) => None,
         _ => return Err(broken()),
     };
     let tick = start.tick.0.checked_add(opener.gap_ticks);
@@ -234,6 +247,7 @@ pub fn read_step<G: Game>(bytes: &[u8], seq: u64, end: &Mark) -> Result<Step<G>>
         INPUT => Cause::Input(decode_as::<G, _>(Part::Input, schema, payload).map_err(unreadable)?),
         TIMER => Cause::Timer(decode_as::<G, _>(Part::Timer, schema, payload).map_err(unreadable)?),
         UPGRADE => Cause::Upgrade(decode::<Versions>(payload).map_err(damaged)?.edition(seq)?),
+        GRANT => Cause::Grant(decode(payload).map_err(damaged)?),
         _ => return Err(malformed()),
     };
     let mut step = Step::new(end.tick, cause);

@@ -86,6 +86,11 @@ impl JsonType {
         }
     }
 
+    /// Returns the name of a [`JsonForm::Scalar`], such as `u32` or `bool`.
+    pub fn scalar_name(&self) -> Option<String> {
+        self.node(Encoding::Readable).map(|it| it.kind)
+    }
+
     /// Whether a [`JsonForm::Name`] parses this text.
     pub fn accepts(&self, text: &str) -> bool {
         self.node(Encoding::Text(text)).is_some()

@@ -1,5 +1,6 @@
 //! A game being played, with every step going to its log.
 
+mod grants;
 mod later;
 #[cfg(feature = "disk")]
 mod opened_save;
@@ -14,8 +15,8 @@ use std::sync::mpsc::{self, Receiver, Sender};
 
 use sunstone_engine::{Cause, Edition, Game, Seed, Simulation, State, Step, Tick, View};
 
+use crate::annotations::Annotations;
 use crate::error::Result;
-use crate::extras;
 #[cfg(feature = "disk")]
 use crate::folder::writer::Writer;
 use crate::log::genesis::Genesis;
@@ -56,7 +57,7 @@ impl SaveStatus {
 
 struct Memory<G: Game> {
     recording: Recording,
-    bookmarks: Vec<Bookmark>,
+    annotations: Annotations,
     subscribers: Vec<Sender<Entry<G>>>,
 }
 
@@ -108,7 +109,7 @@ impl<G: Game> Session<G> {
         let tuning = G::Tuning::clone(state.tuning());
         let memory = Memory {
             recording: log.recording(now)?,
-            bookmarks: log.bookmarks().to_vec(),
+            annotations: log.extras.annotations.clone(),
             subscribers: Vec::new(),
         };
         let sink = Sink::Memory(Box::new(memory));
@@ -138,7 +139,7 @@ impl<G: Game> Session<G> {
     fn with_memory_log(genesis: &Genesis, state: State<G>) -> Result<Self> {
         let memory = Memory {
             recording: Recording::opening_with(genesis)?,
-            bookmarks: Vec::new(),
+            annotations: Annotations::default(),
             subscribers: Vec::new(),
         };
         let (game, end) = (
@@ -291,11 +292,26 @@ impl<G: Game> Session<G> {
     pub fn bookmark(&mut self, label: &str) -> Result<()> {
         let bookmark = Bookmark::new(self.now(), label);
         match &mut self.sink {
-            Sink::Memory(memory) => extras::merge(&mut memory.bookmarks, [bookmark]),
+            Sink::Memory(memory) => memory.annotations.add_bookmark(bookmark),
             #[cfg(feature = "disk")]
             Sink::Folder(writer) => writer.bookmark(bookmark)?,
         }
         Ok(())
+    }
+
+    /// Notes that a [sitting](crate::Sitting) begins now in this build of the game, and ends when the session is closed. Like a
+    /// bookmark, it does not change the head. A log in memory keeps none.
+    ///
+    /// # Errors
+    /// If the writer thread has stopped.
+    #[cfg(feature = "disk")]
+    pub fn begin_sitting(&mut self, build: &str) -> Result<()> {
+        match &self.sink {
+            Sink::Memory(_) => Ok(()),
+            Sink::Folder(writer) => {
+                writer.begin_sitting(crate::Sitting::starting(self.now(), build))
+            }
+        }
     }
 
     /// The step that the rules failed on, if that is the last thing that was tried.
@@ -351,10 +367,9 @@ impl<G: Game> Session<G> {
             }
             #[cfg(feature = "disk")]
             Sink::Folder(writer) => {
-                let is_urgent = steps
-                    .iter()
-                    .flat_map(|step| &step.events)
-                    .any(G::is_progression);
+                let is_urgent = steps.iter().any(|it| {
+                    matches!(it.cause, Cause::Grant(_)) || it.events.iter().any(G::is_progression)
+                });
                 if let Some(last) = encoded.last().filter(|_| is_urgent) {
                     self.progressed_by = last.end.records;
                 }
@@ -420,7 +435,7 @@ impl<G: Game> Sink<G> {
         match self {
             Self::Memory(memory) => {
                 let mut log = memory.recording.clone().finish(through)?;
-                log.extras.bookmarks.clone_from(&memory.bookmarks);
+                log.extras.annotations.clone_from(&memory.annotations);
                 Ok(log)
             }
             #[cfg(feature = "disk")]

@@ -323,12 +323,13 @@ pub fn catch_panic(
 fn compare<G: Game>(game: &mut Simulation<G>, entry: &Entry<G>) -> Option<Divergence<G>> {
     let recorded = &entry.step;
     let timer = match recorded.cause {
-        Cause::Upgrade(_) => game.approach(recorded.tick),
+        Cause::Upgrade(_) | Cause::Grant(_) => game.approach(recorded.tick),
         _ => game.advance(recorded.tick),
     };
     let replayed = timer.and_then(|timer| match (timer, &recorded.cause) {
         (Some(step), _) => Ok(Some(step)),
         (None, Cause::Timer(_)) => Ok(None),
+        (None, Cause::Grant(grant)) if game.view().would_refuse_grant(grant).is_some() => Ok(None),
         (None, cause) => game.run(cause.clone()).map(Some),
     });
     match replayed {

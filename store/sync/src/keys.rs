@@ -7,6 +7,10 @@ use sunstone_store::transfer::Block;
 
 use crate::id::Id;
 
+/// At the top of a server's store, this says which layout its keys have.
+pub const LAYOUT_KEY: &str = "sunstone-layout";
+pub const LAYOUT: &str = "1\n";
+
 /// Stands for the head before a log's first record.
 pub const NO_HEAD: Id = Id(0);
 

@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use anyhow::{Context, Result, ensure};
 use sunstone_engine::read_text;
 use sunstone_store::transfer::{self, Cut, Tip};
-use sunstone_store::{Archive, Bookmark, Mark};
+use sunstone_store::{Annotations, Archive, Mark};
 
 use crate::id::Id;
 
@@ -95,7 +95,7 @@ pub fn fingerprint(save: &Path) -> Result<Id> {
 pub struct Log {
     pub game: String,
     pub tip: Tip,
-    pub bookmarks: Vec<Bookmark>,
+    pub annotations: Annotations,
     pub is_in_use: bool,
     pub cut: Cut,
 }
@@ -106,7 +106,7 @@ impl Log {
         Ok(Self {
             game: archive.game().to_owned(),
             tip: archive.tip(),
-            bookmarks: archive.bookmarks().to_vec(),
+            annotations: archive.annotations().clone(),
             is_in_use: archive.is_in_use(),
             cut: archive.cut_after(base)?,
         })

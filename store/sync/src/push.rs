@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use sunstone_store::transfer::{self, Block, Tip, Unusable};
-use sunstone_store::{Bookmark, Error};
+use sunstone_store::{Annotations, Error};
 
 use crate::id::Id;
 use crate::keys::{Name, SegmentName, TipKind, TipName};
@@ -24,15 +24,15 @@ pub struct SaveName {
 pub struct Details {
     pub game: String,
     pub name: SaveName,
-    pub bookmarks: Vec<Bookmark>,
+    pub annotations: Annotations,
     /// What its folder and the device are called.
     pub folder: String,
     pub device_name: String,
 }
 
 /// The hash of the details that all devices come to agree on.
-pub fn shared_details(name: &SaveName, bookmarks: &[Bookmark]) -> Id {
-    Id::of_value(&(name, bookmarks))
+pub fn shared_details(name: &SaveName, annotations: &Annotations) -> Id {
+    Id::of_value(&(name, annotations))
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

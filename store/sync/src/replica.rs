@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
+use sunstone_engine::Digest;
 use sunstone_store::transfer::Block;
 use sunstone_store::{Archive, Mark};
 
@@ -120,6 +121,40 @@ impl<'a> Replica<'a> {
         heads(self.tips.values())
     }
 
+    /// The heads, less those that a longer one has all of. A tip that a later full one covers stays for a while, and is no branch.
+    pub fn histories(&mut self) -> Result<Vec<TipName>> {
+        let mut heads = self.heads();
+        // Of two with the same records, the one that ran on for longer covers the other.
+        let mut reach = BTreeMap::new();
+        for head in heads.iter().filter(|_| heads.len() > 1) {
+            reach.insert(head.id, self.push(head)?.ok().map(|it| it.header.tip));
+        }
+        let tip = |head: &TipName| reach.get(&head.id).copied().flatten();
+        heads.sort_by_key(|it| {
+            Reverse((
+                it.records,
+                tip(it).map(|it| (it.through, it.saved_at)),
+                self.whole(it).is_some(),
+            ))
+        });
+        let mut histories = Vec::<TipName>::new();
+        for head in heads {
+            let mut is_covered = false;
+            if let Some(tip) = tip(&head) {
+                for longer in &histories {
+                    is_covered |= self.passes(longer, &tip.mark)? == Some(true);
+                }
+            }
+            histories.extend((!is_covered).then_some(head));
+        }
+        Ok(histories)
+    }
+
+    /// Whether a marker says that the save was deleted as it stood at this tip.
+    pub fn is_deleted(&self, tip: &TipName) -> bool {
+        self.markers().iter().any(|it| it.link == tip.id)
+    }
+
     pub(crate) fn markers(&self) -> Vec<TipName> {
         self.tips
             .values()
@@ -156,7 +191,7 @@ impl<'a> Replica<'a> {
     }
 
     /// Every object of a tip's history, if all are listed and none is known to be flawed.
-    pub(crate) fn whole(&self, tip: &TipName) -> Option<Vec<Name>> {
+    pub fn whole(&self, tip: &TipName) -> Option<Vec<Name>> {
         let chain = self.chain(tip);
         let segments = self
             .segments_before(&chain[0])?
@@ -220,7 +255,7 @@ impl<'a> Replica<'a> {
     }
 
     /// The full tip that a tip goes on from.
-    pub(crate) fn root(&mut self, tip: &TipName) -> Fetched<Push> {
+    pub fn root(&mut self, tip: &TipName) -> Fetched<Push> {
         match self.chain(tip)[0] {
             root if root.kind == TipKind::Full => self.push(&root),
             _ => Ok(Err(absent("an earlier push"))),
@@ -291,17 +326,43 @@ impl<'a> Replica<'a> {
                     .map(|&it| it.clone())
                     .or_else(|| fetched.next())
             });
-            let bookmarks = root
+            let annotations = root
                 .header
                 .details
-                .map(|it| it.bookmarks)
+                .map(|it| it.annotations)
                 .unwrap_or_default();
-            Archive::from_blocks(segments.chain(pieces).collect(), last.header.tip, bookmarks)
-                .map_err(|error| Gap {
-                    what: format!("the history of {tip}"),
-                    flaw: Flaw::Damaged(error.to_string()),
-                })
+            Archive::from_blocks(
+                segments.chain(pieces).collect(),
+                last.header.tip,
+                annotations,
+            )
+            .map_err(|error| Gap {
+                what: format!("the history of {tip}"),
+                flaw: Flaw::Damaged(error.to_string()),
+            })
         }))
+    }
+
+    /// Finds the part of a tip's history that reaches so many records: where it starts, and its steps if it has any.
+    fn around(&mut self, tip: &TipName, records: u64) -> Result<Option<(Mark, Option<Block>)>> {
+        let chain = self.chain(tip);
+        let around = chain.iter().find(|it| it.records >= records).unwrap_or(tip);
+        let Ok(Push { header, piece }) = self.push(around)? else {
+            return Ok(None);
+        };
+        let start = piece.as_ref().map_or(header.tip.mark, |it| it.start);
+        if records >= start.records {
+            return Ok(Some((start, piece)));
+        }
+        let segments = self.segments_before(around).unwrap_or_default();
+        let Some(&segment) = segments.iter().find(|it| it.records >= records) else {
+            return Ok(None);
+        };
+        Ok(self
+            .segments(&[segment])?
+            .ok()
+            .and_then(|mut it| it.pop())
+            .map(|it| (it.start, Some(it))))
     }
 
     /// Whether a tip's history goes through a mark. It is `None` if the part that would show that cannot be had.
@@ -309,25 +370,16 @@ impl<'a> Replica<'a> {
         if mark.records > tip.records {
             return Ok(Some(false));
         }
-        let chain = self.chain(tip);
-        let around = chain
-            .iter()
-            .find(|it| it.records >= mark.records)
-            .unwrap_or(tip);
-        let Ok(Push { header, piece }) = self.push(around)? else {
-            return Ok(None);
-        };
-        let start = piece.as_ref().map_or(header.tip.mark, |it| it.start);
-        if mark.records >= start.records {
-            return Ok(piece.map_or(Some(start == *mark), |it| it.passes(mark).ok()));
-        }
-        let segments = self.segments_before(around).unwrap_or_default();
-        let Some(&segment) = segments.iter().find(|it| it.records >= mark.records) else {
-            return Ok(None);
-        };
-        Ok(self
-            .segments(&[segment])?
-            .ok()
-            .and_then(|it| it[0].passes(mark).ok()))
+        Ok(self.around(tip, mark.records)?.and_then(|(start, block)| {
+            block.map_or(Some(start == *mark), |it| it.passes(mark).ok())
+        }))
+    }
+
+    /// Whether it can be seen to have had this head after so many records.
+    pub fn has_had_head(&mut self, tip: &TipName, records: u64, head: &Digest) -> Result<bool> {
+        Ok(self.around(tip, records)?.is_some_and(|(start, block)| {
+            (start.records, &start.head) == (records, head)
+                || block.is_some_and(|it| it.has_head(records, head).unwrap_or(false))
+        }))
     }
 }

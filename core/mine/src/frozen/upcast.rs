@@ -32,7 +32,7 @@ const WILDS_TUNING: &[(&str, &[u64])] = &[
 ];
 
 pub fn upcast(old: &mut Stored) -> Result<(), Misfit> {
-    // Schema 2 added the Wilds: last fields here, and in every other type only last variants.
+    // Schema 2 added the Wilds: last fields here, and in every other type only last variants. Schema 3 added only last variants.
     match (old.schema(), old.part()) {
         (1, Part::Tuning) => {
             (WILDS_TUNING.iter().flat_map(|it| it.1)).try_for_each(|it| old.append(it))

@@ -1,13 +1,16 @@
 //! A cache of pristine floors, generated on demand and kept outside the state.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use sunstone_engine::Seed;
+use sunstone_engine::{Digest, Seed};
 
 use super::Generator;
 use crate::content::floor::Floor;
 use crate::content::tuning::Tuning;
+use crate::values::geometry::TilePos;
+use crate::values::ore::Ore;
 use crate::values::place::Place;
 
 /// Enough for the five-floor buffer and the milestones beside it.
@@ -23,11 +26,29 @@ pub(crate) struct Identity {
     pub tuning: Arc<Tuning>,
 }
 
-/// The most recently used floors, newest last.
+/// A floor's nodes, with the ore of each.
+pub(crate) type Nodes = Arc<[(TilePos, Ore)]>;
+
 #[derive(Default)]
-pub struct FloorCache(RefCell<Vec<(Identity, Arc<Floor>)>>);
+pub struct FloorCache {
+    /// The most recently used, newest last.
+    floors: RefCell<Vec<(Identity, Arc<Floor>)>>,
+    /// By the floor's hash. `stats` meets each floor many times, and needs no more of it than this.
+    nodes: RefCell<BTreeMap<Digest, Nodes>>,
+}
 
 impl FloorCache {
+    pub(crate) fn nodes(&self, hash: Digest, floor: impl FnOnce() -> Arc<Floor>) -> Nodes {
+        let of_floor = || {
+            floor()
+                .nodes
+                .iter()
+                .map(|(&at, node)| (at, node.ore))
+                .collect()
+        };
+        Arc::clone(self.nodes.borrow_mut().entry(hash).or_insert_with(of_floor))
+    }
+
     pub fn floor(
         &self,
         seed: Seed,
@@ -41,7 +62,7 @@ impl FloorCache {
             generator: generator.version,
             tuning: Arc::clone(tuning),
         };
-        if let Some((_, floor)) = self.0.borrow().iter().rfind(|it| it.0 == identity) {
+        if let Some((_, floor)) = self.floors.borrow().iter().rfind(|it| it.0 == identity) {
             return Arc::clone(floor);
         }
         // A tool can ask for a dungeon that an old save's generator cannot make, so fall back to a new game's.
@@ -54,7 +75,7 @@ impl FloorCache {
 
     pub(crate) fn keep(&self, identity: Identity, floor: Floor) -> Arc<Floor> {
         let floor = Arc::new(floor);
-        let mut entries = self.0.borrow_mut();
+        let mut entries = self.floors.borrow_mut();
         if entries.len() == CAPACITY {
             entries.remove(0);
         }

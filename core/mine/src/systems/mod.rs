@@ -2,8 +2,10 @@
 //! only routes between them.
 
 pub mod balance;
+mod figures;
 pub mod flags;
 pub mod floor;
+mod grants;
 pub mod input;
 pub(crate) mod invariants;
 pub mod light;
@@ -17,7 +19,9 @@ pub mod wilds;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use sunstone_engine::{Emitter, Game, Masks, Misfit, Part, State, Stored, Tick, View};
+use sunstone_engine::{
+    Emitter, Figures, Game, Gift, Masks, Misfit, Part, State, Step, Stored, Tick, View,
+};
 
 use self::flags::Flags;
 use self::floor::mask::Mask;
@@ -112,7 +116,7 @@ impl Game for Mine {
     const NAME: &'static str = "mine";
     // These versions rise automatically when a table gets a row with a newer one.
     const SCHEMA: u32 =
-        latest!(2, schema in Ore::ROWS, Supply::ROWS, Token::ROWS, Spoil::ROWS, Context::ROWS);
+        latest!(3, schema in Ore::ROWS, Supply::ROWS, Token::ROWS, Spoil::ROWS, Context::ROWS);
     const RULES: u32 = latest!(4, rules in Context::ROWS, Generator::ALL);
 
     type Tuning = Tuning;
@@ -205,6 +209,10 @@ impl Game for Mine {
         peril::predict_next(game);
     }
 
+    fn on_grant(game: &mut Play<'_>, gift: &Gift) -> Result<(), Misfit> {
+        grants::take(game, gift)
+    }
+
     fn apply(
         live: &mut Live,
         masks: &mut Masks<Self>,
@@ -288,6 +296,14 @@ impl Game for Mine {
 
     fn holders(state: &State<Self>, item: &str) -> Option<BTreeMap<String, u64>> {
         goods::holders(state, item)
+    }
+
+    fn stage(state: &State<Self>) -> Option<String> {
+        Some(format!("L{}", state.flags().deepest.max(1)))
+    }
+
+    fn measure(view: View<'_, Self>, step: &Step<Self>, figures: &mut Figures) {
+        figures::measure(view, step, figures);
     }
 
     fn upcast(old: &mut Stored) -> Result<(), Misfit> {

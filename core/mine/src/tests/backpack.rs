@@ -160,7 +160,10 @@ fn the_backpack_is_held_to_the_widest_tuning_after_a_migration_or_a_retune() {
             .state
             .clone();
         let edition = sunstone_engine::Edition::new(4, later.parse().unwrap());
-        state.begin(&sunstone_engine::Cause::Upgrade(edition));
+        state.begin(
+            sunstone_engine::Tick(0),
+            &sunstone_engine::Cause::Upgrade(edition),
+        );
         let view = sunstone_engine::View::new(&state, mine.view().cache, mine.now());
         crate::systems::invariants::check(view).is_ok()
     };

@@ -7,6 +7,7 @@ mod crystal;
 mod elevators;
 mod farming;
 mod forged;
+mod grants;
 mod hazards;
 mod interruptions;
 mod light;

@@ -319,7 +319,7 @@ impl Scene {
     }
 
     fn check(&mut self, mut folded: State<Mine>, step: &Step<Mine>) {
-        folded.begin(&step.cause);
+        folded.begin(step.tick, &step.cause);
         for event in &step.events {
             let flags = folded.flags().clone();
             folded.apply(step.tick, event).unwrap();

@@ -89,6 +89,7 @@ impl Client {
 
             Command::Sync(command) => self.run_sync_command(command),
 
+            Command::TakeGrant(offer) => self.take_grant(offer),
             Command::Play(slot) => {
                 self.screens.pop_if(|it| matches!(it.0, Screen::Dialog(_)));
                 self.warn_or_open(slot);

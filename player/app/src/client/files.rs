@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use sunstone_engine::Tick;
 use sunstone_plugin::{locate, report};
+use sunstone_signing::grants::looks_like_grant;
 use sunstone_store::Archive;
 
 use super::Client;
@@ -57,17 +58,21 @@ impl Client {
     pub(super) fn open_file(&mut self, path: PathBuf) {
         let (name, folder) = (file_name(&path), path.clone());
         let work = move || {
-            Ok(locate::meant_save(&folder)
-                .is_err()
-                .then(|| Bundles::within(folder)))
+            Ok((
+                looks_like_grant(&folder),
+                locate::meant_save(&folder)
+                    .is_err()
+                    .then(|| Bundles::within(folder)),
+            ))
         };
         self.start_task(
             ("Reading", &name, Cancel::Forgets),
             work,
-            |client, several| {
-                match several {
-                    Some(bundles) => client.show(Screen::Bundles(bundles)),
-                    None => client.open_log(path),
+            |client, found| {
+                match found {
+                    (true, _) => client.open_grant(path),
+                    (_, Some(bundles)) => client.show(Screen::Bundles(bundles)),
+                    _ => client.open_log(path),
                 }
                 Ok(())
             },
@@ -240,18 +245,21 @@ impl Client {
 
     pub(super) fn import(&mut self, path: PathBuf) {
         // Check the file first, so that an invalid one does not close the current game.
-        let (flush, name) = (self.flush_later(), file_name(&path));
-        let work = move || read(flush().map(|()| &path)?);
-        self.start_task(
-            ("Reading", &name, Cancel::Forgets),
-            work,
-            |client, (source, _)| {
-                client.leave(Exit::ToTitle, |client| {
+        let (flush, name, file) = (self.flush_later(), file_name(&path), path.clone());
+        let work = move || {
+            (!looks_like_grant(&file))
+                .then(|| read(flush().map(|()| &file)?))
+                .transpose()
+        };
+        self.start_task(("Reading", &name, Cancel::Forgets), work, |client, log| {
+            match log {
+                Some((source, _)) => client.leave(Exit::ToTitle, |client| {
                     client.import_with(source.folder, SaveLibrary::import)
-                });
-                Ok(())
-            },
-        );
+                }),
+                None => client.open_grant(path),
+            }
+            Ok(())
+        });
     }
 
     pub(super) fn import_with(

@@ -4,6 +4,7 @@ mod bug_reports;
 mod commands;
 mod editing;
 mod files;
+mod grants;
 mod input;
 pub mod job;
 mod notices;

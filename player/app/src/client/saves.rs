@@ -18,7 +18,9 @@ use crate::save_library::{SaveLibrary, Slot, TRASH_DAYS};
 
 impl Client {
     /// Starts playing an opened game. Closes every screen except dialogs.
-    pub fn begin(&mut self, play: OpenGame) {
+    pub fn begin(&mut self, mut play: OpenGame) {
+        // This fails only if saving has stopped, which the player is told of.
+        _ = play.session.begin_sitting(self.app.build);
         self.screens
             .retain(|(screen, _)| matches!(screen, Screen::Dialog(_)));
         let (library, slot) = (
@@ -107,6 +109,19 @@ impl Client {
 
     /// `message` is the title and words of a dialog to show once it is open.
     pub(super) fn open(&mut self, slot: Slot, message: Option<(&'static str, String)>) {
+        self.open_then(slot, |client| {
+            message
+                .into_iter()
+                .for_each(|(title, words)| client.tell(title, words));
+            Ok(())
+        });
+    }
+
+    pub(super) fn open_then(
+        &mut self,
+        slot: Slot,
+        then: impl FnOnce(&mut Self) -> Result<()> + Send + 'static,
+    ) {
         let (app, folder) = (self.app, slot.folder.clone());
         let sync = self.library.sync.clone();
         let work = move || {
@@ -117,11 +132,9 @@ impl Client {
             ("Opening", &slot.name.clone(), Cancel::Stops),
             work,
             |client, (game, resume)| {
-                client.resume(game, resume, slot)?;
-                message
-                    .into_iter()
-                    .for_each(|(title, words)| client.tell(title, words));
-                Ok(())
+                client
+                    .resume(game, resume, slot)
+                    .and_then(|()| then(client))
             },
         );
     }

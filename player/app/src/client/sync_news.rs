@@ -79,7 +79,7 @@ impl Client {
             self.syncer.wants_check &= !matches!(work, Work::Check);
             self.syncer.start(work, position);
         }
-        self.tell_sync_news() | has_changed
+        (self.tell_sync_news() || self.offer_fetched_grant()) | has_changed
     }
 
     fn take_sync_news(
@@ -87,6 +87,7 @@ impl Client {
         Done {
             report,
             reports_sent,
+            ..
         }: Done,
     ) {
         if reports_sent > 0 {

@@ -27,7 +27,7 @@ impl SystemDesktop {
             clipboard: Mutex::default(),
             dialog: FileDialog::new()
                 .set_parent(window)
-                .add_filter("Saves and reports", &["sunlog"]),
+                .add_filter("Saves, reports and gifts", &["sunlog", "grant"]),
             last_folder: Mutex::default(),
             has_lost_focus: AtomicBool::new(false),
         }

@@ -86,7 +86,7 @@ impl SaveLibrary {
         Ok(std::path::absolute(path)?)
     }
 
-    /// The bundles and unzipped saves in the exports folder, the newest first.
+    /// The bundles, grants and unzipped saves in the exports folder, the newest first.
     pub fn bundles(&self) -> Vec<PathBuf> {
         let mut found = locate::saves_within(&self.exports, 2);
         // Choosing a zip says to unzip it, which is more help than not finding it.
@@ -98,6 +98,9 @@ impl SaveLibrary {
             })
         };
         found.extend(zips_within(&self.exports).filter(is_ours));
+        found.extend(
+            within(&self.exports).filter(|it| it.extension().is_some_and(|it| it == "grant")),
+        );
         found.sort_by_cached_key(|it| std::cmp::Reverse(modified(it)));
         found
     }

@@ -2,6 +2,7 @@
 //! file, and is never part of a path.
 
 mod bundles;
+mod grants;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -18,6 +19,7 @@ use sunstone_store::Archive;
 use sunstone_sync::{Saves, move_to_trash, seconds_now};
 
 pub use self::bundles::Imported;
+pub use self::grants::{Offer, Recipient};
 use crate::App;
 use crate::replace_file::replace_file;
 

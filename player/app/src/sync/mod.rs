@@ -1,5 +1,6 @@
 //! Sync in the background: one pass at a time, on another thread. Play never waits for it.
 
+mod grants;
 pub mod link;
 mod schedule;
 
@@ -12,21 +13,21 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use sunstone_sync::id::Id;
-use sunstone_sync::{Remote, RemoteError, Report, Saves, Status};
+use sunstone_sync::{Remote, RemoteError, Report, Status};
 
+use self::grants::GrantCheck;
 pub use self::link::Link;
 pub use self::schedule::Position;
 use self::schedule::Schedule;
 use crate::client::job::Job;
-use crate::save_library::SaveLibrary;
+use crate::save_library::{Offer, SaveLibrary};
 
 /// A chosen remote, for any thread to use.
 #[derive(Clone)]
 pub struct Connection {
     pub link: Link,
     remote: Arc<Remote>,
-    saves: Arc<Saves>,
-    data: PathBuf,
+    library: SaveLibrary,
 }
 
 /// What is to be done in a pass.
@@ -39,27 +40,26 @@ pub enum Work {
     Reports,
 }
 
+#[derive(Default)]
 pub struct Done {
+    grants: Option<(GrantCheck, Vec<Offer>)>,
     pub report: Report,
     pub reports_sent: usize,
 }
 
 impl Connection {
     pub fn status(&self, save: &Path) -> Status {
-        self.saves.status(&self.remote, save)
+        self.library.sync.status(&self.remote, save)
     }
 
     pub fn run(&self, work: &Work) -> Done {
         let outcome = match work {
-            Work::Push(save) => self.saves.push(&self.remote, save),
-            Work::Sync => self.saves.sync(&self.remote),
-            Work::Check => self.saves.check(&self.remote),
+            Work::Push(save) => self.library.sync.push(&self.remote, save),
+            Work::Sync => self.library.sync.sync(&self.remote),
+            Work::Check => self.library.sync.check(&self.remote),
             Work::Reports => Ok(Report::default()),
         };
-        let mut done = Done {
-            report: Report::default(),
-            reports_sent: 0,
-        };
+        let mut done = Done::default();
         match outcome.and_then(|report| {
             done.report = report;
             self.send_reports(&mut done)
@@ -70,8 +70,28 @@ impl Connection {
         done
     }
 
+    /// A failure is passed over, since the pass itself says when the server cannot be reached.
+    fn run_with_grants(&self, work: &Work, check: Option<GrantCheck>) -> Done {
+        let mut done = self.run(work);
+        if let Some(mut check) = check.filter(|_| {
+            !done.report.failures.iter().any(|it| {
+                RemoteError::is(it, "unlinked")
+                    || matches!(it.downcast_ref(), Some(RemoteError::Unreachable(_)))
+            })
+        }) {
+            let open = if let Work::Push(save) = work {
+                Some(save.as_path())
+            } else {
+                None
+            };
+            let offers = check.run(&self.link, &self.library, open);
+            done.grants = Some((check, offers.unwrap_or_default()));
+        }
+        done
+    }
+
     fn send_reports(&self, done: &mut Done) -> Result<()> {
-        let waiting = fs::read_dir(link::outbox(&self.data))
+        let waiting = fs::read_dir(link::outbox(&self.library.data))
             .into_iter()
             .flatten()
             .flatten()
@@ -118,6 +138,9 @@ pub struct Syncer {
     pub waiting: Option<String>,
     pub schedule: Schedule,
     pub wants_check: bool,
+    /// Grants from the server that the player is still to be offered.
+    pub offers: Vec<Offer>,
+    grant_check: GrantCheck,
     job: Option<Job<Done>>,
     /// Whether the pass that is under way was asked for by a change here.
     has_unsent_changes: bool,
@@ -134,6 +157,8 @@ impl Syncer {
             waiting: None,
             schedule: Schedule::default(),
             wants_check: false,
+            offers: Vec::new(),
+            grant_check: GrantCheck::default(),
             job: None,
             has_unsent_changes: false,
             is_fetching: library.is_fetching.clone(),
@@ -153,8 +178,7 @@ impl Syncer {
             anyhow::Ok(Connection {
                 remote: Arc::new(link.remote()?),
                 link,
-                saves: library.sync.clone(),
-                data: library.data.clone(),
+                library: library.clone(),
             })
         };
         self.connection = link.map(connect).transpose()?;
@@ -202,25 +226,33 @@ impl Syncer {
     pub fn start(&mut self, work: Work, position: Option<Position>) {
         if let Some(connection) = self.connection.clone() {
             self.has_unsent_changes = self.schedule.is_hurried();
+            let check = (self.has_unsent_changes || self.grant_check.is_due())
+                .then(|| self.grant_check.clone());
             self.schedule.begin(position, Instant::now());
             self.is_fetching.store(false, Relaxed);
-            self.job = Some(Job::start(move |to| _ = to.send(connection.run(&work))));
+            self.job = Some(Job::start(move |to| {
+                _ = to.send(connection.run_with_grants(&work, check))
+            }));
         }
     }
 
     /// Returns what a pass did, once it is over.
     pub fn poll(&mut self) -> Option<Done> {
         let job = self.job.as_mut()?;
-        let done = job.next_result().or_else(|| {
+        let mut done = job.next_result().or_else(|| {
             let mut report = Report::default();
             report
                 .failures
                 .push(anyhow::anyhow!("the game has a bug, and the sync stopped"));
             job.is_done().then_some(Done {
                 report,
-                reports_sent: 0,
+                ..Done::default()
             })
         })?;
+        if let Some((check, offers)) = done.grants.take() {
+            self.grant_check = check;
+            self.offers.extend(offers);
+        }
         (self.job, self.has_run, self.has_unsent_changes) = (None, true, false);
         self.waiting = done.report.waiting.first().cloned();
         let failures = &done.report.failures;

@@ -2,8 +2,9 @@
 
 use std::any::Any;
 use std::marker::PhantomData;
+use std::sync::Arc;
 
-use sunstone_engine::{Bot, Cause, Fault, Game, Simulation, State, Step, Tick, View};
+use sunstone_engine::{Bot, Cause, Fault, Game, Grant, Simulation, State, Step, Tick, View};
 use sunstone_store::{Archive, Crash, Error, Later, Mark, SaveStatus, Session};
 
 use super::{AnyState, AnyStep, AnyValue, typed};
@@ -29,6 +30,8 @@ pub trait AnySession: Any {
     fn upgrade(&mut self) -> Result<(), Error>;
     fn subscribe(&mut self) -> Subscription;
     fn bookmark(&mut self, label: &str) -> Result<(), Error>;
+    fn begin_sitting(&mut self, build: &str) -> Result<(), Error>;
+    fn take_grant(&mut self, grant: Arc<Grant>) -> Result<(), Error>;
     fn flush(&mut self) -> Result<(), Error>;
     fn flush_later(&self) -> Later<()>;
     fn close_later(&mut self) -> Later<()>;
@@ -90,6 +93,14 @@ impl<G: Game> AnySession for Session<G> {
 
     fn bookmark(&mut self, label: &str) -> Result<(), Error> {
         self.bookmark(label)
+    }
+
+    fn begin_sitting(&mut self, build: &str) -> Result<(), Error> {
+        self.begin_sitting(build)
+    }
+
+    fn take_grant(&mut self, grant: Arc<Grant>) -> Result<(), Error> {
+        self.take_grant(grant)
     }
 
     fn flush(&mut self) -> Result<(), Error> {

@@ -13,7 +13,8 @@ use sunstone_store::{
 };
 
 use super::{AnyState, AnyStep, Sort};
-use crate::describe::record_json;
+use crate::describe::{grant_data, record_json};
+use crate::measure::{Measured, VisitRecord, measure};
 
 type Result<T> = std::result::Result<T, Error>;
 pub type Entries<'a> = Box<dyn Iterator<Item = Result<AnyEntry>> + 'a>;
@@ -59,6 +60,7 @@ fn json_of<G: Game>(record: Record<G>) -> serde_json::Result<Value> {
         Record::Event(event) => (Sort::Event, serde_json::to_value(event)?),
         Record::Refusal(refusal) => (Sort::Refusal, serde_json::to_value(refusal)?),
         Record::Upgrade(edition) => (Sort::Upgrade, serde_json::json!({ "rules": edition.rules })),
+        Record::Grant(grant) => (Sort::Grant, grant_data(grant)),
         _ => (Sort::Upgrade, Value::Null),
     };
     Ok(record_json(sort, payload))
@@ -140,6 +142,7 @@ pub trait AnyReplay<'a>: Sync {
     ) -> anyhow::Result<Option<AnyDivergence>>;
     fn verify_to_checkpoint(&self) -> Result<Checkpoint>;
     fn plan_migration(&self) -> Result<AnyReceipt>;
+    fn measure(&self, log: &Archive, visit: Option<VisitRecord<'_>>) -> anyhow::Result<Measured>;
     fn trim(&self, tick: Tick) -> Result<Archive>;
     fn save_as(&self, folder: &Path) -> Result<()>;
     fn import(&self, folder: &Path) -> Result<Import>;
@@ -229,6 +232,10 @@ impl<'a, G: Game> AnyReplay<'a> for Replay<'a, G> {
 
     fn plan_migration(&self) -> Result<AnyReceipt> {
         self.plan_migration().map(AnyReceipt::from)
+    }
+
+    fn measure(&self, log: &Archive, visit: Option<VisitRecord<'_>>) -> anyhow::Result<Measured> {
+        measure(self, log, visit)
     }
 
     fn trim(&self, tick: Tick) -> Result<Archive> {

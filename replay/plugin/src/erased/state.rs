@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde_json::{Map, Result, Value, json, to_value};
-use sunstone_engine::{Game, Misfit, Seed, State, Step, Tick, View};
+use sunstone_engine::{Game, Misfit, Seed, State, Step, TakenGrant, Tick, View};
 use sunstone_store::catch_panic;
 
 use super::{AnyRecord, AnyValue, typed};
@@ -25,6 +25,7 @@ pub trait AnyState: Any + Send + Sync {
     fn rules(&self) -> u32;
     fn tuning(&self) -> AnyValue;
     fn has_default_tuning(&self) -> bool;
+    fn grants(&self) -> &[TakenGrant];
     fn holdings(&self) -> BTreeMap<String, u64>;
     fn holders(&self, item: &str) -> Option<BTreeMap<String, u64>>;
 
@@ -107,6 +108,10 @@ impl<G: Game> AnyState for State<G> {
         G::is_default_tuning(self.tuning())
     }
 
+    fn grants(&self) -> &[TakenGrant] {
+        self.grants()
+    }
+
     fn holdings(&self) -> BTreeMap<String, u64> {
         G::holdings(self)
     }
@@ -168,7 +173,7 @@ impl<G: Game> AnyState for State<G> {
     fn apply_record(&mut self, record: AnyRecord<'_>) -> std::result::Result<(), Misfit> {
         let step: &Step<G> = typed(record.step);
         if record.index == 0 {
-            self.begin(&step.cause);
+            self.begin(step.tick, &step.cause);
         }
         record
             .event::<G>()

@@ -7,7 +7,7 @@ use serde_json::{Result, Value, json, to_value};
 use sunstone_engine::{Cause, Game, Step, Tick};
 
 use super::AnyValue;
-use crate::describe::{inline, record_json};
+use crate::describe::{grant_data, inline, record_json};
 use crate::walk::{JsonWriter, Selection, VariantData, VariantName, Visitor, walk};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -17,6 +17,7 @@ pub enum Sort {
     Upgrade,
     Event,
     Refusal,
+    Grant,
 }
 
 /// A type-erased [`Step`]. Its records are numbered from 0, which is its cause.
@@ -28,7 +29,7 @@ pub trait AnyStep: Any + Send + Sync {
     fn input(&self) -> Option<AnyValue>;
     /// Returns a record's value as JSON.
     fn payload(&self, record: usize) -> Result<Value>;
-    /// Walks the same value. An upgrade has none to walk.
+    /// Walks the same value. An upgrade or a grant has none to walk.
     fn walk(&self, record: usize, visitor: &mut dyn Visitor) -> Result<()>;
     fn is_progression(&self, record: usize) -> bool;
 }
@@ -115,6 +116,7 @@ impl<G: Game> AnyStep for Step<G> {
         match self.cause {
             Cause::Input(_) => Sort::Input,
             Cause::Timer(_) => Sort::Timer,
+            Cause::Grant(_) => Sort::Grant,
             _ => Sort::Upgrade,
         }
     }
@@ -140,6 +142,7 @@ impl<G: Game> AnyStep for Step<G> {
             (Cause::Input(input), 0, _) => to_value(input),
             (Cause::Timer(timer), 0, _) => to_value(timer),
             (Cause::Upgrade(edition), 0, _) => Ok(json!({ "rules": edition.rules })),
+            (Cause::Grant(grant), 0, _) => Ok(grant_data(grant)),
             _ => to_value(&self.refusal),
         }
     }

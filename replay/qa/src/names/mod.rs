@@ -51,6 +51,16 @@ impl Names {
                     Shape::object([("rules", Shape::Scalar)]),
                 )],
             ),
+            (
+                "grant",
+                vec![(
+                    Shape::text("grant"),
+                    Shape::object(
+                        ["id", "items", "brings_home", "by", "reason", "ticket"]
+                            .map(|it| (it, Shape::Unknown)),
+                    ),
+                )],
+            ),
             ("start", vec![(Shape::text("start"), Shape::Scalar)]),
         ];
         let all = || sorts.iter().flat_map(|(_, variants)| variants);
@@ -115,6 +125,21 @@ impl Names {
         keys.try_fold(self.state.clone(), |shape, key| shape.field(key))
             .map(drop)
     }
+}
+
+/// Returns the fields at the top of each kind of event's `data`. A name comes once for each kind that has it.
+pub fn event_fields(game: &'static AnyGame) -> Vec<(String, JsonType)> {
+    let fields = |(_, data): Variant| match data {
+        Shape::Typed(data) => match data.form() {
+            JsonForm::Struct(fields) => fields,
+            _ => Vec::new(),
+        },
+        _ => Vec::new(),
+    };
+    variants(&game.json_types().records[0])
+        .into_iter()
+        .flat_map(fields)
+        .collect()
 }
 
 /// Returns the shapes of every result of [`kind_and_data`] for one sort of record.

@@ -205,3 +205,8 @@ class Replay {
 }
 
 if (byId("replay")) new Replay().start();
+
+// The form sends a grant's text, so that the server needs no multipart bodies.
+byId("grant-file")?.addEventListener("change", async ({ target }) => {
+  byId("grant-text").value = (await target.files[0]?.slice(0, 16384).text()) ?? "";
+});

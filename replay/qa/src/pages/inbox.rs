@@ -85,7 +85,7 @@ pub fn inbox(
             } }
             (more(inbox.unread.len(), MOST_LISTED))
         }
-        @if !inbox.healthy.is_empty() { p .muted .last { "Healthy, and with no note: " (counted(inbox.healthy.len() as u64, "save")) "." } }
+        @if inbox.healthy > 0 { p .muted .last { "Healthy, and with no note: " (counted(inbox.healthy as u64, "save")) "." } }
     };
     site.page("Inbox", body)
 }

@@ -13,7 +13,7 @@ use sunstone_engine::Tick;
 use sunstone_plugin::erased::{AnyGame, AnySimulation, AnyState, AnyStep, AnyValue, Sort};
 use sunstone_store::Archive;
 
-use crate::faults::{Fault, FaultDetector};
+use crate::faults::{Fault, FaultDetector, Kind};
 
 /// The number of inputs between cached states.
 const KEY_INPUTS: usize = 256;
@@ -195,9 +195,9 @@ impl Shrinker {
                 (tick, Some(input)) => {
                     until_fault!(self.take_input((tick, input), stretch, played))
                 }
-                // A scenario cannot contain an upgrade, so the base must come after it.
-                (tick, None) if step.cause() == Sort::Upgrade => {
-                    until_fault!(self.wait(tick));
+                // A scenario cannot contain an upgrade or a grant, so the base must come after it.
+                (tick, None) if matches!(step.cause(), Sort::Upgrade | Sort::Grant) => {
+                    until_fault!(self.wait_for(&*step, tick));
                     let upgrade = self.game.run_cause_of(&*step);
                     until_fault!(self.look(upgrade));
                     *stretch = Stretch {
@@ -321,6 +321,20 @@ impl Shrinker {
             until_fault!(self.look(step));
         }
         Ok(Continue(()))
+    }
+
+    /// As `wait`, but a grant comes before a timer of its own tick that panics.
+    fn wait_for(&mut self, step: &dyn AnyStep, tick: Tick) -> Flow {
+        Ok(match self.wait(tick)? {
+            Break(fault)
+                if step.cause() == Sort::Grant
+                    && fault.tick == tick
+                    && fault.kind == Kind::Panic =>
+            {
+                Continue(())
+            }
+            other => other,
+        })
     }
 
     fn send(&mut self, input: &AnyValue) -> Flow {

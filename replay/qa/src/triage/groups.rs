@@ -67,8 +67,8 @@ pub struct Inbox<'a> {
     pub groups: Vec<Group<'a>>,
     /// Reports that show no fault, by game and place.
     pub places: Vec<((&'a str, &'a str), Vec<&'a Listed>)>,
-    /// Saves that show none, and are not reports.
-    pub healthy: Vec<&'a Listed>,
+    /// How many saves show none, and are not reports.
+    pub healthy: usize,
     /// Those that are damaged or were not examined, each with why.
     pub unread: Vec<(&'a Listed, &'a str)>,
 }
@@ -90,7 +90,7 @@ impl<'a> Inbox<'a> {
                     .entry((it.game.as_str(), it.place.as_deref().unwrap_or("anywhere")))
                     .or_default()
                     .push(report),
-                Outcome::Healthy => inbox.healthy.push(report),
+                Outcome::Healthy => inbox.healthy += 1,
                 Outcome::Damaged(why) | Outcome::Unexamined(why) => {
                     inbox.unread.push((report, why))
                 }

@@ -5,10 +5,9 @@ use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
+use sunstone_bucket::Bucket;
 use sunstone_qa::pages::Status;
 use sunstone_sync::id::Id;
-
-use crate::bucket::Bucket;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Mark {

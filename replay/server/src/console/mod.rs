@@ -1,6 +1,7 @@
 //! The console: the inbox of bug reports and the players' saves, as pages for staff.
 
 mod fixes;
+mod grants;
 mod inbox;
 mod players;
 mod report;
@@ -41,6 +42,7 @@ pub fn routes() -> Router<&'static Service> {
             get(report::bundle),
         )
         .route("/console/players/", get(players::show))
+        .route("/console/players/{account}/grants", post(grants::change))
         .route(
             "/console/players/{account}/{save}/{tip}",
             get(players::bundle),

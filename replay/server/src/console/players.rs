@@ -11,18 +11,17 @@ use sunstone_qa::pages::{Site, foreign};
 use sunstone_sync::api::{Device, Finding, Verdict};
 use sunstone_sync::codes::{account_of, support_code};
 use sunstone_sync::id::Id;
-use sunstone_sync::keys::{Name, TipKind, TipName};
+use sunstone_sync::keys::TipName;
 use sunstone_sync::push::{Details, Header};
 use sunstone_sync::replica::Replica;
 
 use super::inbox::listed;
 use super::sign_in::Visitor;
-use super::{Page, download, page};
+use super::{Page, download, grants, page};
 use crate::reader::Reader;
 use crate::refusal::Refusal;
 use crate::routes::caller::InPath;
 use crate::routes::{Shared, upload};
-use crate::service::Service;
 use crate::verify::listing::Listing;
 use crate::{accounts, findings};
 
@@ -36,37 +35,17 @@ struct Head {
     details: Option<Details>,
 }
 
-async fn listing(service: &Service, account: Id) -> Result<Listing> {
-    Ok(Listing::of(
-        &service
-            .bucket
-            .list(&(accounts::folder(account) + "/saves"))
-            .await?,
-    ))
-}
-
 fn heads(reader: &Reader, listing: &Listing) -> Result<Vec<Head>> {
     let mut heads = Vec::new();
     for (&save, objects) in &listing.0 {
         let mut replica = Replica::new(reader, save, objects.names.iter().copied());
-        for name in replica.heads() {
-            let deletes_it = |it: &Name| matches!(it, Name::Tip(tip) if tip.kind == TipKind::Deleted && tip.link == name.id);
+        for name in replica.histories()? {
             let [root, last] = [replica.chain(&name)[0], name]
                 .map(|it| replica.push(&it).map(|it| it.ok().map(|it| it.header)));
-            // A tip that a later full one covers stays for a while, and is no branch.
-            if let Ok(Some(Header { tip, .. })) = &last {
-                let mut longer = heads
-                    .iter()
-                    .filter(|it: &&Head| it.save == save)
-                    .map(|it| replica.passes(&it.name, &tip.mark));
-                if longer.any(|it| matches!(it, Ok(Some(true)))) {
-                    continue;
-                }
-            }
             heads.push(Head {
                 save,
                 name,
-                is_deleted: objects.names.iter().any(deletes_it),
+                is_deleted: replica.is_deleted(&name),
                 header: last?,
                 details: root?.and_then(|it| it.details),
             });
@@ -95,7 +74,7 @@ pub async fn show(
     };
     let (devices, listing) = (
         accounts::devices(&service.bucket, account).await?,
-        listing(service, account).await?,
+        Listing::of_account(service, account).await?,
     );
     let received = findings::list(service, &accounts::reports(account)).await?;
     if devices.is_empty() && listing.0.is_empty() && received.is_empty() {
@@ -108,6 +87,7 @@ pub async fn show(
         listing.verdicts(service).await?,
         Reader::new(service, account),
     );
+    let grants = grants::section(service, (&visitor.site(), account), &listing).await?;
     let heads = upload::blocking(move || Ok(heads(&reader, &listing)?)).await?;
     let reports = Vec::from_iter(
         service
@@ -123,6 +103,7 @@ pub async fn show(
         h1 { (code) }
         h2 { "Saves" }
         @if heads.is_empty() { p .empty { "No save has been sent." } } @else { (saves_table(&site, account, &heads, &verdicts)) }
+        (grants)
         h2 { "Reports" }
         @if reports.is_empty() { p .empty { "No report has been sent and examined." } } @else { (site.reports(&Vec::from_iter(&reports))) }
         h2 { "Devices" }
@@ -179,7 +160,7 @@ pub async fn bundle(
     InPath((account, save, tip)): InPath<(Id, Id, Id)>,
 ) -> Page {
     let (names, reader) = (
-        listing(service, account)
+        Listing::of_account(service, account)
             .await?
             .0
             .remove(&save)

@@ -2,6 +2,7 @@
 
 mod account;
 pub mod caller;
+mod grants;
 mod reports;
 mod saves;
 pub mod upload;
@@ -30,6 +31,11 @@ pub fn all(service: &'static Service) -> Router {
             "/v1/staff/accounts/{account}/verdicts",
             get(saves::verdicts_for_staff),
         )
+        .route("/v1/staff/accounts/{account}/grants", post(grants::add))
+        .route(
+            "/v1/staff/accounts/{account}/grants/{grant}",
+            delete(grants::withdraw),
+        )
         .route_layer(from_fn_with_state(service, caller::only_staff));
     Router::new()
         .route("/health", get(health))
@@ -48,6 +54,7 @@ pub fn all(service: &'static Service) -> Router {
         )
         .route("/v1/removals", post(saves::remove))
         .route("/v1/verdicts", get(saves::verdicts))
+        .route("/v1/grants", get(grants::list))
         .route("/v1/reports", post(reports::receive))
         .merge(staff)
         .merge(crate::console::routes())

@@ -115,12 +115,7 @@ pub async fn remove(
 }
 
 async fn verdicts_of(service: &Service, account: Id) -> Answer<Json<Vec<api::Verdict>>> {
-    let listing = Listing::of(
-        &service
-            .bucket
-            .list(&(accounts::folder(account) + "/saves"))
-            .await?,
-    );
+    let listing = Listing::of_account(service, account).await?;
     listing.queue_unverified(service, account);
     Ok(Json(listing.verdicts(service).await?))
 }

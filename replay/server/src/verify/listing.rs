@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use axum::body::Bytes;
 use serde::{Deserialize, Serialize};
+use sunstone_bucket::{Bucket, Stored};
 use sunstone_store::Mark;
 use sunstone_sync::api::{Finding, Verdict};
 use sunstone_sync::id::Id;
@@ -12,7 +13,6 @@ use sunstone_sync::keys::{Key, Name, TipName};
 use sunstone_sync::replica;
 
 use crate::accounts;
-use crate::bucket::{Bucket, Stored};
 use crate::service::Service;
 
 pub fn stored_key(account: Id, key: &Key) -> String {
@@ -83,7 +83,7 @@ impl StoredVerdict {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct SaveListing {
     pub names: Vec<Name>,
     pub verdicts: Vec<VerdictName>,
@@ -105,6 +105,7 @@ impl SaveListing {
 }
 
 /// Some of one account's objects, by save.
+#[derive(Clone)]
 pub struct Listing(pub BTreeMap<Id, SaveListing>);
 
 impl Listing {
@@ -138,6 +139,15 @@ impl Listing {
             }
         }
         Self(saves)
+    }
+
+    pub async fn of_account(service: &Service, account: Id) -> Result<Self> {
+        Ok(Self::of(
+            &service
+                .bucket
+                .list(&(accounts::folder(account) + "/saves"))
+                .await?,
+        ))
     }
 
     pub fn queue_unverified(&self, service: &Service, account: Id) {

@@ -57,7 +57,7 @@ fn replay(games: &Games, stretch: Stretch) -> Result<Replayed> {
         let start = blocks.last().map(|it| it.end).unwrap_or_default();
         blocks.extend(transfer::rest_of(&block?, &start)?);
     }
-    let log = Archive::from_blocks(blocks, stretch.tip, Vec::new())?;
+    let log = Archive::from_blocks(blocks, stretch.tip, Default::default())?;
     let game = match games.named(log.game()) {
         Ok(game) => game,
         Err(error) => return Ok(Replayed::new(Finding::Unsupported, error)),

@@ -12,6 +12,7 @@ mod rig;
 mod servers;
 mod simulation;
 mod suite;
+mod tool;
 mod verdicts;
 
 use std::time::Duration;

@@ -38,10 +38,13 @@ impl Data {
             Path::new(env!("CARGO_BIN_EXE_sunstone-server"))
                 .with_file_name("examples/diary_server"),
         );
-        command
-            .env_clear()
-            .args(arguments.split_whitespace())
-            .arg("--data");
+        command.args(arguments.split_whitespace()).arg("--data");
+        self.name_last(command)
+    }
+
+    /// Adds the store as the last argument, with no variables but those that reach it.
+    pub fn name_last(&self, mut command: Command) -> Command {
+        command.env_clear();
         match self {
             Self::Folder(folder) => command.arg(folder),
             Self::Bucket { endpoint, prefix } => {

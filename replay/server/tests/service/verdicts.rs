@@ -202,7 +202,7 @@ fn put_whole(remote: &Remote, log: &Archive) {
     let details = Details {
         game: log.game().to_owned(),
         name: Default::default(),
-        bookmarks: Vec::new(),
+        annotations: Default::default(),
         folder: "newer".to_owned(),
         device_name: String::new(),
     };

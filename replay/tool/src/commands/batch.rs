@@ -1,25 +1,35 @@
-//! Commands that take many saves: working on them in parallel, and reporting on them in order.
+//! Commands that take many saves: their arguments, and a report on each save.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver};
-use std::sync::{Mutex, PoisonError};
-use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
-use indicatif::ProgressBar;
+use anyhow::{Result, ensure};
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use sunstone_plugin::describe::counted;
 use sunstone_store::Error;
 
-use super::find_saves::find_saves;
 use super::junit::{Case, Junit};
+use super::parallel::{Done, Job, in_order};
+use crate::cache::{self, Cache};
 use crate::output::{self, Output, Verdict};
+use crate::sources::{Share, Sources, Wanted};
 
-/// How many buffers of lines a save may have ready before its turn to be printed.
-const BUFFERS_AHEAD: usize = 64;
+/// The arguments of a command that can take a whole store.
+#[derive(clap::Args)]
+pub struct Many {
+    /// Save folders, .sunlog bundles, folders with any number of them in, or a server's store: its folder or s3://BUCKET/PREFIX
+    #[arg(required = true, value_name = "SAVE")]
+    pub saves: Vec<PathBuf>,
+    /// Take only one part of the saves, such as 3/8, so that other machines can take the rest
+    #[arg(long, value_name = "N/OF", display_order = 100)]
+    pub share: Option<Share>,
+    #[command(flatten)]
+    pub cache: cache::Flags,
+}
 
 /// The result of a command for one save.
+#[derive(Serialize, Deserialize)]
 pub struct Report {
     pub verdict: Verdict,
     /// It is null if the save's own lines have said all.
@@ -40,173 +50,188 @@ impl std::fmt::Display for PassedOver {
 
 impl std::error::Error for PassedOver {}
 
-/// What the work on one save is given.
-pub struct Job<'a> {
-    pub save: &'a Path,
-    pub bar: &'a ProgressBar,
-    /// For lines that come before its report.
-    pub out: &'a mut Output,
-}
-
-enum Message<T> {
-    Lines(Vec<u8>),
-    Done(Result<T>, f64),
-}
-
-/// Does `work` on every save in parallel, and gives each result to `take` in order, with the seconds that it took.
-pub fn in_order<T: Send + 'static>(
-    (saves, doing): (&[PathBuf], &'static str),
-    out: &mut Output,
-    work: impl Fn(Job<'_>) -> Result<T> + Sync,
-    mut take: impl FnMut(&Path, (Result<T>, f64), &mut Output) -> Result<()>,
-) -> Result<()> {
-    let bar = output::progress(doing, saves.len() as u64);
-    let within = if saves.len() == 1 {
-        bar.clone()
-    } else {
-        ProgressBar::hidden()
-    };
-    let (turns, in_turn) = mpsc::channel::<Receiver<Message<T>>>();
-    let (waiting, is_json) = (Mutex::new((saves.iter(), turns)), out.is_json());
-    // A save takes its turn to be printed as it is taken up, so the earliest always has a thread.
-    let take_up = || {
-        let (saves, turns) = &mut *waiting.lock().unwrap_or_else(PoisonError::into_inner);
-        let (save, (sender, messages)) = (saves.next()?, mpsc::sync_channel(BUFFERS_AHEAD));
-        turns.send(messages).ok().map(|()| (save, sender))
-    };
-    let work_on_all = || {
-        while let Some((save, sender)) = take_up() {
-            let (started, lines) = (Instant::now(), sender.clone());
-            let mut out =
-                Output::diverted(is_json, move |it| lines.send(Message::Lines(it)).is_ok());
-            let outcome = sunstone_qa::panics::guard(|| {
-                work(Job {
-                    save,
-                    bar: &within,
-                    out: &mut out,
-                })
-            });
-            _ = out.flush();
-            _ = sender.send(Message::Done(outcome, started.elapsed().as_secs_f64()));
-        }
-    };
-    std::thread::scope(|scope| {
-        (0..rayon::current_num_threads().min(saves.len()))
-            .for_each(|_| _ = scope.spawn(work_on_all));
-        for (done, (save, messages)) in saves.iter().zip(in_turn).enumerate() {
-            let print = |message| match message {
-                Message::Lines(lines) => out.verbatim(&lines),
-                Message::Done(outcome, seconds) => {
-                    take(save, (outcome, seconds), out).and_then(|()| out.flush())
-                }
-            };
-            messages.into_iter().try_for_each(print).with_context(|| {
-                format!("stopped {doing} after {done} of {} saves", saves.len())
-            })?;
-            bar.inc(1);
-        }
-        bar.finish_and_clear();
-        Ok(())
-    })
-}
-
-pub struct Batch<'a> {
-    pub saves: Vec<PathBuf>,
+pub struct Batch {
+    pub sources: Sources,
+    pub cache: Cache,
     pub doing: &'static str,
-    /// What is counted, and the words for those that end well and in a finding. A listing has no count.
-    pub counting: Option<[&'static str; 3]>,
-    pub junit: Option<Junit<'a>>,
 }
 
-/// How many saves ended in each way.
-pub struct Tally(BTreeMap<Verdict, usize>);
-
-impl Tally {
-    pub fn count(&self, verdict: Verdict) -> usize {
-        self.0.get(&verdict).copied().unwrap_or(0)
-    }
-
-    pub fn worst(&self) -> Verdict {
-        self.0.keys().max().copied().unwrap_or(Verdict::Ok)
-    }
-}
-
-impl Batch<'_> {
-    /// Finds the saves that the arguments name, and says which files it passes over.
-    pub fn of(arguments: &[PathBuf], doing: &'static str) -> Self {
-        let found = find_saves(arguments);
-        found
-            .passed_over
-            .iter()
-            .for_each(|(path, why)| note_passed_over(path, why));
-        Self {
-            saves: found.saves,
+impl Many {
+    /// `command` names its cache.
+    pub fn batch(&self, (command, doing): (&str, &'static str), wanted: Wanted) -> Result<Batch> {
+        let sources = Sources::find(&self.saves, (wanted, self.share), note_passed_over)?;
+        Ok(Batch {
+            cache: self
+                .cache
+                .open_if_needed(command, sources.count.is_none())?,
+            sources,
             doing,
-            counting: Some(["save", "ok", "with findings"]),
-            junit: None,
-        }
+        })
+    }
+}
+
+impl Batch {
+    /// Finds the saves that the arguments name, and says which files it passes over. No result is kept.
+    pub fn of(arguments: &[PathBuf], doing: &'static str) -> Result<Self> {
+        let sources = Sources::find(arguments, (Wanted::Saves, None), note_passed_over)?;
+        Ok(Self {
+            sources,
+            cache: Cache::default(),
+            doing,
+        })
+    }
+
+    pub fn for_each<T: Send + 'static>(
+        self,
+        out: &mut Output,
+        work: impl Fn(Job<'_>) -> Result<T> + Sync,
+        mut take: impl FnMut(Done<T>, &mut Output) -> Result<()>,
+    ) -> Result<()> {
+        in_order(
+            (self.sources, &self.cache, self.doing),
+            out,
+            &work,
+            &mut take,
+        )
     }
 
     /// Prints a report on each save. One bad save never stops the rest, but a report that cannot be printed does, and that is an
-    /// error. So is passing over every one.
-    pub fn run(
+    /// error.
+    pub fn run<'a>(
         self,
+        mut tally: Tally<'a>,
         out: &mut Output,
         work: impl Fn(Job<'_>) -> Result<Report> + Sync,
-    ) -> Result<Tally> {
-        let (mut tally, mut passed_over, mut cases) = (Tally(BTreeMap::new()), 0, Vec::new());
-        in_order(
-            (&self.saves, self.doing),
-            out,
-            work,
-            |save, (outcome, seconds), out| {
-                let why = outcome
-                    .as_ref()
-                    .err()
-                    .and_then(|it| it.downcast_ref::<PassedOver>())
-                    .map(ToString::to_string);
-                let report = outcome.unwrap_or_else(|error| failure(&error));
-                if self.junit.is_some() {
-                    let verdict = why.is_none().then_some(report.verdict);
-                    cases.push(Case {
-                        name: save.to_string_lossy().into_owned(),
-                        verdict,
-                        words: report.words.clone(),
-                        seconds,
-                    });
-                }
-                if let Some(why) = why {
-                    passed_over += 1;
-                    note_passed_over(save, &why);
-                    return Ok(());
-                }
-                *tally.0.entry(report.verdict).or_default() += 1;
-                print(save, report, out)
-            },
-        )?;
-        self.junit.map(|it| it.write(&cases)).transpose()?;
+    ) -> Result<Tally<'a>> {
+        self.for_each(out, work, |done, out| tally.add(done, out))?;
+        tally.finish(out).map(|()| tally)
+    }
+}
+
+impl Job<'_> {
+    /// As [`cached`](Self::cached). Damage is a result like any other, but a failure to read is tried again.
+    pub fn cached_report(
+        &self,
+        options: &str,
+        make: impl FnOnce() -> Result<Report>,
+    ) -> Result<Report> {
+        self.cached(
+            options,
+            || Ok(make().unwrap_or_else(|it| failure(&it))),
+            |it| it.verdict != Verdict::CouldNotRun,
+        )
+    }
+}
+
+/// Prints each report, and counts how many saves ended in each way.
+pub struct Tally<'a> {
+    /// What is counted, and the words for those that end well and in a finding. A listing has no count.
+    counting: Option<[&'static str; 3]>,
+    junit: Option<Junit<'a>>,
+    cases: Vec<Case>,
+    counts: BTreeMap<Verdict, usize>,
+    passed_over: usize,
+    /// That of a store's other objects, if they were checked.
+    layout: Option<Verdict>,
+}
+
+impl<'a> Tally<'a> {
+    pub fn new(counting: Option<[&'static str; 3]>, junit: Option<Junit<'a>>) -> Self {
+        Self {
+            counting,
+            junit,
+            cases: Vec::new(),
+            counts: BTreeMap::new(),
+            passed_over: 0,
+            layout: None,
+        }
+    }
+
+    pub fn of_saves(junit: Option<Junit<'a>>) -> Self {
+        Self::new(Some(["save", "ok", "with findings"]), junit)
+    }
+
+    pub fn count(&self, verdict: Verdict) -> usize {
+        self.counts.get(&verdict).copied().unwrap_or(0)
+    }
+
+    pub fn worst(&self) -> Verdict {
+        self.counts
+            .keys()
+            .copied()
+            .chain(self.layout)
+            .max()
+            .unwrap_or(Verdict::Ok)
+    }
+
+    pub fn add(&mut self, done: Done<Report>, out: &mut Output) -> Result<()> {
+        let why = done
+            .outcome
+            .as_ref()
+            .err()
+            .and_then(|it| it.downcast_ref::<PassedOver>())
+            .map(ToString::to_string);
+        let report = done.outcome.unwrap_or_else(|error| failure(&error));
+        if !done.is_a_log {
+            self.layout = self.layout.max(Some(report.verdict));
+            if report.verdict == Verdict::Ok {
+                return Ok(());
+            }
+        }
+        if self.junit.is_some() {
+            self.cases.push(Case {
+                name: done.name.to_string_lossy().into_owned(),
+                verdict: why.is_none().then_some(report.verdict),
+                words: report.words.clone(),
+                seconds: done.seconds,
+            });
+        }
+        if let Some(why) = why {
+            self.passed_over += 1;
+            note_passed_over(&done.name, &why);
+            return Ok(());
+        } else if done.is_a_log {
+            *self.counts.entry(report.verdict).or_default() += 1;
+        }
+        print(&done.name, report, out)
+    }
+
+    /// It is an error if every save was passed over.
+    pub fn finish(&mut self, out: &mut Output) -> Result<()> {
+        self.junit
+            .take()
+            .map(|it| it.write(&self.cases))
+            .transpose()?;
         ensure!(
-            passed_over < self.saves.len(),
+            self.passed_over == 0 || !self.counts.is_empty(),
             "every one was passed over, so nothing was done"
         );
-        if let Some([noun, well, finding]) = self
+        let all = self.counts.values().sum::<usize>() + self.passed_over;
+        let Some([noun, well, finding]) = self
             .counting
-            .filter(|_| self.saves.len() > 1 && !out.is_json())
-        {
-            out.line(format_args!(
-                "\n{}: {} {well}, {} {finding}, {} could not be done{}",
-                counted(self.saves.len() as u64, noun),
-                tally.count(Verdict::Ok),
-                tally.count(Verdict::Finding),
-                tally.count(Verdict::CouldNotRun),
-                if passed_over > 0 {
-                    format!(", {passed_over} passed over")
-                } else {
-                    String::new()
-                }
-            ))?;
-        }
-        Ok(tally)
+            .filter(|_| (all != 1 || self.layout.is_some()) && !out.is_json())
+        else {
+            return Ok(());
+        };
+        let passed_over = Some(self.passed_over)
+            .filter(|it| *it > 0)
+            .map(|it| format!(", {it} passed over"));
+        let layout = match self.layout {
+            None => "",
+            Some(Verdict::Ok) => "\nThe store's other objects are all whole, and in their places.",
+            Some(Verdict::Finding) => "\nThe store's other objects have findings too.",
+            Some(Verdict::CouldNotRun) => {
+                "\nNot all of the store's other objects could be checked."
+            }
+        };
+        out.line(format_args!(
+            "\n{}: {} {well}, {} {finding}, {} could not be done{}{layout}",
+            counted(all as u64, noun),
+            self.count(Verdict::Ok),
+            self.count(Verdict::Finding),
+            self.count(Verdict::CouldNotRun),
+            passed_over.unwrap_or_default()
+        ))
     }
 }
 

@@ -69,6 +69,9 @@ fn run_game(game: &AnyGame, args: &Args, out: &mut Output) -> Result<Verdict> {
     }
     let mut session = begin(game, args)?;
     let mut bot = game.bot(args.style.as_deref())?;
+    if ticks > 0 {
+        session.begin_sitting(&format!("a bot of {}", games::program().build))?;
+    }
     let flush_every = if args.acks {
         Tick::PER_SECOND
     } else {

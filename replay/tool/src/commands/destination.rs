@@ -25,6 +25,19 @@ pub fn check_free(out: &Path) -> Result<()> {
     Ok(())
 }
 
+/// The same, for a file of any other sort.
+pub fn check_file_is_free(out: &Path) -> Result<()> {
+    if out.symlink_metadata().is_ok() {
+        return Err(Error::AlreadyExists(out.to_owned()).into());
+    } else if out
+        .parent()
+        .is_some_and(|it| !Path::new(".").join(it).is_dir())
+    {
+        bail!("there is no folder to put {out:?} in");
+    }
+    Ok(())
+}
+
 /// Fails if `out` is inside `save`, for commands that must not change the save.
 pub fn check_outside(out: &Path, save: &Path) -> Result<()> {
     let out_in_full = std::path::absolute(out)?;

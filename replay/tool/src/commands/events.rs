@@ -15,7 +15,7 @@ use sunstone_qa::records::{self, RecordWithState, describe_line};
 use sunstone_store::Archive;
 
 use super::Span;
-use super::batch::{Batch, Report};
+use super::batch::{Batch, Report, Tally};
 use super::one_or_many::{Saves, Suited};
 use crate::games;
 use crate::output::{self, Output, Verdict};
@@ -40,7 +40,7 @@ pub struct Args {
     /// Only where this holds
     #[arg(long, visible_alias = "where", value_name = "CONDITION")]
     when: Option<String>,
-    /// List the inputs too, with their refusals, and changes of tuning
+    /// List the inputs too, with their refusals, changes of tuning, and grants
     #[arg(long)]
     inputs: bool,
     /// Keep listing as a running game commits, until it closes the save
@@ -55,18 +55,20 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
     }
     ensure!(!args.follow, "--follow takes one save");
     let suited = Suited::by(|game| filters(game, args).map(drop))?;
-    let batch = Batch {
-        counting: None,
-        ..Batch::of(&args.saves.arguments, "reading")
-    };
-    let tally = batch.run(out, |job| {
-        list(&suited.open(job.save)?, (job.save, true), args, job.out)?;
-        Ok(Report {
-            verdict: Verdict::Ok,
-            json: Value::Null,
-            words: String::new(),
-        })
-    })?;
+    let tally =
+        Batch::of(&args.saves.arguments, "reading")?.run(Tally::new(None, None), out, |job| {
+            list(
+                &suited.open(job.save)?,
+                (&job.save.name, true),
+                args,
+                job.out,
+            )?;
+            Ok(Report {
+                verdict: Verdict::Ok,
+                json: Value::Null,
+                words: String::new(),
+            })
+        })?;
     Ok(tally.worst())
 }
 

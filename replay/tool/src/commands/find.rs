@@ -13,7 +13,7 @@ use sunstone_qa::search::{self, Position};
 use sunstone_store::Archive;
 
 use super::Span;
-use super::batch::{self, Batch, PassedOver, Report};
+use super::batch::{self, Batch, PassedOver, Report, Tally};
 use super::one_or_many::{Saves, Suited};
 use crate::games;
 use crate::output::{Output, Verdict};
@@ -46,19 +46,17 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
         };
     }
     let suited = Suited::by(|game| Condition::<()>::new(game, &args.when).map(drop))?;
-    let batch = Batch {
-        counting: Some(["save", "match", "do not"]),
-        ..Batch::of(&args.saves.arguments, "searching")
-    };
-    let tally = batch.run(out, |job| {
-        match suited.open(job.save).and_then(|it| report(&it, args)) {
-            Err(error) if !error.is::<PassedOver>() => Ok(Report {
-                verdict: Verdict::CouldNotRun,
-                ..batch::failure(&error)
-            }),
-            other => other,
-        }
-    })?;
+    let tally = Tally::new(Some(["save", "match", "do not"]), None);
+    let tally =
+        Batch::of(&args.saves.arguments, "searching")?.run(tally, out, |job| {
+            match suited.open(job.save).and_then(|it| report(&it, args)) {
+                Err(error) if !error.is::<PassedOver>() => Ok(Report {
+                    verdict: Verdict::CouldNotRun,
+                    ..batch::failure(&error)
+                }),
+                other => other,
+            }
+        })?;
     Ok(match tally.worst() {
         Verdict::CouldNotRun => Verdict::CouldNotRun,
         _ => Verdict::ok_if(tally.count(Verdict::Ok) > 0),

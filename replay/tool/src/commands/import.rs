@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
+use sunstone_signing::grants::looks_like_grant;
 use sunstone_store::{Archive, Arrival, Import};
 
 use super::destination;
@@ -26,6 +27,11 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
     ensure!(
         !destination::is_bundle(folder),
         "--out names a save folder here, and {folder:?} would be a bundle"
+    );
+    ensure!(
+        !looks_like_grant(&args.bundle),
+        "{:?} is a grant, which `redeem` takes",
+        args.bundle
     );
     let log = super::open(&args.bundle)?;
     let import = import(&log, folder)?;

@@ -1,17 +1,22 @@
 //! `info`: a save at a glance.
 
-use std::time::UNIX_EPOCH;
+use std::time::{Duration, UNIX_EPOCH};
 
 use anyhow::Result;
 use serde_json::json;
 use sunstone_plugin::describe::inline;
+use sunstone_signing::Trusted;
 use sunstone_store::Archive;
 
-use super::batch::{Batch, Report};
+use super::batch::{Batch, Report, Tally};
+use super::keys::TrustedFlag;
 use super::one_or_many::{Saves, Suited};
-use super::provenance;
+use super::provenance::History;
 use crate::games;
 use crate::output::{Output, Verdict};
+
+/// The end of the year 9999, after which a time cannot be written.
+const LAST_SECOND: u64 = 253_402_300_799;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -20,23 +25,26 @@ use crate::output::{Output, Verdict};
 pub struct Args {
     #[command(flatten)]
     saves: Saves,
+    #[command(flatten)]
+    trusted: TrustedFlag,
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
+    let trusted = args.trusted.read()?;
     if let Some(save) = args.saves.only() {
         let Report {
             json,
             words,
             verdict,
-        } = summarise(&super::open(&save)?)?;
+        } = summarise(&super::open(&save)?, trusted.as_ref())?;
         return out.result(&json, || words).map(|()| verdict);
     }
     let (batch, suited) = (
-        Batch::of(&args.saves.arguments, "reading"),
+        Batch::of(&args.saves.arguments, "reading")?,
         Suited::by(|_| Ok(()))?,
     );
-    let tally = batch.run(out, |job| {
-        let report = summarise(&suited.open(job.save)?)?;
+    let tally = batch.run(Tally::of_saves(None), out, |job| {
+        let report = summarise(&suited.open(job.save)?, trusted.as_ref())?;
         Ok(Report {
             words: format!("\n  {}", report.words.replace('\n', "\n  ")),
             ..report
@@ -45,7 +53,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
     Ok(tally.worst())
 }
 
-fn summarise(archive: &Archive) -> Result<Report> {
+fn summarise(archive: &Archive, trusted: Option<&Trusted>) -> Result<Report> {
     let (end, through) = (archive.end(), archive.through());
     let replay = games::replay(archive)?;
     let (moment, history) = (replay.moment(through)?, replay.provenance()?);
@@ -68,10 +76,14 @@ fn summarise(archive: &Archive) -> Result<Report> {
         "saved_at": saved_at.map(|time| time.as_secs()),
         "in_use": archive.is_in_use(),
         "bookmarks": archive.bookmarks(),
+        "sittings": Vec::from_iter(archive.sittings().iter().map(|it| json!({
+            "from": it.from, "started_at": it.started_at, "to": it.end.map(|it| it.0), "ended_at": it.end.map(|it| it.1), "build": it.build,
+        }))),
         "crash": archive.crash().map(|it| json!({ "tick": it.tick, "problem": it.problem })),
         "report": super::bug_report(archive),
     });
-    provenance::add_json(&mut summary, &history);
+    let checked = History::of(&history, Some(archive), trusted);
+    checked.add_json(&mut summary);
     let words = {
         let field = |name: &str| inline(&summary[name]);
         let was_custom = history.stretches.iter().any(|it| !it.has_default_tuning);
@@ -101,7 +113,7 @@ fn summarise(archive: &Archive) -> Result<Report> {
         let line = |(name, value): (&str, String)| {
             format!("{name:<12}{}", value.replace('\n', "\n            "))
         };
-        let history = Some(provenance::lines(&history).join("\n")).filter(|it| !it.is_empty());
+        let history = Some(checked.lines().join("\n")).filter(|it| !it.is_empty());
         let rows = rows.into_iter().chain(history.map(|it| ("history", it)));
         let lines: Vec<_> = rows.chain(extras(archive)).map(line).collect();
         lines.join("\n")
@@ -115,6 +127,19 @@ fn summarise(archive: &Archive) -> Result<Report> {
 
 fn extras(archive: &Archive) -> Vec<(&'static str, String)> {
     let mut rows = Vec::new();
+    rows.extend(archive.sittings().last().map(|it| {
+        let when = humantime::format_rfc3339_seconds(
+            UNIX_EPOCH + Duration::from_secs(it.started_at.min(LAST_SECOND)),
+        );
+        (
+            "sittings",
+            format!(
+                "{}, the last from {when} in {:?}",
+                archive.sittings().len(),
+                it.build
+            ),
+        )
+    }));
     let marked = archive.bookmarks().iter();
     rows.extend(marked.map(|it| {
         (

@@ -1,37 +1,113 @@
 //! `migrate`: brings saves up to this build, with a receipt for each.
 
 use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use serde_json::{Map, Value, json};
 use sunstone_engine::Digest;
 use sunstone_plugin::describe::inline;
 use sunstone_plugin::erased::{AnyState, Part};
-use sunstone_store::Archive;
+use sunstone_signing::{Purpose, SigningKey};
+use sunstone_store::{Archive, transfer};
 
-use super::batch::{Batch, Job, Report};
+use super::batch::{Many, Report, Tally, failure};
+use super::parallel::{Done, Job};
+use super::{destination, keys};
 use crate::games;
 use crate::output::{Output, Verdict};
+use crate::sources::Wanted;
 
 #[derive(clap::Args)]
-#[command(after_help = "Example: sunstone-replay migrate all-saves/ --dry-run")]
+#[command(after_help = "Examples:
+  sunstone-replay migrate all-saves/ --dry-run
+  sunstone-replay migrate all-saves/ --receipts receipts.jsonl --key ~/.ssh/id_ed25519")]
 pub struct Args {
-    /// Save folders, .sunlog bundles, or folders with any number of them in
-    #[arg(required = true, value_name = "SAVE")]
-    saves: Vec<PathBuf>,
+    #[command(flatten)]
+    pub many: Many,
     /// Print the receipts, and change nothing
     #[arg(long)]
     dry_run: bool,
+    /// Also write the receipts here, a line of JSON each
+    #[arg(long, value_name = "FILE")]
+    receipts: Option<PathBuf>,
+    /// Sign that file with this private SSH key, as FILE.sig
+    #[arg(long, value_name = "SSH_KEY", requires = "receipts")]
+    key: Option<PathBuf>,
+}
+
+/// The file of receipts. Each is written as soon as its save is done, so that none is lost if the run is stopped.
+struct Receipts<'a> {
+    path: &'a Path,
+    file: File,
+    key: Option<SigningKey>,
+}
+
+impl<'a> Receipts<'a> {
+    fn create(path: &'a Path, key: Option<&Path>) -> Result<Self> {
+        let key = key.map(keys::read_private).transpose()?;
+        [path, &keys::signature_of(path)]
+            .into_iter()
+            .try_for_each(destination::check_file_is_free)?;
+        let file = File::create_new(path).with_context(|| format!("could not write {path:?}"))?;
+        Ok(Self { path, file, key })
+    }
+
+    fn add(&mut self, done: &Done<Report>) -> Result<()> {
+        let mut line = done
+            .outcome
+            .as_ref()
+            .map_or_else(|it| failure(it).json, |it| it.json.clone());
+        line["save"] = done.name.to_string_lossy().into();
+        self.file
+            .write_all(format!("{line}\n").as_bytes())
+            .with_context(|| format!("could not write {:?}", self.path))
+    }
+
+    fn sign(self) -> Result<()> {
+        self.file.sync_all()?;
+        let Some(key) = self.key else { return Ok(()) };
+        let signature = key.sign(&std::fs::read(self.path)?, Purpose::Attestation)?;
+        Ok(transfer::write_file(
+            &keys::signature_of(self.path),
+            signature.as_bytes(),
+            false,
+        )?)
+    }
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
-    let tally = Batch::of(&args.saves, "migrating").run(out, |Job { save, .. }| {
-        let log = Archive::open(save)?;
-        super::note_troubles(save, &log);
-        report(log, save, args.dry_run)
-    });
-    Ok(tally?.worst())
+    let batch = args.many.batch(("migrate", "migrating"), Wanted::Saves)?;
+    ensure!(
+        args.dry_run || batch.sources.count.is_some(),
+        "a store's saves are copies, which each player's game migrates; give --dry-run to see what that will do"
+    );
+    let mut receipts = args
+        .receipts
+        .as_deref()
+        .map(|it| Receipts::create(it, args.key.as_deref()))
+        .transpose()?;
+    let mut tally = Tally::of_saves(None);
+    let work = |job: Job<'_>| {
+        let make = || {
+            let log = job.save.open()?;
+            super::note_troubles(&job.save.name, &log);
+            report(log, &job.save.name, args.dry_run)
+        };
+        if args.dry_run {
+            job.cached_report("", make)
+        } else {
+            make()
+        }
+    };
+    batch.for_each(out, work, |done, out| {
+        receipts.iter_mut().try_for_each(|it| it.add(&done))?;
+        tally.add(done, out)
+    })?;
+    receipts.map(Receipts::sign).transpose()?;
+    tally.finish(out).map(|()| tally.worst())
 }
 
 fn report(log: Archive, save: &Path, is_dry_run: bool) -> Result<Report> {

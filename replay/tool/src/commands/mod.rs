@@ -1,6 +1,7 @@
 //! One file for each command, and the arguments that several share.
 
 pub mod account;
+pub mod attest;
 pub mod audit;
 mod batch;
 pub mod blame;
@@ -11,22 +12,27 @@ pub mod diff;
 pub mod events;
 pub mod export;
 pub mod find;
-mod find_saves;
 pub mod fork;
 pub mod frame;
+pub mod grant;
 pub mod hunt;
 pub mod import;
 pub mod info;
 mod junit;
+mod keys;
 pub mod link;
+mod manifest;
 pub mod migrate;
 mod one_or_many;
+mod parallel;
 mod provenance;
+pub mod redeem;
 pub mod repair;
 pub mod report;
 pub mod scenario;
 pub mod shrink;
 pub mod state;
+pub mod stats;
 pub mod sync;
 pub mod triage;
 pub mod verify;
@@ -44,6 +50,7 @@ use sunstone_qa::condition::Condition;
 use sunstone_store::{Archive, Error};
 
 use crate::output;
+use crate::sources::{self, Save};
 
 /// A save at one moment.
 #[derive(clap::Args)]
@@ -102,6 +109,9 @@ enum RulesVersion {
 /// Parses a `SAVE` argument. A part of a save stands for the save, and so does a folder that holds just one.
 pub fn save_argument() -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().try_map(|path| {
+        if sources::in_a_store(&path).is_some() {
+            return Ok(path);
+        }
         let save = locate::meant_save(&path)?;
         if save != path {
             note_meant(&path, &save);
@@ -110,16 +120,18 @@ pub fn save_argument() -> impl TypedValueParser<Value = PathBuf> {
     })
 }
 
-fn note_meant(path: &Path, save: &Path) {
+pub(crate) fn note_meant(path: &Path, save: &Path) {
     output::note(format_args!("{path:?} is taken to mean the save {save:?}"));
 }
 
 /// Opens a save, with a progress bar that follows whatever then reads it.
 pub fn open(save: &Path) -> Result<Archive> {
-    let archive = Archive::open(save).map_err(|error| match error {
-        Error::NotFound(_) => error.into(),
-        error => anyhow::Error::new(error).context(format!("{save:?}")),
-    })?;
+    let archive = Save::named(save)?
+        .open()
+        .map_err(|error| match error.downcast_ref() {
+            Some(Error::NotFound(_)) => error,
+            _ => error.context(format!("{save:?}")),
+        })?;
     note_troubles(save, &archive);
     let first = archive.origin().parent.map_or(0, |it| it.records);
     let bar = output::progress("reading", archive.end().records.saturating_sub(first));

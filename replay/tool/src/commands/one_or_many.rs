@@ -1,7 +1,7 @@
 //! For commands that print in one way for one save, and in another for many.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use sunstone_plugin::erased::AnyGame;
@@ -9,12 +9,12 @@ use sunstone_plugin::locate;
 use sunstone_store::Archive;
 
 use super::batch::PassedOver;
-use super::find_saves::find_saves;
 use crate::games;
+use crate::sources::{self, Save, find_saves};
 
 #[derive(clap::Args)]
 pub struct Saves {
-    /// Save folders, .sunlog bundles, or folders with any number of them in
+    /// Save folders, .sunlog bundles, folders with any number of them in, or a server's store
     #[arg(required = true, value_name = "SAVE")]
     pub arguments: Vec<PathBuf>,
 }
@@ -25,17 +25,20 @@ impl Saves {
         let [argument] = &self.arguments[..] else {
             return None;
         };
+        if let Some(is_one) = sources::in_a_store(argument) {
+            return is_one.then(|| argument.clone());
+        }
         let save = locate::meant_save(argument).ok()?;
         let is_searched = argument.is_dir() && locate::save_around(argument).is_none();
         let mut within = if is_searched {
-            find_saves(&self.arguments).saves
+            find_saves(&self.arguments)
         } else {
-            Vec::new()
+            Default::default()
         };
-        let save = if within.len() > 1 {
+        let save = if within.saves.len() > 1 || !within.stores.is_empty() {
             None
         } else {
-            within.pop().or(Some(save))
+            within.saves.pop().map(|it| it.name).or(Some(save))
         }?;
         if save != *argument {
             super::note_meant(argument, &save);
@@ -69,8 +72,8 @@ impl Suited {
     }
 
     /// Opens one of many saves. One of another game is [`PassedOver`].
-    pub fn open(&self, save: &Path) -> Result<Archive> {
-        let archive = Archive::open(save)?;
+    pub fn open(&self, save: &Save) -> Result<Archive> {
+        let archive = save.open()?;
         let game = archive.game();
         match self.0.get(game) {
             Some(None) => {}
@@ -81,7 +84,7 @@ impl Suited {
                 "it is of the game {game:?}, which this build does not have"
             )))?,
         }
-        super::note_troubles(save, &archive);
+        super::note_troubles(&save.name, &archive);
         Ok(archive)
     }
 }

@@ -1,7 +1,11 @@
 //! Formats a log's provenance as JSON and as text, for the commands that summarise a save.
 
 use serde_json::{Value, json};
-use sunstone_store::{Origin, Provenance, Stretch};
+use sunstone_engine::{Grant, TakenGrant};
+use sunstone_plugin::describe::grant_data;
+use sunstone_signing::Trusted;
+use sunstone_signing::grants::{self, Check, Checked};
+use sunstone_store::{Archive, Origin, Provenance, Stretch};
 
 fn tuning_name(stretch: &Stretch) -> &'static str {
     if stretch.has_default_tuning {
@@ -20,14 +24,105 @@ pub fn base_json(origin: Origin) -> Value {
     ))
 }
 
-/// Adds the fields `base`, `synthetic`, `standard` and `editions` to a result.
-pub fn add_json(result: &mut Value, provenance: &Provenance) {
-    let edition =
-        |it: &Stretch| json!({ "from": it.from, "rules": it.rules, "tuning": tuning_name(it) });
-    result["base"] = base_json(provenance.origin);
-    result["synthetic"] = provenance.origin.is_synthetic.into();
-    result["standard"] = provenance.is_standard().into();
-    result["editions"] = provenance.stretches.iter().map(edition).collect();
+/// A log's provenance, with each of its grants checked.
+pub struct History<'a> {
+    provenance: &'a Provenance,
+    pub grants: Vec<(&'a TakenGrant, Checked)>,
+}
+
+impl<'a> History<'a> {
+    /// The log is read only if there is a grant, to see whether that was made for it. If it cannot be, none counts as trusted.
+    pub fn of(
+        provenance: &'a Provenance,
+        log: Option<&Archive>,
+        trusted: Option<&Trusted>,
+    ) -> Self {
+        let first_known = provenance.origin.parent.map_or(0, |it| it.records);
+        let check = |taken: &'a TakenGrant| {
+            // Like all else before a base, that is taken on trust.
+            let is_before_the_base = provenance.origin.has_base
+                && (taken.grant.records < first_known || taken.tick <= provenance.origin.tick);
+            let is_for_it = if is_before_the_base {
+                Some(true)
+            } else {
+                log.and_then(|it| grants::is_for(&taken.grant, it).ok())
+            };
+            (
+                taken,
+                Checked::of(
+                    &taken.grant,
+                    is_for_it != Some(false),
+                    trusted.filter(|_| is_for_it.is_some()),
+                ),
+            )
+        };
+        Self {
+            provenance,
+            grants: provenance.grants.iter().map(check).collect(),
+        }
+    }
+
+    /// Adds the fields `base`, `synthetic`, `standard`, `editions` and `grants` to a result.
+    pub fn add_json(&self, result: &mut Value) {
+        let provenance = self.provenance;
+        let edition =
+            |it: &Stretch| json!({ "from": it.from, "rules": it.rules, "tuning": tuning_name(it) });
+        result["base"] = base_json(provenance.origin);
+        result["synthetic"] = provenance.origin.is_synthetic.into();
+        result["standard"] = provenance.is_standard().into();
+        result["editions"] = provenance.stretches.iter().map(edition).collect();
+        result["grants"] = self
+            .grants
+            .iter()
+            .map(|(taken, checked)| grant_json(taken, checked))
+            .collect();
+    }
+
+    pub fn lines(&self) -> Vec<String> {
+        let mut lines = lines(self.provenance);
+        for (TakenGrant { tick, grant, .. }, checked) in &self.grants {
+            lines.extend([
+                format!("GRANT at {tick}: {}", describe_grant(grant)),
+                format!("  {}", checked.describe()),
+            ]);
+        }
+        lines
+    }
+
+    /// Returns its lines as one indented text, to go under a save's verdict.
+    pub fn indented(&self) -> String {
+        self.lines()
+            .iter()
+            .map(|line| format!("\n  {line}"))
+            .collect()
+    }
+}
+
+pub fn grant_json(TakenGrant { tick, grant, .. }: &TakenGrant, checked: &Checked) -> Value {
+    let mut json = grant_data(grant);
+    let more = json!({
+        "made_at": grant.made_at, "tick": tick, "time": tick.to_string(),
+        "trusted": checked.check == Check::Trusted, "check": checked.check, "key": checked.key, "signer": checked.signer,
+    });
+    more.as_object()
+        .into_iter()
+        .flatten()
+        .for_each(|(name, value)| json[name] = value.clone());
+    json
+}
+
+/// On one line, whatever its texts hold.
+pub fn describe_grant(grant: &Grant) -> String {
+    let ticket = Some(&grant.ticket)
+        .filter(|it| !it.is_empty())
+        .map(|it| format!(", ticket {it:?}"));
+    format!(
+        "{}, from {:?} for {:?}{}",
+        grants::describe(&grant.gift).escape_debug(),
+        grant.by,
+        grant.reason,
+        ticket.unwrap_or_default()
+    )
 }
 
 /// Returns lines that describe a base, a changed start, a custom tuning or an upgrade, if there is
@@ -62,9 +157,4 @@ pub fn lines(provenance: &Provenance) -> Vec<String> {
         }));
     }
     lines
-}
-
-/// Returns [`lines`] as one indented text, to go under a save's verdict.
-pub fn indented(provenance: &Provenance) -> String {
-    (lines(provenance).iter().map(|line| format!("\n  {line}"))).collect()
 }

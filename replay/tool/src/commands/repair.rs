@@ -11,6 +11,7 @@ use sunstone_store::{Archive, Inspection, Recovery};
 use super::audit::{describe_problem, describe_range, finding_json, game_of, range_json};
 use super::destination;
 use crate::output::{self, Output, Verdict};
+use crate::sources::Save;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example: sunstone-replay repair my-save --out my-save-repaired")]
@@ -26,7 +27,9 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
     destination::check_outside(&args.out, &args.save)?;
     destination::check_free(&args.out)?;
-    let save = Inspection::open(&args.save).with_context(|| format!("{:?}", args.save))?;
+    let save = Save::named(&args.save)?
+        .inspect()
+        .with_context(|| format!("{:?}", args.save))?;
     let recovery = repair(&save, args)?;
 
     let (end, through) = (recovery.archive.end(), recovery.archive.through());

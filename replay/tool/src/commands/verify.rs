@@ -1,7 +1,5 @@
 //! `verify`: runs the rules again, and shows the first difference.
 
-use std::path::{Path, PathBuf};
-
 use anyhow::Result;
 use indicatif::ProgressBar;
 use serde_json::{Value, json};
@@ -10,13 +8,18 @@ use sunstone_plugin::erased::AnyDivergence;
 use sunstone_qa::differences::{self, Difference};
 use sunstone_qa::panics;
 use sunstone_qa::records::{describe_line, with_tick_and_seq};
+use sunstone_signing::Trusted;
 use sunstone_store::{Archive, Error, Provenance, Reason, Rules};
 
-use super::batch::{Batch, Report};
+use super::RulesVersion;
+use super::batch::{Many, Report, Tally};
 use super::junit;
-use super::{RulesVersion, provenance};
+use super::keys::TrustedFlag;
+use super::parallel::Job;
+use super::provenance::History;
 use crate::games;
 use crate::output::{Output, Verdict};
+use crate::sources::{Save, Wanted};
 
 const SIDES: [&str; 2] = ["recorded", "replayed"];
 const FIELDS_SHOWN: usize = 20;
@@ -24,14 +27,15 @@ const FIELDS_SHOWN: usize = 20;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   sunstone-replay verify my-save report.sunlog
-  sunstone-replay verify old-report.sunlog --rules latest")]
+  sunstone-replay verify s3://my-bucket/live --rules latest")]
 pub struct Args {
-    /// Save folders, .sunlog bundles, or folders with any number of them in
-    #[arg(required = true, value_name = "SAVE")]
-    saves: Vec<PathBuf>,
+    #[command(flatten)]
+    pub many: Many,
     /// Which version of the rules to run
     #[arg(long, value_enum, default_value_t = RulesVersion::Recorded)]
     rules: RulesVersion,
+    #[command(flatten)]
+    trusted: TrustedFlag,
     #[command(flatten)]
     junit: junit::Flag,
 }
@@ -41,33 +45,47 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
         RulesVersion::Recorded => Rules::Recorded,
         RulesVersion::Latest => Rules::Latest,
     };
-    let batch = Batch {
-        junit: args.junit.open("verify")?,
-        ..Batch::of(&args.saves, "verifying")
+    let (trusted, tally) = (
+        args.trusted.read()?,
+        Tally::of_saves(args.junit.open("verify")?),
+    );
+    let options = format!("{rules:?} {:?}", trusted.as_ref().map(|it| it.hash));
+    let work = |job: Job<'_>| {
+        job.cached_report(&options, || {
+            verify(job.save, (rules, trusted.as_ref()), job.bar)
+        })
     };
-    Ok(batch
-        .run(out, |job| verify(job.save, rules, job.bar))?
+    Ok(args
+        .many
+        .batch(("verify", "verifying"), Wanted::Saves)?
+        .run(tally, out, work)?
         .worst())
 }
 
 /// Verifies one save. Damage that keeps it from opening is reported as a finding too.
-pub fn verify(save: &Path, rules: Rules, bar: &ProgressBar) -> Result<Report> {
-    let error = match Archive::open(save) {
+pub fn verify(
+    save: &Save,
+    (rules, trusted): (Rules, Option<&Trusted>),
+    bar: &ProgressBar,
+) -> Result<Report> {
+    let error = match save.open() {
         Ok(archive) => {
-            super::note_troubles(save, &archive);
-            return report(&archive, rules, bar);
+            super::note_troubles(&save.name, &archive);
+            return report(&archive, (rules, trusted), bar);
         }
         Err(error) => error,
     };
-    let (Error::Damaged { record: seq, .. } | Error::Lost { found: seq, .. }) = error else {
-        return Err(error.into());
+    let Some(Error::Damaged { record: seq, .. } | Error::Lost { found: seq, .. }) =
+        error.downcast_ref()
+    else {
+        return Err(error);
     };
     Ok(Report {
         verdict: Verdict::Finding,
         json: json!({
             "ok": false, "tick": null, "seq": seq, "cause": "damaged_bytes", "detail": error.to_string(),
             "recorded": null, "replayed": null, "fields": [], "inputs": [],
-            "base": null, "synthetic": null, "standard": false, "editions": [],
+            "base": null, "synthetic": null, "standard": false, "editions": [], "grants": [],
         }),
         words: format!(
             "FAILED\n  cause: {error}\n  {}",
@@ -76,7 +94,11 @@ pub fn verify(save: &Path, rules: Rules, bar: &ProgressBar) -> Result<Report> {
     })
 }
 
-fn report(archive: &Archive, rules: Rules, bar: &ProgressBar) -> Result<Report> {
+fn report(
+    archive: &Archive,
+    (rules, trusted): (Rules, Option<&Trusted>),
+    bar: &ProgressBar,
+) -> Result<Report> {
     bar.set_length(archive.end().records);
     let (replay, threads) = (games::replay(archive)?, rayon::current_num_threads());
     // Finding a bundle's provenance reads all of it again, so do that in parallel.
@@ -96,8 +118,9 @@ fn report(archive: &Archive, rules: Rules, bar: &ProgressBar) -> Result<Report> 
             (failure(&divergence, rules)?, unknown)
         }
     };
-    provenance::add_json(&mut report.json, &history);
-    report.words += &provenance::indented(&history);
+    let history = History::of(&history, Some(archive), trusted);
+    history.add_json(&mut report.json);
+    report.words += &history.indented();
     Ok(report)
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 
 use anyhow::{Context, Result};
+use sunstone_engine::Tick;
 use sunstone_plugin::erased::AnyGame;
 use sunstone_store::transfer::{self, Tip};
 use sunstone_store::{Archive, Arrival, Error};
@@ -285,22 +286,15 @@ impl SaveSync<'_> {
         Ok(self.members.len() - 1)
     }
 
-    /// Takes the name and the bookmarks of a tip whose steps a member has, and relies on that tip if it has all that the member does.
+    /// Takes the name and the annotations of a tip whose steps a member has, and relies on that tip if it has all that the member does.
     fn learn(&mut self, index: usize, offer: &Offer) -> Result<()> {
         let (saves, member) = (self.pass.saves, &mut self.members[index]);
         let (name, is_renamed) = (offer.name(), offer.name() > member.copy.name);
         let log = member.log()?;
-        let is_new = |it: &&sunstone_store::Bookmark| {
-            it.tick <= log.tip.through && !log.bookmarks.contains(it)
-        };
-        let bookmarks: Vec<_> = offer
-            .details
-            .bookmarks
-            .iter()
-            .filter(is_new)
-            .cloned()
-            .collect();
-        if is_renamed || !bookmarks.is_empty() {
+        let mut annotations = offer.details.annotations.clone();
+        annotations.keep_within(Tick(0)..=log.tip.through);
+        annotations.merge(&log.annotations);
+        if is_renamed || annotations != log.annotations {
             let _held = saves.hold();
             if transfer::is_in_use(&member.folder)?
                 || local::fingerprint(&member.folder)? != member.copy.fingerprint
@@ -308,7 +302,7 @@ impl SaveSync<'_> {
                 return Ok(());
             }
             saves.before_write();
-            transfer::add_bookmarks(&member.folder, &bookmarks)?;
+            transfer::add_annotations(&member.folder, &annotations)?;
             if is_renamed {
                 transfer::write_file(&member.folder.join(NAME_FILE), name.text.as_bytes(), true)?;
                 member.copy.name = name.clone();
@@ -341,7 +335,7 @@ impl SaveSync<'_> {
         let cover = Cover {
             name: offer.name,
             tip,
-            details: shared_details(&name, &offer.details.bookmarks),
+            details: shared_details(&name, &offer.details.annotations),
             is_playing,
             base: offer.base,
             length: self.replica.chain(&offer.name).len(),

@@ -81,7 +81,7 @@ impl Member {
                 text,
             };
         }
-        (copy.tip, copy.details) = (Some(log.tip), shared_details(&copy.name, &log.bookmarks));
+        (copy.tip, copy.details) = (Some(log.tip), shared_details(&copy.name, &log.annotations));
         // Closing a save may change none of its files, and must be noticed.
         copy.fingerprint = if log.is_in_use {
             Id::default()

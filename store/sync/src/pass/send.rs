@@ -46,7 +46,7 @@ impl Pass<'_> {
         let details = || Details {
             game: log.game.clone(),
             name: copy.name.clone(),
-            bookmarks: log.bookmarks.clone(),
+            annotations: log.annotations.clone(),
             folder: local::file_name(folder),
             device_name: local::device_name(),
         };
@@ -111,7 +111,7 @@ pub fn push_without_listing(pass: &Pass<'_>, folder: &Path) -> Result<Option<Syn
     let is_renamed = local::name(folder).is_some_and(|it| it != copy.name.text);
     (copy.tip, copy.details, copy.fingerprint) = (
         Some(log.tip),
-        shared_details(&copy.name, &log.bookmarks),
+        shared_details(&copy.name, &log.annotations),
         Id::default(),
     );
     // A game that has just been opened looks at the remote first, to learn whether another device is playing.

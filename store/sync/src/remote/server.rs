@@ -100,6 +100,13 @@ impl Server {
         })
     }
 
+    pub fn for_staff(url: &str, token: &str) -> Result<Self> {
+        Ok(Self {
+            token: Some(token.trim().to_owned()),
+            ..Self::at(Address::parse(url, false)?)
+        })
+    }
+
     pub(crate) fn at(address: Address) -> Self {
         let seconds = |it| Some(Duration::from_secs(it));
         let config = ureq::Agent::config_builder()
@@ -227,6 +234,16 @@ impl Server {
 
     pub fn verdicts(&self) -> Result<Vec<api::Verdict>> {
         self.ask(Method::GET, "verdicts", &[])
+    }
+
+    /// Returns the JSON of each grant that staff have sent to this account, taken or not.
+    pub fn grants(&self) -> Result<Vec<serde_json::Value>> {
+        self.ask(Method::GET, "grants", &[])
+    }
+
+    pub fn send_grant(&self, account: Id, grant: &serde_json::Value) -> Result<()> {
+        self.post::<serde_json::Map<_, _>>(&format!("staff/accounts/{account}/grants"), grant)
+            .map(drop)
     }
 
     pub fn new_join_code(&self) -> Result<api::Code> {

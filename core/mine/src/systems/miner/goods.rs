@@ -31,6 +31,8 @@ pub enum Source {
     Bounty,
     /// The gift from a new character's meteor.
     Gift,
+    /// A gift from support.
+    Grant,
 }
 
 /// What an item or a coin was used up for.

@@ -83,7 +83,7 @@ pub(crate) fn go_home(game: &mut Play<'_>) {
 }
 
 /// Ends whatever the miner is doing, and leaves them standing.
-pub(super) fn break_off(game: &mut Play<'_>) {
+pub(crate) fn break_off(game: &mut Play<'_>) {
     channel::interrupt(game, false);
     if game.state().live().swing.is_some() {
         game.emit(pickaxe::Event::SwingEnded);

@@ -38,7 +38,7 @@ use crate::App;
 use crate::games::AppGame;
 use crate::open_game::OpenGame;
 use crate::play::{GameScreen, HeldInput, Question, ScreenChoice};
-use crate::save_library::Slot;
+use crate::save_library::{Offer, Slot};
 use crate::settings::Settings;
 use crate::sync::Syncer;
 use crate::ui::text_field::TextField;
@@ -97,6 +97,7 @@ pub enum Command {
     /// Plays it, whatever another device is doing.
     PlayAnyway(Slot),
     Sync(SyncCommand),
+    TakeGrant(Offer),
     ShowNewGame(&'static AppGame),
     Create {
         game: &'static AppGame,

@@ -15,15 +15,14 @@ use sunstone_qa::differences::look_up;
 use sunstone_qa::faults::{Fault, Kind};
 use sunstone_qa::names::Names;
 use sunstone_qa::shrinker::Base;
-use sunstone_store::Archive;
 
 use self::files::Folder;
 use super::batch::note_passed_over;
-use super::find_saves::find_saves;
 use crate::games;
 use crate::hunt::Hunt;
 use crate::hunt::trail::{Point, Start};
 use crate::output::{self, Output, Verdict};
+use crate::sources::{Sources, Wanted};
 
 const USUAL_STEPS: u64 = 1_000_000;
 const MOST_FAULTS: usize = 50;
@@ -65,19 +64,18 @@ pub struct Args {
 
 /// Returns the game, and the end of each save of it.
 fn starts(args: &Args) -> Result<(&'static AnyGame, Vec<Point>)> {
-    let (found, mut points) = (find_saves(&args.saves), Vec::new());
-    found
-        .passed_over
-        .iter()
-        .for_each(|(path, why)| note_passed_over(path, why));
+    let sources = Sources::find(&args.saves, (Wanted::Saves, None), note_passed_over)?;
+    let (is_one, mut points) = (sources.count == Some(1), Vec::new());
     let mut game = args
         .game
         .as_deref()
         .map(|it| games::all().named(it))
         .transpose()?;
-    for save in &found.saves {
+    for source in sources.saves {
+        let source = source?;
+        let save = &source.name;
         let mut read = || {
-            let log = Archive::open(save)?;
+            let log = source.open()?;
             let own = games::of(&log)?;
             ensure!(
                 game.get_or_insert(own).name() == own.name(),
@@ -92,7 +90,7 @@ fn starts(args: &Args) -> Result<(&'static AnyGame, Vec<Point>)> {
         };
         match read() {
             Ok(point) => points.push(point),
-            Err(error) if found.saves.len() > 1 => note_passed_over(save, &format!("{error:#}")),
+            Err(error) if !is_one => note_passed_over(save, &format!("{error:#}")),
             // As text, so that damage is not taken for a fault that was found.
             Err(error) => anyhow::bail!("{save:?}: {error:#}"),
         }

@@ -16,9 +16,11 @@ use sunstone_qa::records::with_tick_and_seq;
 use sunstone_store::{Archive, Audit, Inspection, Provenance, Rules};
 
 use super::frame::{Camera, Look};
+use super::provenance::History;
 use super::{RulesVersion, audit, batch, provenance, verify};
 use crate::games;
 use crate::output::{self, Output, PAGE, Verdict};
+use crate::sources::Save;
 
 /// How long before the moment each frame is, in ticks.
 const FRAMES_BEFORE: [u64; 6] = [600, 300, 120, 60, 20, 0];
@@ -69,15 +71,16 @@ struct PageData {
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
     PAGE.check(&args.html)?;
-    let inspection = Inspection::open(&args.save)?;
-    let page = gather(audit::game_of(&inspection)?, &inspection, args)?;
+    let save = Save::named(&args.save)?;
+    let inspection = save.inspect()?;
+    let page = gather(audit::game_of(&inspection)?, (&save, &inspection), args)?;
     let html = page::render(&page).into_string();
     PAGE.write(&args.html, html.as_bytes())?;
     let mut result = json!({
         "html": args.html.to_string_lossy(), "bytes": html.len(), "tick": page.ticks[1],
         "ok": page.is_ok(), "verdict": page.headline(),
     });
-    provenance::add_json(&mut result, &page.audit.provenance);
+    History::of(&page.audit.provenance, save.open().ok().as_ref(), None).add_json(&mut result);
     out.result(&result, || {
         format!("Wrote {:?}: {}", args.html, page.headline())
     })?;
@@ -114,11 +117,19 @@ impl PageData {
     }
 }
 
-fn gather(game: &'static AnyGame, inspection: &Inspection, args: &Args) -> Result<PageData> {
+fn gather(
+    game: &'static AnyGame,
+    (save, inspection): (&Save, &Inspection),
+    args: &Args,
+) -> Result<PageData> {
     let bar = output::progress("auditing", inspection.records());
     // If the save is too damaged to open, report on what a repair recovers.
-    let (archive, audit) = match Archive::open(&args.save) {
-        Err(error) if error.is_damage() => {
+    let (archive, audit) = match save.open() {
+        Err(error)
+            if error
+                .downcast_ref()
+                .is_some_and(sunstone_store::Error::is_damage) =>
+        {
             let recovery = game.repair(inspection, &mut |mark| bar.set_position(mark.records))?;
             (recovery.archive, recovery.audit)
         }
@@ -133,7 +144,7 @@ fn gather(game: &'static AnyGame, inspection: &Inspection, args: &Args) -> Resul
     } else {
         Rules::Recorded
     };
-    let verified = verify::verify(&args.save, rules, &output::progress("verifying", 0))?;
+    let verified = verify::verify(save, (rules, None), &output::progress("verifying", 0))?;
 
     let camera = game
         .renderer
@@ -204,7 +215,15 @@ fn facts(archive: &Archive, history: &Provenance) -> Vec<(&'static str, String)>
         ),
         ("Head", end.head.to_string()),
     ];
-    let lines = provenance::lines(history).into_iter();
+    let lines = provenance::lines(history)
+        .into_iter()
+        .chain(history.grants.iter().map(|it| {
+            format!(
+                "GRANT at {}: {}",
+                it.tick,
+                provenance::describe_grant(&it.grant)
+            )
+        }));
     facts.extend(
         std::iter::once("History")
             .chain(std::iter::repeat(""))

@@ -23,11 +23,12 @@ use toml::Spanned;
 use self::limits::Totals;
 use self::runner::Runner;
 use self::step::ScenarioStep;
-use super::batch::{Batch, PassedOver, Report};
+use super::batch::{Batch, PassedOver, Report, Tally};
 use super::junit::{self, Case};
 use super::{RulesVersion, destination};
 use crate::games;
 use crate::output::{self, Output, Verdict};
+use crate::sources::{Save, Sources};
 
 #[derive(clap::Args)]
 #[command(
@@ -109,13 +110,16 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
     let scripts = find_scripts::within(&args.scripts)?;
     ensure!(args.out.is_none(), "--out takes one scenario");
     let batch = Batch {
-        saves: scripts,
+        sources: Sources::of(scripts.into_iter().map(Save::on_disk).collect()),
+        cache: Default::default(),
         doing: "playing",
-        counting: Some(["scenario", "ok", "failed"]),
-        junit,
     };
     Ok(batch
-        .run(out, |job| run_one((job.save, true), args, job.bar))?
+        .run(
+            Tally::new(Some(["scenario", "ok", "failed"]), junit),
+            out,
+            |job| run_one((&job.save.name, true), args, job.bar),
+        )?
         .worst())
 }
 

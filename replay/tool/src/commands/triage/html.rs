@@ -8,11 +8,12 @@ use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use sunstone_plugin::report::SCREENSHOT;
 use sunstone_qa::pages::{self, ASSETS, GroupView, OPENING, ReportPage, Site};
-use sunstone_qa::triage::{Inbox, Listed, Outcome};
+use sunstone_qa::triage::{Inbox, Listed};
 use sunstone_store::Archive;
 
 use super::Paths;
 use crate::commands::frame::{Camera, Look};
+use crate::sources::Save;
 use crate::{games, output};
 
 const INDEX: &str = "index.html";
@@ -68,7 +69,12 @@ impl Folder {
             .join(format!("{signature}.{extension}"))
     }
 
-    pub fn write(&self, reports: &[Listed], groups: &[GroupView<'_>], paths: &Paths) -> Result<()> {
+    pub fn write(
+        &self,
+        (reports, healthy): (&[Listed], usize),
+        groups: &[GroupView<'_>],
+        paths: &Paths,
+    ) -> Result<()> {
         // The pages may be passed on, and a folder's name may be someone's.
         let named = |it: &Listed| Listed {
             name: paths[&it.id]
@@ -80,7 +86,10 @@ impl Folder {
             ..it.clone()
         };
         let reports = Vec::from_iter(reports.iter().map(named));
-        let inbox = Inbox::of(&reports);
+        let inbox = Inbox {
+            healthy,
+            ..Inbox::of(&reports)
+        };
         let groups = Vec::from_iter(
             inbox
                 .groups
@@ -100,9 +109,7 @@ impl Folder {
             .iter()
             .try_for_each(|(name, _, text)| write(&self.0.join(name), text))?;
         groups.iter().try_for_each(|it| self.write_group(it))?;
-        let shown = Vec::from_iter(reports.iter().filter(|it| {
-            it.examined.is_a_report || !matches!(it.examined.outcome, Outcome::Healthy)
-        }));
+        let shown = &reports;
         let bar = output::progress("drawing", shown.len() as u64);
         shown
             .par_iter()
@@ -150,7 +157,7 @@ impl Folder {
         if fs::read(folder.join(INDEX)).is_ok_and(|it| it == html(&page).as_bytes()) {
             return Ok(());
         }
-        let log = Archive::open(save).ok();
+        let log = Save::named(save).and_then(|it| it.open()).ok();
         log.iter()
             .filter_map(|it| it.attachment(SCREENSHOT))
             .try_for_each(|it| write(&folder.join(SCREENSHOT), it))?;

@@ -214,7 +214,7 @@ pub fn summary(inbox: &Inbox<'_>, [all, new]: [usize; 2], site: Option<&Folder>)
             .sum::<usize>(),
         counted(inbox.groups.len() as u64, "fault"),
         inbox.places.iter().map(|it| it.1.len()).sum::<usize>(),
-        inbox.healthy.len(),
+        inbox.healthy,
         inbox.unread.len(),
     )
 }

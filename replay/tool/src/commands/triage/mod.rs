@@ -11,13 +11,13 @@ use rayon::prelude::*;
 use sunstone_engine::Digest;
 use sunstone_qa::pages::GroupView;
 use sunstone_qa::triage::{self, Examined, Group, Inbox, Listed, Outcome, Reproduction};
-use sunstone_store::Archive;
 
-use super::batch::{self, Job, PassedOver};
-use super::find_saves::find_saves;
-use crate::cache::{self, Cache};
+use super::batch::{self, Many, PassedOver};
+use super::parallel::{Done, Job, in_order};
+use crate::cache::Cache;
 use crate::games;
 use crate::output::{self, Output, Verdict};
+use crate::sources::{Save, Sources, Wanted};
 
 #[derive(clap::Args)]
 #[command(
@@ -25,20 +25,17 @@ use crate::output::{self, Output, Verdict};
 
 Examples:
   sunstone-replay triage reports/
-  sunstone-replay triage reports/ --html inbox/"
+  sunstone-replay triage s3://my-bucket/live/reports --html inbox/"
 )]
 pub struct Args {
-    /// Reports or saves, or folders with any number of them in
-    #[arg(required = true, value_name = "SAVE")]
-    saves: Vec<PathBuf>,
+    #[command(flatten)]
+    pub many: Many,
     /// Also write the inbox here as pages, with each group's reproduction
     #[arg(long, value_name = "DIR")]
     html: Option<PathBuf>,
     /// With --json, also print a line for each place that has notes, and for each file that could not be read
     #[arg(long)]
     all: bool,
-    #[command(flatten)]
-    cache: cache::Flags,
 }
 
 /// The file of each report, by its id.
@@ -46,51 +43,77 @@ type Paths = BTreeMap<String, (PathBuf, Digest)>;
 
 pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
     let site = args.html.as_deref().map(html::Folder::claim).transpose()?;
-    let (mut found, cache) = (find_saves(&args.saves), args.cache.open("triage")?);
     // The reproductions of the last run are no reports.
     let is_ours = |path: &Path| site.as_ref().is_some_and(|it| it.holds(path));
-    found.saves.retain(|it| !is_ours(it));
-    found
-        .passed_over
-        .iter()
-        .filter(|it| !is_ours(&it.0))
-        .for_each(|(path, why)| batch::note_passed_over(path, why));
+    let passed_over = |path: &Path, why: &str| {
+        if !is_ours(path) {
+            batch::note_passed_over(path, why);
+        }
+    };
+    let sources = Sources::find(
+        &args.many.saves,
+        (Wanted::SavesAndReports, args.many.share),
+        passed_over,
+    )?;
+    let (cache, may_be_empty) = (
+        args.many.cache.open("triage")?,
+        sources.count.is_none_or(|it| it == 0),
+    );
 
-    let (mut reports, mut paths, mut new) = (Vec::new(), Paths::new(), 0);
-    batch::in_order(
-        (&found.saves, "examining"),
+    let (mut reports, mut paths, mut healthy, mut new) = (Vec::new(), Paths::new(), 0, 0);
+    let work = |job: Job<'_>| {
+        (!is_ours(&job.save.name))
+            .then(|| examine(job.save, &cache))
+            .transpose()
+    };
+    in_order(
+        (sources, &cache, "examining"),
         out,
-        |job| examine(job, &cache),
-        |save, (outcome, _), _| {
-            let (examined, fingerprint, is_new) = match outcome {
-                Err(error) if error.is::<PassedOver>() => {
-                    batch::note_passed_over(save, &error.to_string());
+        &work,
+        &mut |Done {
+                  name: save,
+                  outcome,
+                  ..
+              },
+              _| {
+            let (examined, fingerprint, is_new) = match outcome.transpose() {
+                None => return Ok(()),
+                Some(Err(error)) if error.is::<PassedOver>() => {
+                    batch::note_passed_over(&save, &error.to_string());
                     return Ok(());
                 }
-                other => other
+                Some(other) => other
                     .unwrap_or_else(|error| (Examined::failed(&error), Digest::default(), true)),
             };
+            new += usize::from(is_new);
+            // Most of a store's saves are these, and are only counted.
+            if matches!(examined.outcome, Outcome::Healthy) && !examined.is_a_report {
+                healthy += 1;
+                return Ok(());
+            }
             let id = format!(
                 "{:.16}",
                 Digest::of(&[fingerprint.as_bytes(), save.as_os_str().as_encoded_bytes()])
             );
-            new += usize::from(is_new);
-            paths.insert(id.clone(), (save.to_owned(), fingerprint));
             reports.push(Listed {
-                id,
+                id: id.clone(),
                 name: save.to_string_lossy().into_owned(),
                 received_at: None,
                 examined,
             });
+            paths.insert(id, (save, fingerprint));
             Ok(())
         },
     )?;
     anyhow::ensure!(
-        !reports.is_empty(),
+        may_be_empty || reports.len() + healthy > 0,
         "every one was passed over, so nothing was done"
     );
 
-    let inbox = Inbox::of(&reports);
+    let inbox = Inbox {
+        healthy,
+        ..Inbox::of(&reports)
+    };
     let bar = output::progress("reproducing", inbox.groups.len() as u64);
     let reproductions: Vec<_> = inbox
         .groups
@@ -111,13 +134,13 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
                 }),
         );
     if let Some(site) = &site {
-        site.write(&reports, &groups, &paths)?;
+        site.write((&reports, healthy), &groups, &paths)?;
     }
     output::end_progress();
     listing::print(&inbox, &groups, (site.as_ref(), args.all), out)?;
     out.narrate(listing::summary(
         &inbox,
-        [reports.len(), new],
+        [reports.len() + healthy, new],
         site.as_ref(),
     ))?;
     let verdict = |report: &Listed| match report.examined.outcome {
@@ -129,21 +152,22 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
 }
 
 /// Also returns the save's fingerprint, and whether the work was done now.
-fn examine(Job { save, .. }: Job<'_>, cache: &Cache) -> Result<(Examined, Digest, bool)> {
+fn examine(save: &Save, cache: &Cache) -> Result<(Examined, Digest, bool)> {
     // If it cannot be read, opening it says why.
-    let fingerprint = cache::fingerprint(save)
-        .or_else(|error| Archive::open(save).map_err(Into::into).and(Err(error)))?;
+    let fingerprint = save
+        .fingerprint()
+        .or_else(|error| save.open().and(Err(error)))?;
     let key = format!("{fingerprint}.examined");
     if let Some(examined) = cache.get(&key) {
         return Ok((examined, fingerprint, false));
     }
-    let examined = match Archive::open(save) {
+    let examined = match save.open() {
         Ok(log) if games::of(&log).is_err() => Err(PassedOver(format!(
             "it is of the game {:?}, which this build does not have",
             log.game()
         )))?,
         Ok(log) => triage::examine(games::all(), &log),
-        Err(error) => Examined::failed(&error.into()),
+        Err(error) => Examined::failed(&error),
     };
     if !matches!(examined.outcome, Outcome::Unexamined(_)) {
         cache.put(&key, &examined);
@@ -166,7 +190,7 @@ fn reproduce(group: &Group<'_>, paths: &Paths, cache: &Cache) -> Option<Reproduc
             continue;
         }
         let make = || {
-            let log = Archive::open(&paths[&report.id].0)?;
+            let log = Save::named(&paths[&report.id].0)?.open()?;
             triage::reproduce(games::of(&log)?, &log, &report.examined)
         };
         match sunstone_qa::panics::guard(make) {

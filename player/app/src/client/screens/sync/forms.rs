@@ -59,7 +59,7 @@ pub fn server(fields: &mut [TextField], ui: &mut Ui<'_>) -> Option<Command> {
             line,
         );
     }
-    let words = "Your saves are sent, with every move, their names and bookmarks, and this \
+    let words = "Your saves are sent, with every move, their names and bookmarks, when you played, and this \
                  machine's name. Whoever runs the server can replay them. No name or email is \
                  asked for, and you can delete it all.";
     ui.canvas.paragraph(

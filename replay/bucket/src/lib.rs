@@ -1,11 +1,17 @@
-//! Where everything is kept: a folder or an S3 bucket, of which only "create if absent" is asked.
+//! Where a server keeps everything: a folder or an S3 bucket, of which only "create if absent" is asked.
+
+#![allow(
+    missing_docs,
+    reason = "this crate is for the server and the tool, and is not a public API"
+)]
 
 use std::env;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use axum::body::Bytes;
+use bytes::Bytes;
+use futures_util::stream::BoxStream;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use object_store::aws::{AmazonS3Builder, AmazonS3ConfigKey};
 use object_store::local::LocalFileSystem;
@@ -17,10 +23,7 @@ use object_store::{
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sunstone_sync::Address;
-
-/// It says which layout the keys have, and shows that the bucket can be written and read.
-const LAYOUT_KEY: &str = "sunstone-layout";
-const LAYOUT: &str = "1\n";
+use sunstone_sync::keys::{LAYOUT, LAYOUT_KEY};
 
 pub struct Bucket(Arc<dyn ObjectStore>);
 
@@ -29,6 +32,19 @@ pub struct Stored {
     pub key: String,
     pub size: u64,
     pub milliseconds: u64,
+    /// It changes with the object's bytes, if the bucket gives one.
+    pub tag: Option<String>,
+}
+
+impl From<ObjectMeta> for Stored {
+    fn from(it: ObjectMeta) -> Self {
+        Self {
+            key: it.location.into(),
+            size: it.size,
+            milliseconds: it.last_modified.timestamp_millis().unsigned_abs(),
+            tag: it.e_tag,
+        }
+    }
 }
 
 fn s3(bucket: &str, takes_instance_role: bool) -> Result<impl ObjectStore> {
@@ -41,6 +57,12 @@ fn s3(bucket: &str, takes_instance_role: bool) -> Result<impl ObjectStore> {
         "set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or give --instance-role"
     );
     ensure!(!bucket.is_empty(), "it names no bucket");
+    // It fails only if the program has chosen its own.
+    #[allow(
+        deprecated,
+        reason = "the other provider is post-quantum, but is a large C library to build"
+    )]
+    let _ = rustls::crypto::ring::default_provider().install_default();
     // A player is better told soon to try later.
     let retry = RetryConfig {
         max_retries: 2,
@@ -75,16 +97,21 @@ fn s3(bucket: &str, takes_instance_role: bool) -> Result<impl ObjectStore> {
 }
 
 impl Bucket {
+    /// Takes what follows `s3://`. It makes no request yet.
+    pub fn in_s3(bucket_and_prefix: &str, takes_instance_role: bool) -> Result<Self> {
+        let (bucket, prefix) = bucket_and_prefix
+            .split_once('/')
+            .unwrap_or((bucket_and_prefix, ""));
+        Ok(Self(Arc::new(PrefixStore::new(
+            s3(bucket, takes_instance_role)?,
+            Path::parse(prefix)?,
+        ))))
+    }
+
     /// Also returns whether no server has used it before.
     pub async fn open(data: &str, takes_instance_role: bool) -> Result<(Self, bool)> {
         let bucket = Self(match data.split_once("://") {
-            Some(("s3", rest)) => {
-                let (bucket, prefix) = rest.split_once('/').unwrap_or((rest, ""));
-                Arc::new(PrefixStore::new(
-                    s3(bucket, takes_instance_role)?,
-                    Path::parse(prefix)?,
-                ))
-            }
+            Some(("s3", rest)) => Self::in_s3(rest, takes_instance_role)?.0,
             Some(_) => bail!("it is neither a folder nor s3://BUCKET/PREFIX"),
             None => {
                 std::fs::create_dir_all(data)?;
@@ -161,17 +188,33 @@ impl Bucket {
     }
 
     pub async fn list(&self, folder: &str) -> Result<Vec<Stored>> {
-        let stored = |it: ObjectMeta| Stored {
-            key: it.location.into(),
-            size: it.size,
-            milliseconds: it.last_modified.timestamp_millis().unsigned_abs(),
-        };
         Ok(self
             .0
             .list(Some(&Path::from(folder)))
-            .map_ok(stored)
+            .map_ok(Stored::from)
             .try_collect()
             .await?)
+    }
+
+    /// Lists a folder of an S3 bucket in the order of its keys, a page at a time, from just after a key.
+    pub fn list_after(&self, folder: &str, key: &str) -> BoxStream<'static, Result<Stored>> {
+        let objects = self
+            .0
+            .list_with_offset(Some(&Path::from(folder)), &Path::from(key));
+        objects.map_ok(Stored::from).err_into().boxed()
+    }
+
+    /// The folders and the objects that are in no folder.
+    pub async fn top(&self) -> Result<(Vec<String>, Vec<Stored>)> {
+        let found = self.0.list_with_delimiter(None).await?;
+        Ok((
+            found
+                .common_prefixes
+                .into_iter()
+                .map(String::from)
+                .collect(),
+            found.objects.into_iter().map(Stored::from).collect(),
+        ))
     }
 
     /// The names of the folders in a folder.

@@ -8,12 +8,16 @@ use sunstone_plugin::locate;
 
 use sunstone_store::is_save_folder;
 
-use super::destination::is_bundle;
+use super::{Save, in_a_store, store};
+use crate::commands::destination::is_bundle;
 
 #[derive(Default)]
 pub struct Found {
     /// The saves, without duplicates. They are not validated until they are opened.
-    pub saves: Vec<PathBuf>,
+    pub saves: Vec<Save>,
+    /// The stores, or parts of them. They have not been listed.
+    pub stores: Vec<PathBuf>,
+    paths: Vec<PathBuf>,
     /// The skipped paths, each with the reason.
     pub passed_over: Vec<(PathBuf, &'static str)>,
     searched: BTreeSet<PathBuf>,
@@ -23,22 +27,34 @@ pub struct Found {
 pub fn find_saves(arguments: &[PathBuf]) -> Found {
     let mut found = Found::default();
     for argument in arguments {
-        if let Some(save) = locate::save_around(argument) {
-            super::note_meant(argument, &save);
-            found.saves.push(save);
-            continue;
-        }
-        let before = found.saves.len();
+        let stores = found.stores.len();
         found.searched.clear();
-        if argument.is_dir() && !is_save_folder(argument) {
+        if in_a_store(argument).is_some() {
+            found.stores.push(argument.clone());
+        } else if let Some(save) = locate::save_around(argument) {
+            crate::commands::note_meant(argument, &save);
+            found.saves.push(Save::on_disk(save));
+            continue;
+        } else if argument.is_dir() && !is_save_folder(argument) {
             found.search(argument);
         }
-        if found.saves.len() == before {
-            found.saves.push(argument.clone());
+        if found.paths.is_empty() && found.stores.len() == stores {
+            found.saves.push(Save::on_disk(argument.clone()));
+        }
+        for path in found.paths.drain(..) {
+            let within = path.strip_prefix(argument).unwrap_or(&path).iter();
+            let key = Vec::from_iter(within.map(|it| it.to_string_lossy())).join("/");
+            found.saves.push(Save {
+                key,
+                ..Save::on_disk(path)
+            });
         }
     }
     let mut met = BTreeSet::new();
-    (found.saves).retain(|save| met.insert(save.canonicalize().unwrap_or_else(|_| save.clone())));
+    let mut is_new =
+        |path: &PathBuf| met.insert(path.canonicalize().unwrap_or_else(|_| path.clone()));
+    found.saves.retain(|it| is_new(&it.name));
+    found.stores.retain(is_new);
     found
 }
 
@@ -51,16 +67,17 @@ impl Found {
         let entries = std::fs::read_dir(folder)
             .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
         let Ok::<BTreeSet<PathBuf>, _>(paths) = entries else {
-            return self.saves.push(folder.to_owned());
+            return self.paths.push(folder.to_owned());
         };
         // `.sync` has only what sync remembers.
         for path in paths.into_iter().filter(|it| !it.ends_with(".sync")) {
             match why_passed_over(&path) {
                 Some(why) => self.passed_over.push((path, why)),
+                None if path.is_dir() && store::is_store(&path) => self.stores.push(path),
                 None if path.is_dir() && !is_save_folder(&path) && !is_only_a_lock(&path) => {
                     self.search(&path);
                 }
-                None => self.saves.push(path),
+                None => self.paths.push(path),
             }
         }
     }
