@@ -3,6 +3,7 @@
 
 mod held_out;
 mod rare;
+mod unseen;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
@@ -98,6 +99,9 @@ fn run<T>(
     }
     if has("held_out") && outcome.is_ok() {
         look(game.view(), |view| held_out::strike(view, input, &events));
+    }
+    if has("unseen") && outcome.is_ok() {
+        look(game.view(), |view| unseen::strike(view, input, &events));
     }
     let opens_a_cache = |it: &Event| matches!(it, Event::Finds(finds::Event::CacheOpened { .. }));
     if strikes("wrong_stream", game.state().live()) && events.iter().any(opens_a_cache) {
