@@ -1,4 +1,4 @@
-//! More bugs that each need a rare combination. `hunt` is measured on these, and is not tuned on them.
+//! More bugs that each need a rare combination.
 
 use sunstone_engine::View;
 use sunstone_mine::content::floor::Tile;

@@ -85,9 +85,11 @@ fn a_released_save_takes_a_grant_once_however_far_it_has_played_and_its_history_
         shell.json("events save --inputs --kind grant")["data"]["id"],
         made["id"]
     );
+    let mut blamed = shell.lines("blame save --item silver");
+    blamed.retain(|it| it["data"]["source"] == "grant");
     assert_eq!(
-        shell.lines("blame save --item silver")[0]["data"]["source"],
-        "grant"
+        Vec::from_iter(blamed.iter().map(|it| &it["data"]["count"])),
+        [40]
     );
 }
 
