@@ -24,6 +24,8 @@ pub struct Change {
     pub after: Value,
     /// The timer that caused the step, if a timer did.
     pub timer: Option<Value>,
+    /// The grant that caused the step, if a grant did.
+    pub grant: Option<Value>,
     /// The step's own input, or the one that set that timer, with its tick and its number.
     pub input: Option<(Tick, u64, Value)>,
 }
@@ -89,7 +91,10 @@ impl<'a> Blame<'a> {
         for record in records {
             self.apply(seq, record)?;
             if let Some(after) = (self.look)(&*self.state).filter(|it| *it != self.value) {
-                let timer = step.records().next().filter(|it| it.sort() == Sort::Timer);
+                let cause = |sort| {
+                    let first = step.records().next().filter(|it| it.sort() == sort);
+                    first.map(|it| it.json()).transpose()
+                };
                 changes.push(Change {
                     tick: step.tick(),
                     seq: seq + record.index as u64,
@@ -97,7 +102,8 @@ impl<'a> Blame<'a> {
                     is_progression: record.is_progression(),
                     before: std::mem::replace(&mut self.value, after.clone()),
                     after,
-                    timer: timer.map(|it| it.json()).transpose()?,
+                    timer: cause(Sort::Timer)?,
+                    grant: cause(Sort::Grant)?,
                     input: match self.input_behind(step) {
                         Some((tick, seq, input)) => {
                             Some((*tick, *seq, record_json(Sort::Input, input.json()?)))

@@ -343,3 +343,37 @@ fn a_grant_goes_through_the_server_to_its_own_account_and_save_alone() {
     );
     shell.ok("verify server");
 }
+
+#[test]
+fn support_is_warned_of_a_slip_a_paid_ticket_and_an_unlisted_key_and_blame_names_the_grant() {
+    let shell = granted("ada");
+    shell.fails("blame save --item sliver", 2, "the nearest is silver");
+    shell.fails(
+        "grant save --key ada --item sliver=1 --reason R --out h",
+        2,
+        "the nearest is silver",
+    );
+    shell.fails(
+        &format!("grant save --key eve --trusted allowed {SILVER} --out h"),
+        2,
+        "UNKNOWN KEY",
+    );
+    assert!(!shell.path("h").exists());
+    assert_eq!(
+        shell.json("grant save --key ada --item 'Iron Ingot=2' --reason R --out h")["items"],
+        json!({ "iron_ingot": 2 })
+    );
+
+    shell.ok("redeem save g");
+    shell.fails(
+        &format!("grant save --key ada {SILVER} --out i"),
+        0,
+        "THIS TICKET HAS BEEN PAID",
+    );
+    let blamed = shell.ok("blame save --item silver").stdout;
+    assert!(
+        blamed.contains("by a grant from \"ada\", with the ticket \"T-12\"")
+            && blamed.contains("+40  items_gained after a grant"),
+        "{blamed}"
+    );
+}

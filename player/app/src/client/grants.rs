@@ -29,13 +29,19 @@ impl Client {
             .filter(|it| !it.state.is_throwaway)
             .map(|it| it.slot.folder.clone());
         let work = move || {
-            library.find_recipient(&flush().map(|()| grants::read(&path))??, open.as_deref())
+            flush()?;
+            let whole = grants::read(&path).and_then(|it| grants::signer(&it).map(|_| it));
+            Ok(match whole {
+                Ok(grant) => Ok(library.find_recipient(&grant, open.as_deref())?),
+                Err(error) => Err(error),
+            })
         };
         self.start_task(("Reading", "Looking for the save that it is for…", Cancel::Forgets), work, |client, recipient| {
             match recipient {
-                Recipient::Waiting(offer) => client.offer_grant(offer),
-                Recipient::HasTaken(slot, tick) => client.tell("You have that gift already", format!("\"{}\" took it at {tick}, and a gift is taken once.", slot.name)),
-                Recipient::NotHere => client.tell("That gift is for another save", "None of the saves here is the one that it was made for. If you play on more than one machine, open it where you played last."),
+                Err(error) => client.tell("That gift cannot be taken", format!("Ask support to send it again. The cause: {error:#}.")),
+                Ok(Recipient::Waiting(offer)) => client.offer_grant(offer),
+                Ok(Recipient::HasTaken(slot, tick)) => client.tell("You have that gift already", format!("\"{}\" took it at {tick}, and a gift is taken once.", slot.name)),
+                Ok(Recipient::NotHere) => client.tell("That gift is for another save", "None of the saves here is the one that it was made for. If you play on more than one machine, open it where you played last."),
             }
             Ok(())
         });
@@ -110,9 +116,9 @@ impl Client {
                 .game
                 .info
                 .gift_note
-                .filter(|_| !offer.grant.gift.items.is_empty());
+                .filter(|_| offer.grant.gift.items.keys().any(|it| it != "coins"));
             let words = format!(
-                "You have {}. {}",
+                "You receive {}. {}",
                 gift_in_words(offer),
                 note.unwrap_or_default()
             );

@@ -13,7 +13,7 @@ use super::{actions, cues};
 use crate::draw::{hud, place_name};
 
 pub fn describe(info: &mut GameInfo) {
-    info.gift_note = Some("Coins are in your purse, and all else is in the workshop's storage.");
+    info.gift_note = Some("Items wait at the workshop, under Take.");
     info.motto = "A cozy, endless mine";
     info.steering = "Walk";
     info.usual_save_name = "My mine";

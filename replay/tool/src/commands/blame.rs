@@ -15,7 +15,7 @@ use sunstone_qa::records::{describe_line, with_tick_and_seq};
 use sunstone_qa::watch::Watch;
 use sunstone_store::Archive;
 
-use super::At;
+use super::{At, item_name};
 use crate::games;
 use crate::output::{self, Output, Verdict};
 
@@ -114,12 +114,12 @@ fn list_item(
     out: &mut Output,
 ) -> Result<()> {
     let known = Vec::from_iter(state.holdings().into_keys());
-    let misspelt = || Misspelt::new(written, &known).listing(known.clone());
-    let plain = Vec::from_iter(written.to_lowercase().split_whitespace()).join("_");
-    let item = [written, &plain]
-        .into_iter()
-        .find(|it| state.holders(it).is_some())
-        .with_context(|| format!("--item: {}", misspelt()))?;
+    let misspelt = || match item_name::nearest(state, written) {
+        Some(near) => Misspelt::new(written, &[near]),
+        None => Misspelt::new(written, &known).listing(known.clone()),
+    };
+    let item = item_name::resolve(state, written);
+    let item = &*item.with_context(|| format!("--item: {}", misspelt()))?;
     let mut last = None;
     let look = &mut |state: &dyn AnyState| {
         let holders = state.holders(item);
@@ -253,6 +253,7 @@ fn change_json(change: Change) -> Value {
     let mut line = with_tick_and_seq(change.tick, change.seq, change.event);
     (line["before"], line["after"]) = (change.before, change.after);
     line["timer"] = json!(change.timer.map(|it| it["kind"].clone()));
+    line["grant"] = json!(change.grant.map(|it| it["data"].clone()));
     line["input"] = json!(
         change
             .input
@@ -270,6 +271,10 @@ fn describe_change(line: &Value) -> String {
         .collect();
     let input = &line["input"];
     let cause = match (&line["timer"], input.is_null()) {
+        _ if !line["grant"].is_null() => format!(
+            "by a grant from {}, with the ticket {}",
+            line["grant"]["by"], line["grant"]["ticket"]
+        ),
         (Value::Null, true) => "by an upgrade".to_owned(),
         (Value::Null, false) => format!("by {}", describe_record(input)),
         (timer, true) => format!("by the timer {}", inline(timer)),
@@ -299,11 +304,14 @@ impl Sums {
             }
         };
         if let Some((before, after)) = number(&line["before"]).zip(number(&line["after"])) {
-            let cause = look_up(line, "input.kind").unwrap_or(&line["timer"]);
-            let sum = (self
-                .0
-                .entry(format!("{} after {}", inline(&line["kind"]), inline(cause))))
-            .or_default();
+            let cause = match line["grant"].is_null() {
+                true => inline(look_up(line, "input.kind").unwrap_or(&line["timer"])),
+                false => "a grant".to_owned(),
+            };
+            let sink = line["data"]["sink"].as_str().filter(|_| is_of_an_item);
+            let sink = sink.map(|it| format!(" ({it})")).unwrap_or_default();
+            let what = format!("{}{sink} after {cause}", inline(&line["kind"]));
+            let sum = self.0.entry(what).or_default();
             *sum = (sum.0 + after - before, sum.1 + 1);
         }
     }

@@ -4,18 +4,19 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde_json::json;
 use sunstone_engine::Grant;
-use sunstone_signing::grants;
+use sunstone_plugin::erased::AnyState;
+use sunstone_signing::grants::{self, Checked};
 use sunstone_store::{Archive, transfer};
 use sunstone_sync::id::Id;
 use sunstone_sync::{Server, codes, seconds_now};
 
 use super::provenance::describe_grant;
-use super::{destination, keys};
+use super::{destination, item_name, keys};
 use crate::games;
-use crate::output::{Output, Verdict};
+use crate::output::{self, Output, Verdict};
 
 const STAFF_TOKEN: &str = "SUNSTONE_STAFF_TOKEN";
 
@@ -65,6 +66,8 @@ pub struct Args {
     /// The support code that the player reads out, or their account
     #[arg(long, value_name = "CODE", value_parser = parse_player, requires = "server")]
     player: Option<Id>,
+    #[command(flatten)]
+    trusted: keys::TrustedFlag,
 }
 
 fn parse_item(text: &str) -> Result<(String, u64)> {
@@ -83,7 +86,7 @@ fn parse_player(text: &str) -> Result<Id> {
         .context("a support code has 15 letters and digits, and this one is misread")
 }
 
-fn unsigned(args: &Args, log: &Archive, by: String) -> Result<Grant> {
+fn unsigned(args: &Args, (log, state): (&Archive, &dyn AnyState), by: String) -> Result<Grant> {
     let mut grant = Grant::default();
     for (name, count) in args
         .item
@@ -91,6 +94,11 @@ fn unsigned(args: &Args, log: &Archive, by: String) -> Result<Grant> {
         .cloned()
         .chain(args.coins.map(|it| ("coins".to_owned(), it)))
     {
+        let known = item_name::resolve(state, &name);
+        if let (None, Some(near)) = (&known, item_name::nearest(state, &name)) {
+            bail!("there is no item {name:?}; the nearest is {near}");
+        }
+        let name = known.unwrap_or(name);
         ensure!(
             grant.gift.items.insert(name.clone(), count).is_none(),
             "{name:?} is given twice"
@@ -109,9 +117,12 @@ fn unsigned(args: &Args, log: &Archive, by: String) -> Result<Grant> {
 }
 
 /// Has a copy of the game take it, so that what cannot be given is refused here. Returns each holding before and after.
-fn try_out(grant: &Arc<Grant>, log: &Archive) -> Result<BTreeMap<String, [u64; 2]>> {
-    let before = games::replay(log)?.state_at(log.through())?;
-    let mut game = games::of(log)?.at_base(&*before, log.through())?;
+fn try_out(
+    grant: &Arc<Grant>,
+    log: &Archive,
+    before: &dyn AnyState,
+) -> Result<BTreeMap<String, [u64; 2]>> {
+    let mut game = games::of(log)?.at_base(before, log.through())?;
     game.take_grant(Arc::clone(grant))?;
     let (both, mut changes) = (
         [before.holdings(), game.state().holdings()],
@@ -152,16 +163,32 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
     ]
     .into_iter()
     .find(|it| !it.is_empty());
+    let state = games::replay(&log)?.state_at(log.through())?;
     let grant = Arc::new(grants::sign(
-        unsigned(args, &log, by.unwrap_or_default().to_owned())?,
+        unsigned(args, (&log, &*state), by.unwrap_or_default().to_owned())?,
         &key,
     )?);
-    let (changes, file) = (try_out(&grant, &log)?, grants::to_json(&grant));
+    let checked = Checked::of(&grant, true, args.trusted.read()?.as_ref());
+    ensure!(!checked.is_bad(), "it would be {}", checked.describe());
+    let (changes, file) = (try_out(&grant, &log, &*state)?, grants::to_json(&grant));
+    for taken in state.grants() {
+        let is_same = !grant.ticket.is_empty() && taken.grant.ticket == grant.ticket;
+        let lead = if is_same {
+            "THIS TICKET HAS BEEN PAID: "
+        } else {
+            ""
+        };
+        output::note(format_args!(
+            "{lead}at {} the save took {}",
+            taken.tick,
+            describe_grant(&taken.grant)
+        ));
+    }
     transfer::write_file(&args.out, format!("{file:#}\n").as_bytes(), false)?;
     if let Some((server, player)) = server.zip(args.player) {
         let advice = || {
             format!(
-                "{:?} is made, but was not sent; send that same file from the console, or to the player",
+                "{:?} is made, but was not sent. If the server refuses the grant itself, delete it and sign another; otherwise send that same file later, from the console",
                 args.out
             )
         };
@@ -180,7 +207,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
             Some(_) => "It is sent. The game offers it at the title screen, or within five minutes of play.",
             None => "Send it to the player, who drops it on the game's window. Or send it from their page of the console.",
         };
-        format!("{:?} gives {}\nIt is for this save, from {} on, and is taken once.{changes}\n{next}", args.out, describe_grant(&grant), log.end().tick)
+        format!("{:?} gives {}\nIt is for this save, however far it is played on, and is taken once.{changes}\n{next}", args.out, describe_grant(&grant))
     })?;
     Ok(Verdict::Ok)
 }

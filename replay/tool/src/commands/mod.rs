@@ -18,6 +18,7 @@ pub mod grant;
 pub mod hunt;
 pub mod import;
 pub mod info;
+mod item_name;
 mod junit;
 mod keys;
 pub mod link;

@@ -94,7 +94,7 @@ impl Bundles {
         );
         let place = Font::Body.fit(&self.folder.display().to_string(), room.width);
         let words = format!(
-            "Drop a .sunlog file on this window at any time. Files are looked for in\n{place}"
+            "Drop a save or a gift on this window at any time. Files are looked for in\n{place}"
         );
         let top = ui
             .canvas
