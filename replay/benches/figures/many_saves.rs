@@ -183,7 +183,7 @@ impl ManySaves {
                             .map(|(at, byte)| byte ^ u8::from(at == 100 + number)),
                     ),
                 )?,
-                "cut_short" => fs::write(tip, &fs::read(tip)?[..300])?,
+                "cut_short" => fs::write(tip, &fs::read(tip)?[..60])?,
                 "lost_segment" => fs::remove_file(first)?,
                 _ => {}
             }
