@@ -54,13 +54,13 @@ pub(crate) fn is_old<G: Game>(mark: &Mark) -> bool {
     mark.schema < G::SCHEMA || mark.rules < G::RULES
 }
 
-/// The upgrade that follows `end`, and the state after it. The save keeps its own tuning.
+/// The upgrade that follows `end`, and the state after it.
 pub(crate) fn upgrade<G: Game>(
     state: State<G>,
     end: &Mark,
     now: Tick,
 ) -> Result<(EncodedStep, State<G>)> {
-    let edition = Edition::new(G::RULES, G::Tuning::clone(state.tuning()));
+    let edition = Edition::new(G::RULES, G::upgrade_tuning(state.tuning()));
     let mut game = Simulation::new(state, now);
     game.check_steps(round_trip::check_step);
     let step = game.run(Cause::Upgrade(edition))?;

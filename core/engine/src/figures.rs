@@ -14,6 +14,7 @@ pub enum Measure {
     Hourly,
     Share,
     Total,
+    Series,
 }
 
 /// Names one table of `stats`, and says how its rows are summed. `name` is that of its file, so keep to letters, digits and
@@ -51,6 +52,18 @@ impl Figure {
             name,
             title,
             headings: [row, amount, ""],
+        }
+    }
+
+    /// As `total`, but its rows keep the order of their names, where a total has the largest first.
+    pub const fn series(
+        name: &'static str,
+        title: &'static str,
+        headings: [&'static str; 2],
+    ) -> Self {
+        Self {
+            measure: Measure::Series,
+            ..Self::total(name, title, headings)
         }
     }
 

@@ -117,6 +117,16 @@ pub trait Game: Clone + PartialEq + Debug + Send + Sync + 'static {
     /// [`State::editions`]. Emit events here to give an old save what the new version has added.
     fn on_upgrade(_game: &mut Emitter<'_, Self>) {}
 
+    /// Returns the tuning that an old save goes on with, as it is brought to this build's versions. By default it keeps its own.
+    fn upgrade_tuning(old: &Self::Tuning) -> Self::Tuning {
+        old.clone()
+    }
+
+    /// Returns how many ticks have been skipped, as by a rest. The list of saves and `stats` do not count them as time played.
+    fn skipped_ticks(_state: &State<Self>) -> u64 {
+        0
+    }
+
     /// Hands over a gift from the game's support, by emitting events. It can come at any moment, even before a timer that is
     /// due, so that it can free a game whose timer panics. The engine sees to it that a save takes each grant once.
     ///

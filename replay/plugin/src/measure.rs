@@ -17,6 +17,8 @@ pub type VisitRecord<'a> = &'a mut dyn FnMut(u64, AnyRecord<'_>, Option<&str>) -
 pub struct Measured {
     /// Each change of stage, with its tick.
     pub stages: Vec<(Tick, String)>,
+    /// Each change in how many ticks have been skipped, with its tick.
+    skips: Vec<(Tick, u64)>,
     pub place: Option<String>,
     /// How many inputs of each kind there were, and how many were refused for each reason.
     pub inputs: BTreeMap<Cow<'static, str>, u64>,
@@ -66,6 +68,12 @@ impl Measured {
         self.stages
             .get(after.saturating_sub(1))
             .map_or("", |it| &it.1)
+    }
+
+    /// How long had been played by a tick.
+    pub fn played_by(&self, tick: Tick) -> Tick {
+        let before = &self.skips[..self.skips.partition_point(|it| it.0 <= tick)];
+        Tick(tick.0.saturating_sub(before.last().map_or(0, |it| it.1)))
     }
 
     pub fn stages_reached(&self) -> BTreeSet<&str> {
@@ -124,9 +132,13 @@ pub(crate) fn measure<G: Game>(
         if here.set(G::place(state.live(), None)) || step.events.iter().any(G::is_progression) {
             measured.note_stage(&state, &here, step.tick);
         }
-        figures.now = step.tick;
+        let skipped = G::skipped_ticks(&state);
+        if skipped != measured.skips.last().map_or(0, |it| it.1) {
+            measured.skips.push((step.tick, skipped));
+        }
+        figures.now = Tick(step.tick.0.saturating_sub(skipped));
         G::measure(View::new(&state, &cache, step.tick), step, &mut figures);
     }
-    (measured.place, measured.tables) = (here.1, figures.finish(log.through()));
+    (measured.place, measured.tables) = (here.1, figures.finish(measured.played_by(log.through())));
     Ok(measured)
 }

@@ -22,6 +22,7 @@ pub struct Sitting {
     pub from: Tick,
     /// For one that was not closed, this is where the next began, or the log ends.
     pub to: Tick,
+    pub ticks_played: u64,
     pub started_at: u64,
     pub ended_at: Option<u64>,
     pub build: String,
@@ -37,6 +38,7 @@ pub struct Summary {
     pub schema: u32,
     pub rules: u32,
     pub ticks: Tick,
+    pub ticks_played: u64,
     pub records: u64,
     pub events: u64,
     pub is_standard: bool,
@@ -65,6 +67,10 @@ fn sittings(log: &Archive, measured: &Measured) -> Vec<Sitting> {
         Sitting {
             from: it.from,
             to,
+            ticks_played: measured
+                .played_by(to)
+                .0
+                .saturating_sub(measured.played_by(it.from).0),
             started_at: it.started_at,
             ended_at: it.end.map(|it| it.1),
             build: it.build.clone(),
@@ -109,6 +115,7 @@ impl Summary {
             schema: end.schema,
             rules: end.rules,
             ticks: log.through(),
+            ticks_played: measured.played_by(log.through()).0,
             records: end.records,
             events: measured.events,
             is_standard: measured.provenance.is_standard(),

@@ -118,7 +118,7 @@ impl Totals {
     pub fn add(&mut self, save: Summary, playing_since: u64) {
         (self.saves, self.ticks, self.events) = (
             self.saves + 1,
-            self.ticks + save.ticks.0,
+            self.ticks + save.ticks_played,
             self.events + save.events,
         );
         save.stages
@@ -142,7 +142,7 @@ impl Totals {
                         "others".to_owned()
                     })
                     .or_default(),
-                sitting.to.0 - sitting.from.0,
+                sitting.ticks_played,
             );
             build.lengths.add(ticks);
             (self.sittings, build.ticks, build.not_closed) = (
@@ -260,7 +260,7 @@ fn own_table(figure: &OwnFigure, rows: &BTreeMap<String, Row>) -> Table {
     match figure.measure {
         Measure::Total => rows.sort_by_key(|it| Reverse(it.1.sums[0])),
         Measure::Share => rows.sort_by_key(|it| Reverse(it.1.sums[1])),
-        Measure::TimeTo | Measure::Hourly => {}
+        Measure::TimeTo | Measure::Hourly | Measure::Series => {}
     }
     let total = rows
         .iter()
@@ -278,7 +278,7 @@ fn own_table(figure: &OwnFigure, rows: &BTreeMap<String, Row>) -> Table {
         ),
         Measure::Hourly => (&[row, amount, "hours", "an_hour"], Plot::Columns(3, None)),
         Measure::Share => (&[row, amount, whole, "percent"], Plot::Bars(3)),
-        Measure::Total => (&[row, amount, "percent"], Plot::Bars(1)),
+        Measure::Total | Measure::Series => (&[row, amount, "percent"], Plot::Bars(1)),
     };
     let cells = |(
         name,
@@ -304,7 +304,7 @@ fn own_table(figure: &OwnFigure, rows: &BTreeMap<String, Row>) -> Table {
                 Cell::Count(*other),
                 Cell::percent(*sum, *other),
             ],
-            Measure::Total => vec![Cell::Count(*sum), Cell::percent(*sum, total)],
+            Measure::Total | Measure::Series => vec![Cell::Count(*sum), Cell::percent(*sum, total)],
         };
         [Cell::Text(name.clone())].into_iter().chain(rest).collect()
     };
