@@ -250,6 +250,10 @@ impl Game for Planted {
         look(view, |view| Mine::check_pristine(view, place))
     }
 
+    fn upgrade_tuning(old: &Tuning) -> Tuning {
+        Mine::upgrade_tuning(old)
+    }
+
     fn holdings(state: &State<Self>) -> BTreeMap<String, u64> {
         Mine::holdings(&state.recast())
     }

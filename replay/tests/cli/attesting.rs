@@ -88,7 +88,7 @@ fn each_save_is_unchanged_continued_rewritten_missing_or_new_through_migrations_
         &shell,
         &[
             "played --minutes 0.2",
-            "redone.sunlog --seed 4 --minutes 0.4 --style chaos",
+            "redone.sunlog --seed 4 --minutes 0.4 --style random",
             "born.sunlog --seed 7 --minutes 0.2",
         ],
     );

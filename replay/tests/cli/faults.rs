@@ -27,8 +27,13 @@ fn quit_and_resume(game: Session<Mine>, shell: &Shell) -> Session<Mine> {
 #[test]
 fn quitting_right_after_each_kind_of_input_loses_nothing() {
     let shell = Shell::new();
-    // Otherwise the bot may never come by one.
-    let tuning = "floors.dumbwaiter_percent = [[1, 100]]".parse().unwrap();
+    // Otherwise the bot may never come by these, or takes days to.
+    let tuning = "floors.dumbwaiter_percent = [[1, 100]]
+        [discovery]
+        relic_percent = { pocket = 100, cart = 100 }
+        charm_prices.whetstone = { from_depth = 1, coins = 1 }
+        buildings = { depot = { from_depth = 1, coins = 1 }, jeweller = { from_depth = 1, coins = 1 } }";
+    let tuning = tuning.parse().unwrap();
     let mut game = Session::<Mine>::create(shell.path("save"), Seed(2), tuning).unwrap();
     let (mut bot, mut tried) = (sunstone_mine::bots::Chaos::default(), BTreeSet::new());
     // serde names them all when it is given one that is not among them.
@@ -76,7 +81,10 @@ fn a_bots_inputs_played_as_a_scenario_give_its_head() {
     shell.ok("bot --seed 6 --minutes 90 --style chaos --out bot.sunlog");
     let log = Archive::open(shell.path("bot.sunlog")).unwrap();
     let (mut script, mut now) = (
-        format!("seed = {}\nallow_refusals = true\n[[step]]\n", log.seed()),
+        format!(
+            "seed = {}\ngenerator = 2\nallow_refusals = true\n[[step]]\n",
+            log.seed()
+        ),
         0,
     );
     for step in log

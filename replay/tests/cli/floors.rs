@@ -35,7 +35,7 @@ fn a_floor_shows_its_dug_wall_and_the_pristine_one_is_the_seeds() {
     assert_eq!(
         pristine,
         shell.json(&format!(
-            "floor --seed {} --place L1",
+            "floor --seed {} --place L1 --generator 1",
             played["seed"].as_str().unwrap()
         ))
     );
@@ -90,7 +90,9 @@ fn the_catalog_matches_its_golden_copy() {
     ];
     let catalog = ranges.map(|depths| {
         shell
-            .ok(&format!("catalog --seed 1 --seeds 2 --depths {depths}"))
+            .ok(&format!(
+                "catalog --seed 1 --seeds 2 --depths {depths} --generator 1"
+            ))
             .stdout
     });
     assert_eq!(

@@ -79,7 +79,7 @@ fn opens_whole_and_is_not_changed_by_it(format: &str) {
     assert!(files(&shell.path("old")) == files(&fixture(format)));
     assert_eq!(
         shell
-            .ok("catalog --seed 1 --seeds 2 --depths 1..120")
+            .ok("catalog --seed 1 --seeds 2 --depths 1..120 --generator 1")
             .stdout,
         shell.read("old/catalog.txt")
     );
@@ -115,7 +115,7 @@ fn migrates_and_plays_on(format: &str, is_wanted: impl Fn(&str) -> bool) {
         let is_in_a_dungeon = || {
             shell.run(&format!("find {save} --from {from} --when '.kind == \"place_entered\" and (.data.place | test(\"-\"))'")).status == 0
         };
-        // Playing every save on into a dungeon takes minutes, so `.ci/soak` does that.
+        // Playing every save on into a dungeon and to a relic takes minutes, so `.ci/soak` does that.
         let is_whole = std::env::var("SUNSTONE_TRIALS").is_ok_and(|it| it == "all");
         let goes_far = is_mine && (is_whole || name == "mine-new" || name == "mine-deep");
         let played = (0..4).find(|_| {
@@ -126,6 +126,19 @@ fn migrates_and_plays_on(format: &str, is_wanted: impl Fn(&str) -> bool) {
             !goes_far || is_in_a_dungeon()
         });
         assert!(played.is_some(), "{save} came to no dungeon");
+        let has_a_relic = || {
+            shell
+                .ok(&format!("flags {save} --json"))
+                .stdout
+                .contains("\"relic\"")
+        };
+        let found = (0..8).find(|_| {
+            !goes_far || has_a_relic() || {
+                shell.ok(&format!("bot --out {save} --minutes 30"));
+                false
+            }
+        });
+        assert!(found.is_some(), "{save} found no relic");
         shell.ok(&format!("verify {save}"));
         shell.ok(&format!("audit {save}"));
         let history = shell.run(&format!(
@@ -208,7 +221,10 @@ fn the_wilds_and_the_dungeons_of_format_2_are_generated_as_they_were() {
     let listed = std::fs::read_to_string(fixture("format-2/dungeons.txt")).unwrap();
     assert_eq!(listed.lines().count(), 39);
     for words in listed.lines().map(|it| it.split(' ').collect::<Vec<_>>()) {
-        let floor = Shell::new().json(&format!("floor --seed {} --place {}", words[0], words[1]));
+        let floor = Shell::new().json(&format!(
+            "floor --seed {} --place {} --generator 1",
+            words[0], words[1]
+        ));
         assert_eq!(floor["hash"], words[2], "{words:?}");
     }
 }

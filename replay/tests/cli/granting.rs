@@ -157,7 +157,7 @@ fn a_grant_that_is_altered_or_for_another_save_is_refused_and_nothing_changes() 
         ("import g --out x", "`redeem`"),
         (
             &format!("{grant} --item silvr=1"),
-            "\"silvr\" is not an item",
+            "no item \"silvr\"; the nearest is silver",
         ),
         (&format!("{grant} --item silver"), "as in silver=40"),
         (&format!("{grant} --coins 99999999999"), "from 1 to"),

@@ -51,13 +51,13 @@ fn every_stretch_is_given_with_its_tuning() {
         shell.fails(
             &format!("{command} save"),
             0,
-            "from 0:01:00: rules 4, custom tuning",
+            "from 0:01:00: rules 5, custom tuning",
         );
     }
     assert!(
         shell
             .read("page.html")
-            .contains("from 0:01:00: rules 4, custom tuning")
+            .contains("from 0:01:00: rules 5, custom tuning")
     );
 
     shell.ok("export save --from 0:50:00 --out end.sunlog");

@@ -10,7 +10,12 @@ use crate::shell::{Shell, files, fixture};
 /// The recording as if it had been played under another version of the rules.
 fn write_under(rules: u32, shell: &Shell, name: &str) {
     let log = Archive::open(fixture("recordings/progress.sunlog")).unwrap();
-    let edition = Edition::<Mine>::new(rules, Default::default());
+    let edition = Edition::<Mine>::new(
+        rules,
+        sunstone_mine::generator::Generator::ALL[0]
+            .tuning("")
+            .unwrap(),
+    );
     let mut copy = Recording::new(log.seed(), &edition).unwrap();
     for entry in log.replay::<Mine>().unwrap().steps() {
         copy.push(&entry.unwrap().step).unwrap();

@@ -212,7 +212,7 @@ fn a_rerun_reads_only_what_has_changed_and_a_store_is_held_against_its_manifest(
         "sync b --credentials b.json",
         "bot --out a/mine --minutes 0.1",
         "sync a --credentials a.json",
-        "bot --out d/mine --minutes 0.2 --style chaos",
+        "bot --out d/mine --minutes 0.2 --style random",
     ] {
         shell.ok(arguments);
     }

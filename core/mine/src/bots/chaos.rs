@@ -3,8 +3,12 @@
 use sunstone_engine::{Bot, Dice, Turn, View};
 
 use super::Progress;
+use crate::content::building::Building;
+use crate::content::kit::{Charm, Tool};
+use crate::content::request::Request;
 use crate::systems::Mine;
 use crate::systems::input::{Departure, Input};
+use crate::systems::journal::needs;
 use crate::systems::miner::tools::Upgrade;
 use crate::systems::wilds::WildsInput;
 use crate::systems::wilds::device::Plea;
@@ -12,6 +16,7 @@ use crate::values::context::{Meteor, Spoil};
 use crate::values::geometry::Direction;
 use crate::values::item::{Item, Supply, Tier};
 use crate::values::place::{Depth, Place};
+use crate::values::region::Region;
 
 /// How many turns each phase of sensible or random play lasts.
 const SPELL_TURNS: u64 = 40;
@@ -145,7 +150,10 @@ fn any_input(view: View<'_, Mine>, dice: &mut Dice) -> Option<Input> {
         Input::Rest,
         Input::Hire(index),
     ];
-    let rare: Vec<_> = rare.into_iter().chain(deeds.map(Input::Wilds)).collect();
+    let mut rare: Vec<_> = rare.into_iter().chain(deeds.map(Input::Wilds)).collect();
+    if !view.state.tuning().is_classic() {
+        rare.extend(any_discovery_inputs(view, dice)?);
+    }
     // The rare inputs are refused almost anywhere, so sometimes pick among those that would be accepted.
     let legal: Vec<_> = match dice.chance(15) {
         true => rare
@@ -162,4 +170,27 @@ fn any_input(view: View<'_, Mine>, dice: &mut Dice) -> Option<Input> {
         (*dice.pick(&rare)?, 55),
     ];
     dice.pick(&legal).or(dice.weighted(&common)).copied()
+}
+
+fn any_discovery_inputs(view: View<'_, Mine>, dice: &mut Dice) -> Option<[Input; 14]> {
+    let (tool, charm) = (*dice.pick(Tool::ALL)?, *dice.pick(Charm::ALL)?);
+    let need = dice
+        .pick(&needs::all(view.state))
+        .map_or(needs::Need::Tool(tool), |it| it.0);
+    Some([
+        Input::UseTool(tool),
+        Input::BuyTool(tool),
+        Input::BuyCharm(charm),
+        Input::Wear(charm),
+        Input::TakeOff(charm),
+        Input::Build(*dice.pick(Building::ALL)?),
+        Input::ClaimSet(*dice.pick(Region::ALL)?),
+        Input::FillRequest(*dice.pick(Request::ALL)?),
+        Input::Read,
+        Input::OpenStrongbox,
+        Input::SendFreight,
+        Input::Pin(need),
+        Input::Unpin,
+        Input::ShowEchoes(dice.chance(50)),
+    ])
 }

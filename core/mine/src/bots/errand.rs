@@ -8,6 +8,7 @@ use crate::systems::Mine;
 use crate::systems::floor::terrain::Terrain;
 use crate::systems::input::Input;
 use crate::systems::miner::{pickaxe, reach};
+use crate::systems::travel::channel::Channel;
 use crate::systems::wilds::peril::{self, Thrust};
 use crate::systems::wilds::{WildsInput, device};
 use crate::values::geometry::{Direction, TilePos};
@@ -34,6 +35,13 @@ impl Errand {
         Self {
             target: Some((at, Route::to(&Terrain::here(view), at.sides()))),
             ..Self::here(view, input)
+        }
+    }
+
+    pub fn beside(view: View<'_, Mine>, at: TilePos) -> Self {
+        Self {
+            input: None,
+            ..Self::at(view, at, Input::Stop)
         }
     }
 
@@ -97,9 +105,12 @@ impl Errand {
         // Outside the gate things change while it walks, so it replans after each swing and rechecks each input.
         let is_outside = view.state.live().place.is_outside();
         self.is_done = is_outside || self.input != Some(Input::Swing);
+        // A return that a vent has cancelled cannot begin again at once.
+        let is_in_doubt =
+            is_outside || matches!(view.state.live().channel, Channel::Cooling { .. });
         let input = self
             .input
-            .filter(|it| !is_outside || view.would_refuse(it).is_none());
+            .filter(|it| !is_in_doubt || view.would_refuse(it).is_none());
         Turn {
             input,
             wait_ticks: REACTION_TICKS,

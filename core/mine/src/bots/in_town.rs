@@ -2,11 +2,13 @@
 
 use sunstone_engine::{State, View};
 
+use super::east_end;
 use super::errand::Errand;
-use super::plan::{Plan, Project, owned};
+use super::plan::{Plan, Project};
 use crate::content::prop::Prop;
 use crate::systems::Mine;
 use crate::systems::input::Input;
+use crate::systems::journal::needs::owned;
 use crate::systems::light::sunstone::{self, Spot};
 use crate::systems::miner::backpack::Load;
 use crate::systems::miner::goods::Cost;
@@ -19,17 +21,20 @@ use crate::values::place::Place;
 const SUPPLIES: [(Supply, u32); 3] = [(Supply::Torch, 3), (Supply::Plank, 3), (Supply::Fuel, 1)];
 
 pub fn chore(view: View<'_, Mine>, plan: &Plan) -> Option<Errand> {
-    let (state, map) = (view.state, town::map());
+    let (state, map) = (view.state, town::map_of(view.state));
     let at_guild = || match plan.project {
-        Project::Contract(_, hazard) if plan.cost.is_met(state.live()) => {
-            Some((hazard.contact(), Input::Hire(0)))
+        Project::Contract(hazard, party) if plan.cost.is_met(state.live()) => {
+            Some((hazard.contact(), Input::Hire(party)))
         }
         _ => None,
     };
     let chore = (at_shop(state, plan).map(|input| (Prop::Shop, input)))
         .or_else(|| at_workshop(view, plan).map(|input| (Prop::Workshop, input)))
-        .or_else(at_guild);
-    let (prop, input) = chore?;
+        .or_else(at_guild)
+        .or_else(|| east_end::chore(state, plan));
+    let Some((prop, input)) = chore else {
+        return east_end::change_charms(state).map(|input| Errand::here(view, input));
+    };
     Some(Errand::at(view, map.find(prop)?, input))
 }
 

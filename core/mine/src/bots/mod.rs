@@ -3,6 +3,7 @@
 mod below;
 mod chaos;
 mod delving;
+mod east_end;
 mod errand;
 mod fighting;
 mod in_town;

@@ -3,11 +3,11 @@
 use sunstone_engine::View;
 
 use super::errand::Errand;
-use super::plan::owned;
 use crate::content::prop::Prop;
 use crate::systems::Mine;
 use crate::systems::floor::terrain::Terrain;
 use crate::systems::input::Input;
+use crate::systems::journal::needs::owned;
 use crate::systems::miner::backpack::Load;
 use crate::systems::miner::reach;
 use crate::systems::town::{self, workshop};

@@ -2,11 +2,15 @@
 
 use sunstone_engine::State;
 
+use crate::content::building::Building;
+use crate::content::kit::Tool;
+use crate::content::request::Request;
 use crate::generator;
 use crate::systems::Mine;
+use crate::systems::journal::needs::{self, Need, owned};
 use crate::systems::miner::goods::Cost;
 use crate::systems::miner::tools::{self, Upgrade};
-use crate::systems::town::{guild, shop, workshop};
+use crate::systems::town::{guild, requests, shop};
 use crate::systems::travel::elevator;
 use crate::systems::travel::hazard::Hazard;
 use crate::values::item::{Item, Pile, Tier};
@@ -17,7 +21,10 @@ use crate::values::place::Depth;
 pub enum Project {
     Forge(Tier),
     Elevator(Depth),
-    Contract(Depth, Hazard),
+    /// Hiring this party, from the contact for this hazard.
+    Contract(Hazard, u8),
+    /// A tool or a building.
+    Wish(Need),
     Upgrade(Upgrade),
     /// There is nothing to build or pay for, so it just goes deeper.
     Deeper,
@@ -34,37 +41,17 @@ pub struct Plan {
     pub coins: u64,
 }
 
-pub fn owned(state: &State<Mine>, item: Item) -> u32 {
-    state
-        .live()
-        .backpack
-        .count(item)
-        .saturating_add(state.live().storage.count(item))
-}
-
 impl Plan {
     pub fn of(state: &State<Mine>) -> Self {
         let (project, cost) = next_project(state);
         let (live, tuning) = (state.live(), state.tuning());
         let repairs = live.pickaxe.facts(tuning);
-        let mut needed: Pile = cost
+        let wanted = cost
             .items
             .iter()
-            .chain([(repairs.ore.into(), repairs.repair_ore.get())])
-            .collect();
+            .chain([(repairs.ore.into(), repairs.repair_ore.get())]);
+        let needed = needs::with_materials(state, wanted.collect());
         let short = |(item, count): (Item, u32)| (item, count.saturating_sub(owned(state, item)));
-        // Gear is made of ingots, and ingots of ore.
-        for is_gear in [true, false] {
-            let to_make = needed
-                .iter()
-                .filter(|(item, _)| matches!(item, Item::Gear(..)) == is_gear)
-                .map(short);
-            let materials = to_make.filter_map(|(item, count)| {
-                workshop::recipe(item, tuning)
-                    .map(|(material, each)| (material, count.saturating_mul(each)))
-            });
-            needed = needed.iter().chain(materials).collect();
-        }
         let to_buy = needed
             .iter()
             .map(short)
@@ -91,15 +78,31 @@ impl Plan {
         matches!(self.project, Project::Forge(tier) if !state.flags().knows(tier))
     }
 
-    /// What it owns beyond its needs, which the shop would buy.
+    /// What it owns beyond its needs and what townspeople have asked for, which the shop would buy.
     pub fn surplus(&self, state: &State<Mine>) -> Pile {
         let live = state.live();
         let all: Pile = live.backpack.iter().chain(live.storage.iter()).collect();
         let sellable = all
             .iter()
             .filter(|&(item, _)| shop::value(item, state.tuning()).is_some());
+        let asked = Request::ALL
+            .iter()
+            .filter_map(|&it| requests::cost(state, it));
+        let promised = needs::with_materials(
+            state,
+            asked
+                .flat_map(|it| Vec::from_iter(it.items.iter()))
+                .collect(),
+        );
         sellable
-            .map(|(item, count)| (item, count.saturating_sub(self.needed.count(item))))
+            .map(|(item, count)| {
+                (
+                    item,
+                    count
+                        .saturating_sub(self.needed.count(item))
+                        .saturating_sub(promised.count(item)),
+                )
+            })
             .collect()
     }
 
@@ -196,18 +199,27 @@ fn next_project(state: &State<Mine>) -> (Project, Cost) {
     let contract = || {
         // It takes no contract during an invasion, which it ends by clearing the dungeon.
         let (depth, hazard) = flags.open_hazard().filter(|_| flags.invasion.is_none())?;
+        // It tries each party in turn. In a classic game they differ only in price.
+        let party = if tuning.is_classic() {
+            0
+        } else {
+            (flags.clearances.len() % 3) as u8
+        };
         Some((
-            Project::Contract(depth, hazard),
-            guild::contract(depth, hazard, 0, tuning)?,
+            Project::Contract(hazard, party),
+            guild::contract(depth, hazard, party, tuning)?,
         ))
     };
-    // Once an elevator works, it buys upgrades until their levels match the pickaxe's tier.
+    // Once an elevator works, it buys upgrades until their levels match the pickaxe's tier: one every few floors of the tier's band.
     let upgrade = || {
-        let is_behind =
-            |upgrade: &&Upgrade| live.upgrades.level(**upgrade) < live.pickaxe.tier.get();
+        let tier = live.pickaxe.tier;
+        let due =
+            (tools::band_start(tier, tuning)..=flags.deepest).step_by(2 * tier.get() as usize);
+        let is_behind = |upgrade: &&Upgrade| live.upgrades.level(**upgrade) < tier.get();
         let &upgrade = Upgrade::ALL
             .iter()
             .rev()
+            .take(due.count())
             .find(is_behind)
             .filter(|_| !flags.elevators.is_empty())?;
         Some((
@@ -215,9 +227,18 @@ fn next_project(state: &State<Mine>) -> (Project, Cost) {
             tools::upgrade_cost(state, upgrade)?,
         ))
     };
+    let wish = || {
+        let tools = Tool::ALL.iter().map(|&it| Need::Tool(it));
+        let buildings = Building::ALL.iter().map(|&it| Need::Building(it));
+        let mut wishes = tools
+            .chain(buildings)
+            .filter(|_| !flags.elevators.is_empty());
+        wishes.find_map(|it| Some((Project::Wish(it), needs::cost(state, it)?)))
+    };
     elevator()
         .or_else(forge)
         .or_else(contract)
+        .or_else(wish)
         .or_else(upgrade)
         .unwrap_or((Project::Deeper, Cost::default()))
 }

@@ -7,6 +7,7 @@ use serde::Serialize;
 use sunstone_engine::{Digest, Hundredths};
 
 use super::feature::Feature;
+use super::landmark::{Landmark, Special};
 use super::prop::Prop;
 use super::scenery::{Beacon, Dressing};
 use crate::values::geometry::TilePos;
@@ -111,6 +112,14 @@ pub struct Floor {
     /// Left out of the hash of a floor that has none, which is every floor of the mine.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub features: BTreeMap<TilePos, Feature>,
+    /// The middle of its foot. Generator 1 leaves out this and the fields after it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub landmark: Option<(TilePos, Landmark)>,
+    /// Where a milestone's page of the story stands.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<TilePos>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub special: Option<Special>,
 }
 
 impl Floor {
@@ -130,6 +139,9 @@ impl Floor {
             veins: BTreeMap::new(),
             dressing: BTreeMap::new(),
             features: BTreeMap::new(),
+            landmark: None,
+            note: None,
+            special: None,
         }
     }
 

@@ -21,7 +21,7 @@ pub struct PropRow {
 }
 
 table! {
-    /// An object that blocks its tile, except for a dumbwaiter, which is set in a wall.
+    /// An object that blocks its tile, except for a dumbwaiter, which is set in a wall. A plinth is the ground under a landmark.
     Prop: PropRow {
         Workbench = "workbench" { purpose: Repair },
         Lamppost = "lamppost" { purpose: Light },
@@ -36,6 +36,16 @@ table! {
         Aarinaq = "aarinaq" { purpose: Visit("The Aarinaq envoy: floods") },
         Adventurer = "adventurer" { purpose: Visit("The captain: Dermin") },
         House = "house" { purpose: Scenery },
+        Plinth = "plinth" { purpose: Scenery },
+        Tinker = "tinker" { purpose: Visit("Tools") },
+        Curator = "curator" { purpose: Visit("The museum") },
+        Innkeeper = "innkeeper" { purpose: Visit("The inn") },
+        Jeweller = "jeweller" { purpose: Visit("Charms") },
+        Smelter = "smelter" { purpose: Visit("The smeltery") },
+        LensKeeper = "lens_keeper" { purpose: Visit("The sun tower") },
+        Hauler = "hauler" { purpose: Visit("The depot") },
+        Astronomer = "astronomer" { purpose: Visit("The observatory") },
+        BellRinger = "bell_ringer" { purpose: Visit("The belfry") },
     }
 }
 

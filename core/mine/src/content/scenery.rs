@@ -14,6 +14,7 @@ named_enum! {
         Sunbeam = "sunbeam",
         GlowingMineral = "glowing_mineral",
         Magma = "magma",
+        Landmark = "landmark",
     }
 }
 
@@ -30,7 +31,7 @@ impl Beacon {
             Self::FloorMushrooms | Self::GlowingOre | Self::GlowingPuddle => 200,
             Self::WallMushrooms | Self::Fireflies | Self::Sunbeam | Self::GlowingMineral => 250,
             Self::MushroomCircle => 320,
-            Self::Magma => 420,
+            Self::Magma | Self::Landmark => 420,
         })
     }
 }
@@ -48,5 +49,12 @@ named_enum! {
         Glyph = "glyph",
         Tent = "tent",
         Cobbles = "cobbles",
+        Ribs = "ribs",
+        Shards = "shards",
+        Roots = "roots",
+        Masonry = "masonry",
+        Flowers = "flowers",
+        Paving = "paving",
+        Waterfall = "waterfall",
     }
 }

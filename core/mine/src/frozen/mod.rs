@@ -5,5 +5,6 @@
 //! It may use `values`, the `Floor` that it fills, and the fields of a stored tuning.
 
 pub mod generator_1;
+pub mod generator_2;
 pub mod start;
 pub mod upcast;

@@ -32,7 +32,7 @@ const WILDS_TUNING: &[(&str, &[u64])] = &[
 ];
 
 pub fn upcast(old: &mut Stored) -> Result<(), Misfit> {
-    // Schema 2 added the Wilds: last fields here, and in every other type only last variants. Schema 3 added only last variants.
+    // Schema 2 added the Wilds, and schema 3 discoveries: last fields here, and in every other type only last variants.
     match (old.schema(), old.part()) {
         (1, Part::Tuning) => {
             (WILDS_TUNING.iter().flat_map(|it| it.1)).try_for_each(|it| old.append(it))
@@ -41,6 +41,10 @@ pub fn upcast(old: &mut Stored) -> Result<(), Misfit> {
         (1, Part::Live) => old.append(&[0u8; 20]),
         // No invasion, no victories and no gifts.
         (1, Part::Flags) => old.append(&[0u8; 3]),
+        // A classic tuning, and an empty journal.
+        (2, Part::Tuning | Part::Flags) => old.append(&0u8),
+        // No kit in use, no trips counted, and nothing pinned.
+        (2, Part::Live) => old.append(&[0u8; 8]),
         _ => Ok(()),
     }
 }

@@ -3,16 +3,18 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use sunstone_engine::{Figure, Figures, Step, View};
+use sunstone_engine::{Figure, Figures, Step, Tick, View};
 
 use super::floor::terrain::Terrain;
+use super::journal::Discovery;
 use super::miner::goods::{self, Source};
 use super::miner::{pickaxe, tools};
 use super::town::shop;
-use super::{Event, Mine, flags, travel};
+use super::{Event, Mine, flags, kit, travel};
 use crate::generator::cache::Nodes;
 use crate::values::geometry::TilePos;
 use crate::values::place::{Depth, Place};
+use crate::values::region::Region;
 
 const ELEVATORS: Figure = Figure::time_to("elevators", "Time to each elevator", "elevator");
 const TIERS: Figure = Figure::time_to("tiers", "Time to each tier of pickaxe", "tier");
@@ -24,6 +26,20 @@ const ORE: Figure = Figure::share(
 );
 const COINS_IN: Figure = Figure::total("coins_in", "Where coins come from", ["source", "coins"]);
 const COINS_OUT: Figure = Figure::total("coins_out", "Where coins go", ["sink", "coins"]);
+
+const NEW_BY_HOUR: Figure = Figure::series(
+    "new_by_hour",
+    "New things met, by hour of play",
+    ["hour", "things"],
+);
+const NEW_BY_DEPTH: Figure = Figure::series(
+    "new_by_depth",
+    "New things met, by the deepest floor then",
+    ["depth", "things"],
+);
+const SCENES: Figure = Figure::time_to("scenes", "Time to each scene", "scene");
+const TOOL_USES: Figure =
+    Figure::total("tool_uses", "How often each tool is used", ["tool", "uses"]);
 
 /// The ten floors that a floor is among.
 struct Band(Depth);
@@ -52,6 +68,12 @@ pub(super) fn measure(view: View<'_, Mine>, step: &Step<Mine>, figures: &mut Fig
             Event::Progress(flags::Event::ElevatorRepaired { depth }) => {
                 figures.reach(ELEVATORS, depth)
             }
+            Event::Progress(flags::Event::Discovered(entry)) => {
+                measure_discovery(view, entry.what, figures)
+            }
+            Event::Kit(kit::Event::ToolUsed { tool, .. }) => figures.add(TOOL_USES, tool, 1),
+            // So that an hour with nothing new has its row.
+            Event::Trip(_) => figures.add(NEW_BY_HOUR, hour(figures), 0),
             // The first tier is forged only to replace it.
             Event::Tools(tools::Event::PickaxeForged { tier, .. }) if tier.get() > 1 => {
                 figures.reach(TIERS, format_args!("tier {}", tier.get()))
@@ -66,6 +88,30 @@ pub(super) fn measure(view: View<'_, Mine>, step: &Step<Mine>, figures: &mut Fig
             _ => {}
         }
     }
+}
+
+fn hour(figures: &Figures) -> String {
+    format!(
+        "hour {}",
+        figures.now.0 / (3600 * u64::from(Tick::PER_SECOND)) + 1
+    )
+}
+
+fn measure_discovery(view: View<'_, Mine>, what: Discovery, figures: &mut Figures) {
+    match what {
+        Discovery::Region(region) => figures.reach(
+            SCENES,
+            format_args!("L{}, {region}", region.floors().start()),
+        ),
+        Discovery::Note(depth) if depth.get() == Region::FINALE => {
+            figures.reach(SCENES, format_args!("{depth}, finale"))
+        }
+        _ if what.is_a_new_thing() => {}
+        _ => return,
+    }
+    let deepest = Depth::new(view.state.flags().deepest).unwrap_or(Depth::FIRST);
+    figures.add(NEW_BY_HOUR, hour(figures), 1);
+    figures.add(NEW_BY_DEPTH, Band(deepest), 1);
 }
 
 fn measure_goods(view: View<'_, Mine>, event: &goods::Event, figures: &mut Figures) {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use sunstone_engine::Misfit;
 
 use super::Play;
+use super::journal::{Entry, Journal};
 use super::travel::hazard::{self, Hazard};
 use crate::values::context::{Context, Lair, Meteor};
 use crate::values::item::Tier;
@@ -33,6 +34,7 @@ pub struct Flags {
     pub victories: BTreeMap<Context, u32>,
     /// The meteors whose gifts have been given.
     pub gifts: BTreeSet<Meteor>,
+    pub journal: Journal,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -84,6 +86,7 @@ pub enum Event {
     GiftGiven {
         meteor: Meteor,
     },
+    Discovered(Entry),
 }
 
 impl Event {
@@ -100,7 +103,8 @@ impl Event {
             | Self::InvasionLifted { depth } => Some(depth),
             Self::BlueprintLearned { .. }
             | Self::MonsterDefeated { .. }
-            | Self::GiftGiven { .. } => None,
+            | Self::GiftGiven { .. }
+            | Self::Discovered(_) => None,
         }
     }
 }
@@ -168,6 +172,11 @@ impl Flags {
                 true
             }
             Event::GiftGiven { meteor } => self.gifts.insert(meteor),
+            Event::Discovered(entry) => {
+                let is_new = !self.journal.has(entry.what);
+                self.journal.0.push(entry);
+                is_new
+            }
             Event::BlueprintLearned { tier } => self.blueprints.insert(tier),
         };
         Misfit::unless(fits, "that progress does not follow from the flags")

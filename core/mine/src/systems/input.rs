@@ -4,11 +4,16 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::journal::needs::Need;
 use super::miner::tools::Upgrade;
 use super::wilds::WildsInput;
+use crate::content::building::Building;
+use crate::content::kit::{Charm, Tool};
+use crate::content::request::Request;
 use crate::values::geometry::Direction;
 use crate::values::item::{Item, Supply, Tier};
 use crate::values::place::{Depth, Place};
+use crate::values::region::Region;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
@@ -88,6 +93,26 @@ pub enum Input {
     /// Hire one of the parties that the guild contact in reach offers.
     Hire(u8),
     Wilds(WildsInput),
+
+    UseTool(Tool),
+    BuyTool(Tool),
+    BuyCharm(Charm),
+    /// Charms are put on and taken off in town.
+    Wear(Charm),
+    TakeOff(Charm),
+    Build(Building),
+    /// Take the museum's reward for a region's relics.
+    ClaimSet(Region),
+    FillRequest(Request),
+    /// Read a milestone's page of the story.
+    Read,
+    OpenStrongbox,
+    /// Send the backpack's ore home by a working elevator.
+    SendFreight,
+    /// Show on the screen what this needs.
+    Pin(Need),
+    Unpin,
+    ShowEchoes(bool),
 }
 
 /// A move that can purge a floor.
@@ -145,6 +170,12 @@ pub enum Refusal {
     /// A site or a living dungeon occupies that land.
     Contested,
     NotKept,
+    /// The tool would do nothing here.
+    NothingToWorkOn,
+    NotInTown,
+    NoFreeSlot,
+    NotBuilt,
+    IncompleteSet,
 }
 
 impl fmt::Display for Refusal {
@@ -173,6 +204,11 @@ impl fmt::Display for Refusal {
             Self::Hunted => "Not while something is after you",
             Self::Contested => "Something else holds this land",
             Self::NotKept => "Maintain it or claim it first",
+            Self::NothingToWorkOn => "There is nothing here for it to work on",
+            Self::NotInTown => "Charms are changed in town",
+            Self::NoFreeSlot => "Take off another charm first",
+            Self::NotBuilt => "That has not been built yet",
+            Self::IncompleteSet => "The set still has gaps",
             Self::Hazard(depth) => return write!(f, "The guild has closed {depth}"),
             Self::WouldLoseItems(depth) => {
                 return write!(f, "The items in the dumbwaiter on {depth} would be lost");

@@ -4,6 +4,7 @@ use sunstone_engine::{Misfit, State, View};
 
 use super::Mine;
 use super::floor::terrain::Terrain;
+use super::kit::charms;
 use super::miner::{backpack, goods, movement};
 use super::travel::hazard;
 use crate::values::place::Place;
@@ -44,6 +45,12 @@ pub(crate) fn check(view: View<'_, Mine>) -> Result<(), Misfit> {
 
     goods::check_ledger(state)?;
     check_wilds(state)?;
+    let owns_its_charms = live.kit.worn.iter().all(|&it| charms::owns(state, it));
+    Misfit::unless(owns_its_charms, "a charm is worn that is not owned")?;
+    Misfit::unless(
+        !live.kit.is_fuse_lit || live.place.depth().is_some(),
+        "a fuse burns outside the mine",
+    )?;
 
     let is_allowed = live
         .place

@@ -8,6 +8,9 @@ use sunstone_engine::{Masks, Misfit, State, Tick};
 use super::floor::finds::Finds;
 use super::floor::mask::Mask;
 use super::input::Refusal;
+use super::journal::needs::Guide;
+use super::journal::trip::Trips;
+use super::kit::Kit;
 use super::light::crystal::Crystal;
 use super::light::sunstone::Sunstones;
 use super::light::survey::Survey;
@@ -55,6 +58,9 @@ pub struct Live {
     pub fallow: BTreeMap<Depth, (Tick, BTreeSet<TilePos>)>,
     pub orders: Orders,
     pub wilds: Wilds,
+    pub kit: Kit,
+    pub trips: Trips,
+    pub guide: Guide,
 }
 
 impl Live {
@@ -82,6 +88,9 @@ impl Live {
             fallow: BTreeMap::new(),
             orders: Orders::default(),
             wilds: Wilds::default(),
+            kit: Kit::default(),
+            trips: Trips::default(),
+            guide: Guide::default(),
         }
     }
 

@@ -8,6 +8,8 @@ pub mod floor;
 mod grants;
 pub mod input;
 pub(crate) mod invariants;
+pub mod journal;
+pub mod kit;
 pub mod light;
 pub mod live;
 pub mod miner;
@@ -27,11 +29,13 @@ use self::flags::Flags;
 use self::floor::mask::Mask;
 use self::floor::{finds, fixtures};
 use self::input::{Departure, Input, Refusal};
+use self::journal::{needs, relics, story, trip};
+use self::kit::charms;
 use self::light::sunstone::{self, Spot};
 use self::light::{charging, crystal, survey, torch};
 use self::live::Live;
 use self::miner::{backpack, goods, movement, pickaxe, task, tools};
-use self::town::{guild, shop, workshop};
+use self::town::{buildings, guild, parties, requests, shop, workshop};
 use self::travel::{channel, elevator};
 use self::wilds::{
     WildsInput, character, claim, creature, device, health, passage, peril, raid, rot, site, sway,
@@ -80,6 +84,9 @@ events_by_system! {
         Peril(peril::Event),
         Device(device::Event),
         Character(character::Event),
+        Kit(kit::Event),
+        Trip(trip::Event),
+        Needs(needs::Event),
     }
 }
 
@@ -110,6 +117,7 @@ pub enum Timer {
     RaidBegins,
     RaidEnds,
     SiteAppears,
+    ChargeBlows,
 }
 
 impl Game for Mine {
@@ -176,6 +184,7 @@ impl Game for Mine {
             torch::deadline(state),
             live.channel.deadline(),
             wilds::deadline(live),
+            live.kit.deadline(),
         ];
         deadlines.into_iter().flatten().min()
     }
@@ -205,6 +214,7 @@ impl Game for Mine {
             Timer::RaidBegins => raid::begin(game),
             Timer::RaidEnds => raid::lose(game),
             Timer::SiteAppears => site::replenish(game),
+            Timer::ChargeBlows => kit::uses::blow(game),
         }
         peril::predict_next(game);
     }
@@ -246,6 +256,9 @@ impl Game for Mine {
             Event::Peril(event) => peril::apply(live, tick, event),
             Event::Device(event) => device::apply(live, masks, event),
             Event::Character(event) => character::apply(live, event),
+            Event::Kit(event) => kit::apply(live, masks, tick, event),
+            Event::Trip(event) => trip::apply(live, tick, event),
+            Event::Needs(event) => needs::apply(live, event),
         }
     }
 
@@ -288,6 +301,21 @@ impl Game for Mine {
             || Generator::ALL
                 .iter()
                 .any(|it| it.tuning("").as_ref() == Ok(tuning))
+    }
+
+    /// A released default becomes today's, and a custom tuning gains today's discoveries.
+    fn upgrade_tuning(old: &Tuning) -> Tuning {
+        match Self::is_default_tuning(old) {
+            true => Tuning::default(),
+            false => Tuning {
+                discovery: old.discovery.clone().or(Tuning::default().discovery),
+                ..old.clone()
+            },
+        }
+    }
+
+    fn skipped_ticks(state: &State<Self>) -> u64 {
+        state.live().trips.rested_ticks
     }
 
     fn holdings(state: &State<Self>) -> BTreeMap<String, u64> {
@@ -354,5 +382,20 @@ fn route(game: &mut Play<'_>, input: Input) -> Result<(), Refusal> {
         Input::Rest => charging::rest(game),
         Input::Hire(party) => guild::hire(game, party),
         Input::Wilds(wilds_input) => wilds::route(game, wilds_input),
+
+        Input::UseTool(tool) => kit::use_tool(game, tool),
+        Input::BuyTool(tool) => kit::buy(game, tool),
+        Input::BuyCharm(charm) => charms::buy(game, charm),
+        Input::Wear(charm) => charms::wear(game, charm),
+        Input::TakeOff(charm) => charms::take_off(game, charm),
+        Input::Build(building) => buildings::build(game, building),
+        Input::ClaimSet(region) => relics::claim_set(game, region),
+        Input::FillRequest(request) => requests::fill(game, request),
+        Input::Read => story::read(game),
+        Input::OpenStrongbox => parties::open_strongbox(game),
+        Input::SendFreight => buildings::send_freight(game),
+        Input::Pin(need) => needs::pin(game, Some(need)),
+        Input::Unpin => needs::pin(game, None),
+        Input::ShowEchoes(are_shown) => needs::show_echoes(game, are_shown),
     }
 }

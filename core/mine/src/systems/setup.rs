@@ -7,12 +7,17 @@ use sunstone_engine::{Edition, Emitter, Game, Misfit, Seed, State, Tick, View};
 
 use super::flags::{self, Flags};
 use super::floor::terrain::Terrain;
+use super::journal::{self, Discovery};
+use super::kit::charms;
 use super::light::{sunstone, survey};
 use super::live::Live;
 use super::miner::movement::{self, Velocity};
 use super::miner::tools::{self, Upgrade};
+use super::travel::hazard;
 use super::wilds::{passage, peril, site};
 use super::{Mine, Play, balance, travel};
+use crate::content::building::Building;
+use crate::content::kit::{Charm, Tool};
 use crate::content::tuning::Tuning;
 use crate::values::geometry::{Direction, TilePos};
 use crate::values::item::{Item, Supply, Tier};
@@ -38,11 +43,15 @@ pub struct Setup {
     storage: BTreeMap<Item, u32>,
     blueprints: BTreeSet<Tier>,
     elevators: BTreeSet<Depth>,
+    tools: BTreeSet<Tool>,
+    /// As many are worn as fit, in this order.
+    charms: Vec<Charm>,
+    buildings: BTreeSet<Building>,
 }
 
 impl Setup {
     /// A miner on a floor, with the pickaxe that is meant for it, as many upgrades and sunstones as tiers before that, the
-    /// elevators above, and some supplies.
+    /// elevators above, the tools on sale, and some supplies.
     pub fn equipped_for(depth: Depth, tuning: &Tuning) -> Self {
         let tier = balance::matched_tier(depth, tuning);
         let supplies = [
@@ -74,6 +83,13 @@ impl Setup {
             elevators: (1..depth.get())
                 .filter_map(Depth::new)
                 .filter(|it| it.is_milestone())
+                .collect(),
+            tools: tuning
+                .discovery
+                .iter()
+                .flat_map(|it| &it.tools)
+                .filter(|it| it.1.from_depth <= depth)
+                .map(|it| *it.0)
                 .collect(),
             ..Self::default()
         }
@@ -111,6 +127,12 @@ impl Setup {
         Misfit::unless(
             self.place.is_none_or(Place::is_outside),
             "`place` is wilds or a dungeon such as nest-1; for the mine and the town, give `depth`",
+        )?;
+        let has_no_kit =
+            self.tools.is_empty() && self.charms.is_empty() && self.buildings.is_empty();
+        Misfit::unless(
+            has_no_kit || !tuning.is_classic(),
+            "`tools`, `charms` and `buildings` need `generator = 2`",
         )?;
         let levels = tuning.upgrades.levels.len();
         Misfit::unless(
@@ -151,6 +173,21 @@ impl Setup {
         for &depth in &self.elevators {
             travel::drop_in(game, depth);
             game.emit(flags::Event::ElevatorRepaired { depth });
+        }
+        for &tool in &self.tools {
+            journal::record(game, Discovery::Tool(tool));
+        }
+        for &building in &self.buildings {
+            journal::record(game, Discovery::Building(building));
+        }
+        self.charms.iter().for_each(|&it| charms::give(game, it));
+        // The first hazard is certain, so it is there for a start on the floor above.
+        let first_hazard = game.state().tuning().hazards.first_depth;
+        if let Some(above) = first_hazard
+            .above()
+            .filter(|it| it.get() == game.state().flags().deepest)
+        {
+            hazard::roll_below(game, above);
         }
         // Always enter the mine once, or the opening timer would send the miner there.
         travel::drop_in(game, depth.unwrap_or(Depth::FIRST));

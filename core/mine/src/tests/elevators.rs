@@ -6,7 +6,7 @@ use crate::content::tuning::Tuning;
 use crate::systems::input::{Input, Refusal};
 use crate::systems::town::shop;
 use crate::systems::travel::elevator::requirement;
-use crate::values::item::Item;
+use crate::values::item::{Gear, Item};
 use crate::values::place::Place;
 
 fn to(number: u32) -> Input {
@@ -14,7 +14,7 @@ fn to(number: u32) -> Input {
 }
 
 #[test]
-fn each_asks_for_ore_ingots_and_components_that_can_be_had_and_carried() {
+fn each_asks_for_ore_ingots_beams_chains_and_components_that_can_be_had_and_carried() {
     let tuning = Tuning::default();
     for floor in (10..=300).step_by(10).chain([4_294_967_290]) {
         let items: Vec<_> = requirement(depth(floor), &tuning).items.iter().collect();
@@ -22,11 +22,13 @@ fn each_asks_for_ore_ingots_and_components_that_can_be_had_and_carried() {
             (Item::Ore(raw), a),
             (Item::Ingot(metal), b),
             (Item::Supply(part), c),
+            (Item::Gear(Gear::Beam, beam), d),
+            (Item::Gear(Gear::Chain, chain), e),
         ] = items[..]
         else {
             panic!("{items:?}")
         };
-        for ore in [raw, metal] {
+        for ore in [raw, metal, beam, chain] {
             assert!(
                 (floor - 4..floor).any(|near| tuning.ore(ore).curve.whole(depth(near)) >= 20),
                 "L{floor}: {ore}"
@@ -34,7 +36,7 @@ fn each_asks_for_ore_ingots_and_components_that_can_be_had_and_carried() {
         }
         assert!(
             shop::price(part, &tuning).is_some()
-                && [a, b, c]
+                && [a, b, c, d, e]
                     .map(|count| count.div_ceil(20))
                     .iter()
                     .sum::<u32>()

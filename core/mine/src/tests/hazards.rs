@@ -10,7 +10,7 @@ use crate::content::tuning::Tuning;
 use crate::systems::Mine;
 use crate::systems::input::{Departure, Input, Refusal};
 use crate::systems::miner::prompt::{Offer, prompt};
-use crate::systems::town::guild;
+use crate::systems::town::{guild, shop};
 use crate::systems::travel::hazard::{self, Hazard};
 use crate::values::item::Item;
 use crate::values::place::Place;
@@ -166,7 +166,7 @@ fn a_contract_is_made_in_town_with_the_right_contact_and_paid_in_full() {
 #[test]
 fn fees_are_exponential_steeper_past_l200_and_saturate() {
     let fee = |floor| guild::fee(depth(floor), &Tuning::default().hazards);
-    assert_eq!([31, 41, 51].map(fee), [4000, 4800, 5760]);
+    assert_eq!([31, 41, 51].map(fee), [4000, 4600, 5290]);
     assert!(fee(210) > fee(200) * 19 / 10 && fee(200) < fee(190) * 13 / 10);
     assert!((31..2000).all(|floor| fee(floor) <= fee(floor + 1)) && fee(2000) == fee(u32::MAX));
 }
@@ -175,13 +175,15 @@ fn fees_are_exponential_steeper_past_l200_and_saturate() {
 fn a_contract_asks_only_for_what_can_be_had_above_it() {
     let tuning = Tuning::default();
     for (floor, &hazard) in (31..400).chain([u32::MAX]).zip(Hazard::ALL.iter().cycle()) {
-        for (item, _) in guild::contract(depth(floor), hazard, 0, &tuning)
+        for (item, _) in guild::contract(depth(floor), hazard, (floor / 3 % 3) as u8, &tuning)
             .unwrap()
             .items
             .iter()
         {
-            let (Item::Gear(_, ore) | Item::Ore(ore)) = item else {
-                panic!("{item}")
+            let ore = match item {
+                Item::Gear(_, ore) | Item::Ore(ore) | Item::Ingot(ore) => ore,
+                Item::Supply(it) if shop::price(it, &tuning).is_some() => continue,
+                _ => panic!("{item}"),
             };
             assert!(
                 tuning.ore(ore).curve.start().unwrap().get() < floor - 5,

@@ -122,8 +122,12 @@ fn quitting_changes_nothing() {
 #[test]
 fn a_full_backpack_hinders_none_of_them() {
     for (name, input, ticks, total) in ACTIONS {
-        let [light, full] =
-            [false, true].map(|is_full| during(input, ticks, is_full).wait(total).timed_events());
+        let [light, full] = [false, true].map(|is_full| {
+            let mut events = during(input, ticks, is_full).wait(total).timed_events();
+            // A haul lists what the backpack holds.
+            events.retain(|it| !matches!(it.1, crate::systems::Event::Trip(_)));
+            events
+        });
         assert_eq!(full, light, "{name}");
     }
 }

@@ -1,8 +1,10 @@
 //! The rules of the mine, played through inputs on small drawn floors.
 
 mod backpack;
+mod buildings;
 mod channel;
 mod chaos;
+mod charms;
 mod crystal;
 mod elevators;
 mod farming;
@@ -10,6 +12,8 @@ mod forged;
 mod grants;
 mod hazards;
 mod interruptions;
+mod journal;
+mod kit;
 mod light;
 mod movement;
 mod persistence;

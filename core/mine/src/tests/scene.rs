@@ -5,6 +5,7 @@ use sunstone_engine::{
 };
 
 use crate::content::floor::{Floor, Node, Tile};
+use crate::content::kit::Charm;
 use crate::content::prop::Prop;
 use crate::content::tuning::Tuning;
 use crate::frozen::generator_1::drawing::Drawing;
@@ -14,6 +15,7 @@ use crate::systems::flags::Flags;
 use crate::systems::floor::mask::Mask;
 use crate::systems::floor::terrain::{Terrain, generator_at};
 use crate::systems::input::{Input, Refusal};
+use crate::systems::journal::{Discovery, Entry};
 use crate::systems::live::Live;
 use crate::systems::miner::goods::Cost;
 use crate::systems::miner::movement::Body;
@@ -174,6 +176,26 @@ impl Scene {
             live.backpack.add(item, count).unwrap();
             live.ledger.items.entry(item).or_default().gained += u64::from(count);
         })
+    }
+
+    /// Writes something in the journal, as if it had been found or bought.
+    pub fn own(&mut self, what: Discovery) -> &mut Self {
+        self.set_flags(|flags| {
+            flags.journal.0.push(Entry {
+                what,
+                tick: Tick(0),
+                place: Place::Base,
+            })
+        })
+    }
+
+    pub fn has(&self, what: Discovery) -> bool {
+        self.flags().journal.has(what)
+    }
+
+    pub fn wear(&mut self, charm: Charm) -> &mut Self {
+        self.own(Discovery::Charm(charm))
+            .set(|live| _ = live.kit.worn.insert(charm))
     }
 
     pub fn give_coins(&mut self, coins: u64) -> &mut Self {

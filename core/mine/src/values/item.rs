@@ -42,13 +42,15 @@ table! {
 }
 
 named_enum! {
-    /// What the workshop makes for the guild's parties.
+    /// What the workshop makes from ingots: for the guild's parties, and the last two for elevators.
     Gear {
         Respirator = "respirator",
         Pump = "pump",
         Sword = "sword",
         Armour = "armour",
         Trinket = "trinket",
+        Beam = "beam",
+        Chain = "chain",
     }
 }
 

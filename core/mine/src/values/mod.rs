@@ -9,4 +9,5 @@ pub mod grid;
 pub mod item;
 pub mod ore;
 pub mod place;
+pub mod region;
 pub mod tile_set;

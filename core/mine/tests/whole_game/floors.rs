@@ -29,8 +29,8 @@ fn sides((x, y): Cell) -> [Cell; 4] {
     [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)]
 }
 
-struct Map {
-    terrain: Terrain<'static>,
+pub struct Map {
+    pub terrain: Terrain<'static>,
     /// The rows, with `o` wherever something blocks the ground.
     rows: Vec<Vec<u8>>,
 }
@@ -55,7 +55,7 @@ impl Map {
         symbols.contains(&self.rows[y][x])
     }
 
-    fn all(&self, symbols: &[u8]) -> Vec<Cell> {
+    pub fn all(&self, symbols: &[u8]) -> Vec<Cell> {
         let cells = (0..self.rows.len()).flat_map(|y| (0..self.rows[y].len()).map(move |x| (x, y)));
         cells.filter(|&at| self.is(at, symbols)).collect()
     }
@@ -88,7 +88,7 @@ impl Map {
     }
 
     /// Gives the length of the way from entry to exit.
-    fn check(&self) -> Result<usize, &'static str> {
+    pub fn check(&self) -> Result<usize, &'static str> {
         let require = |holds: bool, problem| if holds { Ok(()) } else { Err(problem) };
         let (floor, height) = (&self.terrain.floor, self.rows.len());
         let (entry, exit) = (cell(floor.entry), cell(floor.exit));
@@ -136,12 +136,16 @@ impl Map {
     }
 }
 
-fn map(seed: u64, depth: u32, tuning: &Tuning) -> Map {
+/// The tuning with which new floors are generator 1's.
+fn classic() -> Tuning {
+    generator::Generator::ALL[0].tuning("").unwrap()
+}
+
+pub fn map(seed: u64, depth: u32, tuning: &Tuning) -> Map {
     Map::new(generate(Seed(seed), Depth::new(depth).unwrap(), tuning))
 }
 
-fn check_five_thousand(first_seed: u64) {
-    let tuning = Tuning::default();
+fn check_five_thousand(first_seed: u64, tuning: &Tuning) {
     let mut with_chasms = 0;
     for seed in first_seed..first_seed + 250 {
         let mut dice = Seed(seed).dice("depths", &[]);
@@ -150,7 +154,7 @@ fn check_five_thousand(first_seed: u64) {
             .map(|band| 1 + band * 12 + dice.below(12))
             .chain(far)
         {
-            let map = map(seed, depth, &tuning);
+            let map = map(seed, depth, tuning);
             let way = map
                 .check()
                 .unwrap_or_else(|rule| panic!("seed {seed}, L{depth}: not so that {rule}"));
@@ -173,13 +177,19 @@ fn check_five_thousand(first_seed: u64) {
 
 #[test]
 fn five_thousand_floors_are_sound() {
-    check_five_thousand(0);
+    check_five_thousand(0, &Tuning::default());
 }
 
 #[test]
 #[ignore = "a soak test"]
 fn soak_five_thousand_more_floors_are_sound() {
-    check_five_thousand(u64::MAX - 250);
+    check_five_thousand(u64::MAX - 250, &Tuning::default());
+}
+
+#[test]
+#[ignore = "a soak test"]
+fn soak_five_thousand_classic_floors_are_sound() {
+    check_five_thousand(0, &classic());
 }
 
 #[test]
@@ -208,7 +218,7 @@ fn floors_are_sound_at_the_limits_of_the_tuning() {
                     .map(|key| format!("{key} = [[1, {strength}]]\n"))
                     .concat()
             );
-            for depth in [1, 7, 33] {
+            for depth in [1, 7, 33, 165] {
                 assert_eq!(
                     map(index as u64, depth, &text.parse().unwrap())
                         .check()
@@ -228,7 +238,11 @@ fn floors_have_all_four_roles_loops_templates_and_water() {
         .collect();
     let rooms = |map: &Map| map.terrain.floor.rooms.clone();
     for map in &maps {
-        let roles: BTreeSet<_> = rooms(map).iter().map(|room| room.role).collect();
+        let mut roles: BTreeSet<_> = rooms(map).iter().map(|room| room.role).collect();
+        assert_eq!(
+            roles.remove(&Role::Handcrafted),
+            map.terrain.floor.landmark.is_some()
+        );
         assert_eq!(
             Vec::from_iter(roles),
             [Role::Entry, Role::Exit, Role::Hall, Role::Pocket]
@@ -237,6 +251,7 @@ fn floors_have_all_four_roles_loops_templates_and_water() {
     let templates: BTreeSet<_> = maps
         .iter()
         .flat_map(rooms)
+        .filter(|room| room.role != Role::Handcrafted)
         .filter_map(|room| room.template)
         .collect();
     assert!(templates.len() == 9, "{templates:?}");
@@ -269,12 +284,12 @@ fn a_floor_depends_on_its_seed_and_depth_and_on_nothing_else() {
 }
 
 #[test]
-fn each_biome_has_two_drawn_milestones_with_an_elevator_and_a_workbench() {
+fn each_classic_biome_has_two_drawn_milestones_with_an_elevator_and_a_workbench() {
     let mut layouts = BTreeSet::new();
     for depth in [10, 30, 60, 100, 110] {
         let mut in_biome = BTreeSet::new();
         for seed in 0..12 {
-            let map = map(seed, depth, &Tuning::default());
+            let map = map(seed, depth, &classic());
             let floor = &map.terrain.floor;
             assert_eq!(map.check().err(), None, "{:?}", floor.rooms[0].template);
             assert!(floor.is_open(floor.find(Prop::Elevator).unwrap().offset(0, 1)));
@@ -347,8 +362,9 @@ fn each_biome_has_its_own_shape_and_content_and_blends_into_the_next() {
     let tiles =
         |symbols: &'static [u8]| hearts.map(|depth| census(depth, |map| map.all(symbols).len()));
     let (ground, water, magma) = (tiles(b".~o"), tiles(b"~"), tiles(b"^"));
+    // The rivers add their beds to the rooms.
     assert!(
-        ground[0] < ground[1] && ground[1] < ground[2] && ground[2] < ground[3],
+        [ground[0], ground[1], ground[3], ground[2], ground[4]].is_sorted(),
         "{ground:?}"
     );
     assert!(
@@ -378,7 +394,10 @@ fn every_beacon_and_every_prop_of_the_mine_turns_up() {
         .iter()
         .flat_map(|floor| floor.props.values().copied())
         .collect();
-    assert_eq!(Vec::from_iter(props), Prop::ALL[..=Prop::Elevator as usize]);
+    assert_eq!(
+        Vec::from_iter(props),
+        [&Prop::ALL[..=Prop::Elevator as usize], &[Prop::Plinth]].concat()
+    );
     // The cap on pockets does not gather them in the north.
     let in_south = floors.iter().flat_map(|floor| {
         floor

@@ -5,3 +5,4 @@ mod dungeons;
 mod floors;
 mod growth;
 mod layers;
+mod places;

@@ -1,5 +1,7 @@
 //! The progress bot underground: what to do next on this floor, and when to go on or go home.
 
+mod exploring;
+
 use sunstone_engine::View;
 
 use super::Route;
@@ -55,6 +57,7 @@ pub fn choose(view: View<'_, Mine>, plan: &Plan, depth: Depth) -> Errand {
         .decide()
     });
     match choice.unwrap_or((None, Input::Return)) {
+        (Some(at), Input::Stop) => Errand::beside(view, at),
         (Some(at), input) => Errand::at(view, at, input),
         (None, input) => Errand::here(view, input),
     }
@@ -69,6 +72,9 @@ impl Outlook<'_> {
             .filter(|&depth| depth >= self.depth);
         if let Some(input) = self.on_the_spot() {
             return (None, input);
+        }
+        if let Some(choice) = self.sightsee() {
+            return choice;
         }
         if delivery == Some(self.depth) {
             return (
@@ -167,6 +173,7 @@ impl Outlook<'_> {
             .into_iter()
             .filter_map(|(is_wished, input)| is_wished.then_some(input));
         wished
+            .chain(self.tool_wishes())
             .chain(self.load_dumbwaiter())
             .find(|input| self.view.would_refuse(input).is_none())
     }

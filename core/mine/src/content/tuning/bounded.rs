@@ -67,6 +67,14 @@ impl<const MIN: u64, const MAX: u64> Curve<MIN, MAX> {
         Ok(Self(points))
     }
 
+    /// The same whole number at every depth, or the nearest that is in range.
+    pub(crate) fn level(value: u64) -> Self {
+        Self(vec![(
+            Depth::FIRST,
+            Decimal(Hundredths((value * 100).clamp(MIN, MAX))),
+        )])
+    }
+
     pub fn at(&self, depth: Depth) -> Hundredths {
         let next = self.0.partition_point(|&(point, _)| point <= depth);
         let (from_depth, from) = self.0[next.saturating_sub(1)];

@@ -14,6 +14,7 @@ macro_rules! tables {
 pub mod bounded;
 pub mod coherence;
 mod curves;
+mod discovery;
 mod tables;
 mod wilds;
 
@@ -21,6 +22,7 @@ use std::str::FromStr;
 use std::sync::LazyLock;
 
 use self::coherence::Flaw;
+pub use self::discovery::*;
 pub use self::tables::*;
 pub use self::wilds::*;
 use sunstone_engine::{TextError, parse_toml};
@@ -37,6 +39,11 @@ impl Tuning {
             parse_toml(text, "").expect("the text is valid")
         });
         self.ores.get(&ore).unwrap_or_else(|| &ABSENT)
+    }
+
+    /// Whether it plays the mine of generator 1, with nothing to discover.
+    pub fn is_classic(&self) -> bool {
+        self.discovery.is_none()
     }
 
     /// Reads a tuning file, which need only hold the keys that differ from `defaults`.

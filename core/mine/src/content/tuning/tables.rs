@@ -8,6 +8,7 @@ use sunstone_engine::Bounded;
 use super::bounded::{
     Amount, Coins, Count, Curve, Decimal, Factor, Percent, Radius, Seconds, Strength,
 };
+use super::discovery::DiscoveryTuning;
 use super::wilds::WildsTuning;
 use crate::content::scenery::{Beacon, Dressing};
 use crate::values::item::{Supply, Weight};
@@ -34,6 +35,7 @@ tables! {
         floors: FloorTuning,
         ores: BTreeMap<Ore, OreTuning>,
         wilds: WildsTuning,
+        discovery: Option<DiscoveryTuning>,
     }
 
     MinerTuning {

@@ -44,7 +44,7 @@ pub fn beacon_radius(beacon: Beacon) -> Hundredths {
     Hundredths(match beacon {
         Beacon::WallMushrooms | Beacon::Fireflies | Beacon::Sunbeam | Beacon::GlowingMineral => 250,
         Beacon::MushroomCircle => 320,
-        Beacon::Magma => 420,
+        Beacon::Magma | Beacon::Landmark => 420,
         _ => 200,
     })
 }

@@ -7,26 +7,26 @@ macro_rules! drawings {
     };
 }
 
-mod beacons;
-mod chambers;
-mod chasms;
-mod corridors;
+pub(super) mod beacons;
+pub(super) mod chambers;
+pub(super) mod chasms;
+pub(super) mod corridors;
 pub mod drawing;
-mod dressing;
+pub(super) mod dressing;
 mod dungeon;
-mod erosion;
+pub(super) mod erosion;
 mod light;
-mod magma;
+pub(super) mod magma;
 mod milestones;
-mod nodes;
-mod noise;
-mod pockets;
-mod props;
-mod rooms;
-mod shell;
-mod templates;
-mod validation;
-mod water;
+pub(super) mod nodes;
+pub(super) mod noise;
+pub(super) mod pockets;
+pub(super) mod props;
+pub(super) mod rooms;
+pub(super) mod shell;
+pub(super) mod templates;
+pub(super) mod validation;
+pub(super) mod water;
 mod wilds;
 
 pub use self::nodes::{node_at_depth, ore_weights};
@@ -44,11 +44,11 @@ use crate::values::place::{Depth, Place};
 pub const VERSION: u32 = 1;
 pub const DEFAULT_TUNING: &str = include_str!("tuning.toml");
 
-const ATTEMPTS: u64 = 8;
+pub(super) const ATTEMPTS: u64 = 8;
 /// Tiles kept free of caves on every side, for the wall, the bedrock and the void.
-const MARGIN: i32 = 7;
+pub(super) const MARGIN: i32 = 7;
 
-type Pass = (&'static str, fn(&mut Draft<'_>, &mut Dice));
+pub(super) type Pass = (&'static str, fn(&mut Draft<'_>, &mut Dice));
 
 /// Each pass has dice of its own, keyed by its name, so that one pass's rolls never shift another's.
 const PASSES: &[Pass] = &[
@@ -85,7 +85,7 @@ const MILESTONE_PASSES: &[Pass] = &[
 
 /// The last resort, for a tuning under which every attempt fails: two rooms and a tunnel, with no
 /// pass that could cut them apart.
-const PLAIN_PASSES: &[Pass] = &[
+pub(super) const PLAIN_PASSES: &[Pass] = &[
     ("ends", rooms::place_ends),
     ("chambers", chambers::carve),
     ("corridors", corridors::dig),
@@ -136,17 +136,17 @@ fn run(passes: &[Pass], seed: Seed, depth: Depth, tuning: &Tuning, attempt: u64)
 }
 
 /// A floor in the making.
-struct Draft<'a> {
-    floor: Floor,
-    seed: Seed,
-    depth: Depth,
-    tuning: &'a Tuning,
+pub(super) struct Draft<'a> {
+    pub floor: Floor,
+    pub seed: Seed,
+    pub depth: Depth,
+    pub tuning: &'a Tuning,
     /// Tiles that later passes must leave as they are: drawn rooms and the anchors' clearings.
-    kept: Grid<bool>,
+    pub kept: Grid<bool>,
 }
 
 impl<'a> Draft<'a> {
-    fn solid(seed: Seed, depth: Depth, tuning: &'a Tuning) -> Self {
+    pub fn solid(seed: Seed, depth: Depth, tuning: &'a Tuning) -> Self {
         let width = tuning.floors.width.whole(depth).cast_signed();
         let height = tuning.floors.height.whole(depth).cast_signed();
         let mut floor = Floor::filled(width, height, Tile::Wall);
@@ -161,21 +161,21 @@ impl<'a> Draft<'a> {
     }
 
     /// Whether a pass may turn this tile from rock to ground or back.
-    fn is_workable(&self, at: TilePos) -> bool {
+    pub fn is_workable(&self, at: TilePos) -> bool {
         let tiles = &self.floor.tiles;
         (MARGIN..tiles.width() - MARGIN).contains(&at.x)
             && (MARGIN..tiles.height() - MARGIN).contains(&at.y)
             && self.kept.get(at) == Some(false)
     }
 
-    fn carve(&mut self, at: TilePos) {
+    pub fn carve(&mut self, at: TilePos) {
         if self.is_workable(at) {
             self.floor.tiles.set(at, Tile::Floor);
         }
     }
 
     /// Dry ground with nothing on it, which no pass has claimed.
-    fn is_bare(&self, at: TilePos) -> bool {
+    pub fn is_bare(&self, at: TilePos) -> bool {
         self.floor.tile(at) == Tile::Floor
             && self.is_workable(at)
             && self.floor.is_open(at)
@@ -196,13 +196,13 @@ impl<'a> Draft<'a> {
     }
 
     /// Every walkable tile, in a random order.
-    fn shuffled_ground(&self, dice: &mut Dice) -> Vec<TilePos> {
+    pub fn shuffled_ground(&self, dice: &mut Dice) -> Vec<TilePos> {
         let mut ground: Vec<_> = self.walkable().collect();
         dice.shuffle(&mut ground);
         ground
     }
 
-    fn walkable(&self) -> impl Iterator<Item = TilePos> {
+    pub fn walkable(&self) -> impl Iterator<Item = TilePos> {
         self.floor
             .tiles
             .positions()

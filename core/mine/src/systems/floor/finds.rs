@@ -7,6 +7,7 @@ use super::terrain::Terrain;
 use crate::content::prop::{Prop, Purpose};
 use crate::generator;
 use crate::systems::input::Refusal;
+use crate::systems::journal::relics;
 use crate::systems::live::Live;
 use crate::systems::miner::goods::{self, Source};
 use crate::systems::miner::{backpack, reach, tools};
@@ -83,6 +84,10 @@ pub(crate) fn open(game: &mut Play<'_>, cache: Cache, at: TilePos) {
         at,
         restock_ticks,
     });
+
+    if !is_picked_over {
+        relics::roll(game, cache, depth, at);
+    }
 
     let odds = match cache {
         Cache::Pocket => &tuning.finds.pocket,

@@ -7,6 +7,7 @@ use sunstone_engine::{Hundredths, State, View};
 use super::mask::{Mask, Origin};
 use crate::content::feature::Feature;
 use crate::content::floor::{Floor, Node, Tile};
+use crate::content::landmark::Special;
 use crate::content::prop::Prop;
 use crate::generator::Generator;
 use crate::systems::{Mine, town};
@@ -25,12 +26,20 @@ pub struct Terrain<'a> {
 /// mask is never purged. So an old save takes a new generator from its next milestone down.
 pub fn generator_at(state: &State<Mine>, place: Place) -> &'static Generator {
     let pinned = |place| Generator::numbered(state.masks().get(&place)?.origin.generator).ok();
+    let first = &state.editions()[0];
     let inherited = |depth: Depth| match depth.milestone_above() {
         Some(milestone) if milestone.get() > state.flags().deepest => None,
         milestone => (milestone.and_then(|it| pinned(Place::Floor(it))))
-            .or(Some(Generator::under(state.editions()[0].rules))),
+            .or(Some(Generator::of(first.rules, &first.tuning))),
     };
-    (pinned(place).or_else(|| inherited(place.depth()?))).unwrap_or(Generator::under(state.rules()))
+    (pinned(place).or_else(|| inherited(place.depth()?)))
+        .unwrap_or(Generator::of(state.rules(), state.tuning()))
+}
+
+/// What kind of special floor is below the miner's, without generating it.
+pub fn special_below(state: &State<Mine>) -> Option<Special> {
+    let depth = state.live().place.depth()?.below()?;
+    (generator_at(state, Place::Floor(depth)).special)(state.seed(), depth, state.tuning())
 }
 
 impl<'a> Terrain<'a> {
@@ -44,7 +53,7 @@ impl<'a> Terrain<'a> {
         let state = view.state;
         if place == Place::Base {
             return Self {
-                floor: town::map(),
+                floor: town::map_of(state),
                 mask: None,
             };
         }
@@ -101,6 +110,21 @@ impl<'a> Terrain<'a> {
             .iter()
             .copied()
             .filter(|&at| self.tile(at) == Tile::Wall)
+    }
+
+    /// Returns the walls near a tile that hide a pocket or a vein.
+    pub fn hidden_near(
+        &self,
+        centre: TilePos,
+        radius: Hundredths,
+    ) -> impl Iterator<Item = TilePos> {
+        let hidden = self
+            .floor
+            .pockets
+            .iter()
+            .chain(self.floor.veins.keys())
+            .copied();
+        hidden.filter(move |&at| centre.is_within(radius, at) && self.tile(at) == Tile::Wall)
     }
 
     /// The props that are still there.

@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 use sunstone_engine::{Masks, Misfit, Tick};
 
-use crate::content::floor::Tile;
 use crate::systems::floor::terrain::Terrain;
 use crate::systems::input::{Refusal, require};
 use crate::systems::live::Live;
@@ -83,14 +82,7 @@ pub(crate) fn complete_scan(game: &mut Play<'_>) {
     let Some(centre) = game.state().live().crystal.at else {
         return;
     };
-    let hidden = terrain
-        .floor
-        .pockets
-        .iter()
-        .chain(terrain.floor.veins.keys())
-        .copied();
-    let found = hidden
-        .filter(|&at| terrain.tile(at) == Tile::Wall && centre.is_within(tuning.radius.get(), at));
+    let found = terrain.hidden_near(centre, tuning.radius.get());
     let event = Event::ScanCompleted {
         found: found.collect(),
         cooldown_ticks: tuning.cooldown_seconds.ticks(),

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use sunstone_engine::{Hundredths, Misfit, Tick, View};
 
 use super::survey;
+use crate::content::building::Building;
 use crate::content::tuning::SunstoneTuning;
 use crate::systems::input::{Refusal, require};
 use crate::systems::live::Live;
@@ -215,6 +216,32 @@ pub(crate) fn put_away(game: &mut Play<'_>) {
     // First reveal the ground that was walked with the old light.
     survey::catch_up(game);
     shift(game, by_charge(game.view(), is_in_hand), Spot::Pouch);
+}
+
+/// Adds a share of a full charge to the stone in hand.
+pub(crate) fn top_up(game: &mut Play<'_>, percent: u32) {
+    let tuning = game.state().tuning().clone();
+    let capacity = capacity_ticks(&tuning.sunstone);
+    let added = (u64::from(capacity) * u64::from(percent) / 100) as u32;
+    for (charge, stone) in by_charge(game.view(), |spot| added > 0 && is_in_hand(spot)) {
+        let charge = charge.saturating_add(added).min(capacity);
+        shift(
+            game,
+            [(charge, stone)],
+            Spot::Hand(Glow::of(charge, &tuning.sunstone)),
+        );
+    }
+}
+
+/// With a sun tower, the stones that are carried are full again on coming home.
+pub(crate) fn fill_at_the_tower(game: &mut Play<'_>) {
+    if game.state().flags().journal.is_built(Building::SunTower) {
+        let capacity = capacity_ticks(&game.state().tuning().sunstone);
+        let spent = by_charge(game.view(), |spot| spot == Spot::Pouch)
+            .into_iter()
+            .filter(|it| it.0 < capacity);
+        shift(game, spent.map(|it| (capacity, it.1)), Spot::Pouch);
+    }
 }
 
 pub(crate) fn dim(game: &mut Play<'_>) {

@@ -2,14 +2,17 @@
 //! walked since the last sample, so that even a dim stone leaves no gaps.
 
 use serde::{Deserialize, Serialize};
-use sunstone_engine::{Masks, Misfit, State, Tick, View};
+use sunstone_engine::{Hundredths, Masks, Misfit, State, Tick, View};
 
 use super::sunstone::Glow;
 use super::{sight, torch};
 use crate::content::floor::Node;
+use crate::content::kit::Charm;
 use crate::content::prop::Prop;
 use crate::content::scenery::Beacon;
 use crate::systems::floor::terrain::Terrain;
+use crate::systems::journal::story;
+use crate::systems::kit::{charms, uses};
 use crate::systems::live::Live;
 use crate::systems::miner::movement::Leg;
 use crate::systems::{Mine, Play, Timer};
@@ -85,11 +88,19 @@ pub fn glow(state: &State<Mine>) -> Glow {
     }
 }
 
-fn reveal(game: &mut Play<'_>, by_torches: Vec<TilePos>) {
+/// How far a glow reaches, with the charm that widens it.
+pub fn radius(state: &State<Mine>, glow: Glow) -> Hundredths {
+    let percent = 100 + u32::from(glow != Glow::Empty) * charms::percent(state, Charm::OwlEye);
+    glow.radius(&state.tuning().sunstone)
+        .scaled(percent.into(), 100)
+}
+
+/// As `record`, and puts these tiles on the map too.
+pub(crate) fn reveal(game: &mut Play<'_>, more: Vec<TilePos>) {
     let view = game.view();
     let terrain = Terrain::here(view);
     let Some(mask) = terrain.mask else { return };
-    let radius = glow(view.state).radius(&view.state.tuning().sunstone);
+    let radius = radius(view.state, glow(view.state));
     let is_opaque = |at| terrain.is_opaque(at);
 
     let walked = tiles_walked(view);
@@ -109,8 +120,10 @@ fn reveal(game: &mut Play<'_>, by_torches: Vec<TilePos>) {
         .filter(|&at| on_screen(at, 0));
     let runs = mask
         .explored
-        .missing(by_sunstone.chain(by_beacons).chain(by_torches));
+        .missing(by_sunstone.chain(by_beacons).chain(more));
     game.emit(Event::TilesExplored { runs });
+    story::look_around(game);
+    uses::show_seams(game);
 }
 
 /// Returns the beacons that still shine. A beacon is destroyed with the wall or node that it is on.

@@ -33,6 +33,10 @@ pub enum Source {
     Gift,
     /// A gift from support.
     Grant,
+    Museum,
+    Request,
+    /// The strongbox on a cleared floor.
+    Party,
 }
 
 /// What an item or a coin was used up for.
@@ -57,6 +61,10 @@ pub enum Sink {
     Claim,
     Maintenance,
     Sacrifice,
+    Tool,
+    Charm,
+    Building,
+    Request,
 }
 
 /// Somewhere that items are kept.
@@ -266,6 +274,13 @@ impl Cost {
         Self {
             items: Pile::from_iter([(item.into(), count)]),
             coins,
+        }
+    }
+
+    pub fn coins(coins: u64) -> Self {
+        Self {
+            coins,
+            ..Self::default()
         }
     }
 

@@ -5,8 +5,10 @@ use sunstone_engine::{Misfit, Tick, View};
 
 use super::{backpack, reach};
 use crate::content::feature::Feature;
+use crate::content::kit::Charm;
 use crate::systems::floor::terrain::Terrain;
 use crate::systems::input::{Refusal, require};
+use crate::systems::kit::charms;
 use crate::systems::light::survey;
 use crate::systems::live::Live;
 use crate::systems::{Mine, Play, Timer};
@@ -203,12 +205,14 @@ fn begin_leg(game: &mut Play<'_>, heading: Option<Direction>, (velocity, ticks):
 pub fn speed(view: View<'_, Mine>) -> i32 {
     let tuning = view.state.tuning();
     let burdened = backpack::Load::of(view.state).is_burdensome();
-    let percent = 100
-        - if burdened {
+    let percent =
+        100 - if burdened {
             tuning.backpack.slowdown_percent.get()
+                * (100 - charms::percent(view.state, Charm::MuleShoe))
+                / 100
         } else {
             0
-        };
+        } + charms::percent(view.state, Charm::HareFoot);
     let per_second = Point::length(
         tuning
             .miner

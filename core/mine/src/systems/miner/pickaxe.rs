@@ -9,16 +9,20 @@ use super::goods::Source;
 use super::tools::{self, wear};
 use super::{backpack, movement};
 use crate::content::floor::{Node, Tile};
+use crate::content::kit::Charm;
 use crate::content::tuning::Tuning;
 use crate::systems::floor::finds::{self, Cache};
 use crate::systems::floor::fixtures;
 use crate::systems::floor::terrain::Terrain;
 use crate::systems::input::Refusal;
+use crate::systems::journal::trip;
+use crate::systems::kit::{self, charms};
 use crate::systems::light::{survey, torch};
 use crate::systems::live::Live;
 use crate::systems::wilds::{blow, rot};
 use crate::systems::{Mine, Play, Timer};
 use crate::values::geometry::TilePos;
+use crate::values::ore::Sort;
 use crate::values::place::Place;
 
 /// A swing in progress. The miner cannot move or turn until it ends.
@@ -109,7 +113,13 @@ pub(crate) fn swing(game: &mut Play<'_>) -> Result<(), Refusal> {
     game.state().live().afield()?;
     movement::check_footing(game.view())?;
     movement::hold_still(game);
-    let ticks = tools::swing_ticks(&game.state().live().upgrades, game.state().tuning());
+    let (state, fastest) = (
+        game.state(),
+        game.state().tuning().pickaxe.fastest_swing_seconds.ticks(),
+    );
+    let plain = u32::from(tools::swing_ticks(&state.live().upgrades, state.tuning()));
+    let ticks =
+        (plain * 100 / (100 + charms::percent(state, Charm::Woodpecker))).max(fastest) as u16;
     game.emit(Event::SwingBegan {
         target: target(game.view()),
         ticks,
@@ -166,19 +176,29 @@ fn strike_node(game: &mut Play<'_>, at: TilePos, node: Node) {
         hp_left,
     });
     wear(game, node.hardness);
+    drop_ore(game, (at, node), before, hp_left);
+}
+
+/// Gives the ore of each threshold that a node has crossed, and removes it if it has no hit points left.
+fn drop_ore(
+    game: &mut Play<'_>,
+    (at, node): (TilePos, Node),
+    before: Hundredths,
+    hp_left: Hundredths,
+) {
     if hp_left == Hundredths::ZERO {
         game.emit(Event::NodeMined { at });
     }
 
     let crossed = stage(before, node.hp)..stage(hp_left, node.hp);
-    let count = stage_drops(abundance(game.state(), at, node), &tuning)[crossed]
+    let count = stage_drops(abundance(game.state(), at, node), game.state().tuning())[crossed]
         .iter()
         .sum();
     let item = Terrain::here(game.view()).floor.yield_of(at, node);
     backpack::gain(game, item, count, Source::Node(at));
 }
 
-/// Returns a node's total yield, adjusted for the pickaxe's tier and for picked-over tiles.
+/// Returns a node's total yield, adjusted for the pickaxe's tier, the streak, charms and picked-over tiles.
 fn abundance(state: &State<Mine>, at: TilePos, node: Node) -> u32 {
     let tuning = state.tuning();
     let factor = match state
@@ -192,7 +212,17 @@ fn abundance(state: &State<Mine>, at: TilePos, node: Node) -> u32 {
         Ordering::Equal => Hundredths::ONE,
         Ordering::Greater => tuning.pickaxe.over_tier_yield.get(),
     };
-    unless_picked_over(state, at, factor.scaled(node.abundance.into(), 1))
+    let charm = match node.ore.row().sort {
+        Sort::Metal => charms::percent(state, Charm::SmithThumb),
+        Sort::Gem => charms::percent(state, Charm::GemLoupe),
+        Sort::Rock => 0,
+    };
+    let percent = 100 + charm + trip::bonus_percent(state);
+    unless_picked_over(
+        state,
+        at,
+        factor.scaled(u64::from(node.abundance) * u64::from(percent), 100),
+    )
 }
 
 fn unless_picked_over(state: &State<Mine>, at: TilePos, mut ore: Hundredths) -> u32 {
@@ -210,7 +240,8 @@ fn unless_picked_over(state: &State<Mine>, at: TilePos, mut ore: Hundredths) -> 
 fn strike_wall(game: &mut Play<'_>, at: TilePos) {
     let terrain = Terrain::here(game.view());
     let floor = terrain.floor.clone();
-    let damage = damage(game.state(), 1);
+    let claw = 100 + charms::percent(game.state(), Charm::MoleClaw);
+    let damage = damage(game.state(), 1).scaled(claw.into(), 100);
     let hp_left = terrain.hp_left(at, floor.wall_hp).minus(damage);
     game.emit(Event::WallStruck {
         at,
@@ -218,9 +249,27 @@ fn strike_wall(game: &mut Play<'_>, at: TilePos) {
         hp_left,
     });
     wear(game, floor.wall_hardness);
-    if hp_left > Hundredths::ZERO {
-        return;
+    if hp_left == Hundredths::ZERO {
+        open_wall(game, at);
+        survey::record_all(game);
     }
+}
+
+/// Breaks the node or the wall on a tile at once, with all that the pickaxe would have got from it.
+pub(crate) fn shatter(game: &mut Play<'_>, at: TilePos) {
+    let terrain = Terrain::here(game.view());
+    if let Some(node) = terrain.node(at) {
+        let before = terrain.hp_left(at, node.hp);
+        game.emit(kit::Event::TileShattered { at });
+        drop_ore(game, (at, node), before, Hundredths::ZERO);
+    } else if terrain.tile(at) == Tile::Wall {
+        game.emit(kit::Event::TileShattered { at });
+        open_wall(game, at);
+    }
+}
+
+fn open_wall(game: &mut Play<'_>, at: TilePos) {
+    let floor = Terrain::here(game.view()).floor;
     torch::knock_down(game, at);
     fixtures::wreck_dumbwaiter(game, at);
     game.emit(Event::WallDug { at });
@@ -232,7 +281,6 @@ fn strike_wall(game: &mut Play<'_>, at: TilePos) {
         backpack::gain(game, ore.into(), count, Source::Vein(at));
     }
     rot::harvest(game, at);
-    survey::record_all(game);
 }
 
 /// How many of the thresholds at 75, 50, 25 and 0 % have been reached.

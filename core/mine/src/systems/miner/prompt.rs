@@ -8,7 +8,9 @@ use crate::content::prop::{Prop, Purpose};
 use crate::systems::floor::fixtures;
 use crate::systems::floor::terrain::Terrain;
 use crate::systems::input::Input;
+use crate::systems::journal::{Discovery, story};
 use crate::systems::light::charging;
+use crate::systems::town::parties;
 use crate::systems::travel::hazard;
 use crate::systems::wilds::{WildsInput, character, device, glade, passage};
 use crate::systems::{Mine, town};
@@ -30,6 +32,8 @@ pub enum Offer {
     Altar,
     /// The well, where characters are created and switched.
     Well,
+    /// A milestone's page of the story, which can be read again.
+    Note,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -102,7 +106,14 @@ pub fn prompt(view: View<'_, Mine>) -> Option<Prompt> {
     } else {
         offers.push((Some(terrain.floor.exit), Offer::Act(Input::Descend)));
     }
-    if live.place.depth().is_some() {
+    if let Some(depth) = live.place.depth() {
+        let is_shut = !view.state.flags().journal.has(Discovery::Strongbox(depth));
+        let strongbox = parties::strongbox(view.state, &terrain, live.place).filter(|_| is_shut);
+        offers.push((strongbox.map(|it| it.0), Offer::Act(Input::OpenStrongbox)));
+        offers.push((
+            story::note_at(view.state, &terrain, live.place),
+            Offer::Note,
+        ));
         offers.push((Some(terrain.floor.entry), Offer::Act(Input::Ascend)));
     }
     if let Ok((at, stone)) = charging::beam_in_reach(view) {

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use sunstone_engine::{Misfit, Tick};
 
 use super::{movement, tools};
+use crate::systems::journal::trip;
 use crate::systems::light::{charging, crystal};
 use crate::systems::live::Live;
 use crate::systems::wilds::health;
@@ -52,7 +53,10 @@ pub(crate) fn finish(game: &mut Play<'_>) {
     match task.chore {
         Chore::PlacingCrystal => crystal::begin_scan(game),
         Chore::Repairing => game.emit(tools::Event::PickaxeRepaired),
-        Chore::Resting => charging::collect_fullest(game),
+        Chore::Resting => {
+            charging::collect_fullest(game);
+            trip::note_rest(game, task.began);
+        }
         Chore::Camping => health::heal(game),
     }
     movement::carry_on(game);

@@ -6,9 +6,12 @@ use sunstone_engine::{Hundredths, Misfit, State};
 use super::goods::{self, Cost, Sink};
 use super::reach;
 use super::task::{self, Chore};
+use crate::content::kit::Charm;
 use crate::content::prop::{Prop, Purpose};
 use crate::content::tuning::{TierTuning, Tuning};
 use crate::systems::input::{Refusal, require};
+use crate::systems::journal::{self, Discovery};
+use crate::systems::kit::charms;
 use crate::systems::live::Live;
 use crate::systems::{Mine, Play};
 use crate::values::item::{Item, Tier};
@@ -210,6 +213,10 @@ pub(crate) fn wear(game: &mut Play<'_>, by: Hundredths) {
     if before == Condition::Impaired {
         return;
     }
+    let by = by.scaled(
+        (100 - charms::percent(game.state(), Charm::Whetstone)).into(),
+        100,
+    );
     game.emit(Event::PickaxeWorn { by });
     let to = game.state().live().pickaxe.condition();
     if to != before {
@@ -241,6 +248,7 @@ pub(crate) fn forge(game: &mut Play<'_>, tier: Tier) -> Result<(), Refusal> {
     require(game.state().flags().knows(tier), Refusal::NoBlueprint)?;
     goods::pay(game, &forge_cost(tier, game.state().tuning()), Sink::Forge)?;
     fit_head(game, tier);
+    journal::record(game, Discovery::Pickaxe(tier));
     Ok(())
 }
 

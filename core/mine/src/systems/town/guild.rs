@@ -2,8 +2,10 @@
 
 use sunstone_engine::Hundredths;
 
+use super::parties::Party;
 use crate::content::tuning::{HazardTuning, Tuning};
 use crate::systems::input::Refusal;
+use crate::systems::journal::{self, Discovery};
 use crate::systems::miner::goods::{self, Cost, Sink};
 use crate::systems::miner::reach;
 use crate::systems::travel::hazard::Hazard;
@@ -63,9 +65,11 @@ pub fn contract(depth: Depth, hazard: Hazard, party: u8, tuning: &Tuning) -> Opt
     let gear = kinds
         .iter()
         .map(|&kind| (Item::Gear(kind, row.metal), pieces));
+    let own = Party::offered(depth, hazard, party).filter(|_| !tuning.is_classic());
     Some(Cost {
         items: gear
             .chain([(Item::Ore(row.ore), share(row.ore_count.get()))])
+            .chain(own.map(|it| (it.row().asks.0.into(), it.row().asks.1)))
             .collect(),
         coins: Hundredths(fee(depth, rules))
             .scaled(terms.fee_percent.get().into(), 100)
@@ -87,5 +91,8 @@ pub(crate) fn hire(game: &mut Play<'_>, party: u8) -> Result<(), Refusal> {
         hazard,
         party,
     });
+    if let Some(party) = Party::offered(depth, hazard, party) {
+        journal::record(game, Discovery::Party(depth, party));
+    }
     Ok(())
 }

@@ -3,9 +3,11 @@
 use serde::{Deserialize, Serialize};
 use sunstone_engine::{Hundredths, Misfit, State, Tick};
 
+use crate::content::kit::Charm;
 use crate::content::prop::Prop;
 use crate::content::tuning::Tuning;
 use crate::systems::input::{Refusal, require};
+use crate::systems::kit::charms;
 use crate::systems::light::sunstone;
 use crate::systems::live::Live;
 use crate::systems::miner::backpack::{self, Load};
@@ -75,7 +77,10 @@ pub(crate) fn sell(game: &mut Play<'_>, item: Item, count: u32) -> Result<(), Re
     require(count > 0, Refusal::NoChange)?;
     goods::pay(game, &Cost::of(item, count, 0), Sink::Shop)?;
     game.emit(goods::Event::CoinsGained {
-        coins: each * u64::from(count),
+        coins: each
+            * u64::from(count)
+            * u64::from(100 + charms::percent(game.state(), Charm::LuckyPenny))
+            / 100,
         source: Source::Shop,
     });
     Ok(())
@@ -89,14 +94,7 @@ pub(crate) fn buy(game: &mut Play<'_>, supply: Supply, count: u32) -> Result<(),
         count <= Load::of(game.state()).room_for(supply.into()),
         Refusal::NoRoom,
     )?;
-    goods::pay(
-        game,
-        &Cost {
-            coins: each * u64::from(count),
-            ..Cost::default()
-        },
-        Sink::Shop,
-    )?;
+    goods::pay(game, &Cost::coins(each * u64::from(count)), Sink::Shop)?;
     backpack::gain(game, supply.into(), count, Source::Shop);
     Ok(())
 }
@@ -104,14 +102,7 @@ pub(crate) fn buy(game: &mut Play<'_>, supply: Supply, count: u32) -> Result<(),
 pub(crate) fn buy_sunstone(game: &mut Play<'_>) -> Result<(), Refusal> {
     reach::prop(game.view(), &[Prop::Shop])?;
     let coins = sunstone_price(game.state()).ok_or(Refusal::NoSuchOffer)?;
-    goods::pay(
-        game,
-        &Cost {
-            coins,
-            ..Cost::default()
-        },
-        Sink::Shop,
-    )?;
+    goods::pay(game, &Cost::coins(coins), Sink::Shop)?;
     sunstone::acquire(game);
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! The workshop's furnace, bench and storage. Its forge is in `tools`, and its charger in `light`.
 
+use crate::content::building::Building;
 use crate::content::prop::Prop;
 use crate::content::tuning::Tuning;
 use crate::systems::Play;
@@ -33,6 +34,13 @@ pub(crate) fn craft(game: &mut Play<'_>, item: Item, count: u32) -> Result<(), R
     let needed = each.checked_mul(count).ok_or(Refusal::CannotAfford)?;
     goods::pay(game, &Cost::of(material, needed, 0), Sink::Craft)?;
     backpack::gain(game, item, count, Source::Workshop);
+    // The smeltery gets one ore back from the slag of each ingot.
+    if matches!(item, Item::Ingot(_))
+        && each > 1
+        && game.state().flags().journal.is_built(Building::Smeltery)
+    {
+        backpack::gain(game, material, count, Source::Workshop);
+    }
     Ok(())
 }
 

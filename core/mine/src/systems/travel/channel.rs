@@ -3,9 +3,11 @@
 use serde::{Deserialize, Serialize};
 use sunstone_engine::{Misfit, Tick, View};
 
+use crate::content::kit::Charm;
 use crate::content::scenery::Dressing;
 use crate::systems::floor::terrain::Terrain;
 use crate::systems::input::{Refusal, require};
+use crate::systems::kit::charms;
 use crate::systems::live::{Live, floor_time};
 use crate::systems::miner::movement;
 use crate::systems::wilds::passage;
@@ -68,7 +70,8 @@ pub(crate) fn begin(game: &mut Play<'_>) -> Result<(), Refusal> {
     }
     movement::check_footing(game.view())?;
     movement::halt(game);
-    let ticks = game.state().tuning().expedition.return_seconds.ticks();
+    let plain = game.state().tuning().expedition.return_seconds.ticks();
+    let ticks = (plain * (100 - charms::percent(game.state(), Charm::HomingPin)) / 100).max(1);
     let burst_in_ticks = next_burst(game.view()).filter(|&burst| burst < ticks);
     game.emit(Event::ChannelBegan {
         ticks,

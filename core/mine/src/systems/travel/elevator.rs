@@ -3,10 +3,11 @@
 use crate::content::prop::Prop;
 use crate::content::tuning::Tuning;
 use crate::systems::input::{Refusal, require};
+use crate::systems::journal::{self, Discovery};
 use crate::systems::miner::goods::{self, Cost, Sink};
 use crate::systems::miner::reach;
 use crate::systems::{Play, flags};
-use crate::values::item::{Item, Supply};
+use crate::values::item::{Gear, Item, Supply};
 use crate::values::ore::Ore;
 use crate::values::place::Depth;
 
@@ -22,7 +23,7 @@ pub fn component(depth: Depth, tuning: &Tuning) -> Supply {
     }
 }
 
-/// Returns the cost of repairing an elevator: ingots of the commonest metal nearby, the commonest
+/// Returns the cost of repairing an elevator: ingots, beams and chains of the commonest metal nearby, the commonest
 /// other ore, and components.
 pub fn requirement(depth: Depth, tuning: &Tuning) -> Cost {
     let nearby =
@@ -43,9 +44,21 @@ pub fn requirement(depth: Depth, tuning: &Tuning) -> Cost {
     let metal = commonest(&Ore::is_metal);
     let raw = commonest(&|ore| Some(ore) != metal && ore != Ore::Stone).or(metal);
     let amounts = &tuning.milestones;
+    // A third of the ingots go as beams, and a third as chains.
+    let (ingots, each) = (
+        amounts.elevator_ingots.whole(depth),
+        tuning.town.ingots_per_gear.get(),
+    );
+    let pieces = if tuning.is_classic() {
+        0
+    } else {
+        (ingots / (3 * each)).max(1)
+    };
     let items = [
         raw.map(|ore| (Item::Ore(ore), amounts.elevator_ore.whole(depth))),
-        metal.map(|ore| (Item::Ingot(ore), amounts.elevator_ingots.whole(depth))),
+        metal.map(|ore| (Item::Ingot(ore), ingots.saturating_sub(2 * pieces * each))),
+        metal.map(|ore| (Item::Gear(Gear::Beam, ore), pieces)),
+        metal.map(|ore| (Item::Gear(Gear::Chain, ore), pieces)),
         Some((
             component(depth, tuning).into(),
             amounts.elevator_components.whole(depth),
@@ -70,5 +83,6 @@ pub(crate) fn repair(game: &mut Play<'_>) -> Result<(), Refusal> {
         Sink::Elevator,
     )?;
     game.emit(flags::Event::ElevatorRepaired { depth });
+    journal::record(game, Discovery::Elevator(depth));
     Ok(())
 }

@@ -12,11 +12,13 @@ use sunstone_engine::{Masks, Misfit, State, Tick, View};
 use super::floor::mask::{Mask, Origin};
 use super::floor::terrain::Terrain;
 use super::input::{Departure, Refusal, require};
+use super::journal::{story, trip};
+use super::kit::uses;
 use super::light::{charging, crystal, sunstone, survey};
 use super::live::Live;
 use super::miner::movement::{self, Body};
 use super::miner::{goods, reach};
-use super::town::{self, shop};
+use super::town::{self, buildings, shop};
 use super::wilds::sway;
 use super::{Mine, Play, flags};
 use crate::content::prop::Prop;
@@ -217,11 +219,15 @@ fn enter(game: &mut Play<'_>, depth: Depth, landing: Landing) {
         depth,
         at: anchor.offset(0, 1),
     });
+    trip::arrive(game, depth, matches!(landing, Landing::Ladder));
+    story::arrive(game, depth);
+    buildings::chart_floor(game);
     survey::record(game);
 }
 
 fn leave(game: &mut Play<'_>) {
     movement::halt(game);
+    uses::blow(game);
     crystal::recall(game);
     charging::recall_from_beams(game);
 }
@@ -256,6 +262,8 @@ pub(crate) fn end_expedition(game: &mut Play<'_>) {
     });
     purge(game, Place::Base);
     game.emit(Event::ExpeditionEnded);
+    trip::end(game);
+    sunstone::fill_at_the_tower(game);
     shop::take_orders(game);
     sway::invade(game);
 }
