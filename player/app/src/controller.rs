@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use sunstone_canvas::Canvas;
-use sunstone_engine::{Game, State, View};
+use sunstone_engine::{Game, State, Tick, View};
 use sunstone_plugin::describe::{kind_and_details, record_json};
 use sunstone_plugin::erased::Sort;
 use sunstone_store::Replay;
@@ -103,6 +103,15 @@ pub trait Controller: Default + 'static {
         Some(ScreenChoice::Close)
     }
 
+    /// Whether that screen moves by itself, and so needs `animate` to be called at each tick.
+    #[doc(hidden)]
+    fn is_animating(&self) -> bool {
+        false
+    }
+
+    #[doc(hidden)]
+    fn animate(&mut self) {}
+
     /// Sends an input that was chosen on that screen, and returns whether the screen closes.
     #[doc(hidden)]
     fn choose(&mut self, play: &mut Play<'_, Self::Game>, input: Input<Self>) -> Result<bool> {
@@ -171,10 +180,19 @@ pub struct Summary {
     pub card: Option<[String; 2]>,
     #[doc(hidden)]
     pub footnote: String,
+    #[doc(hidden)]
+    pub skipped_ticks: u64,
     /// The label of the button that takes the player back to safety, if that is possible now.
     #[doc(hidden)]
     pub retreat: Option<&'static str>,
     /// The keys that the pause screen lists.
     #[doc(hidden)]
     pub keys: Vec<(Action, &'static str)>,
+}
+
+impl Summary {
+    /// The time played by a tick, less what was skipped.
+    pub(crate) fn played(&self, through: Tick) -> Tick {
+        Tick(through.0.saturating_sub(self.skipped_ticks))
+    }
 }

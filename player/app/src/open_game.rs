@@ -173,6 +173,8 @@ pub trait AnyController: Any {
         ui: &mut Ui<'_>,
     ) -> Option<ScreenChoice<AnyValue>>;
     fn choose(&mut self, play: &mut AnyPlay<'_>, input: &AnyValue) -> Result<bool>;
+    fn is_animating(&self) -> bool;
+    fn animate(&mut self);
     fn draw_over(&self, play: &mut AnyPlay<'_>, canvas: &mut Canvas);
     /// The sounds of a moment's events since a tick. `cache` is the game's.
     fn cues_after(&self, tick: Tick, moment: &dyn AnyMoment, cache: &dyn Any) -> Vec<Cue>;
@@ -242,6 +244,14 @@ impl<C: Controller> AnyController for C {
         Controller::choose(self, &mut play.typed::<C>(), input.clone())
     }
 
+    fn is_animating(&self) -> bool {
+        Controller::is_animating(self)
+    }
+
+    fn animate(&mut self) {
+        Controller::animate(self);
+    }
+
     fn draw_over(&self, play: &mut AnyPlay<'_>, canvas: &mut Canvas) {
         Controller::draw_over(self, &play.typed::<C>(), canvas);
     }
@@ -266,6 +276,7 @@ impl<C: Controller> AnyController for C {
     }
 
     fn summarise(&self, state: &dyn AnyState, summary: &mut Summary) {
+        summary.skipped_ticks = C::Game::skipped_ticks(typed(state));
         <C as Controller>::summarise(typed(state), summary);
     }
 

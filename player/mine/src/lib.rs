@@ -8,6 +8,7 @@
 pub mod draw;
 #[cfg(feature = "play")]
 pub mod play;
+pub mod story;
 
 use sunstone_mine::Mine;
 use sunstone_mine::bots::{Chaos, Progress};

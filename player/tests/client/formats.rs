@@ -61,8 +61,8 @@ fn every_released_settings_file_is_read_whole() {
             (vec![], 20, true)
         );
         assert_eq!(
-            [actions::TORCH, Action::UP].map(|it| settings.keys.label(it, false)),
-            ["Q", "Z"]
+            [actions::TORCH, Action::UP, actions::KIT].map(|it| settings.keys.label(it, false)),
+            ["Q", "Z", "-"]
         );
     }
 }

@@ -115,7 +115,11 @@ fn a_save_is_named_and_every_screen_is_reached_and_left() {
         (pad.player.names(), pad.player.exports().len()),
         (vec!["B".to_owned()], 2)
     );
-    assert!(pad.press(&[B]).choose("Quit").player.client.wants_to_quit);
+    // In the mine, that stick opens the kit.
+    pad.player
+        .begin(Session::<sunstone_cube::Cube>::in_memory(Seed(1), Default::default()).unwrap());
+    pad.press(&[RightStick, B, B]).choose("Title screen");
+    assert!(pad.choose("Quit").player.client.wants_to_quit);
     let all = "dialog frozen game go_to history import keyboard map menu new_game pause rename \
         replays report save saves settings title viewer";
     assert_eq!(Vec::from_iter(pad.seen).join(" "), all);

@@ -57,7 +57,7 @@ fn a_dropped_grant_finds_its_save_and_is_taken_once() {
             .click("Take it")
             .look("grant-taken")
             .told()
-            .contains("storage")
+            .contains("at the workshop, under Take")
     );
     assert_eq!(
         (player.silver(), &*player.game().slot.name.clone()),

@@ -14,6 +14,7 @@ mod formats;
 mod fragile;
 mod gamepad;
 mod grants;
+mod journal;
 mod keys;
 mod menus;
 mod playing;
@@ -44,11 +45,12 @@ use sunstone_app::open_game::OpenGame;
 use sunstone_app::save_library::{SaveLibrary, Slot};
 use sunstone_app::{App, Controller, Play};
 use sunstone_canvas::Canvas;
-use sunstone_engine::{Bot, Cause, Game, Seed, Tick};
+use sunstone_engine::{Bot, Cause, Game, Seed, Tick, parse_toml};
 use sunstone_mine::Mine;
 use sunstone_mine::bots::Progress;
 use sunstone_mine::systems::input::Input;
 use sunstone_mine::systems::live::Live;
+use sunstone_mine::systems::setup::Setup;
 use sunstone_mine_client::play::MineController;
 use sunstone_mine_client::play::menu::Page;
 use sunstone_store::Session;
@@ -159,6 +161,12 @@ impl Player {
 
     fn in_a_new_game() -> Self {
         Self::with(Session::<Mine>::in_memory(Seed(1), Default::default()).unwrap())
+    }
+
+    fn arranged(setup: &str, tuning: &str) -> Self {
+        let setup: Setup = parse_toml(setup, "").unwrap();
+        let state = setup.arrange(Seed(1), tuning.parse().unwrap()).unwrap();
+        Self::with(Session::from_state(state, Tick(0)).unwrap())
     }
 
     fn about_to(wanted: impl Fn(&Input) -> bool) -> Self {

@@ -144,7 +144,8 @@ fn a_dumbwaiter_is_loaded_by_dragging_right_clicking_and_keys() {
         .position(|pair| pair[0].0 == pair[1].0)
         .unwrap();
     let ((item, stack), from) = (stacks[slot], format!("backpack {slot}"));
-    let all = player.live().backpack.count(item);
+    // The dumbwaiter has six slots.
+    let all = player.live().backpack.count(item).min(6 * stack);
 
     let drag = |player: &mut Player, from: &str, to: &str| {
         player

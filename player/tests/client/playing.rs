@@ -85,7 +85,9 @@ fn each_tool_works_by_its_key_its_button_on_the_belt_and_the_gamepad() {
         (KeyR, "return", Input::Return),
     ] {
         let [mut by_key, mut by_mouse, mut by_pad] = [(); 3].map(|()| Player::in_a_new_game());
-        let (_, area) = belt::buttons().find(|it| it.0 == name).unwrap();
+        let (_, area) = belt::buttons(by_key.session::<Mine>().view().state)
+            .find(|it| it.0 == name)
+            .unwrap();
         by_mouse.client.point(Some(area.middle())).unwrap();
         by_key.tap(&[key]);
         by_mouse.tap_button(Button::LeftMouse);

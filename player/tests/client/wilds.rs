@@ -3,20 +3,12 @@
 use std::collections::BTreeSet;
 
 use sunstone_app::KeyCode::*;
-use sunstone_engine::parse_toml;
-use sunstone_mine::systems::setup::Setup;
 use sunstone_mine::systems::wilds::WildsInput;
 use sunstone_mine::systems::wilds::device::Plea;
 use sunstone_mine::values::context::{Meteor, Spoil};
 use sunstone_mine::values::place::Place;
 
 use super::*;
-
-fn arranged(setup: &str, tuning: &str) -> Player {
-    let setup: Setup = parse_toml(setup, "").unwrap();
-    let state = setup.arrange(Seed(1), tuning.parse().unwrap()).unwrap();
-    Player::with(Session::from_state(state, Tick(0)).unwrap())
-}
 
 impl Player {
     /// The adventurous bot plays through the client until it is about to send such an input.
@@ -46,7 +38,7 @@ impl Player {
 
 #[test]
 fn the_gate_leads_out_a_camp_is_made_and_the_return_channel_leads_home() {
-    let mut player = arranged("depth = 0\nat = [15, 17]", "");
+    let mut player = Player::arranged("depth = 0\nat = [15, 17]", "");
     player
         .wait(1)
         .look("town-gate")
@@ -65,7 +57,7 @@ fn the_gate_leads_out_a_camp_is_made_and_the_return_channel_leads_home() {
 
 #[test]
 fn the_well_makes_a_new_miner_and_brings_back_the_old() {
-    let mut player = arranged("depth = 0\nat = [19, 3]\ncoins = 77", "");
+    let mut player = Player::arranged("depth = 0\nat = [19, 3]\ncoins = 77", "");
     player
         .wait(1)
         .tap(&[KeyE])
@@ -84,7 +76,7 @@ fn the_well_makes_a_new_miner_and_brings_back_the_old() {
 
 #[test]
 fn the_workshop_makes_tokens_and_tempers() {
-    let mut player = arranged(
+    let mut player = Player::arranged(
         "depth = 0\nat = [24, 8]\nbackpack = { plank = 3, chitin = 6 }",
         "",
     );
@@ -109,7 +101,7 @@ fn the_workshop_makes_tokens_and_tempers() {
 
 #[test]
 fn after_a_fall_a_stray_click_chooses_nothing_and_the_use_key_asks_what_to_do() {
-    let mut player = arranged("place = 'meteor-1'\ncoins = 40", "wilds.health.points = 1");
+    let mut player = Player::arranged("place = 'meteor-1'\ncoins = 40", "wilds.health.points = 1");
     player.adventure_until(|live, _| {
         live.wilds.creatures.present.iter().any(|it| it.is_awake()) || live.has_fallen()
     });
@@ -131,7 +123,7 @@ fn after_a_fall_a_stray_click_chooses_nothing_and_the_use_key_asks_what_to_do() 
 
 #[test]
 fn an_altar_and_a_fallen_dungeons_door_are_worked_from_their_menus() {
-    let mut player = arranged(
+    let mut player = Player::arranged(
         "place = 'growth-2'\nbackpack = { stake = 1, votive = 2 }",
         "",
     );
@@ -189,7 +181,7 @@ fn an_altar_and_a_fallen_dungeons_door_are_worked_from_their_menus() {
 
 #[test]
 fn every_sound_of_the_wilds_has_a_recipe() {
-    let heard = arranged("place = 'camp-1'", "")
+    let heard = Player::arranged("place = 'camp-1'", "")
         .adventure_until(|live, _| live.wilds.dungeons_summoned > 1 && live.place == Place::Base);
     assert!(heard.iter().all(|name| sound::is_known(name)), "{heard:?}");
     for name in [

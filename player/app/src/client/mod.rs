@@ -238,6 +238,9 @@ impl Client {
             return viewer.is_playing();
         }
         match &self.play {
+            Some(play) if matches!(self.screens.last(), Some((Screen::Game(_), _))) => {
+                play.controller.is_animating()
+            }
             Some(play) => self.screens.is_empty() && !play.is_waiting_for_disk(),
             None => self.has_focus && self.screens.len() == 1 && self.editor.is_none(),
         }
@@ -262,7 +265,9 @@ impl Client {
             self.cues.extend(viewer.tick());
             return Ok(());
         }
+        let shows_its_own_screen = matches!(self.screens.last(), Some((Screen::Game(_), _)));
         match self.playing() {
+            Some((play, _)) if shows_its_own_screen => play.controller.animate(),
             Some((play, input)) => play.tick(input)?,
             None => self.backdrop.tick(self.featured()),
         }

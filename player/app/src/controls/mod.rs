@@ -66,6 +66,7 @@ pub struct Action {
     pad: Option<PadButton>,
     is_primary: bool,
     pub(crate) repeats: bool,
+    pub(crate) gives_way: bool,
 }
 
 impl Action {
@@ -107,6 +108,7 @@ impl Action {
             pad: None,
             is_primary: false,
             repeats: false,
+            gives_way: false,
         }
     }
 
@@ -125,6 +127,15 @@ impl Action {
     pub const fn primary(self) -> Self {
         Self {
             is_primary: true,
+            ..self
+        }
+    }
+
+    /// For an action that is newer than some settings files: it gives up a usual key that such a file has for something else.
+    #[must_use]
+    pub const fn giving_way(self) -> Self {
+        Self {
+            gives_way: true,
             ..self
         }
     }

@@ -126,6 +126,12 @@ impl Settings {
             );
         }
         for clash in settings.keys.clashes(&app.key_groups()) {
+            if clash.loser.gives_way {
+                let mut keys = settings.keys.of(clash.loser).to_vec();
+                keys.retain(|&it| it != clash.code);
+                settings.keys.set(clash.loser, keys);
+                continue;
+            }
             let (key, [winner, loser]) = (
                 settings.keys.label_of(clash.code),
                 [clash.winner, clash.loser].map(|it| app.label(it)),

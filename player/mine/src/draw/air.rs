@@ -62,7 +62,7 @@ fn mote(stage: &Stage<'_>, at: TilePos, canvas: &mut Canvas) {
             canvas.halo(spot, 3, Colour::hex(0xff_60_20), fade);
             canvas.blend(spot.0, spot.1, Colour::hex(0xff_c0_60), fade);
         }
-        Look::Nether | Look::Nest | Look::Meteor | Look::Growth => {
+        _ => {
             let spot = (x + sway * 2, y - (time * 16.0) as i32);
             canvas.halo(spot, 5, stage.biome.glow, 0.4 * fade);
             canvas.blend(spot.0, spot.1, Colour::CREAM, 0.7 * fade);

@@ -10,6 +10,7 @@ use sunstone_mine::values::item::Item;
 
 use super::wilds::words;
 use super::{Stage, art};
+use crate::story;
 
 const TALLY_TICKS: u32 = 110;
 const RIBBON_TICKS: u32 = 160;
@@ -72,7 +73,16 @@ fn headline(stage: &Stage<'_>, event: &Event) -> Option<(String, &'static str)> 
         Event::Travel(travel::Event::FloorEntered { depth, .. })
             if stage.now.0 > RIBBON_TICKS.into() =>
         {
-            (depth.to_string(), art::place_name(stage.place))
+            let floor = &stage.terrain.floor;
+            let own = match (
+                floor.landmark.filter(|_| depth.is_milestone()),
+                floor.special,
+            ) {
+                (Some((_, landmark)), _) => Some(story::words("landmark", landmark)),
+                (_, special) => special.map(|it| story::words("special", it)),
+            };
+            let title = own.map_or(depth.to_string(), |it| format!("{depth}: {}", it.title));
+            (title, art::place_name(stage.place))
         }
         Event::Tools(tools::Event::PickaxeForged { tier, .. }) => (
             format!("Tier {} pickaxe", tier.get()),

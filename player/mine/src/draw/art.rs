@@ -7,12 +7,21 @@ use sunstone_canvas::{Canvas, Colour, Sheet, Sprite, Style};
 use sunstone_mine::values::item::Item;
 use sunstone_mine::values::ore::Ore;
 use sunstone_mine::values::place::{Depth, Place};
+use sunstone_mine::values::region::Region;
 
 pub fn sprite(name: &str) -> &'static Sprite {
     static SHEET: LazyLock<Sheet> = LazyLock::new(|| {
         Sheet::parse(&[
             include_str!("../../assets/sprites/decals.txt"),
+            include_str!("../../assets/sprites/deep.txt"),
             include_str!("../../assets/sprites/dungeons.txt"),
+            include_str!("../../assets/sprites/kit.txt"),
+            include_str!("../../assets/sprites/landmarks_lower.txt"),
+            include_str!("../../assets/sprites/landmarks_upper.txt"),
+            include_str!("../../assets/sprites/relics.txt"),
+            include_str!("../../assets/sprites/set_pieces.txt"),
+            include_str!("../../assets/sprites/town_east.txt"),
+            include_str!("../../assets/sprites/wildlife.txt"),
             include_str!("../../assets/sprites/items.txt"),
             include_str!("../../assets/sprites/miner.txt"),
             include_str!("../../assets/sprites/monsters.txt"),
@@ -44,6 +53,10 @@ pub enum Look {
     Rivers,
     Magma,
     Nether,
+    Crystal,
+    Roots,
+    City,
+    Dawn,
     Wilds,
     Nest,
     Meteor,
@@ -52,13 +65,17 @@ pub enum Look {
 }
 
 impl Look {
-    const ALL: [Self; 11] = [
+    const ALL: [Self; 15] = [
         Self::Town,
         Self::Shafts,
         Self::Caverns,
         Self::Rivers,
         Self::Magma,
         Self::Nether,
+        Self::Crystal,
+        Self::Roots,
+        Self::City,
+        Self::Dawn,
         Self::Wilds,
         Self::Nest,
         Self::Meteor,
@@ -68,8 +85,8 @@ impl Look {
 
     pub fn name(self) -> &'static str {
         [
-            "town", "shafts", "caverns", "rivers", "magma", "nether", "wilds", "nest", "meteor",
-            "growth", "camp",
+            "town", "shafts", "caverns", "rivers", "magma", "nether", "crystal", "roots", "city",
+            "dawn", "wilds", "nest", "meteor", "growth", "camp",
         ][self as usize]
     }
 
@@ -141,7 +158,13 @@ fn bands_around(place: Place) -> (&'static Band, &'static Band, f32) {
             .expect("every context has colours");
         return (band, band, 0.0);
     }
-    let depth = place.depth().map_or(0, Depth::get);
+    // Past the finale the Nethermost comes round again, with no blend from the magma above or into the Dawn.
+    let depth = match place.depth() {
+        Some(depth) if depth.get() > Region::FINALE => {
+            Region::designed_floor(depth).clamp(106, 178)
+        }
+        depth => depth.map_or(0, Depth::get),
+    };
     let index = BANDS.partition_point(|band| band.from <= depth) - 1;
     let (above, below) = (&BANDS[index], BANDS.get(index + 1));
     match below.filter(|_| depth > above.to) {
@@ -182,6 +205,12 @@ impl Biome {
     /// Returns its ambient sounds, with their weights. A look also mixes in a little of its `kin`'s ambience.
     pub fn ambiences(&self) -> [(&'static str, f32); 4] {
         let split = |look: Look, share: f32| {
+            let look = match look {
+                Look::Crystal | Look::City => Look::Nether,
+                Look::Roots => Look::Caverns,
+                Look::Dawn => Look::Wilds,
+                own => own,
+            };
             let own = if look.kin() == look { 1.0 } else { 0.65 };
             let is_dungeon = look.kin() != look && look != Look::Wilds;
             [
@@ -217,6 +246,17 @@ pub fn place_name(place: Place) -> &'static str {
         &above.name
     } else {
         &below.name
+    }
+}
+
+/// Returns the sprite of a cart, rails or a timber, as old as they are at a place.
+pub fn aged(name: &str, place: Place) -> String {
+    match place.depth().map_or(Region::Shafts, Region::of) {
+        Region::Shafts => name.to_owned(),
+        Region::Caverns => format!("{name}_rusty"),
+        Region::Rivers => format!("{name}_mossy"),
+        Region::Magma => format!("{name}_scorched"),
+        _ => format!("{name}_fossil"),
     }
 }
 
@@ -267,6 +307,7 @@ pub fn label(name: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    use sunstone_mine::content::landmark::Landmark;
     use sunstone_mine::content::prop::{Prop, Purpose};
     use sunstone_mine::values::context::{Context, Lair};
 
@@ -284,9 +325,26 @@ mod tests {
     /// `sprite` panics on a name that no file has.
     #[test]
     fn every_prop_and_context_has_its_sprites_and_colours() {
-        let town = sunstone_mine::systems::town::map();
         let mut names = Vec::new();
-        for prop in Prop::ALL.iter().filter(|it| town.find(**it).is_none()) {
+        for (person, frame) in Prop::ALL
+            .iter()
+            .filter_map(|&it| crate::draw::keeper(it))
+            .flat_map(|it| [(it, 0), (it, 1)])
+        {
+            names.push(format!("{person}_{frame}"));
+        }
+        names.extend(Landmark::ALL.iter().map(|it| format!("landmark_{it}")));
+        for place in Region::ALL
+            .iter()
+            .filter_map(|it| Depth::new(*it.floors().end()))
+            .map(Place::Floor)
+        {
+            names.extend(["cart", "cart_used", "rails", "timber"].map(|it| aged(it, place)));
+        }
+        let is_drawn_by_name = |it: &&Prop| {
+            crate::draw::keeper(**it).is_none() && ![Prop::House, Prop::Plinth].contains(it)
+        };
+        for prop in Prop::ALL.iter().filter(is_drawn_by_name) {
             names.extend((*prop != Prop::LitLamppost).then(|| prop.to_string()));
             names.extend((prop.purpose() == Purpose::Search).then(|| format!("{prop}_used")));
         }

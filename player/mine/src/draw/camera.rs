@@ -5,7 +5,7 @@ use sunstone_engine::{Tick, View};
 use sunstone_mine::systems::miner::movement::{self, Leg};
 use sunstone_mine::systems::miner::pickaxe;
 use sunstone_mine::systems::wilds::{device, health, passage, site};
-use sunstone_mine::systems::{Event, Mine, travel};
+use sunstone_mine::systems::{Event, Mine, kit, travel};
 use sunstone_mine::values::geometry::{Point, TilePos};
 
 use super::TILE;
@@ -139,6 +139,7 @@ fn shake(now: Tick, recent: &[(Tick, Event)]) -> (i32, i32) {
         matches!(
             event,
             Event::Pickaxe(BedrockStruck { .. } | NodeMined { .. } | WallDug { .. })
+                | Event::Kit(kit::Event::ChargeBlew { .. })
                 | Event::Health(health::Event::MinerHurt { .. })
                 | Event::Device(device::Event::PillarToppled { .. })
                 | Event::Site(site::Event::DungeonSummoned { .. })

@@ -73,7 +73,7 @@ pub fn draw(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
 fn shimmer(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
     let live = view.state.live();
     let (terrain, tuning) = (&stage.terrain, view.state.tuning());
-    let radius = survey::glow(view.state).radius(&tuning.sunstone);
+    let radius = survey::radius(view.state, survey::glow(view.state));
     let mut lit = sight::lit_from(live.body.position(view.now).tile(), radius, |at| {
         terrain.is_opaque(at)
     });

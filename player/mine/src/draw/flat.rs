@@ -8,6 +8,7 @@ use sunstone_mine::systems::miner::pickaxe;
 use sunstone_mine::systems::travel::hazard::Hazard;
 use sunstone_mine::values::geometry::TilePos;
 use sunstone_mine::values::place::Place;
+use sunstone_mine::values::region::Region;
 
 use super::art::{self, sprite};
 use super::things::WEAR;
@@ -117,17 +118,37 @@ fn draw_dressing(stage: &Stage<'_>, canvas: &mut Canvas) {
     let dressing = stage.terrain.floor.dressing.iter();
     for (&at, &dressing) in dressing.filter(|(at, _)| stage.camera.sees(**at, 2)) {
         let (style, rise) = match dressing {
-            // A timber is drawn only while the wall behind it stands.
-            Dressing::Timber if stage.terrain.tile(at.offset(0, -1)) != Tile::Wall => continue,
+            // These are drawn only while the wall behind them stands.
+            Dressing::Timber | Dressing::Waterfall
+                if stage.terrain.tile(at.offset(0, -1)) != Tile::Wall =>
+            {
+                continue;
+            }
             Dressing::Timber => (Style::default(), 12),
+            Dressing::Waterfall => (Style::default(), 5),
+            Dressing::Paving => (Style::default(), 0),
             Dressing::Stalagmites => (Style::tinted(stage.biome.face), 2),
             Dressing::Glyph => (Style::glowing(stage.biome.glow), 2),
             Dressing::Cobbles => (Style::tinted(Colour::hex(0xa8_9c_88)), 0),
             _ => (Style::tinted(Colour::MUTED), 2),
         };
         let (x, y) = stage.foot(at);
-        let is_mirrored = dressing != Dressing::Rails && speck(at.x, at.y, 23) > 0.5;
-        sprite(dressing.name()).stand(canvas, (x, y - rise), style.mirrored_if(is_mirrored));
+        let is_mirrored =
+            ![Dressing::Rails, Dressing::Paving].contains(&dressing) && speck(at.x, at.y, 23) > 0.5;
+        let name = match dressing {
+            Dressing::Timber | Dressing::Rails => stage.aged(dressing.name()),
+            Dressing::Waterfall => format!("waterfall_{}", (stage.turns(21) * 3.0) as i32),
+            Dressing::Ribs
+            | Dressing::Shards
+            | Dressing::Roots
+            | Dressing::Masonry
+            | Dressing::Flowers
+            | Dressing::Paving => {
+                format!("{dressing}_{}", (speck(at.x, at.y, 37) * 3.0) as i32)
+            }
+            _ => dressing.to_string(),
+        };
+        sprite(&name).stand(canvas, (x, y - rise), style.mirrored_if(is_mirrored));
     }
 }
 
@@ -215,6 +236,15 @@ fn ripple(stage: &Stage<'_>, canvas: &mut Canvas) {
             let y = y + 5 + (speck(at.y, at.x, round + glint * 99) * 7.0) as i32;
             let strength = wave(time / 2.0);
             if tile == Tile::Water {
+                // In the Rivers the water runs east.
+                let is_running = stage.journal.is_some()
+                    && stage.place.depth().map(Region::of) == Some(Region::Rivers)
+                    && stage.terrain.tile(at.offset(1, 0)) == Tile::Water;
+                let x = x + if is_running {
+                    (time * 16.0) as i32 - 4
+                } else {
+                    0
+                };
                 let length = 1 + (strength * 3.0) as i32;
                 canvas.wash(
                     Rect::new(x - length / 2, y, length, 1),

@@ -30,6 +30,7 @@ pub fn beacon_colour(stage: &Stage<'_>, at: TilePos, beacon: Beacon) -> Colour {
         Beacon::Fireflies => Colour::hex(0xc8_f0_70),
         Beacon::Sunbeam => Colour::hex(0xff_f4_d0),
         Beacon::Magma => Colour::hex(0xff_80_38),
+        Beacon::Landmark => glow.mix(Colour::CREAM, 0.7),
         // Each colony is a little bluer or a little more violet than the next.
         _ if beacon.is_mushroom() => {
             glow.mix(Colour::hex(0xc0_78_ff), speck(at.x, at.y, 26).powi(3))
@@ -66,7 +67,7 @@ pub fn draw_floor(stage: &Stage<'_>, canvas: &mut Canvas) {
     for (&at, &pointing) in &mask.markers {
         draw_arrow(stage.camera.show(at.centre()), pointing, 5, canvas);
     }
-    for &at in &mask.scanned {
+    for &at in mask.scanned.iter().filter(|it| stage.camera.sees(**it, 1)) {
         let (x, y) = stage.camera.show(at.centre());
         canvas.halo((x, y), 9, CRYSTAL, 0.4 + 0.15 * wave(stage.turns(100)));
         canvas.caption(x, y - 6, "?", Font::Body, CRYSTAL.tints()[2]);
@@ -129,6 +130,7 @@ fn draw_beacon(stage: &Stage<'_>, at: TilePos, beacon: Beacon, canvas: &mut Canv
             canvas.halo((x, y), 16, colour, 0.25);
         }
         Beacon::Magma => {}
+        Beacon::Landmark => drift(stage, at.offset(0, -2), 36.0, colour, canvas),
         _ => {
             canvas.halo((x, y - 2), 17, colour, 0.24 + 0.06 * wave(time));
             drift(stage, at, 9.0, colour, canvas);

@@ -15,10 +15,13 @@ use sunstone_mine::{Event, Mine};
 
 use super::light_map::LightMap;
 use super::wilds::{creatures, dungeon, land};
-use super::{Stage, TILE, glowing, town};
+use super::{Stage, TILE, glowing, landmark, town};
 
 const SUNSTONE: [f32; 3] = [1.22, 1.07, 0.82];
 const DIMMING_TICKS: f32 = 90.0;
+const DARK: f32 = 0.25;
+/// What the miner sees by with no light at all.
+const NIGHT_EYES: [f32; 3] = [0.3, 0.33, 0.46];
 
 pub struct Lamp {
     pub at: Point,
@@ -46,7 +49,7 @@ impl Lamp {
 /// Multiplies the canvas by the light that falls on it.
 pub fn shine(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
     let mut lamps = match stage.place {
-        Place::Base => town::lamps().map(street_lamp).collect(),
+        Place::Base => town::lamps(stage).map(street_lamp).collect(),
         Place::Wilds => Vec::new(),
         Place::Floor(_) | Place::Dungeon(_) => lamps_below(stage, view),
     };
@@ -69,6 +72,16 @@ pub fn shine(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
     light.soften();
     light.apply(stage, canvas);
     canvas.awaits_light = false;
+}
+
+/// How much of its usual glow the explored ground keeps. With an empty sunstone that fades to almost none.
+pub fn memory(stage: &Stage<'_>, view: View<'_, Mine>) -> f32 {
+    if stage.place.depth().is_none() || survey::glow(view.state) != Glow::Empty {
+        return 1.0;
+    }
+    let dimmed =
+        stage.age_of(|it| matches!(it, Event::Sunstone(sunstone::Event::SunstoneDimmed { .. })));
+    DARK + (1.0 - DARK) * dimmed.map_or(0.0, |age| ease(1.0 - age as f32 / DIMMING_TICKS))
 }
 
 fn street_lamp(((x, y), radius, colour): ((i32, i32), i32, Colour)) -> Lamp {
@@ -136,6 +149,7 @@ fn lamps_below(stage: &Stage<'_>, view: View<'_, Mine>) -> Vec<Lamp> {
             1.2,
         ));
     }
+    lamps.extend(landmark::lamp(stage));
     lamps.push(sunstone_lamp(stage, view));
     lamps
 }
@@ -146,7 +160,7 @@ fn tiles(length: Hundredths) -> f32 {
 
 fn sunstone_lamp(stage: &Stage<'_>, view: View<'_, Mine>) -> Lamp {
     let glow = survey::glow(view.state);
-    let radius_of = |glow: Glow| tiles(glow.radius(&view.state.tuning().sunstone));
+    let radius_of = |glow: Glow| tiles(survey::radius(view.state, glow));
     let mut radius = radius_of(glow);
     let dimmed =
         stage.age_of(|it| matches!(it, Event::Sunstone(sunstone::Event::SunstoneDimmed { .. })));
@@ -160,12 +174,17 @@ fn sunstone_lamp(stage: &Stage<'_>, view: View<'_, Mine>) -> Lamp {
             stage.flicker(0.4 * (speck(0, 0, stage.cycle(4, 0.0).0) - 0.5)),
             0.95,
         ),
-        Glow::Empty => (0.0, 0.55),
+        Glow::Empty => (0.0, 1.0),
     };
     Lamp {
         at: view.state.live().body.position(view.now),
         radius: radius + 1.0 + unsteadiness,
-        colour: SUNSTONE.map(|channel| channel * strength),
+        colour: if glow == Glow::Empty {
+            NIGHT_EYES
+        } else {
+            SUNSTONE
+        }
+        .map(|channel| channel * strength),
         facing: (0, 0),
     }
 }

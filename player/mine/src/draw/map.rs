@@ -188,6 +188,13 @@ fn landmarks(view: View<'_, Mine>, terrain: &Terrain<'_>) -> Vec<Landmark> {
             Colour::CREAM,
             props(&[Prop::Alchemist, Prop::Aarinaq, Prop::Adventurer]),
         ),
+        ("Tinker", "T", Colour::CREAM, props(&[Prop::Tinker])),
+        (
+            "Landmark",
+            "+",
+            Colour::GOLD,
+            known(&mut floor.landmark.map(|it| it.0).into_iter()),
+        ),
         ("Elevator", "E", Colour::CREAM, props(&[Prop::Elevator])),
         ("Workbench", "W", Colour::CREAM, props(&[Prop::Workbench])),
         ("Dumbwaiter", "D", Colour::CREAM, props(&[Prop::Dumbwaiter])),

@@ -4,7 +4,9 @@ mod air;
 mod announcements;
 mod art;
 mod camera;
+mod cards;
 mod charts;
+pub mod echo;
 mod effects;
 mod flat;
 mod glowing;
@@ -12,6 +14,8 @@ pub mod goal;
 mod ground;
 pub mod hud;
 mod inspect;
+mod kit;
+mod landmark;
 mod light_map;
 mod lighting;
 pub mod map;
@@ -20,11 +24,13 @@ pub mod prompts;
 mod renderer;
 mod things;
 mod town;
+mod wildlife;
 pub mod wilds;
 
 use sunstone_engine::{Tick, View};
 use sunstone_mine::systems::floor::terrain::Terrain;
-use sunstone_mine::systems::town::GATE;
+use sunstone_mine::systems::journal::Journal;
+use sunstone_mine::systems::town::{GATE, has_grown};
 use sunstone_mine::systems::travel::hazard::{self, Hazard};
 use sunstone_mine::systems::wilds::is_open;
 use sunstone_mine::values::context::Context;
@@ -34,9 +40,10 @@ use sunstone_mine::{Event, Mine};
 
 pub use self::art::{
     Biome, draw_icon, draw_item, draw_logo, draw_program_icon, item_name, label, ore_colour,
-    place_name, place_title,
+    place_name, place_title, sprite,
 };
 pub use self::camera::Camera;
+pub use self::cards::has_card;
 pub use self::charts::charts;
 use self::ground::Ground;
 pub use self::miner::STRIDE_TICKS;
@@ -63,6 +70,8 @@ struct Stage<'a> {
     has_working_elevator: bool,
     /// The town's gate, which a game from before the Wilds does not have.
     gate: Option<TilePos>,
+    /// The journal, unless the game is a classic one. Then there is no wildlife, and nothing has aged.
+    journal: Option<&'a Journal>,
     /// The hazard on the floor below.
     hazard: Option<Hazard>,
     /// The context that controls the weather, in the Wilds.
@@ -74,7 +83,7 @@ struct Stage<'a> {
 impl<'a> Stage<'a> {
     fn here(view: View<'a, Mine>, recent: &'a [(Tick, Event)], display: &'a Display) -> Self {
         let camera = Camera::following(view, recent, display);
-        Self {
+        let mut stage = Self {
             recent: camera::since_arrival(recent),
             hazard: hazard::below(view.state),
             ..Self::new(
@@ -84,11 +93,13 @@ impl<'a> Stage<'a> {
                 camera,
                 display,
             )
-        }
+        };
+        stage.biome.dark = stage.biome.dark.shade(lighting::memory(&stage, view));
+        stage
     }
 
     fn new(
-        view: View<'_, Mine>,
+        view: View<'a, Mine>,
         terrain: Terrain<'a>,
         place: Place,
         camera: Camera,
@@ -116,6 +127,7 @@ impl<'a> Stage<'a> {
             display,
             has_working_elevator: place.depth().is_some_and(|it| elevators.contains(&it)),
             gate: (place == Place::Base && is_open(view.state)).then_some(GATE),
+            journal: has_grown(view.state).then_some(&view.state.flags().journal),
             hazard: None,
             is_fog_off: false,
         }
@@ -125,6 +137,12 @@ impl<'a> Stage<'a> {
     fn foot(&self, at: TilePos) -> (i32, i32) {
         let (x, y) = self.camera.corner(at);
         (x + TILE / 2, y + TILE)
+    }
+
+    /// Returns the sprite of a cart, rails or a timber here.
+    fn aged(&self, name: &str) -> String {
+        self.journal
+            .map_or(name.to_owned(), |_| art::aged(name, self.place))
     }
 
     fn is_explored(&self, at: TilePos) -> bool {
@@ -166,9 +184,11 @@ impl<'a> Stage<'a> {
     fn draw_floor(&self, view: View<'_, Mine>, canvas: &mut Canvas) -> Vec<PlacedSprite> {
         land::draw_flat(self, view, canvas);
         flat::draw(self, canvas);
+        landmark::draw_marks(self, canvas);
         dungeon::draw_flat(self, view, canvas);
         let all = [
             things::standing(self),
+            landmark::standing(self, view),
             land::standing(self, view),
             dungeon::standing(self),
         ];
@@ -182,6 +202,8 @@ impl<'a> Stage<'a> {
         creatures::draw_flat(self, view, canvas);
         standing.extend(miner::standing(self, view));
         standing.extend(creatures::standing(self, view));
+        standing.extend(wildlife::standing(self, view));
+        standing.extend(kit::standing(self, view));
         standing.extend(view.state.live().crystal.at.map(|at| {
             let (x, y) = self.foot(at);
             PlacedSprite::new(
@@ -202,6 +224,7 @@ impl<'a> Stage<'a> {
         dungeon::draw_glow(self, view, canvas);
         creatures::draw_glow(self, view, canvas);
         air::draw(self, canvas);
+        kit::draw(self, view, canvas);
         effects::draw(self, view, canvas);
         gauges::draw_pain(self, view, canvas);
     }
@@ -210,6 +233,7 @@ impl<'a> Stage<'a> {
         announcements::draw(self, view, canvas);
         prompts::draw(self, view, canvas);
         hud::draw(self, view, canvas);
+        cards::draw(self, view, canvas);
     }
 }
 

@@ -11,8 +11,12 @@ use sunstone_mine::systems::miner::{reach, tools};
 use sunstone_mine::values::item::Supply;
 use sunstone_mine::{Event, Mine};
 
+use sunstone_mine::systems::floor::terrain::special_below;
+use sunstone_mine::systems::town::requests;
+
 use super::art::item_name;
 use super::{Stage, announcements, hud, wilds};
+use crate::story;
 
 pub(super) fn draw(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
     if let Some(task) = view.state.live().task {
@@ -100,12 +104,12 @@ fn words(stage: &Stage<'_>, view: View<'_, Mine>, offer: Offer) -> Result<String
         }
         Offer::Notice => "Read the guild's notice",
         Offer::Act(Input::Descend) => {
-            return Ok(format!(
-                "Down to {}",
-                depth
-                    .and_then(|depth| depth.below())
-                    .ok_or("The very bottom")?
-            ));
+            let below = depth
+                .and_then(|depth| depth.below())
+                .ok_or("The very bottom")?;
+            let special = special_below(view.state)
+                .map(|it| format!(": {}!", story::words("special", it).title.to_lowercase()));
+            return Ok(format!("Down to {below}{}", special.unwrap_or_default()));
         }
         Offer::Act(Input::Ascend) => match depth.and_then(|depth| depth.above()) {
             Some(above) => return Ok(format!("Up to {above}")),
@@ -128,6 +132,9 @@ fn words(stage: &Stage<'_>, view: View<'_, Mine>, offer: Offer) -> Result<String
         Offer::Act(Input::PlaceInBeam) => "Charge a sunstone",
         Offer::Act(Input::TakeFromBeam) => "Take the sunstone",
         Offer::Act(Input::Search) => "Search",
+        Offer::Act(Input::OpenStrongbox) => "Open the strongbox",
+        Offer::Note => "Read the page",
+        Offer::Visit(prop) if !requests::is_present(view.state, prop) => "Read the sign",
         Offer::Act(_) => "Pick up",
         Offer::Entrance => "Enter the mine",
         Offer::Visit(Prop::Elevator) if stage.has_working_elevator => "Ride the elevator",

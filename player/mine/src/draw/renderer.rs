@@ -3,6 +3,7 @@
 use serde_json::Value;
 use sunstone_canvas::{Canvas, Frame, Renderer, Tile};
 use sunstone_engine::{State, View};
+use sunstone_mine::content::kit::Tool;
 use sunstone_mine::systems::flags;
 use sunstone_mine::systems::input::{Departure, Input};
 use sunstone_mine::systems::wilds::{WildsInput, health, raid, rot, site};
@@ -85,6 +86,7 @@ impl Renderer for MineRenderer {
                     | Input::Rest
                     | Input::Wilds(WildsInput::MakeCamp)
             ),
+            Timer::ChargeBlows => *input == Input::UseTool(Tool::Charge),
             Timer::ScanCompletes => *input == Input::PlaceCrystal,
             Timer::VentBursts | Timer::ChannelCompletes => {
                 input.departure() == Some(Departure::Return)

@@ -134,7 +134,10 @@ fn node(stage: &Stage<'_>, at: TilePos, node: Node) -> PlacedSprite {
 fn prop(stage: &Stage<'_>, at: TilePos, prop: Prop, all: &mut Vec<PlacedSprite>) {
     let is_used = stage.terrain.is_used(at);
     let searched = format!("{prop}_used");
+    let cart = stage.aged(if is_used { "cart_used" } else { "cart" });
     let (name, style) = match prop {
+        Prop::Plinth => return,
+        Prop::Cart => (cart.as_str(), Style::tinted(Colour::MUTED)),
         _ if is_used && prop.purpose() == Purpose::Search => (searched.as_str(), Style::default()),
         Prop::Lamppost | Prop::LitLamppost if is_used => ("lamppost", Style::glowing(Colour::GOLD)),
         Prop::Lamppost | Prop::LitLamppost => ("lamppost", Style::tinted(Colour::hex(0x38_40_50))),

@@ -1,9 +1,10 @@
-//! Lantern Hollow: its buildings, people and trees, laid out by `assets/town.txt`.
+//! Lantern Hollow: its buildings, people and trees, laid out by `assets/town.txt` and `town_east.txt`.
 
 use std::sync::LazyLock;
 
 use sunstone_canvas::noise::{speck, wave};
 use sunstone_canvas::{Canvas, Colour, Style};
+use sunstone_mine::content::building::Building;
 use sunstone_mine::content::prop::Prop;
 use sunstone_mine::values::geometry::TilePos;
 
@@ -13,17 +14,45 @@ use super::{Stage, TILE};
 
 const PUFFS: u32 = 6;
 
-/// The words after `kind` on each line of the layout that starts with it.
-fn lines(kind: &'static str) -> impl Iterator<Item = &'static [&'static str]> {
-    static LINES: LazyLock<Vec<Vec<&str>>> = LazyLock::new(|| {
-        let lines = include_str!("../../assets/town.txt").lines();
-        lines
-            .map(|line| line.split_whitespace().collect())
-            .collect()
+/// The words after `kind` on each line of the layout that starts with it, and that counts in this town.
+fn lines<'a>(
+    stage: &'a Stage<'a>,
+    kind: &'static str,
+) -> impl Iterator<Item = &'static [&'static str]> + use<'a> {
+    static LINES: LazyLock<[Vec<Vec<&str>>; 2]> = LazyLock::new(|| {
+        let files = [
+            include_str!("../../assets/town.txt"),
+            include_str!("../../assets/town_east.txt"),
+        ];
+        files.map(|it| {
+            it.lines()
+                .map(|line| line.split_whitespace().collect())
+                .collect()
+        })
     });
-    LINES
-        .iter()
+    let (has_grown, built) = (
+        stage.journal.is_some(),
+        Vec::from_iter(
+            Building::ALL
+                .iter()
+                .filter(|it| is_built(stage, **it))
+                .map(|it| it.name()),
+        ),
+    );
+    let counts = move |words: &'static Vec<&'static str>| match words[..] {
+        ["classic", ref rest @ ..] => (!has_grown).then_some(rest),
+        ["with", name, ref rest @ ..] => built.contains(&name).then_some(rest),
+        ["without", name, ref rest @ ..] => (!built.contains(&name)).then_some(rest),
+        ref all => Some(all),
+    };
+    let files = LINES[..1 + usize::from(has_grown)].iter().flatten();
+    files
+        .filter_map(counts)
         .filter_map(move |words| words.strip_prefix(&[kind]))
+}
+
+fn is_built(stage: &Stage<'_>, building: Building) -> bool {
+    stage.journal.is_some_and(|it| it.is_built(building))
 }
 
 fn number(word: &str) -> i32 {
@@ -45,12 +74,13 @@ pub fn keeper(prop: Prop) -> Option<&'static str> {
         Prop::Alchemist => "alchemist",
         Prop::Aarinaq => "envoy",
         Prop::Adventurer => "captain",
+        _ if prop == Prop::Tinker || Building::kept_by(prop).is_some() => prop.name(),
         _ => return None,
     })
 }
 
 pub fn draw_flat(stage: &Stage<'_>, canvas: &mut Canvas) {
-    for words in lines("flat") {
+    for words in lines(stage, "flat") {
         sprite(words[0]).stand(canvas, spot(stage, &words[1..]), Style::default());
     }
 }
@@ -58,15 +88,18 @@ pub fn draw_flat(stage: &Stage<'_>, canvas: &mut Canvas) {
 pub fn standing(stage: &Stage<'_>) -> Vec<PlacedSprite> {
     let fixed =
         |words: &[&str]| PlacedSprite::new(words[0], spot(stage, &words[1..]), Style::default());
-    let mut all: Vec<_> = lines("stand").map(fixed).collect();
+    let mut all: Vec<_> = lines(stage, "stand").map(fixed).collect();
     for (at, prop) in stage.terrain.props() {
         let frame = (stage.cycle(100, speck(at.x, at.y, 51)).1 * 2.0) as i32;
         let ((x, y), name) = (stage.foot(at), keeper(prop));
         let person =
             |name| PlacedSprite::new(&format!("{name}_{frame}"), (x, y - 2), Style::default());
-        all.extend(name.map(person));
+        match Building::kept_by(prop).filter(|&it| !is_built(stage, it)) {
+            Some(_) => all.push(PlacedSprite::new("plot_sign", (x, y - 2), Style::default())),
+            None => all.extend(name.map(person)),
+        }
     }
-    all.extend(lines("stroll").map(|words| stroller(stage, words)));
+    all.extend(lines(stage, "stroll").map(|words| stroller(stage, words)));
     all.extend(stage.camera.tiles(4).filter_map(|at| forest(stage, at)));
     all
 }
@@ -125,8 +158,10 @@ pub fn forest(stage: &Stage<'_>, at: TilePos) -> Option<PlacedSprite> {
 }
 
 /// Each lamp's place on the map and its radius, in pixels, and its colour.
-pub fn lamps() -> impl Iterator<Item = ((i32, i32), i32, Colour)> {
-    lines("lamp").map(|words| {
+pub fn lamps<'a>(
+    stage: &'a Stage<'a>,
+) -> impl Iterator<Item = ((i32, i32), i32, Colour)> + use<'a> {
+    lines(stage, "lamp").map(|words| {
         let colour = Colour::parse(words[3]).expect("the embedded layout is valid");
         (
             (number(words[0]), number(words[1])),
@@ -137,7 +172,7 @@ pub fn lamps() -> impl Iterator<Item = ((i32, i32), i32, Colour)> {
 }
 
 pub fn draw_smoke(stage: &Stage<'_>, canvas: &mut Canvas) {
-    for (x, y) in lines("smoke").map(|words| spot(stage, words)) {
+    for (x, y) in lines(stage, "smoke").map(|words| spot(stage, words)) {
         for puff in 0..PUFFS {
             let (_, time) = stage.cycle(240, puff as f32 / PUFFS as f32);
             let sway = time * 12.0 + wave(time + puff as f32 * 0.3) * 2.0;

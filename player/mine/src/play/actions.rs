@@ -1,7 +1,9 @@
 //! What the mine's buttons do.
 
-use sunstone_app::KeyCode::{KeyC, KeyF, KeyG, KeyI, KeyM, KeyR, KeyT, Space, Tab};
-use sunstone_app::{Action, PadButton};
+use sunstone_app::KeyCode::{KeyC, KeyF, KeyG, KeyI, KeyJ, KeyM, KeyQ, KeyR, KeyT, Space, Tab};
+use sunstone_app::controls::Button;
+use sunstone_app::{Action, KeyCode, PadButton};
+use sunstone_mine::content::kit::Tool;
 use sunstone_mine::values::place::Place;
 
 pub const SWING: Action = Action::new("swing", "Swing the pickaxe", &[Space])
@@ -20,6 +22,21 @@ pub const SWAP_SUNSTONE: Action =
 pub const MAP: Action = Action::new("map", "Map", &[KeyM]).on_pad(PadButton::Back);
 pub const BACKPACK: Action = Action::new("backpack", "Backpack", &[Tab, KeyI]).on_pad(PadButton::Y);
 
+pub const KIT: Action = Action::new("kit", "Tools and charms", &[KeyQ])
+    .on_pad(PadButton::RightStick)
+    .giving_way();
+pub const JOURNAL: Action = Action::new("journal", "Journal", &[KeyJ]).giving_way();
+
+/// The digits use the tools, unless the player has given them to something else.
+pub fn tool_on(button: Button) -> Option<Tool> {
+    use KeyCode::{Digit1, Digit2, Digit3, Digit4, Digit5, Digit6};
+    let keys = [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6].map(Button::Key);
+    keys.into_iter()
+        .zip(Tool::ALL)
+        .find(|it| it.0 == button)
+        .map(|it| *it.1)
+}
+
 pub const ALL: &[Action] = &[
     SWING,
     Action::USE,
@@ -30,6 +47,8 @@ pub const ALL: &[Action] = &[
     SWAP_SUNSTONE,
     MAP,
     BACKPACK,
+    KIT,
+    JOURNAL,
 ];
 
 pub fn named(name: &str) -> Option<Action> {

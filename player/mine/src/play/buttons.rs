@@ -70,6 +70,9 @@ impl MineController {
         if live.is_locked() {
             return Ok(());
         }
+        if let Some(tool) = self.queued_tool.take() {
+            return self.send(play, Input::UseTool(tool)).map(drop);
+        }
         self.queued = None;
         let input = match queued
             .map(|it| it.1)
@@ -83,11 +86,14 @@ impl MineController {
                 Some(Offer::Glade) => return self.open(play, Page::Glade),
                 Some(Offer::Altar) => return self.open(play, Page::Altar),
                 Some(Offer::Well) => return self.open(play, Page::Well),
+                Some(Offer::Note) => return self.read(play),
                 None => return Ok(()),
             },
             Some(actions::RETURN) if live.channel.is_open() => Input::CancelReturn,
             Some(actions::RETURN) => Input::Return,
             Some(actions::BACKPACK) => return self.open(play, Page::Backpack),
+            Some(actions::KIT) => return self.open(play, Page::Kit),
+            Some(actions::JOURNAL) => return self.open(play, Page::Journal),
             Some(actions::TORCH) if live.place.is_outside() => Input::Wilds(WildsInput::MakeCamp),
             Some(actions::TORCH) => Input::PlaceTorch,
             Some(actions::MARKER) => Input::PlaceMarker(live.body.facing),

@@ -3,9 +3,11 @@
 use sunstone_app::sound::{Cue, Scene};
 use sunstone_engine::View;
 use sunstone_mine::content::floor::Tile;
+use sunstone_mine::content::kit::Tool;
 use sunstone_mine::content::scenery::Dressing;
 use sunstone_mine::systems::floor::fixtures;
 use sunstone_mine::systems::floor::terrain::Terrain;
+use sunstone_mine::systems::journal::Discovery;
 use sunstone_mine::systems::light::{crystal, sunstone as stones, torch};
 use sunstone_mine::systems::miner::goods::{self, Holder, Source};
 use sunstone_mine::systems::miner::pickaxe;
@@ -13,7 +15,7 @@ use sunstone_mine::systems::miner::task::Chore;
 use sunstone_mine::systems::miner::tools::{self, Condition};
 use sunstone_mine::systems::travel;
 use sunstone_mine::systems::travel::channel::{self, Channel};
-use sunstone_mine::systems::{Event, Mine, flags};
+use sunstone_mine::systems::{Event, Mine, flags, kit};
 use sunstone_mine::values::geometry::TilePos;
 use sunstone_mine::values::place::Place;
 
@@ -81,7 +83,24 @@ pub fn of(view: View<'_, Mine>, event: &Event) -> Option<Cue> {
         Event::Progress(
             flags::Event::DepthReached { .. } | flags::Event::FloorFoundSafe { .. },
         ) => return None,
+        Event::Progress(flags::Event::Discovered(entry)) => match entry.what {
+            Discovery::Relic(_) | Discovery::Set(_) => "relic",
+            Discovery::Region(_) | Discovery::Beyond | Discovery::Landmark(_) => "wonder",
+            Discovery::Building(_) => "building",
+            Discovery::Note(_) => "ui_page",
+            Discovery::Strongbox(_) => "chest",
+            _ => "discovery",
+        },
         Event::Progress(_) => "discovery",
+        Event::Kit(kit::Event::ToolUsed { tool, .. }) => match tool {
+            Tool::Rod => "crystal_pulse",
+            Tool::Charge | Tool::Lantern => "torch_light",
+            Tool::Drill => "drill",
+            Tool::Fork => "fork",
+            Tool::Moths => "fireflies",
+        },
+        Event::Kit(kit::Event::ChargeBlew { at }) => return Some(from(view, at, "blast")),
+        Event::Kit(kit::Event::CharmWorn { .. } | kit::Event::CharmTakenOff { .. }) => "latch",
         Event::Finds(_) => "chest",
         Event::Torch(torch::Event::TorchPlaced { .. })
         | Event::Fixtures(fixtures::Event::LamppostLit { .. }) => "torch_light",

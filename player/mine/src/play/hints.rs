@@ -91,7 +91,7 @@ const fn hint(
 }
 
 /// The first that applies is shown.
-const HINTS: [Hint; 22] = [
+const HINTS: [Hint; 24] = [
     Hint {
         waits: true,
         ..hint(
@@ -197,6 +197,31 @@ const HINTS: [Hint; 22] = [
         &[actions::SWING],
         "Lure it near a pillar, and strike the pillar",
         |view| is_hunted(view, true),
+    ),
+    hint(
+        &[actions::JOURNAL],
+        "opens your journal: what you need, and what you have found",
+        |view| {
+            let flags = view.state.flags();
+            !view.state.tuning().is_classic()
+                && view.state.live().place.depth().is_some()
+                && flags.deepest == 10
+                && flags.elevators.is_empty()
+        },
+    ),
+    hint(
+        &[],
+        "Each floor further down adds to your streak: more ore, until you go home",
+        |view| {
+            is_new_at(view, 4)
+                && view
+                    .state
+                    .live()
+                    .trips
+                    .current
+                    .as_ref()
+                    .is_some_and(|it| it.streak > 0)
+        },
     ),
     hint(
         &[actions::SWING],

@@ -3,6 +3,8 @@
 pub mod actions;
 mod buttons;
 mod cues;
+pub mod echoes;
+pub mod flashback;
 pub mod hints;
 pub mod menu;
 mod pointing;
@@ -20,14 +22,18 @@ use sunstone_app::ui::Ui;
 use sunstone_app::{Action, Controller, GameInfo, Play, Summary};
 use sunstone_canvas::Canvas;
 use sunstone_engine::{State, Tick, View};
+use sunstone_mine::content::kit::Tool;
 use sunstone_mine::systems::input::{Input, Refusal};
 use sunstone_mine::systems::miner::task::Chore;
 use sunstone_mine::values::geometry::Direction;
 use sunstone_mine::{Event, Mine};
 use sunstone_store::Replay;
 
+use self::echoes::Echoes;
+use self::flashback::Flashback;
 use self::hints::Hints;
 use self::menu::{Page, Stack};
+use crate::draw::{Camera, echo, has_card};
 
 /// During a rest, each real tick advances the game by this many ticks.
 const RESTING_TICKS: u32 = 200;
@@ -44,6 +50,10 @@ pub struct MineController {
     follows_aim: bool,
     /// An action that was asked for during a swing, and waits for it to end.
     queued: Option<(Button, Action)>,
+    queued_tool: Option<Tool>,
+    pub echoes: Echoes,
+    /// What is being played back over the journal, or as the finale.
+    pub flashback: Option<Flashback>,
 }
 
 impl Controller for MineController {
@@ -60,6 +70,15 @@ impl Controller for MineController {
         let clicked =
             (button == Button::LeftMouse).then(|| pointing::target(play.session, play.input));
         self.follows_aim |= button == Button::RightMouse;
+        let pointed =
+            pointing::tool(play.view().state, play.input).filter(|_| button == Button::LeftMouse);
+        if let Some(tool) = pointed
+            .map(|it| it.0)
+            .or(actions::tool_on(button).filter(|_| action.is_none()))
+        {
+            self.queued_tool = Some(tool);
+            return Ok(());
+        }
         match clicked.flatten().or(action) {
             Some(Action::PAUSE) => play.pause(),
             Some(actions::MAP) => {
@@ -85,7 +104,7 @@ impl Controller for MineController {
     }
 
     fn forget_buttons(&mut self) {
-        (self.queued, self.follows_aim) = (None, false);
+        (self.queued, self.queued_tool, self.follows_aim) = (None, None, false);
     }
 
     fn follow_buttons(&mut self, play: &mut Play<'_, Mine>) -> Result<()> {
@@ -109,6 +128,7 @@ impl Controller for MineController {
         play.state
             .cues
             .extend(wild_cues::steady(play.session.view()));
+        self.echoes.follow(play);
         let had_hint = self.hints.current().is_some();
         self.hints.update(play.view());
         if play.input.settings.hints && !had_hint && self.hints.current().is_some() {
@@ -130,17 +150,37 @@ impl Controller for MineController {
         self.show(play, ui)
     }
 
+    fn is_animating(&self) -> bool {
+        self.flashback.is_some()
+    }
+
+    fn animate(&mut self) {
+        self.flashback.iter_mut().for_each(Flashback::advance);
+    }
+
     fn choose(&mut self, play: &mut Play<'_, Mine>, input: Input) -> Result<bool> {
         Ok(self.send(play, input)? && screens::closes_menu(input))
     }
 
     fn draw_over(&self, play: &Play<'_, Mine>, canvas: &mut Canvas) {
         let (view, input) = (play.view(), play.input);
-        if let Some(hint) = self.hints.current().filter(|_| input.settings.hints) {
+        if let Some(way) = self.echoes.way(view.state) {
+            echo::draw(
+                view,
+                Camera::following(view, play.session.recent(), &input.display()),
+                way,
+                canvas,
+            );
+        }
+        if let Some(hint) = self
+            .hints
+            .current()
+            .filter(|_| input.settings.hints && !has_card(view))
+        {
             let keys: Vec<_> = hint.keys.iter().map(|&it| input.key(it)).collect();
             draw_hint(&keys, hint.words, canvas);
         }
-        pointing::draw_tooltip(view.state.live().place, input, canvas);
+        pointing::draw_tooltip(view.state, input, canvas);
         // Show "Saved" for a few seconds after each arrival, once the arrival is acknowledged.
         let arrived = view.state.live().arrived;
         if !play.state.is_throwaway
@@ -159,6 +199,15 @@ impl Controller for MineController {
             }
             (Input::SwapSunstone, Refusal::NotCarried) => {
                 "You have no charged spare. The shop sells sunstones".to_owned()
+            }
+            (Input::UseTool(_), Refusal::NotCarried) => {
+                "You do not have that tool. The tinker in town sells them".to_owned()
+            }
+            (Input::UseTool(Tool::Fork), Refusal::NothingToWorkOn) => {
+                "Face a node to strike the fork on it".to_owned()
+            }
+            (Input::UseTool(Tool::Drill), Refusal::NothingToWorkOn) => {
+                "Face rock or ore to drill it".to_owned()
             }
             _ => refusal.to_string(),
         })

@@ -3,14 +3,17 @@
 use super::actions;
 use sunstone_app::controls::Action;
 use sunstone_app::play::HeldInput;
-use sunstone_canvas::{Canvas, Colour};
+use sunstone_canvas::{Canvas, Colour, Rect};
+use sunstone_engine::State;
 use sunstone_mine::Mine;
+use sunstone_mine::content::kit::Tool;
 use sunstone_mine::values::geometry::Direction;
 use sunstone_mine::values::place::Place;
 use sunstone_store::Session;
 
-use crate::draw::hud::belt;
+use crate::draw::hud::{belt, journal};
 use crate::draw::{Camera, prompts};
+use crate::story;
 
 /// Within this many pixels of the miner, the pointer gives no direction.
 const DEAD_ZONE: i32 = 6;
@@ -38,15 +41,34 @@ pub fn target(session: &Session<Mine>, held: HeldInput<'_>) -> Option<Action> {
     let prompt = prompts::area(session.view(), session.recent(), &held.display());
     // There is nothing to dig in town, so a click anywhere talks to whoever is near.
     let is_in_town = session.view().state.live().place == Place::Base;
-    let on_belt = belt::buttons().find(|(_, area)| area.contains(pointer));
+    let on_belt = belt::buttons(session.view().state).find(|(_, area)| area.contains(pointer));
     (on_belt.and_then(|(name, _)| actions::named(name))).or(prompt
         .filter(|area| is_in_town || area.inset(-2).contains(pointer))
         .map(|_| Action::USE))
 }
 
-pub fn draw_tooltip(place: Place, held: HeldInput<'_>, canvas: &mut Canvas) {
+/// The tool whose button the pointer is on.
+pub fn tool(state: &State<Mine>, held: HeldInput<'_>) -> Option<(Tool, Rect)> {
+    let pointer = held
+        .pointer
+        .filter(|_| state.live().place.depth().is_some())?;
+    journal::tool_buttons(state).find(|it| it.1.contains(pointer))
+}
+
+pub fn draw_tooltip(state: &State<Mine>, held: HeldInput<'_>, canvas: &mut Canvas) {
+    let place = state.live().place;
+    if let Some((tool, area)) = tool(state, held) {
+        canvas.wash(area.inset(1), Colour::GOLD, 0.2);
+        canvas.tag(
+            area.x - 46,
+            area.y + 2,
+            None,
+            &story::words("tool", tool).title,
+            Colour::CREAM,
+        );
+    }
     for (name, area) in
-        belt::buttons().filter(|(_, area)| held.pointer.is_some_and(|it| area.contains(it)))
+        belt::buttons(state).filter(|(_, area)| held.pointer.is_some_and(|it| area.contains(it)))
     {
         canvas.wash(area.inset(1), Colour::GOLD, 0.2);
         canvas.tag(

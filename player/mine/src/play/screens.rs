@@ -10,6 +10,7 @@ use sunstone_mine::Mine;
 use sunstone_mine::systems::input::Input;
 use sunstone_mine::systems::wilds::WildsInput;
 
+use super::flashback::Flashback;
 use super::menu::{Choice, Page};
 use super::{MineController, actions};
 use crate::draw::map;
@@ -24,16 +25,31 @@ const DEMOLISH: Question = Question {
 impl MineController {
     pub(super) fn open(&mut self, play: &mut Play<'_, Mine>, page: Page) -> Result<()> {
         (self.page, self.dragged, play.state.message) = (Some(page), None, None);
+        self.flashback = None;
         play.open_screen(GameScreen {
             name: "menu",
-            closed_by: (page == Page::Backpack).then_some(actions::BACKPACK),
+            closed_by: match page {
+                Page::Backpack => Some(actions::BACKPACK),
+                Page::Kit => Some(actions::KIT),
+                Page::Journal => Some(actions::JOURNAL),
+                _ => None,
+            },
         });
         play.state.cues.push(Cue::new("ui_page"));
         Ok(())
     }
 
+    /// Opens the milestone's page, and writes it in the journal the first time.
+    pub(super) fn read(&mut self, play: &mut Play<'_, Mine>) -> Result<()> {
+        if play.view().would_refuse(&Input::Read).is_none() {
+            self.send(play, Input::Read)?;
+        }
+        let depth = play.view().state.live().place.depth();
+        depth.map_or(Ok(()), |it| self.open(play, Page::Note(it)))
+    }
+
     pub(super) fn open_map(&mut self, play: &mut Play<'_, Mine>) {
-        self.page = None;
+        (self.page, self.flashback) = (None, None);
         play.open_screen(GameScreen {
             name: "map",
             closed_by: Some(actions::MAP),
@@ -45,6 +61,12 @@ impl MineController {
         play: &Play<'_, Mine>,
         ui: &mut Ui<'_>,
     ) -> Option<ScreenChoice<Input>> {
+        if let Some(flashback) = &mut self.flashback {
+            let is_over = flashback.run(&play.input.display(), ui);
+            self.flashback.take_if(|_| is_over);
+            return (is_over && matches!(self.page, Some(Page::Note(_))))
+                .then_some(ScreenChoice::Close);
+        }
         let Some(page) = self.page else {
             map::draw(play.view(), ui.pointer, ui.canvas);
             return ui
@@ -64,6 +86,10 @@ impl MineController {
             }
             Choice::Send(input) => ScreenChoice::Send(input),
             Choice::Close => ScreenChoice::Close,
+            Choice::PlayBack(entry) => {
+                self.flashback = Some(Flashback::of(play, entry, ui.focus.index));
+                return None;
+            }
         })
     }
 }
@@ -73,6 +99,13 @@ pub fn closes_menu(input: Input) -> bool {
     use WildsInput::{CallRescue, Demolish, NewCharacter, Pass, PlayAs, Stake, WakeAtCamp};
     match input {
         Input::Rest | Input::SendDumbwaiter | Input::RepairElevator | Input::Hire(_) => true,
+        Input::UseTool(_)
+        | Input::BuyTool(_)
+        | Input::BuyCharm(_)
+        | Input::Build(_)
+        | Input::ClaimSet(_)
+        | Input::FillRequest(_)
+        | Input::SendFreight => true,
         Input::Wilds(
             Pass | WakeAtCamp | CallRescue | Stake | Demolish | NewCharacter(_) | PlayAs(_),
         ) => true,

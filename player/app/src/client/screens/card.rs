@@ -20,6 +20,7 @@ pub struct Card {
     pub place: String,
     pub progress: String,
     pub through: Tick,
+    pub played: Tick,
     pub when: String,
     /// Whether it is safe elsewhere, if sync is on.
     pub safety: Option<(String, Colour)>,
@@ -33,6 +34,7 @@ impl Card {
         let game = app.named(log.game())?;
         let state = game.plugin.replay(&log)?.state_at(log.through())?;
         let summary = open_game::summary(game, &*state);
+        let played = summary.played(log.through());
         let [place, progress] = summary.card.unwrap_or([summary.place, summary.progress]);
         let status = connection.map(|it| it.status(folder));
         Ok(Self {
@@ -40,6 +42,7 @@ impl Card {
             place,
             progress,
             through: log.through(),
+            played,
             when: match log.is_in_use() {
                 true => "being played now".to_owned(),
                 false => log

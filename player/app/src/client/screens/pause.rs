@@ -1,5 +1,7 @@
 //! The pause screen, with the controls beside it.
 
+use std::collections::BTreeSet;
+
 use sunstone_canvas::{Colour, Font, Rect};
 
 use super::{Command, Exit};
@@ -10,7 +12,11 @@ use crate::ui::Ui;
 
 pub fn run(play: &OpenGame, ui: &mut Ui<'_>) -> Option<Command> {
     let (room, summary) = (ui.board(Rect::centred(340, 252), "Paused"), play.summary());
-    let played = format!("Played {}, {}", play.session.now(), summary.progress);
+    let played = format!(
+        "Played {}, {}",
+        summary.played(play.session.now()),
+        summary.progress
+    );
     ui.canvas.text_right(
         room.right(),
         room.y - 17,
@@ -78,9 +84,15 @@ pub fn run(play: &OpenGame, ui: &mut Ui<'_>) -> Option<Command> {
         .keys
         .iter()
         .chain(common.iter().filter(|_| !ui.is_on_pad));
-    let keys: Vec<_> = listed.map(|it| (label(it.0), it.1)).collect();
+    // Of two actions on one button of a gamepad, the first has it.
+    let mut seen = BTreeSet::new();
+    let keys = listed
+        .map(|it| (label(it.0), it.1))
+        .filter(|it| !ui.is_on_pad || seen.insert(it.0.clone()));
+    let keys = Vec::from_iter(keys);
+    let pitch = (room.height / (keys.len() as i32 + 1)).min(15);
     for ((key, words), row) in keys.into_iter().zip(1..) {
-        let y = room.y + 2 + row * 15;
+        let y = room.y + 2 + row * pitch;
         let width = ui.canvas.key_cap(x, y, &key);
         ui.canvas
             .text(x + (width + 3).max(54), y, words, Font::Body, Colour::CREAM);

@@ -209,7 +209,7 @@ impl Slots {
                     );
                 }
                 let mut facts = vec![
-                    format!("{} played", card.through),
+                    format!("{} played", card.played),
                     card.progress.clone(),
                     card.when.clone(),
                 ];

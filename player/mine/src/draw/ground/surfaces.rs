@@ -23,7 +23,7 @@ pub fn rock_top(x: i32, y: i32, rock: Colour) -> Colour {
 pub fn rock_face(x: i32, y: i32, share: f32, face: Colour, look: Look) -> Colour {
     // Beds of earth, blocks, worn boulders, columns of basalt, and ribs.
     let size = match look {
-        Look::Meteor | Look::Growth | Look::Camp => {
+        Look::Meteor | Look::Growth | Look::Camp | Look::City => {
             let (joint, roll) = course(x, y, (8, 4));
             return face.shade(
                 0.6 + share * 0.4
@@ -35,7 +35,9 @@ pub fn rock_face(x: i32, y: i32, share: f32, face: Colour, look: Look) -> Colour
             );
         }
         Look::Town | Look::Wilds | Look::Shafts => (11, 5),
-        Look::Caverns => (8, 8),
+        Look::Caverns | Look::Dawn => (8, 8),
+        Look::Crystal => (6, 22),
+        Look::Roots => (14, 4),
         Look::Rivers => (9, 6),
         Look::Magma => (5, 18),
         Look::Nether | Look::Nest => (4, 11),
@@ -99,6 +101,24 @@ pub fn floor(x: i32, y: i32, biome: &Biome) -> Paint {
         Look::Camp if patch > 0.7 => grit(flagstone(x, y, (16, 8), plain).mix(biome.growth, 0.6)),
         Look::Meteor => flagstone(x, y, (16, 16), plain),
         Look::Growth | Look::Camp => grit(flagstone(x, y, (16, 8), plain)),
+        Look::Crystal => match slab((19, 13), 29, 0.05) {
+            _ if speck(x, y, 19) > 0.998 => return (biome.glow, true),
+            (_, true) => plain.shade(1.3),
+            (colour, _) if patch > 0.64 => colour.mix(biome.growth, 0.5),
+            (colour, _) => colour,
+        },
+        Look::Roots => match (cloud(x, y, (30, 40), 35) * 60.0) as i32 % 14 {
+            0 => plain.mix(biome.face, 0.45),
+            1 => plain.shade(0.78),
+            _ if patch > 0.62 => grass(x, y, biome.growth.shade(tone)),
+            _ => grit(plain),
+        },
+        Look::City if patch > 0.6 => grit(plain.mix(biome.growth, 0.7)),
+        Look::City => grit(flagstone(x, y, (16, 8), plain)),
+        Look::Dawn if patch > 0.52 && speck(x, y, 19) > 0.99 => return (biome.glow, true),
+        Look::Dawn if patch > 0.52 => grass(x, y, biome.growth.shade(tone)),
+        Look::Dawn if patch < 0.32 => slab((10, 7), 36, 0.08).0,
+        Look::Dawn => grit(plain),
         Look::Nether => match (cloud(x, y, (34, 24), 18) * 46.0) as i32 % 6 {
             _ if speck(x, y, 19) > 0.9988 => return (biome.glow, true),
             _ if patch > 0.7 => grit(plain.mix(biome.growth, 0.55)),

@@ -1,21 +1,24 @@
 //! The row of buttons along the bottom: each tool with its key, and what it has left.
 
 use sunstone_canvas::{Canvas, Colour, Font, Rect, Style};
-use sunstone_engine::{Tick, View};
+use sunstone_engine::{State, Tick, View};
 use sunstone_mine::Mine;
 use sunstone_mine::systems::light::sunstone::{self, Spot};
 use sunstone_mine::systems::miner::backpack::Load;
+use sunstone_mine::systems::town;
 use sunstone_mine::values::item::{Item, Weight};
 
 use crate::draw::art::{label, sprite};
 use crate::draw::{Stage, glowing};
 
 /// Each button's action, its usual key and its icon.
-const BUTTONS: [(&str, &str, &str); 8] = [
+const BUTTONS: [(&str, &str, &str); 10] = [
     ("torch", "T", "item_torch"),
     ("marker", "G", "marker"),
     ("crystal", "C", "crystal"),
     ("swap_sunstone", "F", "sunstone"),
+    ("kit", "Q", "kit"),
+    ("journal", "J", "journal"),
     ("backpack", "Tab", "backpack"),
     ("map", "M", "map"),
     ("return", "R", "home"),
@@ -25,14 +28,29 @@ const SIZE: i32 = 22;
 const GAP: i32 = 8;
 const TOP: i32 = Canvas::HEIGHT - SIZE - 5;
 
-/// The action of each button, and where it is.
-pub fn buttons() -> impl Iterator<Item = (&'static str, Rect)> {
-    let left = (Canvas::WIDTH - 8 * (SIZE + 2) - GAP + 2) / 2;
-    let area = move |index| Rect::new(left + index * (SIZE + 2) + index / 4 * GAP, TOP, SIZE, SIZE);
-    BUTTONS
-        .iter()
+/// Returns each button, and where it is. A classic game has no kit and no journal.
+fn laid_out(state: &State<Mine>) -> impl Iterator<Item = ([&'static str; 3], Rect)> + use<> {
+    let half = 4 + i32::from(town::has_grown(state));
+    let left = (Canvas::WIDTH - 2 * half * (SIZE + 2) - GAP + 2) / 2;
+    let area = move |index| {
+        Rect::new(
+            left + index * (SIZE + 2) + index / half * GAP,
+            TOP,
+            SIZE,
+            SIZE,
+        )
+    };
+    let shown = BUTTONS
+        .into_iter()
+        .filter(move |it| half > 4 || !["kit", "journal"].contains(&it.0));
+    shown
         .zip(0..)
-        .map(move |(button, index)| (button.0, area(index)))
+        .map(move |(button, index)| (button.into(), area(index)))
+}
+
+/// The action of each button, and where it is.
+pub fn buttons(state: &State<Mine>) -> impl Iterator<Item = (&'static str, Rect)> + use<> {
+    laid_out(state).map(|([action, ..], area)| (action, area))
 }
 
 /// What a button shows in its corner, and whether it can be used.
@@ -61,7 +79,7 @@ fn reading(action: &str, view: View<'_, Mine>) -> (String, bool) {
 }
 
 pub(super) fn draw(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
-    for ((action, area), (_, key, icon)) in buttons().zip(BUTTONS) {
+    for ([action, key, icon], area) in laid_out(view.state) {
         let (corner, is_ready) = reading(action, view);
         let style = Style {
             wash: (Colour::hex(0x24_1a_28), if is_ready { 0.0 } else { 0.6 }),

@@ -1,12 +1,14 @@
 //! The HUD: light and pickaxe, the place and coins, the goal, and the tool belt.
 
 pub mod belt;
+pub mod journal;
 
 use sunstone_canvas::noise::wave;
 use sunstone_canvas::{Canvas, Colour, Font, Rect, Style};
 use sunstone_engine::{Tick, View};
 use sunstone_mine::Mine;
 use sunstone_mine::content::tuning::SunstoneTuning;
+use sunstone_mine::systems::journal::{needs, trip};
 use sunstone_mine::systems::light::sunstone::{self, Spot};
 use sunstone_mine::systems::miner::task::Chore;
 use sunstone_mine::systems::miner::tools::Condition;
@@ -32,6 +34,7 @@ pub(super) fn draw(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas)
     draw_place(stage, view, canvas);
     draw_goal(stage, view, canvas);
     belt::draw(stage, view, canvas);
+    journal::draw(view, canvas);
 
     let (words, share) = match (live.channel, live.task) {
         (
@@ -91,7 +94,8 @@ fn draw_place(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
     if is_picked_over && view.now.since(view.state.live().arrived) < 12 * Tick::PER_SECOND {
         let words = "Dull ore was mined lately: it gives less";
         let x = area.right() - 2 - Font::Body.width(words);
-        canvas.text_outlined(x, 41, words, Font::Body, Colour::AMBER);
+        let y = 41 + 12 * i32::from(trip::bonus_percent(view.state) > 0);
+        canvas.text_outlined(x, y, words, Font::Body, Colour::AMBER);
     }
 }
 
@@ -102,6 +106,18 @@ fn draw_goal(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
     canvas.wash(Rect::new(4, 39, width, 15), Colour::NIGHT, 0.5);
     sprite("goal").centre(canvas, (12, 47), Style::tinted(Colour::GOLD));
     canvas.text_outlined(21, 41, &goal.words, Font::Body, Colour::CREAM);
+
+    let pinned = view.state.live().guide.pinned.and_then(|it| {
+        Some((
+            Some(journal::need_name(view.state, it)),
+            needs::cost(view.state, it)?,
+        ))
+    });
+    let of_the_goal =
+        || Some((None, needs::cost(view.state, goal.need?)?)).filter(|_| stage.journal.is_some());
+    if let Some((title, cost)) = pinned.or_else(of_the_goal) {
+        journal::draw_need(view.state, title, &cost, canvas);
+    }
 
     let miner = view.state.live().body.position(view.now).tile();
     let is_far = |at: &_| miner.distance_squared(*at) > 5;

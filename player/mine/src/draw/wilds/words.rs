@@ -162,7 +162,11 @@ pub fn glade(view: View<'_, Mine>) -> String {
 /// Returns the suggested next goal outside the gate.
 pub(in crate::draw) fn goal(view: View<'_, Mine>) -> Goal {
     let (words, at) = aim(view);
-    Goal { words, at }
+    Goal {
+        need: None,
+        words,
+        at,
+    }
 }
 
 fn aim(view: View<'_, Mine>) -> (String, Option<TilePos>) {

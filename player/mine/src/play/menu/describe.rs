@@ -5,7 +5,7 @@ use sunstone_mine::Mine;
 use sunstone_mine::systems::input::Input;
 use sunstone_mine::systems::miner::tools::Upgrade;
 use sunstone_mine::systems::town::shop;
-use sunstone_mine::values::item::Item;
+use sunstone_mine::values::item::{Gear, Item};
 
 pub fn item(view: View<'_, Mine>, item: Item) -> String {
     let tuning = view.state.tuning();
@@ -20,6 +20,7 @@ pub fn item(view: View<'_, Mine>, item: Item) -> String {
             }
         ),
         Item::Ingot(_) => "For elevators, upgrades and the guild's gear.",
+        Item::Gear(Gear::Beam | Gear::Chain, _) => "For repairing an elevator.",
         Item::Gear(..) => "A guild party needs this to clear a closed floor.",
         Item::Blueprint(_) => "A spare: you know this design already.",
         Item::Spoil(_) => {
@@ -44,6 +45,7 @@ pub fn input(input: Input) -> &'static str {
         Input::Forge(_) => "Deeper ores need a better pickaxe.",
         Input::BuySunstone => "A spare light, to change to when yours fades.",
         Input::Rest => "Time passes until every stone is charged.",
+        Input::SendFreight => "It goes to your storage, and your streak goes on.",
         Input::Wilds(input) => super::wilds::describe(input),
         _ => "",
     }
@@ -53,11 +55,17 @@ pub fn input(input: Input) -> &'static str {
 pub fn verb(input: Input) -> &'static str {
     match input {
         Input::Sell { .. } => "Sell one",
-        Input::Buy { .. } | Input::BuySunstone => "Buy",
+        Input::Buy { .. } | Input::BuySunstone | Input::BuyTool(_) | Input::BuyCharm(_) => "Buy",
+        Input::Build(_) => "Build",
+        Input::UseTool(_) => "Use",
+        Input::Wear(_) => "Put on",
+        Input::TakeOff(_) => "Take off",
+        Input::Pin(_) => "Pin",
+        Input::Unpin => "Unpin",
         Input::Craft { .. } => "Make one",
         Input::Deposit { .. } => "Store one",
         Input::Withdraw { .. } => "Take one",
-        Input::FillOrder(_) => "Deliver",
+        Input::FillOrder(_) | Input::FillRequest(_) => "Deliver",
         Input::Hire(_) => "Hire",
         Input::Travel(_) => "Go",
         _ => "Choose",

@@ -7,6 +7,7 @@ use sunstone_canvas::{Canvas, Colour, Font, Rect};
 use sunstone_engine::View;
 use sunstone_mine::Mine;
 use sunstone_mine::systems::input::{Input, Refusal};
+use sunstone_mine::systems::journal::needs::owned;
 use sunstone_mine::systems::miner::goods::at_hand;
 
 use super::{Choice, Menu, Row, describe, section};
@@ -42,7 +43,11 @@ pub fn run(menu: &Menu, view: View<'_, Mine>, ui: &mut Ui<'_>) -> Option<Choice>
             let row = &menu.rows[index];
             draw_row(view, row, area, response.has_focus, canvas);
             if response.is_chosen {
-                choice = Some(row.input.map_or(Choice::Close, Choice::Send));
+                choice = match (row.input, row.entry) {
+                    (Some(input), _) => Some(Choice::Send(input)),
+                    (_, Some(entry)) => Some(Choice::PlayBack(entry)),
+                    _ => row.about.is_none().then_some(Choice::Close),
+                };
             } else if let (true, Some((_, input))) = (response.is_alternate, row.bulk) {
                 choice = Some(Choice::Send(input));
             }
@@ -66,13 +71,15 @@ pub fn run(menu: &Menu, view: View<'_, Mine>, ui: &mut Ui<'_>) -> Option<Choice>
         list.height,
     );
     if !is_small {
-        draw_purse(view, side, ui.canvas);
+        if chosen.is_none_or(|it| it.entry.is_none()) {
+            draw_purse(view, side, ui.canvas);
+        }
         chosen
             .into_iter()
-            .for_each(|row| draw_details(view, row, side, ui.canvas));
+            .for_each(|row| draw_details(view, (menu, row), side, ui.canvas));
     }
     let keys = [
-        chosen.map(|row| (Action::USE, row.input.map_or("Choose", describe::verb))),
+        chosen.and_then(verb).map(|it| (Action::USE, it)),
         chosen
             .and_then(|row| row.bulk)
             .map(|(words, _)| (actions::SWING, words)),
@@ -89,6 +96,14 @@ pub fn run(menu: &Menu, view: View<'_, Mine>, ui: &mut Ui<'_>) -> Option<Choice>
     let is_closed = ui.footer(room, &keys.into_iter().flatten().collect::<Vec<_>>());
     let is_dismissed = is_small && labels.is_empty() && ui.takes(sunstone_app::ui::Gesture::Accept);
     choice.or((is_closed || is_dismissed).then_some(Choice::Close))
+}
+
+fn verb(row: &Row) -> Option<&'static str> {
+    match (row.input, row.entry) {
+        (Some(input), _) => Some(describe::verb(input)),
+        (_, Some(_)) => Some("Watch it"),
+        _ => row.about.is_none().then_some("Choose"),
+    }
 }
 
 /// Whether a row has no details beyond its label.
@@ -119,17 +134,26 @@ fn draw_row(view: View<'_, Mine>, row: &Row, area: Rect, has_focus: bool, canvas
     row.icon
         .into_iter()
         .for_each(|item| draw_item(canvas, (area.x + 15, area.y + 7), item));
-    let is_stone = row.input == Some(Input::BuySunstone);
-    if is_stone {
-        draw_icon(canvas, (area.x + 15, area.y + 7), "sunstone");
+    if let Some(name) = row.sprite.as_deref().filter(|_| row.icon.is_none()) {
+        // A relic is too tall for a row, and is shown beside the list.
+        let name = if name.starts_with("relic_") {
+            "relic_chest"
+        } else {
+            name
+        };
+        draw_icon(canvas, (area.x + 15, area.y + 7), name);
     }
     let x = area.x
-        + if row.icon.is_some() || is_stone {
-            24
+        + if row.icon.is_some() || row.sprite.is_some() {
+            26
         } else {
             10
         };
-    canvas.text(x, area.y + 2, &row.label, Font::Body, colour);
+    let label = Font::Body.fit(
+        &row.label,
+        area.right() - x - 10 - Font::Body.width(&row.note),
+    );
+    canvas.text(x, area.y + 2, &label, Font::Body, colour);
     canvas.text_right(
         area.right() - 5,
         area.y + 2,
@@ -156,21 +180,32 @@ fn draw_purse(view: View<'_, Mine>, side: Rect, canvas: &mut Canvas) {
 }
 
 /// What the row is, what it needs against what the miner has, and why it cannot be used if it cannot.
-fn draw_details(view: View<'_, Mine>, row: &Row, side: Rect, canvas: &mut Canvas) {
+fn draw_details(view: View<'_, Mine>, (menu, row): (&Menu, &Row), side: Rect, canvas: &mut Canvas) {
     let (live, mut text) = (view.state.live(), side);
     if let Some(Input::Travel(place)) = row.input {
         section::draw(view, place, Rect { width: 34, ..side }, canvas);
         (text.x, text.width) = (side.x + 42, side.width - 42);
     }
     let mut y = canvas.paragraph(text.x, text.y, text.width, &row.label, Colour::GOLD) + 2;
-    let about = match row.icon {
-        Some(item) => describe::item(view, item),
-        None => row.input.map_or("", describe::input).to_owned(),
+    if let Some(relic) = row.sprite.as_deref().filter(|it| it.starts_with("relic_")) {
+        draw_icon(canvas, (text.x + 12, y + 12), relic);
+        y += 26;
+    }
+    let about = match (&row.about, row.icon) {
+        (Some(about), _) => about.clone(),
+        (_, Some(item)) => describe::item(view, item),
+        _ => row.input.map_or("", describe::input).to_owned(),
     };
     y = canvas.paragraph(text.x, y, text.width, &about, Colour::CREAM) + 5;
 
-    let items =
-        (row.cost.items.iter()).map(|(item, n)| (Some(item), at_hand(live, item).into(), n.into()));
+    let held = |item| {
+        if menu.counts_storage {
+            owned(view.state, item)
+        } else {
+            at_hand(live, item)
+        }
+    };
+    let items = (row.cost.items.iter()).map(|(item, n)| (Some(item), held(item).into(), n.into()));
     let coins = (row.cost.coins > 0).then_some((None, live.coins, row.cost.coins));
     for (item, held, needed) in items.chain(coins) {
         match item {
@@ -188,7 +223,7 @@ fn draw_details(view: View<'_, Mine>, row: &Row, side: Rect, canvas: &mut Canvas
         let name = Font::Body.fit(&name, text.width - 18 - Font::Body.width(&amount));
         canvas.text(text.x + 14, y, &name, Font::Body, Colour::CREAM);
         canvas.text_right(text.right(), y, &amount, Font::Body, colour);
-        y += 14;
+        y += 13;
     }
     let reason = refusal(view, row)
         .map(|it| it.to_string())

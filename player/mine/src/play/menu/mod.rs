@@ -5,6 +5,10 @@ mod containers;
 mod describe;
 mod draw;
 mod grids;
+mod journal;
+mod museum;
+mod note;
+mod people;
 mod section;
 pub mod shop;
 mod travel;
@@ -13,9 +17,12 @@ mod workshop;
 
 use sunstone_engine::View;
 use sunstone_mine::Mine;
+use sunstone_mine::content::building::Building;
 use sunstone_mine::content::prop::Prop;
 use sunstone_mine::systems::input::{Departure, Input};
+use sunstone_mine::systems::journal::Entry;
 use sunstone_mine::systems::miner::goods::Cost;
+use sunstone_mine::systems::town::requests;
 use sunstone_mine::systems::travel::hazard::Hazard;
 use sunstone_mine::values::item::Item;
 use sunstone_mine::values::place::Depth;
@@ -37,6 +44,12 @@ pub enum Page {
     Altar,
     Fallen,
     Well,
+    /// The tinker, or the keeper or the sign of a building.
+    Person(Prop),
+    /// The journal, opened at its tools.
+    Kit,
+    Journal,
+    Note(Depth),
     /// Leaving would lose what is in the dumbwaiter on this floor.
     Warning(Departure, Depth),
 }
@@ -47,6 +60,7 @@ impl Page {
             Prop::Shop => Self::Shop,
             Prop::Workshop => Self::Workshop,
             Prop::Dumbwaiter => Self::Dumbwaiter,
+            _ if prop == Prop::Tinker || Building::kept_by(prop).is_some() => Self::Person(prop),
             _ => Hazard::ALL
                 .iter()
                 .find(|hazard| hazard.contact() == prop)
@@ -58,6 +72,7 @@ impl Page {
 /// What the player did in a menu.
 pub enum Choice {
     Send(Input),
+    PlayBack(Entry),
     Close,
 }
 
@@ -71,11 +86,19 @@ pub struct Menu {
     pub keeper: Option<Prop>,
     /// Whether it has only a few rows, and so is drawn small to leave the world in view.
     pub is_short: bool,
+    /// Whether what is in storage counts as held, wherever the miner is.
+    pub counts_storage: bool,
 }
 
 #[derive(Default)]
 pub struct Row {
     pub icon: Option<Item>,
+    /// The name of its picture, if that is no item's.
+    pub sprite: Option<String>,
+    /// What is said of it, in place of the words for its item or its input.
+    pub about: Option<String>,
+    /// The entry that choosing it plays back.
+    pub entry: Option<Entry>,
     pub label: String,
     pub note: String,
     pub cost: Cost,
@@ -100,6 +123,14 @@ impl Row {
         }
     }
 
+    fn told(self, sprite: impl Into<String>, about: impl Into<String>) -> Self {
+        Self {
+            sprite: Some(sprite.into()),
+            about: Some(about.into()),
+            ..self
+        }
+    }
+
     fn item(item: Item, input: Input) -> Self {
         Self {
             icon: Some(item),
@@ -109,10 +140,18 @@ impl Row {
 }
 
 impl Page {
-    /// Its rows, unless it is a grid of slots.
+    /// Its rows, unless it is a grid or a page of the story.
     pub fn menu(self, view: View<'_, Mine>, tab: usize) -> Option<Menu> {
         Some(match self {
-            Self::Backpack | Self::Dumbwaiter => return None,
+            Self::Backpack | Self::Dumbwaiter | Self::Note(_) => return None,
+            Self::Person(Prop::Curator)
+                if tab == 0 && requests::is_present(view.state, Prop::Curator) =>
+            {
+                return None;
+            }
+            Self::Person(person) => people::menu(view, person),
+            Self::Kit => journal::menu(view, &journal::KIT_FIRST, tab),
+            Self::Journal => journal::menu(view, &journal::NEEDS_FIRST, tab),
             Self::Shop => shop::menu(view, tab),
             Self::Workshop => workshop::menu(view, tab),
             Self::Guild(hazard) => travel::guild(view, hazard),
@@ -133,10 +172,12 @@ impl Page {
         dragged: &mut Option<Stack>,
         ui: &mut Ui<'_>,
     ) -> Option<Choice> {
-        match self.menu(view, ui.focus.tab) {
-            Some(menu) => draw::run(&menu, view, ui),
-            None if self == Self::Backpack => grids::backpack(view, ui),
-            None => grids::dumbwaiter(view, dragged, ui),
+        match (self.menu(view, ui.focus.tab), self) {
+            (Some(menu), _) => draw::run(&menu, view, ui),
+            (None, Self::Backpack) => grids::backpack(view, ui),
+            (None, Self::Note(depth)) => note::run(view, depth, ui),
+            (None, Self::Person(_)) => museum::run(view, ui),
+            (None, _) => grids::dumbwaiter(view, dragged, ui),
         }
     }
 }

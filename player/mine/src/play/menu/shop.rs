@@ -9,7 +9,7 @@ use sunstone_mine::systems::miner::goods::{Cost, at_hand};
 use sunstone_mine::systems::town::shop;
 use sunstone_mine::values::item::{Item, Supply};
 
-use super::{Menu, Row};
+use super::{Menu, Row, people};
 use crate::draw::item_name;
 
 pub fn menu(view: View<'_, Mine>, tab: usize) -> Menu {
@@ -25,7 +25,9 @@ pub fn menu(view: View<'_, Mine>, tab: usize) -> Menu {
         ),
         _ => (
             "Customers pay well, even for ore from near the top. New ones come while you are below.",
-            orders(view),
+            people::requests(view.state, Prop::Shop)
+                .chain(orders(view))
+                .collect(),
         ),
     };
     Menu {
@@ -34,7 +36,7 @@ pub fn menu(view: View<'_, Mine>, tab: usize) -> Menu {
         tabs: &["Sell", "Buy", "Orders"],
         rows,
         keeper: Some(Prop::Shop),
-        is_short: false,
+        ..Menu::default()
     }
 }
 
@@ -63,21 +65,18 @@ fn price_note(coins: impl Display, owned: impl Display) -> String {
 
 pub fn wares(view: View<'_, Mine>) -> Vec<Row> {
     let live = view.state.live();
-    let priced = |coins| Cost {
-        coins,
-        ..Cost::default()
-    };
     let supplies = Supply::ALL.iter().filter_map(|&supply| {
         let coins = shop::price(supply, view.state.tuning())?;
         Some(Row {
             note: price_note(coins, at_hand(live, supply.into())),
-            cost: priced(coins),
+            cost: Cost::coins(coins),
             ..Row::item(supply.into(), Input::Buy { supply, count: 1 })
         })
     });
     let stone = shop::sunstone_price(view.state).map(|coins| Row {
         note: price_note(coins, live.sunstones.0.len().saturating_sub(1)),
-        cost: priced(coins),
+        cost: Cost::coins(coins),
+        sprite: Some("sunstone".to_owned()),
         ..Row::new("Spare sunstone", Input::BuySunstone)
     });
     stone.into_iter().chain(supplies).collect()

@@ -2,39 +2,50 @@
 
 use sunstone_engine::View;
 use sunstone_mine::Mine;
+use sunstone_mine::content::building::Building;
 use sunstone_mine::systems::input::{Departure, Input};
+use sunstone_mine::systems::journal::Discovery;
 use sunstone_mine::systems::light::sunstone::{self, Spot};
 use sunstone_mine::systems::town::guild;
 use sunstone_mine::systems::travel::elevator;
 use sunstone_mine::systems::travel::hazard::Hazard;
 use sunstone_mine::values::place::{Depth, Place};
 
-use super::{Menu, Row};
-use crate::draw::place_name;
+use sunstone_mine::systems::town::parties::{Party, Reward};
 
-/// Returns a hazard's text: the contact's name, a description of the hazard, and the names of the three parties.
-fn lore(hazard: Hazard) -> (&'static str, &'static str, [&'static str; 3]) {
+use super::{Menu, Row, people};
+use crate::draw::place_name;
+use crate::story;
+
+/// Returns a hazard's text: the contact's title, and a description of the hazard.
+fn lore(hazard: Hazard) -> (&'static str, &'static str) {
     match hazard {
-        Hazard::Gas => (
-            "The alchemist",
-            "full of toxic gas",
-            ["The Retort Company", "Apprentices", "Master distillers"],
-        ),
-        Hazard::Flood => (
-            "The Aarinaq envoy",
-            "flooded",
-            ["The Deep Waders", "A bucket line", "Tide callers"],
-        ),
-        Hazard::Dermin => (
-            "The captain",
-            "overrun by Dermin",
-            ["The Lantern Guard", "Raw recruits", "Old hands"],
-        ),
+        Hazard::Gas => ("The alchemist", "full of toxic gas"),
+        Hazard::Flood => ("The Aarinaq envoy", "flooded"),
+        Hazard::Dermin => ("The captain", "overrun by Dermin"),
     }
 }
 
+fn party_row(view: View<'_, Mine>, (depth, hazard): (Depth, Hazard), index: u8) -> Option<Row> {
+    let (party, tuning) = (Party::offered(depth, hazard, index)?, view.state.tuning());
+    let [name, pitch, _] = story::party(party);
+    let finds = match party.row().leaves {
+        _ if tuning.is_classic() => "",
+        Reward::Ore => "finds ore",
+        Reward::Parts => "finds parts",
+        Reward::Relic => "finds relics",
+        Reward::Coins => "finds coins",
+    };
+    Some(Row {
+        cost: guild::contract(depth, hazard, index, tuning)?,
+        about: Some(pitch),
+        note: finds.to_owned(),
+        ..Row::new(name, Input::Hire(index))
+    })
+}
+
 pub fn guild(view: View<'_, Mine>, speciality: Hazard) -> Menu {
-    let (contact, trouble, parties) = lore(speciality);
+    let (contact, trouble) = lore(speciality);
     let mut menu = Menu {
         title: contact.to_owned(),
         keeper: Some(speciality.contact()),
@@ -45,17 +56,12 @@ pub fn guild(view: View<'_, Mine>, speciality: Hazard) -> Menu {
             menu.blurb = format!(
                 "{depth} is {trouble}. Any of these parties will clear it for good. The workshop makes their gear."
             );
-            let row = |(name, party): (&str, u8)| {
-                let cost = guild::contract(depth, hazard, party, view.state.tuning())?;
-                Some(Row {
-                    cost,
-                    ..Row::new(name, Input::Hire(party))
-                })
-            };
-            menu.rows = parties.into_iter().zip(0..).filter_map(row).collect();
+            menu.rows = (0..3)
+                .filter_map(|it| party_row(view, (depth, hazard), it))
+                .collect();
         }
         Some((depth, other)) => {
-            let (colleague, trouble, _) = lore(other);
+            let (colleague, trouble) = lore(other);
             menu.blurb =
                 format!("{depth} is {trouble}, which is not my line. {colleague} can help you.");
         }
@@ -63,12 +69,14 @@ pub fn guild(view: View<'_, Mine>, speciality: Hazard) -> Menu {
             menu.blurb = format!("The way down is clear. Come back if you find a floor {trouble}.")
         }
     }
+    menu.rows
+        .extend(people::requests(view.state, speciality.contact()));
     menu
 }
 
 pub fn notice(view: View<'_, Mine>) -> Menu {
     let blurb = view.state.flags().open_hazard().map(|(depth, hazard)| {
-        let (contact, trouble, _) = lore(hazard);
+        let (contact, trouble) = lore(hazard);
         format!("{depth} is {trouble}, and closed until it is cleared. {contact}, at the guild in town, hires out parties for such work.")
     });
     Menu {
@@ -105,7 +113,7 @@ pub fn layout(view: View<'_, Mine>) -> Menu {
         return Menu {
             title: "Ruined elevator".to_owned(),
             blurb: "Repaired, it would run to the town and to every other that works. \
-                    Carry the parts here: the workshop smelts ingots, and the shop has components."
+                    Carry the parts here: the workshop makes what is metal, and the shop has components."
                 .to_owned(),
             rows: vec![Row {
                 cost: elevator::requirement(depth, tuning),
@@ -117,7 +125,18 @@ pub fn layout(view: View<'_, Mine>) -> Menu {
 
     let stop = |place: Place| {
         let label = place.depth().map_or("The town".to_owned(), |depth| {
-            format!("{depth}  {}", place_name(place))
+            let seen = flags.journal.0.iter().find(|it| {
+                it.place == place
+                    && depth.is_milestone()
+                    && matches!(it.what, Discovery::Landmark(_))
+            });
+            format!(
+                "{depth}  {}",
+                seen.map_or(place_name(place).to_owned(), |it| story::of(
+                    view.state, it.what
+                )
+                .title)
+            )
         });
         let row = Row::new(label, Input::Travel(place));
         match place
@@ -154,10 +173,15 @@ pub fn layout(view: View<'_, Mine>) -> Menu {
     if light < sunstone::capacity_ticks(&tuning.sunstone) / 2 {
         blurb += " You have little light with you: rest at the workshop first.";
     }
+    let has_freight = here != Place::Base && flags.journal.is_built(Building::Depot);
+    let freight = has_freight.then(|| Row::new("Send your ore home", Input::SendFreight));
     Menu {
         title: "The mine".to_owned(),
         blurb,
-        rows: stops.filter(|&place| place != here).map(stop).collect(),
+        rows: freight
+            .into_iter()
+            .chain(stops.filter(|&place| place != here).map(stop))
+            .collect(),
         ..Menu::default()
     }
 }

@@ -10,7 +10,7 @@ use sunstone_mine::systems::miner::tools::{self, Upgrade};
 use sunstone_mine::systems::town::workshop;
 use sunstone_mine::values::item::{Item, Tier};
 
-use super::{Menu, Row, containers, wilds};
+use super::{Menu, Row, containers, people, wilds};
 use crate::draw::item_name;
 
 const TABS: [&str; 7] = [
@@ -38,7 +38,7 @@ pub fn menu(view: View<'_, Mine>, tab: usize) -> Menu {
             crafts(view, |item| matches!(item, Item::Ingot(_))),
         ),
         3 => (
-            "The guild's parties need gear. Smelt ingots first.",
+            "The guild's parties need gear, and elevators need beams and chains. Smelt ingots first.",
             crafts(view, |item| matches!(item, Item::Gear(..))),
         ),
         4 => {
@@ -69,7 +69,7 @@ pub fn menu(view: View<'_, Mine>, tab: usize) -> Menu {
         tabs: &TABS,
         rows,
         keeper: Some(Prop::Workshop),
-        is_short: false,
+        ..Menu::default()
     }
 }
 
@@ -117,6 +117,7 @@ fn tools(view: View<'_, Mine>) -> Vec<Row> {
             ..Row::new(label, Input::Forge(tier))
         });
     }
+    rows.extend(people::requests(state, Prop::Workshop));
     rows
 }
 
