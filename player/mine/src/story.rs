@@ -48,15 +48,20 @@ pub fn words(kind: &str, key: impl Display) -> Words {
         .unwrap_or_default()
 }
 
-/// A person's name, and the latest of their lines for a miner who has been so deep.
-pub fn speech(person: Prop, deepest: u32) -> Words {
+/// A person's lines for a miner who has been so deep, by the floor that brought each.
+pub fn speeches(person: Prop, deepest: u32) -> BTreeMap<u32, &'static Words> {
     let start = format!("person {person} ");
     let depth_of = |key: &str| key.strip_prefix(&start)?.parse::<u32>().ok();
     let lines = LINES
         .iter()
         .filter_map(|(key, words)| Some((depth_of(key).filter(|it| *it <= deepest)?, words)));
-    lines
-        .max_by_key(|it| it.0)
+    lines.collect()
+}
+
+/// A person's name, and the latest of those lines.
+pub fn speech(person: Prop, deepest: u32) -> Words {
+    speeches(person, deepest)
+        .pop_last()
         .map(|it| it.1.clone())
         .unwrap_or_default()
 }

@@ -426,7 +426,7 @@ fn bots_play_both_tunings_and_their_times_come_in_from_the_top() {
     // The figures of docs/tuning.md.
     assert_eq!(
         [was.least, was.median, was.most].map(|it| Tick(it).to_string()),
-        ["0:26:21", "0:30:46", "0:35:51"]
+        ["0:29:58", "0:34:19", "0:35:36"]
     );
     assert!(now.median > was.most, "{now:?}");
 }

@@ -1,7 +1,7 @@
 //! The journal, the kit, the townspeople, and what is played back from the log.
 
 use sunstone_app::KeyCode::{
-    Digit1, Digit2, Digit6, Enter, Escape, KeyA, KeyD, KeyE, KeyJ, KeyQ, KeyS,
+    Digit1, Digit2, Digit6, Enter, Escape, KeyA, KeyD, KeyE, KeyJ, KeyQ, KeyR, KeyS,
 };
 use sunstone_mine::content::building::Building;
 use sunstone_mine::content::kit::{Charm, Tool};
@@ -224,13 +224,12 @@ fn the_last_page_leads_to_the_finale_which_replays_the_descent_and_then_the_game
         .wait(90)
         .tap(&[Enter]);
     assert!(player.wait_for_a_clip() < now);
-    player
-        .wait(40)
-        .look("finale-descent")
-        .tap(&[Enter])
-        .wait(90)
-        .tap(&[Enter])
-        .wait(500)
-        .look("credits");
+    player.wait(40).look("finale-descent");
+    while player.tap(&[Enter]).wait(5).remembered_tick().is_some() {}
+    player.wait(90).tap(&[Enter]).wait(500).look("credits");
     assert!(player.tap(&[Enter]).wait(10).client.screens.is_empty() && player.now() > now);
+    player.tap(&[KeyR]).wait(400);
+    let goal = sunstone_mine_client::draw::goal::goal(player.session().view());
+    assert_eq!(goal.words, "See the apple tree behind the workshop");
+    player.hold(KeyD).wait(150).look("blossom");
 }

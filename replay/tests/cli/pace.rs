@@ -50,11 +50,11 @@ fn its_times_and_coins_are_those_of_the_bots_own_log() {
         .find(|it| it.starts_with("Elevator on L10"))
         .unwrap();
     assert!(
-        row.contains("0:33:19 (0:30:46 to 0:35:51)") && row.ends_with('%') && row.contains('+'),
+        row.contains("0:32:47 (0:29:58 to 0:35:36)") && row.ends_with('%') && row.contains('+'),
         "{words}"
     );
     let coins = words.lines().find(|it| it.starts_with("Coins")).unwrap();
-    assert!(!row.contains('?') && coins.ends_with("?-2%"), "{words}");
+    assert!(!row.contains('?') && coins.ends_with("?-1%"), "{words}");
 }
 
 #[test]

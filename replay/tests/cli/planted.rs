@@ -4,8 +4,8 @@ use serde_json::Value;
 
 use crate::shell::Shell;
 
-/// This seed's bot first comes to the depth of the bugs at 1:05:46.
-const PLAY: &str = "bot --seed 4 --minutes 70";
+/// This seed's bot first comes to the depth of the bugs at 1:17:01.
+const PLAY: &str = "bot --seed 11 --minutes 81";
 const HOUR: u64 = 216_000;
 
 /// A right build, and one with the bug that has recorded `bug.sunlog`.

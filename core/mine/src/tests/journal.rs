@@ -14,6 +14,8 @@ use crate::systems::floor::terrain::special_below;
 use crate::systems::input::{Input, Refusal};
 use crate::systems::journal::needs::{self, Need};
 use crate::systems::journal::{Discovery, relics, story};
+use crate::systems::light::sunstone;
+use crate::systems::miner::movement;
 use crate::systems::setup::Setup;
 use crate::systems::town::guild;
 use crate::systems::town::parties::{Party, Reward};
@@ -370,4 +372,17 @@ fn after_thirty_five_minutes_with_nothing_new_a_cache_has_a_relic_even_from_furt
         mine.go_home().wait(35 * 60 * 60).travel_to(1);
         assert_eq!(relics_found(search_carts(&mut mine)), Relic::ALL[..count]);
     }
+}
+
+#[test]
+fn the_last_page_fills_the_sunstone_and_no_load_slows_the_miner_in_town() {
+    let mut mine = Scene::generated(1);
+    let speed = |mine: &Scene| movement::speed(mine.view());
+    let light = speed(&mine);
+    assert!(speed(mine.give(Ore::Iron, 200)) < light);
+    assert_eq!(speed(mine.go_home()), light);
+    let charge = |mine: &Scene| sunstone::by_charge(mine.view(), |_| true)[0].0;
+    let full = sunstone::capacity_ticks(&mine.tuning().sunstone);
+    assert!(charge(mine.travel_to(1).start_at(200).wait(600)) < full);
+    assert_eq!((read_the_page(&mut mine), charge(&mine)), (Ok(()), full));
 }

@@ -96,9 +96,9 @@ fn a_cart_is_searched_once_and_holds_only_a_stone_if_its_floor_is_soon_made_anew
 
 #[test]
 fn a_relic_chest_is_rolled_as_it_is_opened() {
-    let contents = |opened_before| {
-        let mut mine = Scene::drawn_with(CELL, "", |floor| {
-            _ = floor.props.insert(TilePos::new(2, 2), Prop::RelicChest)
+    let contents = |cache, opened_before| {
+        let mut mine = Scene::drawn_with(CELL, "finds.cart.blueprint_percent = 40", |floor| {
+            _ = floor.props.insert(TilePos::new(2, 2), cache)
         });
         let live = mine
             .set(|live| live.finds.opened = opened_before)
@@ -106,11 +106,11 @@ fn a_relic_chest_is_rolled_as_it_is_opened() {
             .live();
         (live.backpack.iter().next().unwrap().0, live.coins > 0)
     };
-    let all: Vec<_> = (0..30).map(contents).collect();
-    assert!(
-        all.contains(&(Item::Blueprint(Tier::FIRST), false))
-            && all.contains(&(Supply::Cog.into(), false))
-    );
+    let [all, in_carts] = [Prop::RelicChest, Prop::Cart]
+        .map(|cache| Vec::from_iter((0..30).map(|it| contents(cache, it))));
+    let spare = (Item::Blueprint(Tier::FIRST), false);
+    assert!(in_carts.contains(&spare) && !all.contains(&spare));
+    assert!(all.contains(&(Supply::Cog.into(), false)));
     assert!(
         all.iter()
             .any(|&(item, has_coins)| matches!(item, Item::Ore(_)) && has_coins)

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use sunstone_mine::content::floor::Tile;
+use sunstone_mine::content::floor::{Node, Tile};
 use sunstone_mine::content::landmark::{Landmark, Special};
 use sunstone_mine::content::prop::Prop;
 use sunstone_mine::content::scenery::Dressing;
 use sunstone_mine::content::tuning::Tuning;
 use sunstone_mine::values::geometry::TilePos;
+use sunstone_mine::values::ore::Ore;
 
 use crate::floors::{Map, map};
 
@@ -120,5 +121,16 @@ fn the_nethermost_changes_every_twenty_floors_and_has_vast_rooms() {
                 >= 5,
             "from L{first}"
         );
+    }
+}
+
+#[test]
+fn there_is_iron_in_sight_of_the_first_ladder() {
+    for (seed, map) in ordinary(1..=1, 40).iter().enumerate() {
+        let floor = &map.terrain.floor;
+        let is_near_iron = |(at, node): (&TilePos, &Node)| {
+            node.ore == Ore::Iron && at.distance_squared(floor.entry) <= 32
+        };
+        assert!(floor.nodes.iter().any(is_near_iron), "seed {seed}");
     }
 }

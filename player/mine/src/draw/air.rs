@@ -11,7 +11,7 @@ use super::{Stage, TILE, glowing, town};
 
 pub fn draw(stage: &Stage<'_>, canvas: &mut Canvas) {
     if stage.place == Place::Base {
-        town::draw_smoke(stage, canvas);
+        town::draw_air(stage, canvas);
     }
     if let Some(context) = stage.weather {
         return weather::draw(stage, context, canvas);

@@ -82,7 +82,7 @@ pub(super) fn draw(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas)
             _ => String::new(),
         };
         let slide = ((1.0 - ease(ticks as f32 / 12.0)) * 10.0) as i32;
-        let bottom = if what == OPENING { 112 } else { BOTTOM + slide };
+        let bottom = if what == OPENING { 121 } else { BOTTOM + slide };
         draw_card(
             &story::of(view.state, what),
             (&story::icon(what), &corner),
@@ -137,9 +137,12 @@ fn mark_requests(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
     if stage.place != Place::Base || stage.journal.is_none() {
         return;
     }
+    // Beside someone, the prompt is where the mark would be.
+    let miner = view.state.live().body.position(view.now).tile();
     for at in stage
         .terrain
         .props()
+        .filter(|it| it.0.distance_squared(miner) > 5)
         .filter(|it| stage.camera.sees(it.0, 1) && super::goal::has_news(view.state, it.1))
         .map(|it| it.0)
     {

@@ -22,6 +22,7 @@ use sunstone_mine::values::region::Region;
 use super::wilds::words;
 
 const FIRST_ORE: u64 = 5;
+const APPLE_TREE: TilePos = TilePos::new(28, 4);
 
 pub struct Goal {
     pub words: String,
@@ -59,6 +60,16 @@ fn light_left(view: View<'_, Mine>) -> f32 {
 pub fn goal(view: View<'_, Mine>) -> Goal {
     let place = view.state.live().place;
     let errand = match place {
+        Place::Base if has_just_seen_the_finale(view.state) => Some(Goal {
+            words: "See the apple tree behind the workshop".to_owned(),
+            at: Some(APPLE_TREE),
+            need: None,
+        }),
+        Place::Floor(_) if has_just_seen_the_finale(view.state) => Some(Goal {
+            words: "Go home, and see what has changed".to_owned(),
+            at: None,
+            need: None,
+        }),
         Place::Base => in_town(view),
         Place::Floor(_) => below(view).map(|words| Goal {
             words,
@@ -74,6 +85,34 @@ pub fn goal(view: View<'_, Mine>) -> Goal {
             need,
             at: (place == Place::Base).then(|| town::map().exit),
         }
+    })
+}
+
+/// From the last page until the next trip begins.
+fn has_just_seen_the_finale(state: &State<Mine>) -> bool {
+    let trips = &state.live().trips;
+    let began = trips
+        .current
+        .as_ref()
+        .map(|it| it.began)
+        .or(trips.last.as_ref().map(|it| it.began));
+    let finale = state
+        .flags()
+        .journal
+        .0
+        .iter()
+        .rfind(|it| it.what == Discovery::finale());
+    finale
+        .zip(began)
+        .is_some_and(|(finale, began)| began <= finale.tick)
+}
+
+/// Whether ore has still to be mined for it, counting what is smelted.
+fn lacks_ore(state: &State<Mine>, need: Need) -> bool {
+    let all = needs::cost(state, need).map(|it| needs::with_materials(state, it.items));
+    all.is_some_and(|it| {
+        it.iter()
+            .any(|(item, count)| matches!(item, Item::Ore(_)) && needs::owned(state, item) < count)
     })
 }
 
@@ -119,7 +158,9 @@ fn in_town(view: View<'_, Mine>) -> Option<Goal> {
     } else if let Some(goal) = in_the_east_end(view.state) {
         Some(goal)
     } else {
-        let (depth, hazard) = flags.open_hazard()?;
+        let is_in_reach =
+            tuning.is_classic() || !(0..3).all(|it| lacks_ore(view.state, Need::Contract(it)));
+        let (depth, hazard) = flags.open_hazard().filter(|_| is_in_reach)?;
         see(
             hazard.contact(),
             format!("Hire a party at the guild to open {depth}"),

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use sunstone_canvas::{Canvas, Colour, Font, Rect};
 use sunstone_engine::View;
+use sunstone_mine::content::building::Building;
 use sunstone_mine::content::floor::Tile;
 use sunstone_mine::content::prop::{Prop, Purpose};
 use sunstone_mine::content::scenery::Beacon;
@@ -157,6 +158,10 @@ fn landmarks(view: View<'_, Mine>, terrain: &Terrain<'_>) -> Vec<Landmark> {
                 .map(|(at, _)| at),
         )
     };
+    let built = |it: Building| match view.state.flags().journal.is_built(it) {
+        true => props(&[it.row().keeper]),
+        false => Vec::new(),
+    };
     let mut beams = survey::beacons(terrain)
         .filter(|&(_, beacon)| beacon == Beacon::Sunbeam)
         .map(|(at, _)| at);
@@ -189,6 +194,19 @@ fn landmarks(view: View<'_, Mine>, terrain: &Terrain<'_>) -> Vec<Landmark> {
             props(&[Prop::Alchemist, Prop::Aarinaq, Prop::Adventurer]),
         ),
         ("Tinker", "T", Colour::CREAM, props(&[Prop::Tinker])),
+        ("Museum", "M", Colour::CREAM, built(Building::Museum)),
+        ("Inn", "I", Colour::CREAM, built(Building::Inn)),
+        ("Jeweller", "J", Colour::CREAM, built(Building::Jeweller)),
+        ("Smeltery", "F", Colour::CREAM, built(Building::Smeltery)),
+        ("Sun tower", "U", Colour::CREAM, built(Building::SunTower)),
+        ("Depot", "D", Colour::CREAM, built(Building::Depot)),
+        (
+            "Observatory",
+            "O",
+            Colour::CREAM,
+            built(Building::Observatory),
+        ),
+        ("Belfry", "B", Colour::CREAM, built(Building::Belfry)),
         (
             "Landmark",
             "+",

@@ -78,6 +78,8 @@ struct Stage<'a> {
     weather: Option<Context>,
     /// Turns off fog and darkness, for QA.
     is_fog_off: bool,
+    /// Leaves out what the tools point to, behind a title or in a flashback.
+    is_a_backdrop: bool,
 }
 
 impl<'a> Stage<'a> {
@@ -130,6 +132,7 @@ impl<'a> Stage<'a> {
             journal: has_grown(view.state).then_some(&view.state.flags().journal),
             hazard: None,
             is_fog_off: false,
+            is_a_backdrop: false,
         }
     }
 
@@ -224,7 +227,9 @@ impl<'a> Stage<'a> {
         dungeon::draw_glow(self, view, canvas);
         creatures::draw_glow(self, view, canvas);
         air::draw(self, canvas);
-        kit::draw(self, view, canvas);
+        if !self.is_a_backdrop {
+            kit::draw(self, view, canvas);
+        }
         effects::draw(self, view, canvas);
         gauges::draw_pain(self, view, canvas);
     }

@@ -38,6 +38,7 @@ impl Renderer for MineRenderer {
     fn draw_scene(&mut self, frame: &Frame<'_, Mine>, right: i32, canvas: &mut Canvas) -> bool {
         let mut stage = Stage::here(frame.view, frame.recent, frame.display);
         stage.camera.left -= right;
+        stage.is_a_backdrop = true;
         stage.draw_world(frame.view, &mut self.ground, canvas);
         true
     }

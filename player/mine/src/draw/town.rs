@@ -6,6 +6,7 @@ use sunstone_canvas::noise::{speck, wave};
 use sunstone_canvas::{Canvas, Colour, Style};
 use sunstone_mine::content::building::Building;
 use sunstone_mine::content::prop::Prop;
+use sunstone_mine::systems::journal::Discovery;
 use sunstone_mine::values::geometry::TilePos;
 
 use super::art::sprite;
@@ -171,7 +172,35 @@ pub fn lamps<'a>(
     })
 }
 
-pub fn draw_smoke(stage: &Stage<'_>, canvas: &mut Canvas) {
+/// After the finale, the apple trees flower and shed petals.
+fn draw_blossom(stage: &Stage<'_>, canvas: &mut Canvas) {
+    let trees = lines(stage, "stand").filter(|it| it[0] == "tree_apple");
+    for (x, y) in trees.map(|words| spot(stage, &words[1..])) {
+        for flower in 0..90 {
+            let roll = |salt| speck(flower, salt, 57);
+            let colour = Colour::hex(0xff_a8_c8).mix(Colour::CREAM, roll(0));
+            let (turn, reach) = (roll(1), 17.0 * roll(2).sqrt());
+            let fallen = if flower < 12 {
+                stage.cycle(420, roll(3)).1
+            } else {
+                0.0
+            };
+            let east = reach * wave(turn) + fallen * (24.0 + 4.0 * wave(fallen * 3.0));
+            let south = reach * 0.85 * wave(turn + 0.25) - 29.0 + fallen * 44.0;
+            canvas.ellipse(
+                (x + east as i32, y + south as i32),
+                (1, 1),
+                colour,
+                1.0 - fallen * fallen,
+            );
+        }
+    }
+}
+
+pub fn draw_air(stage: &Stage<'_>, canvas: &mut Canvas) {
+    if stage.journal.is_some_and(|it| it.has(Discovery::finale())) {
+        draw_blossom(stage, canvas);
+    }
     for (x, y) in lines(stage, "smoke").map(|words| spot(stage, words)) {
         for puff in 0..PUFFS {
             let (_, time) = stage.cycle(240, puff as f32 / PUFFS as f32);

@@ -51,6 +51,8 @@ pub struct MineController {
     /// An action that was asked for during a swing, and waits for it to end.
     queued: Option<(Button, Action)>,
     queued_tool: Option<Tool>,
+    /// The tab that the page is to open at, until it has been shown.
+    first_tab: Option<usize>,
     pub echoes: Echoes,
     /// What is being played back over the journal, or as the finale.
     pub flashback: Option<Flashback>,

@@ -25,7 +25,7 @@ const DEMOLISH: Question = Question {
 impl MineController {
     pub(super) fn open(&mut self, play: &mut Play<'_, Mine>, page: Page) -> Result<()> {
         (self.page, self.dragged, play.state.message) = (Some(page), None, None);
-        self.flashback = None;
+        (self.flashback, self.first_tab) = (None, Some(page.first_tab()));
         play.open_screen(GameScreen {
             name: "menu",
             closed_by: match page {
@@ -61,6 +61,7 @@ impl MineController {
         play: &Play<'_, Mine>,
         ui: &mut Ui<'_>,
     ) -> Option<ScreenChoice<Input>> {
+        ui.focus.tab = self.first_tab.take().unwrap_or(ui.focus.tab);
         if let Some(flashback) = &mut self.flashback {
             let is_over = flashback.run(&play.input.display(), ui);
             self.flashback.take_if(|_| is_over);

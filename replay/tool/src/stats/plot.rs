@@ -6,7 +6,7 @@ use super::table::{Cell, Plot, Table, with_commas};
 
 const HEIGHT: f64 = 230.0;
 /// The room around the bars: left, right, above and below.
-const MARGINS: [f64; 4] = [52.0, 8.0, 10.0, 26.0];
+const MARGINS: [f64; 4] = [72.0, 8.0, 10.0, 26.0];
 const WIDEST_BAR: f64 = 48.0;
 /// About how wide a letter of a label is.
 const LETTER: f64 = 6.6;

@@ -28,6 +28,7 @@ use crate::content::prop::Prop;
 use crate::content::scenery::Dressing;
 use crate::content::tuning::{DiscoveryTuning, Tuning};
 use crate::values::geometry::TilePos;
+use crate::values::ore::Ore;
 use crate::values::place::{Depth, Place};
 
 pub const VERSION: u32 = 2;
@@ -53,6 +54,7 @@ const PASSES: &[Pass] = &[
     ("water", water::pool),
     ("props", props::place),
     ("nodes", nodes::scatter),
+    ("first ore", plant_first_ore),
     ("riches", special::enrich),
     ("pockets", pockets::hide),
     ("veins", pockets::embed_veins),
@@ -123,6 +125,34 @@ fn roll(draft: &Draft<'_>, what: &str, percent: fn(&DiscoveryTuning) -> u32) -> 
         .dice(what, &[VERSION.into(), draft.depth.get().into()]);
     dice.chance(percent(draft.tuning.discovery.as_ref()?))
         .then_some(dice)
+}
+
+/// A new player sees iron from the first ladder.
+fn plant_first_ore(draft: &mut Draft<'_>, _: &mut Dice) {
+    if draft.depth != Depth::FIRST {
+        return;
+    }
+    let (entry, node) = (
+        draft.floor.entry,
+        nodes::node_at_depth(Ore::Iron, draft.depth, draft.tuning),
+    );
+    let mut spots = Vec::from_iter(
+        entry
+            .square(4)
+            .filter(|it| it.y > entry.y && !entry.square(1).any(|near| near == *it)),
+    );
+    spots.sort_by_key(|it| it.distance_squared(entry.offset(0, 1)));
+    for is_east in [false, true] {
+        let fits = |at: &&TilePos| {
+            at.x != entry.x
+                && (at.x > entry.x) == is_east
+                && draft.is_bare(**at)
+                && nodes::can_block(&draft.floor, **at)
+        };
+        if let Some(&at) = spots.iter().find(fits) {
+            draft.floor.nodes.insert(at, node);
+        }
+    }
 }
 
 /// Puts a stretch of rails under each cart.

@@ -95,9 +95,14 @@ pub(crate) fn open(game: &mut Play<'_>, cache: Cache, at: TilePos) {
         Cache::RelicChest => &tuning.finds.relic_chest,
     };
     let source = Source::Find(at);
+    // A chest is too rare to hold only a spare blueprint.
+    let is_known = |tier| game.state().flags().knows(tier);
+    let would_let_down = cache == Cache::RelicChest
+        && !tuning.is_classic()
+        && tools::tiers_found_at(depth, &tuning).all(is_known);
     if is_picked_over {
         backpack::gain(game, Ore::Stone.into(), 1, source);
-    } else if dice.chance(odds.blueprint_percent.get()) {
+    } else if dice.chance(odds.blueprint_percent.get()) && !would_let_down {
         find_blueprint(game, depth, source);
     } else if dice.chance(odds.component_percent.get()) {
         backpack::gain(game, elevator::component(depth, &tuning).into(), 1, source);

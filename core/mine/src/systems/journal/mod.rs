@@ -46,10 +46,15 @@ pub enum Discovery {
 }
 
 impl Discovery {
+    /// Reading the last page.
+    pub fn finale() -> Self {
+        Self::Note(Depth::new(Region::FINALE).unwrap_or(Depth::FIRST))
+    }
+
     /// Whether it is a relic, a landmark, a tool, a building or a scene.
     pub fn is_a_new_thing(self) -> bool {
         match self {
-            Self::Note(depth) => depth.get() == Region::FINALE,
+            Self::Note(_) => self == Self::finale(),
             _ => matches!(
                 self,
                 Self::Relic(_)

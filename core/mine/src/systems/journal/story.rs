@@ -6,6 +6,7 @@ use super::{Discovery, record};
 use crate::content::prop::Prop;
 use crate::systems::floor::terrain::Terrain;
 use crate::systems::input::{Refusal, require};
+use crate::systems::light::sunstone;
 use crate::systems::miner::reach;
 use crate::systems::{Mine, Play};
 use crate::values::geometry::TilePos;
@@ -62,5 +63,8 @@ pub(crate) fn read(game: &mut Play<'_>) -> Result<(), Refusal> {
         Refusal::NoChange,
     )?;
     record(game, Discovery::Note(depth));
+    if Discovery::Note(depth) == Discovery::finale() {
+        sunstone::top_up(game, 100);
+    }
     Ok(())
 }

@@ -201,10 +201,15 @@ fn begin_leg(game: &mut Play<'_>, heading: Option<Direction>, (velocity, ticks):
     }
 }
 
+/// Whether a load can slow the miner here. In town it does so only in a classic game.
+pub fn is_weighed(state: &sunstone_engine::State<Mine>) -> bool {
+    state.live().place != crate::values::place::Place::Base || state.tuning().is_classic()
+}
+
 /// The miner's speed, in points a tick.
 pub fn speed(view: View<'_, Mine>) -> i32 {
     let tuning = view.state.tuning();
-    let burdened = backpack::Load::of(view.state).is_burdensome();
+    let burdened = is_weighed(view.state) && backpack::Load::of(view.state).is_burdensome();
     let percent =
         100 - if burdened {
             tuning.backpack.slowdown_percent.get()

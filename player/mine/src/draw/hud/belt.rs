@@ -108,7 +108,9 @@ pub(super) fn draw(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas)
         };
         canvas.text_outlined(area.x + 2, area.y - rise, &key, font, Colour::GOLD);
     }
-    if let Some((words, colour)) = weight_warning(&Load::of(view.state)) {
+    if let Some((words, colour)) = weight_warning(&Load::of(view.state))
+        .filter(|_| sunstone_mine::systems::miner::movement::is_weighed(view.state))
+    {
         let x = (Canvas::WIDTH - Font::Body.width(&words)) / 2 + 7;
         sprite("weight").centre(canvas, (x - 9, TOP - 12), Style::tinted(colour));
         canvas.text_outlined(x, TOP - 17, &words, Font::Body, colour);

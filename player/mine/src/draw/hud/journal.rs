@@ -176,7 +176,7 @@ pub fn tool_buttons(state: &State<Mine>) -> impl Iterator<Item = (Tool, Rect)> {
     owned.zip(0..).map(|(&tool, index)| {
         (
             tool,
-            Rect::new(Canvas::WIDTH - 24, Canvas::HEIGHT - 25 - index * 22, 20, 20),
+            Rect::new(Canvas::WIDTH - 24, Canvas::HEIGHT - 41 - index * 22, 20, 20),
         )
     })
 }

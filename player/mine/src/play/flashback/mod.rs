@@ -27,8 +27,8 @@ const FADE_TICKS: f32 = 14.0;
 enum Part {
     /// It waits for the player.
     Words(Words),
-    /// The clips, under this title or else under each one's place.
-    Clips(Option<String>),
+    /// The clips, with these words or else under each one's place.
+    Clips(Option<Words>),
     Credits(Vec<(String, Font)>),
 }
 
@@ -59,7 +59,7 @@ impl Flashback {
                 (parts, clips::of_the_descent(play))
             }
             what => (
-                vec![Part::Clips(Some(story::of(view.state, what).title))],
+                vec![Part::Clips(Some(story::of(view.state, what)))],
                 clips::around(play, entry.tick),
             ),
         };
@@ -109,7 +109,11 @@ impl Flashback {
     pub(super) fn run(&mut self, display: &Display, ui: &mut Ui<'_>) -> bool {
         let whole = Rect::new(0, 0, Canvas::WIDTH, Canvas::HEIGHT);
         if ui.is_clicked("Go on", whole) || ui.takes(Gesture::Accept) {
-            self.next_part();
+            match self.parts.front() {
+                // The next clip of the descent follows by itself.
+                Some(Part::Clips(None)) => self.clip = None,
+                _ => self.next_part(),
+            }
         }
         if self.parts.is_empty() || ui.takes(Gesture::Back) {
             // The journal is drawn next, and its list takes the focus back to this row.
@@ -136,7 +140,7 @@ impl Flashback {
                 credits::draw(lines, self.age, canvas);
             }
             (
-                Some(Part::Clips(title)),
+                Some(Part::Clips(words)),
                 Some(Clip {
                     moment, start, end, ..
                 }),
@@ -151,26 +155,37 @@ impl Flashback {
                     canvas.fill(Rect::new(0, y, Canvas::WIDTH, BAR), Colour::NIGHT);
                 }
                 let place = moment.state.live().place;
-                let heading = title
-                    .clone()
-                    .unwrap_or_else(|| place_name(place).to_owned());
+                let heading = words.as_ref().map_or(place_name(place), |it| &it.title);
+                words.iter().for_each(|it| draw_caption(&it.text, canvas));
                 let played = Tick(
                     moment
                         .tick
                         .0
                         .saturating_sub(Mine::skipped_ticks(&moment.state)),
                 );
-                canvas.text_centred(MIDDLE, 10, &heading, Font::Heading, Colour::GOLD);
+                canvas.text_centred(MIDDLE, 10, heading, Font::Heading, Colour::GOLD);
                 canvas.text_centred(
                     MIDDLE,
                     Canvas::HEIGHT - 20,
                     &format!("{}, at {played}", place_title(place)),
                     Font::Body,
-                    Colour::CREAM,
+                    Colour::MUTED,
                 );
             }
             _ => canvas.text_centred(MIDDLE, 128, "Remembering…", Font::Body, Colour::MUTED),
         }
+    }
+}
+
+fn draw_caption(text: &str, canvas: &mut Canvas) {
+    let lines = Vec::from_iter(text.split('\n').flat_map(|it| Font::Body.wrap(it, 440)));
+    let top = Canvas::HEIGHT - BAR - 13 * lines.len() as i32 + 2;
+    canvas.fill(
+        Rect::new(0, top - 6, Canvas::WIDTH, Canvas::HEIGHT - top),
+        Colour::NIGHT,
+    );
+    for (line, row) in lines.iter().zip(0..) {
+        canvas.text_centred(MIDDLE, top + 13 * row, line, Font::Body, Colour::CREAM);
     }
 }
 

@@ -108,7 +108,7 @@ fn verb(row: &Row) -> Option<&'static str> {
 
 /// Whether a row has no details beyond its label.
 fn is_plain(row: &Row) -> bool {
-    matches!(row.input, None | Some(Input::Anyway(_)))
+    row.about.is_none() && matches!(row.input, None | Some(Input::Anyway(_)))
 }
 
 fn draw_blurb(menu: &Menu, room: Rect, canvas: &mut Canvas) -> i32 {

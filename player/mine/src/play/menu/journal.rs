@@ -17,12 +17,12 @@ use crate::draw::hud::{self, journal};
 use crate::draw::{item_name, place_title};
 use crate::story::{self, Words};
 
-pub const NEEDS_FIRST: [&str; 6] = ["Needs", "Story", "Ores", "Haul", "Tools", "Charms"];
-pub const KIT_FIRST: [&str; 6] = ["Tools", "Charms", "Needs", "Story", "Ores", "Haul"];
+const TABS: [&str; 6] = ["Needs", "Story", "Ores", "Haul", "Tools", "Charms"];
+pub const TOOLS_TAB: usize = 4;
 
-pub fn menu(view: View<'_, Mine>, tabs: &'static [&'static str], tab: usize) -> Menu {
+pub fn menu(view: View<'_, Mine>, tab: usize) -> Menu {
     let state = view.state;
-    let (blurb, rows) = match tabs.get(tab).copied().unwrap_or_default() {
+    let (blurb, rows) = match TABS.get(tab).copied().unwrap_or_default() {
         "Needs" => (
             "Pin one, to keep it on the screen. Your backpack and your storage both count."
                 .to_owned(),
@@ -57,7 +57,7 @@ pub fn menu(view: View<'_, Mine>, tabs: &'static [&'static str], tab: usize) -> 
     Menu {
         title: "Journal".to_owned(),
         blurb,
-        tabs,
+        tabs: &TABS,
         rows,
         counts_storage: true,
         ..Menu::default()
@@ -70,11 +70,13 @@ fn need(state: &State<Mine>, (need, cost): (Need, Cost)) -> Row {
     let short = all
         .iter()
         .map(|(item, count)| (item, count.saturating_sub(needs::owned(state, item))));
-    let to_mine = Vec::from_iter(
-        short
-            .filter(|it| it.1 > 0 && matches!(it.0, Item::Ore(_)))
-            .map(|(item, count)| format!("{count} {item}")),
-    );
+    let to_mine = Vec::from_iter(short.filter_map(|(item, count)| match item {
+        Item::Ore(ore) if count > 0 => Some(format!(
+            "{count} {ore}, best on {}",
+            richest(state, ore, state.flags().deepest)?
+        )),
+        _ => None,
+    }));
     let has_all = cost.coins <= state.live().coins
         && cost
             .items
@@ -82,10 +84,13 @@ fn need(state: &State<Mine>, (need, cost): (Need, Cost)) -> Row {
             .all(|(item, count)| count <= needs::owned(state, item));
     let about = match (has_all, &to_mine[..]) {
         (true, _) => "You have all that it takes.".to_owned(),
-        (false, []) => "Nothing more has to be mined for it.".to_owned(),
+        (false, []) => {
+            "No more ore is needed. The workshop makes what is metal, and the shop sells the rest."
+                .to_owned()
+        }
         (false, ores) => format!(
-            "Still to mine, counting what is smelted: {}.",
-            ores.join(", ")
+            "Still to mine: {}. The workshop makes what is metal.",
+            ores.join("; ")
         ),
     };
     let sprite = match need {
@@ -130,6 +135,13 @@ fn entries(state: &State<Mine>) -> Vec<Row> {
     rows.collect()
 }
 
+/// The floor with the most of an ore, down to that one.
+fn richest(state: &State<Mine>, ore: Ore, deepest: u32) -> Option<Depth> {
+    let curve = &state.tuning().ore(ore).curve;
+    let floors = (1..=deepest.clamp(1, 1_000)).rev().filter_map(Depth::new);
+    floors.max_by_key(|&it| curve.at(it))
+}
+
 fn ore(view: View<'_, Mine>, ore: Ore) -> Option<Row> {
     let (state, facts) = (view.state, view.state.tuning().ore(ore));
     let gained = state.live().ledger.items.get(&ore.into())?.gained;
@@ -139,7 +151,7 @@ fn ore(view: View<'_, Mine>, ore: Ore) -> Option<Row> {
             .map(|it| (facts.curve.at(it), it))
     };
     let (richest, last) = (
-        floors().rev().max_by_key(|it| it.0)?.1,
+        richest(state, ore, u32::MAX)?,
         floors().rfind(|it| it.0.round() > 0).map(|it| it.1),
     );
     let until = last

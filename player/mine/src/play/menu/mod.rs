@@ -55,6 +55,14 @@ pub enum Page {
 }
 
 impl Page {
+    pub fn first_tab(self) -> usize {
+        if self == Self::Kit {
+            journal::TOOLS_TAB
+        } else {
+            0
+        }
+    }
+
     pub fn of(prop: Prop) -> Self {
         match prop {
             Prop::Shop => Self::Shop,
@@ -150,8 +158,7 @@ impl Page {
                 return None;
             }
             Self::Person(person) => people::menu(view, person),
-            Self::Kit => journal::menu(view, &journal::KIT_FIRST, tab),
-            Self::Journal => journal::menu(view, &journal::NEEDS_FIRST, tab),
+            Self::Kit | Self::Journal => journal::menu(view, tab),
             Self::Shop => shop::menu(view, tab),
             Self::Workshop => workshop::menu(view, tab),
             Self::Guild(hazard) => travel::guild(view, hazard),

@@ -117,6 +117,21 @@ fn wares(state: &State<Mine>, person: Prop) -> Vec<Row> {
     }
 }
 
+/// All that someone has had to say, the newest first.
+fn talk(state: &State<Mine>, person: Prop) -> impl Iterator<Item = Row> {
+    let row = |(depth, words): (u32, &Words)| {
+        let label = match depth {
+            0 => format!("Talk to {}", words.title),
+            _ => format!("Talk about L{depth}"),
+        };
+        Row::remark(label).told("request", words.text.clone())
+    };
+    story::speeches(person, state.flags().deepest)
+        .into_iter()
+        .rev()
+        .map(row)
+}
+
 pub fn menu(view: View<'_, Mine>, person: Prop) -> Menu {
     let (state, building) = (view.state, Building::kept_by(person));
     if let Some(building) = building.filter(|_| !requests::is_present(state, person)) {
@@ -140,6 +155,7 @@ pub fn menu(view: View<'_, Mine>, person: Prop) -> Menu {
         },
         rows: requests(state, person)
             .chain(wares(state, person))
+            .chain(talk(state, person))
             .collect(),
         keeper: Some(person),
         ..Menu::default()

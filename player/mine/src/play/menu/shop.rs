@@ -7,9 +7,12 @@ use sunstone_mine::content::prop::Prop;
 use sunstone_mine::systems::input::Input;
 use sunstone_mine::systems::miner::goods::{Cost, at_hand};
 use sunstone_mine::systems::town::shop;
-use sunstone_mine::values::item::{Item, Supply};
+use sunstone_mine::values::item::{Item, Pile, Supply};
 
-use super::{Menu, Row, people};
+use sunstone_mine::systems::journal::needs::{self, Need};
+
+use super::{Menu, Row, describe, people};
+use crate::draw::hud::journal::need_name;
 use crate::draw::item_name;
 
 pub fn menu(view: View<'_, Mine>, tab: usize) -> Menu {
@@ -41,13 +44,35 @@ pub fn menu(view: View<'_, Mine>, tab: usize) -> Menu {
 }
 
 fn sales(view: View<'_, Mine>) -> Vec<Row> {
+    let is_pressing = |it: &Need| {
+        matches!(
+            it,
+            Need::Contract(0) | Need::Elevator(_) | Need::Pickaxe(_) | Need::Request(_)
+        ) || view.state.live().guide.pinned == Some(*it)
+    };
+    let pressing = needs::all(view.state)
+        .into_iter()
+        .filter(|it| is_pressing(&it.0));
+    let wanted = Vec::from_iter(
+        pressing.map(|(need, cost)| (need, needs::with_materials(view.state, cost.items))),
+    );
     let row = |item| {
+        let kept = wanted.iter().find(|it| it.1.count(item) > 0);
+        let warning = |(need, all): &(Need, Pile)| {
+            format!(
+                "{}\n{} needs {}.",
+                describe::item(view, item),
+                need_name(view.state, *need),
+                all.count(item)
+            )
+        };
         let (each, count) = (
             shop::value(item, view.state.tuning())?,
             at_hand(view.state.live(), item),
         );
         (count > 0).then(|| Row {
-            note: format!("{count} at {each} each"),
+            note: format!("{}{count} at {each} each", kept.map_or("", |_| "needed · ")),
+            about: kept.map(warning),
             bulk: Some(("Sell all", Input::Sell { item, count })),
             ..Row::item(item, Input::Sell { item, count: 1 })
         })

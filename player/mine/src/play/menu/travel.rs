@@ -156,9 +156,19 @@ pub fn layout(view: View<'_, Mine>) -> Menu {
     } else {
         Place::Base
     };
-    let stops = [top]
-        .into_iter()
-        .chain(flags.milestones.iter().map(|&depth| Place::Floor(depth)));
+    // The first is the likeliest: from below the town, and from the town the deepest that works.
+    let mut stops = Vec::from_iter(
+        flags
+            .milestones
+            .iter()
+            .rev()
+            .map(|&depth| Place::Floor(depth))
+            .chain([top]),
+    );
+    stops.sort_by_key(|it| {
+        it.depth()
+            .map(|it| it.is_milestone() && !flags.elevators.contains(&it))
+    });
     let mut blurb = format!("You have been down to L{}.", flags.deepest);
     if flags.elevators.is_empty() {
         blurb += " Each trip starts on L1 with a blank map, until you repair the elevator on L10.";
@@ -180,7 +190,7 @@ pub fn layout(view: View<'_, Mine>) -> Menu {
         blurb,
         rows: freight
             .into_iter()
-            .chain(stops.filter(|&place| place != here).map(stop))
+            .chain(stops.into_iter().filter(|&place| place != here).map(stop))
             .collect(),
         ..Menu::default()
     }
