@@ -95,7 +95,7 @@ fn a_synthetic_start_is_not_standard_and_a_migration_is() {
 #[test]
 fn a_second_history_in_an_old_folder_is_told_by_every_command_and_kept_by_a_repair() {
     let shell = Shell::new();
-    let heads = [("ours", "progress"), ("theirs", "chaos")].map(|(save, style)| {
+    let heads = [("ours", "progress"), ("theirs", "random")].map(|(save, style)| {
         lay_out(&shell.path(save), &files(&fixture("format-3/mine-channel")));
         shell.json(&format!("bot --out {save} --minutes 1 --style {style}"))["head"].clone()
     });

@@ -85,7 +85,7 @@ fn it_starts_from_a_players_save_and_stops_at_a_condition() {
 fn endless_money_is_found_where_dropping_and_picking_up_pays() {
     let right = Shell::new();
     let wrong = right.planted("paid_for_picking_up");
-    let hunt = wrong.finding("hunt --out found --maximise coins --steps 30000");
+    let hunt = wrong.finding("hunt --out found --maximise coins --steps 60000");
     assert_eq!(hunt["faults"][0]["fault"], "endless");
     wrong.fails("run found/fault-1.toml", 1, "the condition holds");
     right.ok("run found/fault-1.toml");
