@@ -5,7 +5,7 @@ use sunstone_mine::Mine;
 use sunstone_store::{Archive, Session};
 
 use crate::desktop::{Desktop, Game, eventually};
-use crate::playing::once;
+use crate::playing::{easy_seed, once};
 use crate::replay;
 
 const REPORT: &str = "data/exports/sunstone-report-1.sunlog";
@@ -22,7 +22,10 @@ fn watched(game: &mut Game, is_so: impl Fn(u64, u64) -> bool) -> (u64, u64) {
 #[ignore = "needs Xvfb"]
 fn f8_then_the_viewer_seeks_steps_back_and_takes_control() {
     let desktop = Desktop::start();
-    let mut game = desktop.launch("--data-dir data --save save --seed 200", false);
+    let mut game = desktop.launch(
+        &format!("--data-dir data --save save --seed {}", easy_seed().0),
+        false,
+    );
     desktop.keys("keydown d sleep 1 keydown space");
     once(&desktop.path("save"), "there is ore", |state| {
         !state.live().backpack.is_empty()
