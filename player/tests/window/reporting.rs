@@ -5,8 +5,8 @@ use sunstone_mine::Mine;
 use sunstone_store::{Archive, Session};
 
 use crate::desktop::{Desktop, Game, eventually};
-use crate::playing::{easy_seed, once};
-use crate::replay;
+use crate::playing::once;
+use crate::{easy_seed, replay};
 
 const REPORT: &str = "data/exports/sunstone-report-1.sunlog";
 

@@ -211,7 +211,10 @@ impl Store {
         let mut read = match &self.backend {
             #[cfg(feature = "s3")]
             Backend::S3(bucket) => bucket.get_all(&keys)?,
-            Backend::Folder => keys.iter().map(|it| self.get(it)).collect::<Result<_>>()?,
+            Backend::Folder => keys
+                .iter()
+                .map(|it| self.get(it))
+                .collect::<Result<Vec<_>>>()?,
         }
         .into_iter();
         Ok(objects
