@@ -118,6 +118,9 @@ impl Copies {
             copies.database = image.map(|it| Arc::new(it) as _);
             end = copies.find_end(head.tip, in_use).map(|(tip, _)| tip);
         }
+        if in_use {
+            copies.journal.drop_sealed_commits();
+        }
         copies.later = Some((access, OnceLock::new()));
         Ok((copies, end?))
     }

@@ -98,6 +98,15 @@ impl Journal {
         read_segment(&self.save, first_record)
     }
 
+    /// Forgets the tail if a segment has its commits. A running game may have added more before
+    /// it sealed them, so following them would end short of that segment's end.
+    pub fn drop_sealed_commits(&mut self) {
+        let first = self.tail.first().map(|it| it.start.records);
+        if first.is_some_and(|first| self.segment(first).is_ok()) {
+            self.tail.clear();
+        }
+    }
+
     /// Rewrites the tail to hold only `blocks`. It does so even if the tail looks right, because
     /// after a kill or a failed fsync its bytes may be only in the page cache.
     pub fn reset_tail(&self, blocks: &[Block]) -> Result<Tail> {

@@ -144,6 +144,30 @@ fn a_save_in_use_can_be_read_and_followed_but_not_played_twice() {
 }
 
 #[test]
+fn a_reader_that_took_the_tail_just_before_a_seal_can_follow_from_within_it() {
+    let (folder, mut game) = saves::open_folder();
+    play(&mut game, 50);
+    game.flush().unwrap();
+    let within = game.end();
+    play(&mut game, 50);
+    game.flush().unwrap();
+    let before = saves::files(&folder);
+    play(&mut game, LONG);
+    drop(game);
+    // What it sees: the head and the tail from before the seal, and the segments from after it.
+    let seen = saves::mixed(&saves::files(&folder), &before, &["head", "journal/tail"]);
+    let seen = saves::folder_of(&saves::without(&seen, &["sled"]));
+    let lock = fs::File::open(seen.path().join("lock")).unwrap();
+    lock.lock().unwrap();
+
+    let archive = Archive::open(&seen).unwrap();
+    let replay = archive.replay::<Orchard>().unwrap();
+    let last = replay.steps_after(within).map(Result::unwrap).last();
+    assert!(archive.is_in_use() && archive.end().records > u64::from(LONG));
+    assert_eq!(last.unwrap().end, archive.end());
+}
+
+#[test]
 fn a_subscriber_gets_each_step_once_and_only_when_it_is_safe() {
     let (folder, mut game) = saves::open_folder();
     play(&mut game, 5);
