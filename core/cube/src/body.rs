@@ -11,7 +11,7 @@ use crate::rolling::{AfterLanding, Cutscene, Gait, Move};
 use crate::tuning::Tuning;
 use crate::works::{self, Footing};
 use crate::world::World;
-use crate::{Live, Play, flags, items, sections, triplets};
+use crate::{Live, Play, flags, items, notches, sections, triplets};
 
 /// How long the camera takes to pan to a lift that has been opened, and to pan back.
 pub const PAN_TICKS: u32 = 24;
@@ -243,6 +243,12 @@ fn lift_arrives(game: &Play<'_>, way: Way) -> Option<Tick> {
         .filter(|&it| it > game.now())
 }
 
+/// Whether the cube hangs back before this move. On map 1 it does so over every deadly drop. Later it does not where that
+/// would give an illusion away.
+pub fn teeters(world: &World, next: Move) -> bool {
+    next.is_fatal() && (world.version == 1 || !notches::is_illusory(world, next.from, next.way))
+}
+
 fn lean(game: &mut Play<'_>, way: Way, began: Tick) -> bool {
     let (state, is_moving) = (game.state(), lift_arrives(game, way).is_some());
     let Some(next) = state
@@ -256,7 +262,7 @@ fn lean(game: &mut Play<'_>, way: Way, began: Tick) -> bool {
         }
         return false;
     };
-    let (tuning, is_over_a_drop) = (state.tuning(), next.is_fatal());
+    let (tuning, is_over_a_drop) = (state.tuning(), teeters(World::of(state), next));
     let span = if is_over_a_drop {
         tuning.teeter_ticks
     } else {
@@ -387,7 +393,7 @@ fn land(game: &mut Play<'_>, last: Move) {
     }
 }
 
-fn breathe(game: &mut Play<'_>) {
+pub(crate) fn breathe(game: &mut Play<'_>) {
     let live = game.state().live();
     match (live.standing.at.is_submerged(), live.drowns) {
         (true, None) => {

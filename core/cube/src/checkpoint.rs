@@ -60,9 +60,9 @@ pub fn apply(live: &mut Live, now: Tick, event: &Event) -> Result<(), Misfit> {
                 began: now,
                 ends,
             };
-            // Applying an event has no access to the rules version, so this uses map 1. A map that moves the triplets'
+            // Applying an event has no access to the tuning, so this uses map 1. A map that moves the triplets'
             // homes must move them by an event.
-            (live.standing, live.triplets) = (restored, Triplets::asleep(World::under(1)));
+            (live.standing, live.triplets) = (restored, Triplets::asleep(World::numbered(1)));
             live.trips.clear();
         }
     }

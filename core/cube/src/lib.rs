@@ -18,6 +18,7 @@ mod figures;
 pub mod flags;
 pub mod geometry;
 pub mod items;
+pub mod new_map;
 pub mod notches;
 pub mod people;
 pub mod rolling;
@@ -33,7 +34,9 @@ pub mod world;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use sunstone_engine::{Emitter, Figures, Game, Gift, Masks, Misfit, State, Step, Tick, View};
+use sunstone_engine::{
+    Emitter, Figures, Game, Gift, Masks, Misfit, Part, State, Step, Stored, Tick, View,
+};
 
 use self::body::Pose;
 use self::checkpoint::Death;
@@ -63,6 +66,7 @@ events_by_system! {
         Triplets(triplets::Event),
         People(people::Event),
         Sections(sections::Event),
+        NewMap(new_map::Event),
     }
 }
 
@@ -196,6 +200,8 @@ impl Live {
 
 impl Game for Cube {
     const NAME: &'static str = "cube";
+    const SCHEMA: u32 = 2;
+    const RULES: u32 = 2;
 
     type Tuning = Tuning;
     type Input = Input;
@@ -208,12 +214,12 @@ impl Game for Cube {
     type Mask = sections::Mask;
     type Cache = ();
 
-    fn start(_: &Tuning) -> Live {
-        Live::at_start(World::newest())
+    fn start(tuning: &Tuning) -> Live {
+        Live::at_start(World::numbered(tuning.map.get()))
     }
 
     fn legacy_start(_: &Tuning) -> Live {
-        Live::at_start(World::under(1))
+        Live::at_start(World::numbered(1))
     }
 
     fn on_input(game: &mut Play<'_>, input: &Input) -> Result<(), Refusal> {
@@ -263,6 +269,33 @@ impl Game for Cube {
         }
     }
 
+    fn on_upgrade(game: &mut Play<'_>) {
+        new_map::settle(game);
+    }
+
+    /// A released default becomes today's, and a custom tuning moves to today's map.
+    fn upgrade_tuning(old: &Tuning) -> Tuning {
+        match Self::is_default_tuning(old) {
+            true => Tuning::default(),
+            false => Tuning {
+                map: Tuning::default().map,
+                ..old.clone()
+            },
+        }
+    }
+
+    fn is_default_tuning(tuning: &Tuning) -> bool {
+        Tuning::for_map(tuning.map.get(), "").as_ref() == Ok(tuning)
+    }
+
+    /// Schema 2 added the number of the map as the tuning's last field.
+    fn upcast(old: &mut Stored) -> Result<(), Misfit> {
+        match (old.schema(), old.part()) {
+            (1, Part::Tuning) => old.append(&1u8),
+            _ => Ok(()),
+        }
+    }
+
     /// Home is the last checkpoint. There are just 24 Item Cubes, so nothing can be given.
     fn on_grant(game: &mut Play<'_>, gift: &Gift) -> Result<(), Misfit> {
         Misfit::unless(gift.items.is_empty(), "the Mini-World has no items to give")?;
@@ -300,6 +333,7 @@ impl Game for Cube {
             Event::Triplets(event) => triplets::apply(live, now, event),
             Event::People(event) => people::apply(live, now, event),
             Event::Sections(event) => sections::apply(masks, event),
+            Event::NewMap(event) => new_map::apply(live, event),
         }
     }
 

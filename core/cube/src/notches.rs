@@ -10,6 +10,8 @@ use crate::world::{Approach, Material, World};
 
 /// How many steps above or below a piece can be, and still look adjacent on screen.
 const FURTHEST_ILLUSION: i16 = 4;
+/// No ground is higher than this many squares.
+const HIGHEST_SQUARES: i16 = 11;
 
 fn standing(world: &World, works: &Works, at: Spot) -> PuzzleState {
     PuzzleState {
@@ -19,15 +21,48 @@ fn standing(world: &World, works: &Works, at: Spot) -> PuzzleState {
     }
 }
 
-/// Whether a square's edge is notched: a crack in ice, a groove in carved stone, or a cut in a walkway's rung. Each
-/// warns that rolling off that side is fatal.
+/// Whether a square's edge is notched, which warns that rolling off that side is fatal. Ice and carved stone have a notch
+/// at every such edge, and other ground where the edge looks like a way on or cannot be seen at all.
 pub fn warns(world: &World, works: &Works, at: Spot, way: Way) -> bool {
-    let is_marked = match world.material(at) {
-        Some(Material::Ice | Material::Carved) => true,
-        Some(Material::Walkway | Material::Illusion) => seems_to_go_on(world, at, way),
+    let is_always_marked = matches!(world.material(at), Some(Material::Ice | Material::Carved));
+    standing(world, works, at).would_die(world, way)
+        && (is_always_marked
+            || looks_like_a_way_on(world, works, at, way)
+            || is_hidden(world, works, at))
+}
+
+/// Whether any ground is drawn just where the next square would be. The camera looks along the diagonal of a cube, so
+/// that is ground so many squares further south-east and as many higher, or further north-west and lower.
+fn looks_like_a_way_on(world: &World, works: &Works, at: Spot, way: Way) -> bool {
+    let next = at.square().step(way);
+    (1 - at.z / EDGE..=HIGHEST_SQUARES).any(|steps| {
+        let mut solids = works.solids(world, next.offset(steps, steps));
+        // A plinth is one voxel higher.
+        solids.any(|it| (0..=1).contains(&(it.top - at.z - steps * EDGE)))
+    })
+}
+
+/// Whether something stands between the camera and both the left and the right half of a square.
+fn is_hidden(world: &World, works: &Works, at: Spot) -> bool {
+    [(1, 3), (3, 1)].into_iter().all(|(east, south)| {
+        (1..HIGHEST_SQUARES * EDGE).any(|voxels| {
+            let square = at
+                .square()
+                .offset((east + voxels) / EDGE, (south + voxels) / EDGE);
+            works
+                .solids(world, square)
+                .any(|it| (it.bottom..it.top).contains(&(at.z + voxels)))
+        })
+    })
+}
+
+/// Whether an edge is part of an optical illusion, at which nothing but a notch may tell a drop from a step.
+pub fn is_illusory(world: &World, at: Spot, way: Way) -> bool {
+    match world.material(at) {
+        Some(Material::Illusion) => true,
+        Some(Material::Walkway) => seems_to_go_on(world, at, way),
         _ => false,
-    };
-    is_marked && standing(world, works, at).would_die(world, way)
+    }
 }
 
 /// Whether a walkway at another height lines up on screen with the next square, as an optical illusion.

@@ -1,4 +1,4 @@
-//! The NPCs from `frozen/people_1.toml`: their patrols, and talking to them.
+//! The NPCs of a map in `frozen/`: their patrols, and talking to them.
 
 use serde::{Deserialize, Serialize};
 use sunstone_engine::TextError;
@@ -70,8 +70,13 @@ pub struct Person {
     /// Whether this person speaks for the triplets. The first triplet serves as its body.
     #[serde(default)]
     pub speaks_for_triplets: bool,
-    pub route: [Spot; 2],
-    range: u32,
+    /// The ends and corners of its patrol.
+    pub route: Vec<Spot>,
+    pub range: u32,
+    /// What it shouts to a stranger, at a success, and at a death. The first map's people are silent.
+    pub calls: Option<String>,
+    pub cheers: Option<String>,
+    pub groans: Option<String>,
     pub openings: Vec<Opening>,
     pub pages: Vec<Page>,
 }
@@ -159,27 +164,34 @@ impl Person {
 
     /// Returns its spot after `clock` ticks of patrol, and the direction and percentage of its roll from there.
     pub fn patrol(&self, clock: u64) -> (Spot, Way, u64) {
-        let [start, end] = self.route;
-        let way = if start.y == end.y {
-            Way::East
-        } else {
-            Way::South
-        };
-        let length = u64::from(start.square().distance(end.square())).max(1);
-        let (beat, share) = (
-            clock / BEAT_TICKS % (2 * length),
-            clock % BEAT_TICKS * 100 / ROLL_TICKS,
-        );
-        let (origin, way) = if beat < length {
-            (start, way)
-        } else {
-            (end, way.opposite())
-        };
-        (
-            (0..beat % length).fold(origin, |at, _| at.step(way)),
-            way,
-            share.min(100),
-        )
+        let out = self.route.windows(2).flat_map(|leg| {
+            let way = Way::ALL
+                .into_iter()
+                .min_by_key(|&it| leg[0].step(it).square().distance(leg[1].square()));
+            std::iter::repeat_n(
+                way.unwrap_or(Way::East),
+                leg[0].square().distance(leg[1].square()) as usize,
+            )
+        });
+        let mut ways: Vec<_> = out.collect();
+        ways.extend(ways.clone().into_iter().rev().map(Way::opposite));
+        let beat = (clock / BEAT_TICKS % ways.len().max(1) as u64) as usize;
+        let at = ways[..beat]
+            .iter()
+            .fold(self.route[0], |at, &way| at.step(way));
+        match ways.get(beat) {
+            Some(&way) => (at, way, (clock % BEAT_TICKS * 100 / ROLL_TICKS).min(100)),
+            None => (at, Way::East, 0),
+        }
+    }
+
+    /// How many rolls a spot is from the nearest end or corner of its patrol.
+    pub fn distance(&self, at: Spot) -> u32 {
+        let each = self
+            .route
+            .iter()
+            .map(|it| it.square().distance(at.square()));
+        each.min().unwrap_or(0)
     }
 }
 

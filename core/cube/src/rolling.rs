@@ -93,6 +93,14 @@ impl PuzzleState {
         }
     }
 
+    /// At the start, with every lift opened and the block in its slot.
+    pub fn all_solved(world: &World) -> Self {
+        let mut standing = Self::at_start(world);
+        standing.works.lifts.fill(Stop::Near);
+        (standing.works.block, standing.works.block_deck) = (world.block.slot, Side::Up);
+        standing
+    }
+
     /// The ground that the cube would come down on, if there is room for it to get there.
     fn ground_ahead(&self, world: &World, way: Way) -> Option<(Spot, Footing)> {
         let (here, next) = (self.at, self.at.square().step(way));

@@ -44,7 +44,7 @@ pub fn check_pristine(state: &State<Cube>, section: Section) -> Result<(), Misfi
     match state.masks().get(&section) {
         Some(mask)
             if (state.editions().iter())
-                .all(|it| World::under(it.rules).hash(section) != mask.pristine) =>
+                .all(|it| World::numbered(it.tuning.map.get()).hash(section) != mask.pristine) =>
         {
             Err(Misfit::new(format!(
                 "the map of {section:?} is not the one that this was played on"

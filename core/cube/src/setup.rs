@@ -29,10 +29,10 @@ pub struct Setup {
 
 impl Setup {
     pub fn arrange(&self, seed: Seed, tuning: Tuning) -> Result<State<Cube>, Misfit> {
-        let world = World::newest();
+        let world = World::numbered(tuning.map.get());
         let mut live = Live {
             pose: Pose::Resting { wakes: None },
-            ..Live::default()
+            ..Live::at_start(world)
         };
         let works = &mut live.standing.works;
         for name in &self.open {

@@ -20,6 +20,21 @@ pub struct Tuning {
     pub triplet_far_percent: Bounded<1, 400>,
     pub triplet_near_percent: Bounded<1, 400>,
     pub hiding_ticks: Bounded<1, 36_000>,
+    pub map: Bounded<1, 2>,
+}
+
+impl Tuning {
+    /// Reads a tuning file over the default tuning that went with a version of the map.
+    pub fn for_map(map: u32, text: &str) -> Result<Self, TextError> {
+        match map {
+            1 => parse_toml(text, include_str!("frozen/tuning_1.toml")),
+            2 => text.parse(),
+            _ => Err(TextError {
+                line: None,
+                problem: format!("there is no generator {map}: this build's newest is 2"),
+            }),
+        }
+    }
 }
 
 impl Default for Tuning {

@@ -12,6 +12,7 @@ pub mod play;
 use sunstone_cube::Cube;
 use sunstone_cube::bot::{Chaos, Progress};
 use sunstone_cube::setup::Setup;
+use sunstone_cube::tuning::Tuning;
 use sunstone_plugin::Plugin;
 
 pub use self::draw::CubeRenderer;
@@ -27,6 +28,7 @@ pub fn plugin() -> Plugin<Cube> {
         )
         .bot("wilds", "The same as progress", Progress::default)
         .tuning_files()
+        .generators(|version, text| Ok(Tuning::for_map(version, text)?))
         .setup(Setup::arrange)
 }
 

@@ -66,12 +66,25 @@ impl Player {
     fn heard(&mut self) -> Vec<&'static str> {
         self.client.take_cues().iter().map(|it| it.name).collect()
     }
+
+    /// Leaves out the people who call from afar.
+    fn heard_of_the_cube(&mut self) -> Vec<&'static str> {
+        self.heard()
+            .into_iter()
+            .filter(|it| !it.starts_with("voice"))
+            .collect()
+    }
 }
 
 #[test]
 fn the_opening_is_played_by_keys_and_the_save_resumes_and_verifies() {
     let mut player = Player::in_a_new_mini_world();
-    player.tap(&[KeyE]).wait(70).look("cube-talk");
+    player
+        .tap(&[KeyE])
+        .wait(45)
+        .look("cube-symbols")
+        .wait(25)
+        .look("cube-talk");
     assert!(player.heard().contains(&"voice_flute"));
     player
         .tap(&[KeyE; 4])
@@ -152,17 +165,73 @@ fn the_briefest_tap_rolls_even_during_a_roll_but_never_carries_the_cube_over_a_d
 }
 
 #[test]
+fn any_roll_can_be_balanced_or_pulled_back_and_a_tap_is_no_test_of_an_illusion() {
+    let mut player = Player::rolling_at(33, 40, 10);
+    player
+        .hold(ShiftLeft)
+        .hold(KeyW)
+        .wait(200)
+        .look("cube-balancing");
+    assert!(matches!(
+        player.cube().pose,
+        Pose::Leaning { .. } | Pose::Righting { .. }
+    ));
+    player.client.release(Button::Key(KeyW)).unwrap();
+    assert_eq!(player.wait(30).square(), (33, 40));
+    player.client.release(Button::Key(ShiftLeft)).unwrap();
+    assert_eq!(
+        player.tap(&[KeyW]).wait(3).tap(&[KeyS]).wait(40).square(),
+        (33, 40)
+    );
+    // The second roll of a held key has not tipped yet.
+    assert_eq!(player.press_for(KeyW, 20).wait(40).square(), (33, 39));
+
+    let mut player = Player::rolling_at(17, 13, 35);
+    player.wait(5).look("cube-illusion").tap(&[KeyW]).wait(100);
+    assert!(player.cube().deaths == 1 && !player.heard().contains(&"cube_teeter"));
+}
+
+#[test]
+fn people_call_to_a_stranger_cheer_a_success_and_groan_at_a_death() {
+    let shouted = |player: &Player| {
+        let session = player.session::<Cube>();
+        Vec::from_iter(
+            sunstone_cube_client::draw::shouts(session.view(), session.recent())
+                .iter()
+                .map(|it| it.words),
+        )
+    };
+    let mut player = Player::rolling_at(39, 37, 10);
+    assert_eq!(
+        shouted(player.wait(30).look("cube-calling")),
+        ["Over here!"]
+    );
+    assert!(player.heard().contains(&"voice_flute"));
+    let mut player = Player::rolling_at(40, 33, 10);
+    assert!(shouted(player.wait(30)).is_empty());
+    assert_eq!(
+        shouted(player.tap(&[KeyW]).wait(30).look("cube-cheering")),
+        ["Wonderful!"]
+    );
+    let mut player = Player::rolling_at(45, 33, 15);
+    assert_eq!(
+        shouted(player.press_for(KeyW, 30).wait(20).look("cube-groaning")),
+        ["Oh dear."]
+    );
+}
+
+#[test]
 fn a_roll_a_wall_and_a_drop_each_have_their_own_sound() {
     let mut player = Player::rolling_at(33, 38, 10);
-    assert_eq!(player.roll(&[KeyD]).heard(), ["cube_roll"]);
-    assert_eq!(player.roll(&[KeyD]).heard(), ["cube_bump"]);
+    assert_eq!(player.roll(&[KeyD]).heard_of_the_cube(), ["cube_roll"]);
+    assert_eq!(player.roll(&[KeyD]).heard_of_the_cube(), ["cube_bump"]);
     let mut player = Player::rolling_at(45, 33, 15);
     assert_eq!(
         player
             .press_for(KeyW, 14)
             .look("cube-teetering")
             .wait(40)
-            .heard(),
+            .heard_of_the_cube(),
         ["cube_teeter"]
     );
     assert_eq!(player.cube().deaths, 0);

@@ -22,13 +22,15 @@ fn the_recorded_win_verifies_and_is_what_the_bot_still_plays() {
         shell.lines("events win.sunlog --kind cube_picked_up").len(),
         24
     );
-    let (info, again) = (
-        shell.json("info win.sunlog"),
-        shell.json("bot --game cube --out again.sunlog --minutes 14"),
+    // It was recorded on the first map, under older versions, so the heads differ but no record after the genesis does.
+    shell.write(
+        "first.toml",
+        include_str!("../../../core/cube/src/frozen/tuning_1.toml"),
     );
-    assert_eq!(
-        (&info["game"], &info["head"]),
-        (&json!("cube"), &again["head"])
+    shell.ok("bot --game cube --tuning first.toml --out again.sunlog --minutes 14");
+    assert_eq!(shell.json("info win.sunlog")["game"], "cube");
+    assert!(
+        shell.lines("events win.sunlog --inputs") == shell.lines("events again.sunlog --inputs")
     );
 }
 

@@ -170,3 +170,21 @@ impl<'a> Search<'a> {
         route
     }
 }
+
+/// Returns every spot above the sea bed where the cube can come to rest, once all is solved.
+pub(crate) fn reachable(world: &World) -> BTreeSet<Spot> {
+    let start = Node {
+        standing: PuzzleState::all_solved(world),
+        filled: 0,
+        found: None,
+        ticks_under_water: 0,
+    };
+    let tuning = Tuning::for_map(world.version, "").expect("each map has a default tuning");
+    let mut search = Search::from(world, start, &Live::at_start(world), &tuning);
+    search.lying.clear();
+    while let Some((number, _)) = search.visit() {
+        search.expand(number);
+    }
+    let spots = search.nodes.iter().map(|it| it.0.standing.at);
+    spots.filter(|it| !it.is_submerged()).collect()
+}

@@ -46,7 +46,7 @@ fn a_rung_is_notched_where_a_walkway_only_seems_to_go_on() {
     };
     assert_eq!(warned(spot(14, 26, 30)), [true, false, false, false]);
     assert_eq!(warned(spot(17, 13, 35)), [true, false, false, false]);
-    assert_eq!(warned(spot(45, 33, 15)), [false; 4]);
+    assert_eq!(warned(spot(25, 33, 10)), [false; 4]);
 }
 
 #[test]

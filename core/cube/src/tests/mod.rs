@@ -1,10 +1,12 @@
 //! The Mini-World's rules, played through inputs on the real map.
 
+mod directions;
 mod dying;
 mod hints;
 mod items;
 mod keys;
 mod moving_parts;
+mod new_map;
 mod reaching;
 mod rolling;
 mod talking;

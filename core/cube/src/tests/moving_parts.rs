@@ -197,8 +197,8 @@ fn steering_at_the_water_does_not_halt_the_platform() {
 /// Events are applied without knowing the version of the map.
 #[test]
 fn every_map_keeps_to_what_applying_an_event_assumes() {
-    for world in (1..=Cube::RULES).map(World::under) {
+    for world in (1..=World::newest().version).map(World::numbered) {
         assert!(world.platform.squares <= crate::works::MOST_PLATFORM_SQUARES);
-        assert_eq!(world.arena.homes, World::under(1).arena.homes);
+        assert_eq!(world.arena.homes, World::numbered(1).arena.homes);
     }
 }

@@ -39,10 +39,7 @@ fn explore(start: Node) -> (Vec<Node>, Vec<Node>) {
 }
 
 fn all_solved() -> PuzzleState {
-    let mut standing = PuzzleState::at_start(World::newest());
-    standing.works.lifts.fill(Stop::Near);
-    (standing.works.block, standing.works.block_deck) = (World::newest().block.slot, Side::Up);
-    standing
+    PuzzleState::all_solved(World::newest())
 }
 
 #[test]
@@ -168,4 +165,63 @@ fn wherever_a_cube_can_lie_or_a_game_be_saved_there_is_a_way_home_alive() {
         traps.map(|it| it.standing.at).collect::<BTreeSet<_>>(),
         BTreeSet::new()
     );
+}
+
+/// The fewest rolls from a key to its switch, and the fewest if any face would do.
+fn rolls_to_solve(key: &crate::world::Key) -> (usize, usize) {
+    let (world, live, tuning) = (World::newest(), Live::default(), Default::default());
+    let fewest = |is_done: &dyn Fn(&Node) -> bool| {
+        let with_bridge = |is_bridge_swung| {
+            let mut standing = all_solved();
+            standing.works.lifts[usize::from(key.opens)] = Stop::Parked;
+            (standing.at, standing.works.is_bridge_swung) = (key.at, is_bridge_swung);
+            standing.works.keys[0] = Some(crate::works::Dye {
+                colour: key.colour,
+                face: standing.faces.down,
+            });
+            let mut search = Search::from(
+                world,
+                Node {
+                    filled: 0,
+                    ..marked(standing)
+                },
+                &live,
+                &tuning,
+            );
+            while let Some((number, node)) = search.visit() {
+                if is_done(&node) {
+                    return Some(search.route(number).len());
+                }
+                search.expand(number);
+            }
+            None
+        };
+        [false, true]
+            .into_iter()
+            .filter_map(with_bridge)
+            .min()
+            .unwrap()
+    };
+    (
+        fewest(&|it| it.standing.works.is_open(key.opens)),
+        fewest(&|it| it.standing.at == key.switch),
+    )
+}
+
+#[test]
+fn the_first_colour_puzzles_are_easy_and_no_later_one_is_solved_by_the_shortest_way() {
+    use crate::world::Colour::{Blue, Indigo, Orange, Peach, Purple};
+    let rolls: Vec<_> = World::newest()
+        .keys
+        .iter()
+        .map(|it| (it.colour, rolls_to_solve(it)))
+        .collect();
+    for &(colour, (solved, straight)) in &rolls {
+        match colour {
+            Orange | Peach | Blue => assert!(solved <= 7, "{rolls:?}"),
+            // These two keys are a long way from their switches.
+            Purple | Indigo => assert!(solved > 30, "{rolls:?}"),
+            _ => assert!(solved >= 11 && solved >= straight + 2, "{rolls:?}"),
+        }
+    }
 }

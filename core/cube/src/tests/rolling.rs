@@ -53,12 +53,44 @@ fn a_held_direction_rolls_on_at_full_speed() {
 
 #[test]
 fn letting_go_before_the_tipping_point_pulls_back_and_after_it_does_not() {
-    for (ticks, x) in [(3, 33), (4, 34)] {
+    for (ticks, x) in [(7, 33), (8, 34)] {
         let mut scene = Scene::at(33, 40, 10);
         scene.send(Input::Steer(East));
         scene.wait(ticks).send(Input::LetGo);
         assert_eq!(scene.settle().place().x, x);
     }
+}
+
+#[test]
+fn a_lean_in_an_illusion_is_the_same_whether_the_next_step_is_there_or_not() {
+    let world = World::newest();
+    let mut outcomes = BTreeSet::new();
+    for &at in world
+        .reachable()
+        .iter()
+        .filter(|it| world.material(**it) == Some(crate::world::Material::Illusion))
+    {
+        for way in Way::ALL {
+            let mut scene = Scene::carrying(0, at);
+            let Some(next) = scene.live().standing.attempt(world, way) else {
+                continue;
+            };
+            scene.send(Input::Steer(way));
+            assert!(
+                scene.saw(body::Event::Leaned {
+                    way,
+                    began: Tick(0),
+                    tips: Tick(8),
+                    is_over_a_drop: false
+                }),
+                "{at:?}"
+            );
+            scene.wait(7).send(Input::LetGo);
+            assert_eq!((scene.settle().place(), scene.death()), (at, None));
+            outcomes.insert(next.is_fatal());
+        }
+    }
+    assert_eq!(outcomes.len(), 2);
 }
 
 #[test]

@@ -63,7 +63,7 @@ fn a_patrol_goes_back_and_forth_and_stands_still_for_a_talk() {
         World::newest().people[1].patrol(people::patrol_clock(scene.live(), 1, scene.now()))
     };
     let rows: Vec<_> = (0..5).map(|_| digger(scene.wait(80)).0.y).collect();
-    assert_eq!(rows, [57, 58, 57, 56, 57]);
+    assert_eq!(rows, [56, 57, 58, 59, 58]);
     scene.wait(5).send(Input::Act);
     let halted = digger(scene.wait(30));
     assert_eq!((halted.2, digger(scene.wait(1000))), (100, halted));
@@ -98,14 +98,15 @@ fn every_page_leads_somewhere_and_all_six_reactions_are_used() {
                 .last()
                 .is_some_and(|it| it.ends || !it.choices.is_empty())
         );
-        assert!(
-            person
-                .route
-                .iter()
-                .all(|&it| World::newest().material(it).is_some()),
-            "{}",
-            person.name
-        );
+        // A patrol keeps to ground that the player cannot get on to.
+        for (at, ..) in (0..40).map(|beat| person.patrol(beat * 80)) {
+            let is_apart = person.speaks_for_triplets || !World::newest().reachable().contains(&at);
+            assert!(
+                World::newest().material(at).is_some() && is_apart,
+                "{}",
+                person.name
+            );
+        }
     }
     let reactions: BTreeSet<_> = World::newest()
         .people

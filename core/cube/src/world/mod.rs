@@ -1,12 +1,12 @@
-//! The fixed world, read from `frozen/map_1.toml`. Nothing here changes in play.
+//! The fixed world, read from a map in `frozen/`. Nothing here changes in play.
 
 mod reading;
 
 use crate::Cube;
 use crate::people::{self, Person};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
-use sunstone_engine::{Game, State};
+use sunstone_engine::State;
 
 use serde::{Deserialize, Serialize};
 use sunstone_engine::Digest;
@@ -147,6 +147,7 @@ pub enum Feature {
 }
 
 pub struct World {
+    pub version: u32,
     columns: Vec<Vec<Span>>,
     lift_numbers: Vec<Option<u8>>,
     pub features: BTreeMap<Spot, Feature>,
@@ -166,34 +167,47 @@ pub struct World {
     pub people: Vec<Person>,
     /// How many rolls it is between any two squares of one level of the arena.
     pub(crate) arena_distances: OnceLock<BTreeMap<Spot, BTreeMap<Spot, u32>>>,
+    reachable: OnceLock<BTreeSet<Spot>>,
 }
 
-/// Every version of the map, oldest first: the first rules that use it, its land and its people.
-const MAPS: [(u32, &str, &str); 1] = [(
-    1,
-    include_str!("../frozen/map_1.toml"),
-    include_str!("../frozen/people_1.toml"),
-)];
+/// Every version of the map, oldest first: its land and its people.
+const MAPS: [(&str, &str); 2] = [
+    (
+        include_str!("../frozen/map_1.toml"),
+        include_str!("../frozen/people_1.toml"),
+    ),
+    (
+        include_str!("../frozen/map_2.toml"),
+        include_str!("../frozen/people_2.toml"),
+    ),
+];
 
 impl World {
     /// The map that a game is played on now.
     pub fn of(state: &State<Cube>) -> &'static Self {
-        Self::under(state.rules())
+        Self::numbered(state.tuning().map.get())
     }
 
     pub fn newest() -> &'static Self {
-        Self::under(Cube::RULES)
+        Self::numbered(MAPS.len() as u32)
     }
 
-    /// The map of one version of the rules.
-    pub fn under(rules: u32) -> &'static Self {
+    /// One version of the map, counted from 1 as in the tuning.
+    pub(crate) fn numbered(version: u32) -> &'static Self {
         static READ: [OnceLock<World>; MAPS.len()] = [const { OnceLock::new() }; MAPS.len()];
-        let index = MAPS.iter().rposition(|it| it.0 <= rules).unwrap_or(0);
-        let (_, land, people) = MAPS[index];
+        let index = version as usize - 1;
+        let (land, people) = MAPS[index];
         READ[index].get_or_init(|| Self {
+            version,
             people: people::read(people).expect("the embedded people are valid"),
             ..reading::read(land).expect("the embedded map is valid")
         })
+    }
+
+    /// Every spot above the sea bed where the cube can come to rest, once all is solved.
+    pub fn reachable(&self) -> &BTreeSet<Spot> {
+        self.reachable
+            .get_or_init(|| crate::bot::search::reachable(self))
     }
 
     /// Returns a square's solid spans, from the bottom up. It is empty outside the world.

@@ -177,6 +177,7 @@ pub fn read(text: &str) -> Result<World, String> {
         lift_numbers[lift.at.index().ok_or("a lift is outside the world")?] = Some(number);
     }
     Ok(World {
+        version: 0,
         reveal: lift(&map.illusion.reveal)?,
         start: *map.spawns.first().ok_or("there is no spawn point")?,
         columns,
@@ -194,6 +195,7 @@ pub fn read(text: &str) -> Result<World, String> {
         arena: map.triplets,
         people: Vec::new(),
         arena_distances: Default::default(),
+        reachable: Default::default(),
     })
 }
 
@@ -203,7 +205,7 @@ mod tests {
 
     #[test]
     fn a_mistake_in_the_map_is_named() {
-        let text = include_str!("../frozen/map_1.toml");
+        let text = include_str!("../frozen/map_2.toml");
         for (right, wrong, named) in [
             ("2g", "2q", "\"2q\" cannot be laid"),
             (

@@ -270,12 +270,10 @@ fn toward_speaker(view: View<'_, Cube>, recent: &[(Tick, Event)]) -> Point {
         _ => recent.iter().rev().find_map(ended),
     };
     talk.and_then(|(person, part)| {
-        let [start, end] = World::of(view.state)
-            .people
-            .get(usize::from(person))?
-            .route
-            .map(Point::on);
-        Some(((start.mix(end, 0.5) - Point::on(live.standing.at)) * 0.5 + UP * 2.2) * part)
+        let speaker = World::of(view.state).people.get(usize::from(person))?;
+        let (at, way, rolled) = speaker.patrol(people::patrol_clock(live, person, view.now));
+        let speaker = Point::on(at) + Point::toward(way) * (rolled as f32 / 100.0);
+        Some(((speaker - Point::on(live.standing.at)) * 0.5 + UP * 2.6) * part)
     })
     .unwrap_or_default()
 }

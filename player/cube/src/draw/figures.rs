@@ -1,21 +1,22 @@
 //! Draws the player, the people, the triplets and the Item Cubes.
 
 use sunstone_canvas::Colour;
-use sunstone_canvas::noise::{around, ease, speck, wave};
+use sunstone_canvas::noise::wave;
 use sunstone_cube::body::{self, Pose};
 use sunstone_cube::faces::{Face, Side};
 use sunstone_cube::geometry::{Spot, Way};
 use sunstone_cube::items::Whereabouts;
-use sunstone_cube::people::{Person, Reaction, patrol_clock};
+use sunstone_cube::people::{self, Reaction, patrol_clock};
 use sunstone_cube::rolling::Cutscene;
 use sunstone_cube::world::Material;
-use sunstone_cube::{Event, Live};
+use sunstone_cube::{Event, Live, items, works};
+use sunstone_engine::Tick;
 
 use super::motion::{self, REACTION_TICKS, reacting, share};
 use super::paint::{self, INK, PINK, SLATE, WHITE, inset, lit};
 use super::space::{Brick, EAST, Point, SOUTH, UP};
 use super::surface::Surface;
-use super::{Glow, Stage};
+use super::{Glow, Stage, calls, deaths};
 
 #[derive(Clone, Copy)]
 enum Look {
@@ -145,86 +146,66 @@ fn eye(is_angry: bool, is_awake: bool, column: i32, row: i32) -> Option<Colour> 
 }
 
 fn player(stage: &Stage<'_>, figures: &mut Vec<(Brick, Look)>) {
-    let (mut brick, faces) = motion::player(stage.view);
-    let (now, whole) = (
-        stage.now,
-        Look::Player(Side::ALL.map(|side| faces.face(side))),
-    );
+    let ((mut brick, faces), now) = (motion::player(stage.view), stage.now);
+    let shard = |(brick, colour)| (brick, Look::Shard(colour));
     match stage.live.pose {
-        Pose::Dying { began, ends, .. } => {
-            let part = share(now, began, ends);
-            return shards(brick, figures, |offset, roll| {
-                let lift = (part * (2.0 + 3.0 * roll) - 4.0 * part * part).max(-0.4 - offset.z);
-                (
-                    offset + Point { z: 0.0, ..offset } * (part * (2.0 + 3.0 * roll)) + UP * lift,
-                    1.0 - part * part,
-                )
-            });
+        Pose::Dying { death, began, ends } => {
+            return figures.extend(
+                deaths::dying(brick, death, share(now, began, ends))
+                    .into_iter()
+                    .map(shard),
+            );
         }
         Pose::Respawning { began, ends, .. } if ends.since(now) > 14 => {
-            let part = share(now, began.after(28u32), sunstone_engine::Tick(ends.0 - 16));
-            return shards(brick, figures, |offset, roll| {
-                // From the bottom layer up.
-                let near = ease(part * 2.0 - (offset.z + 0.34) * 1.1 - roll * 0.25);
-                let (east, south) = around(roll + near * 0.4);
-                (
-                    offset + Point::new(east, south, 2.0) * (1.0 - near),
-                    near.sqrt(),
-                )
-            });
+            let part = share(now, began.after(28u32), Tick(ends.0 - 16));
+            return figures.extend(deaths::respawning(brick, part).into_iter().map(shard));
         }
         Pose::Watching {
             sight: Cutscene::Ending,
             began,
             ..
         } if now.since(began) < 3 * REACTION_TICKS => {
-            brick = reacting(
-                brick,
-                Reaction::Hop,
-                Way::South,
-                (now.since(began) % REACTION_TICKS) as f32 / REACTION_TICKS as f32,
-            );
+            let part = (now.since(began) % REACTION_TICKS) as f32 / REACTION_TICKS as f32;
+            brick = reacting(brick, Reaction::Hop, Way::South, part);
         }
-        Pose::Resting { .. } => {
-            let bump = stage
-                .recent
-                .iter()
-                .rev()
-                .find_map(|(tick, event)| match *event {
-                    Event::Body(body::Event::Bumped { way }) => Some((way, now.since(*tick))),
-                    _ => None,
-                });
-            if let Some((way, age @ ..8)) = bump {
-                brick = brick.moved(Point::toward(way) * (-0.07 * wave(age as f32 / 16.0)));
-            }
-        }
+        Pose::Resting { .. }
+        | Pose::Talking(_)
+        | Pose::Watching {
+            sight: Cutscene::Lift(_),
+            ..
+        } => brick = at_rest(stage, brick),
         _ => {}
     }
-    figures.push((brick, whole));
+    figures.push((brick, Look::Player(Side::ALL.map(|side| faces.face(side)))));
 }
 
-/// Splits the player into 27 pieces. `place` takes a piece's home and its number, and returns its position and size.
-fn shards(
-    whole: Brick,
-    figures: &mut Vec<(Brick, Look)>,
-    place: impl Fn(Point, f32) -> (Point, f32),
-) {
-    for number in 0..27 {
-        let offset = Point::new(
-            (number % 3 - 1) as f32,
-            (number / 3 % 3 - 1) as f32,
-            (number / 9 - 1) as f32,
-        );
-        let (at, size) = place(offset * (1.0 / 3.0), speck(number, 0, 5));
-        let colour = if offset.dot(offset) < 1.5 {
-            SLATE
-        } else {
-            WHITE
+/// Returns the player's cube as it reacts to the latest thing that has happened since it last leaned.
+fn at_rest(stage: &Stage<'_>, brick: Brick) -> Brick {
+    let is_a_lean = |event: &Event| matches!(event, Event::Body(body::Event::Leaned { .. }));
+    let mut since = stage.recent.iter().rev().take_while(|it| !is_a_lean(&it.1));
+    let moved = since.find_map(|(tick, event)| {
+        let part = share(stage.now, *tick, tick.after(REACTION_TICKS * 3 / 4));
+        let reaction = match *event {
+            Event::Body(body::Event::Bumped { way }) => {
+                let recoil = wave(stage.now.since(*tick).min(8) as f32 / 16.0);
+                return Some(brick.moved(Point::toward(way) * (-0.07 * recoil)));
+            }
+            Event::Items(items::Event::CubePickedUp { .. }) => Reaction::Flip,
+            Event::Items(items::Event::CubeDeposited { .. })
+            | Event::Works(works::Event::KeyUsed { .. }) => Reaction::Hop,
+            Event::Works(works::Event::KeyTaken { .. }) => Reaction::Spin,
+            Event::Works(works::Event::KeyLost { .. }) => Reaction::Shake,
+            Event::Body(body::Event::Surfaced) => Reaction::Shiver,
+            Event::People(people::Event::PageShown { .. }) => Reaction::Nod,
+            _ => return None,
         };
-        figures.extend(
-            (size > 0.05).then_some((whole.scaled(size / 3.0).moved(at), Look::Shard(colour))),
-        );
-    }
+        Some(if part < 1.0 {
+            reacting(brick, reaction, Way::South, part)
+        } else {
+            brick
+        })
+    });
+    moved.unwrap_or(brick)
 }
 
 /// The way that is most nearly toward the player.
@@ -236,54 +217,61 @@ fn facing(stage: &Stage<'_>, from: Point) -> Way {
         .unwrap_or(Way::South)
 }
 
-/// Returns a person's box, and whether they are at rest and not in a roll.
-fn patrolling(stage: &Stage<'_>, number: u8, person: &Person) -> (Brick, bool) {
+/// Returns a person's box, or the three of the triplets, each with whether it is at rest and not in a roll.
+pub fn bodies(stage: &Stage<'_>, number: u8) -> Vec<(Brick, bool)> {
+    let person = &stage.world.people[usize::from(number)];
     if person.speaks_for_triplets {
-        return (Brick::on(person.route[0]), true);
+        return Vec::from(stage.live.triplets.each.map(|it| {
+            let way = Way::ALL.into_iter().find(|&way| it.from.step(way) == it.at);
+            match way.zip(it.lands) {
+                Some((way, lands)) => (
+                    Brick::on(it.from).rolled(way, 0.0, 0.25 * share(stage.now, it.began, lands)),
+                    false,
+                ),
+                None => (Brick::on(it.at), true),
+            }
+        }));
     }
-    match person.patrol(patrol_clock(stage.live, number, stage.now)) {
-        (at, way, 100) => (Brick::on(at.step(way)), true),
-        (at, way, part) => (Brick::on(at).rolled(way, 0.0, part as f32 / 400.0), false),
-    }
+    vec![
+        match person.patrol(patrol_clock(stage.live, number, stage.now)) {
+            (at, way, 100) => (Brick::on(at.step(way)), true),
+            (at, way, part) => (Brick::on(at).rolled(way, 0.0, part as f32 / 400.0), false),
+        },
+    ]
 }
 
 fn residents(stage: &Stage<'_>, figures: &mut Vec<(Brick, Look)>) {
+    let shouts = calls::shouts(stage.view, stage.recent);
     for (number, person) in (0..).zip(&stage.world.people) {
         let (colour, is_angry) = (Colour::hex(person.colour), person.speaks_for_triplets);
-        let mut bodies = vec![patrolling(stage, number, person)];
-        if is_angry {
-            bodies = Vec::from(stage.live.triplets.each.map(|it| {
-                let way = Way::ALL.into_iter().find(|&way| it.from.step(way) == it.at);
-                match way.zip(it.lands) {
-                    Some((way, lands)) => (
-                        Brick::on(it.from).rolled(
-                            way,
-                            0.0,
-                            0.25 * share(stage.now, it.began, lands),
-                        ),
-                        false,
-                    ),
-                    None => (Brick::on(it.at), true),
-                }
-            }));
-        }
-        for (mut brick, is_still) in bodies {
-            if let Pose::Talking(talk) = stage.live.pose
-                && let Some((_, page)) = talk
-                    .parts(stage.world)
-                    .filter(|_| talk.person == number && is_still)
+        let in_talk = match stage.live.pose {
+            Pose::Talking(talk) if talk.person == number => {
+                talk.parts(stage.world).map(|(_, page)| {
+                    (
+                        page.reaction,
+                        stage
+                            .now
+                            .since(talk.page_began.max(talk.began.after(12u32))),
+                    )
+                })
+            }
+            _ => None,
+        };
+        let from_afar = shouts.iter().find(|it| it.person == number);
+        for (mut brick, is_still) in bodies(stage, number) {
+            if let Some((reaction, age @ ..REACTION_TICKS)) =
+                in_talk.or(from_afar.map(|it| (it.reaction, it.age)))
             {
-                let began = talk.page_began.max(talk.began.after(12u32));
                 brick = reacting(
                     brick,
-                    page.reaction,
+                    reaction,
                     facing(stage, brick.middle),
-                    share(stage.now, began, began.after(REACTION_TICKS)),
+                    age as f32 / REACTION_TICKS as f32,
                 );
             }
             // Eyes are shut during a roll, to hide that they jump back to the front face.
             let is_awake = is_still && (stage.now.0 + u64::from(number) * 50) % 220 > 6;
-            let toward = Point::on(stage.live.standing.at) - Point::on(person.route[0]);
+            let toward = Point::on(stage.live.standing.at) - brick.middle;
             let looks = if toward.x > toward.y {
                 Side::East
             } else {

@@ -14,14 +14,17 @@ use super::figures::face_paint;
 use super::paint::{FOAM, INK, PINK, SLATE, TEXELS, WHITE, lit};
 use super::space::{Brick, Point, Quad, UP};
 use super::surface::texel;
-use super::{Stage, motion, slate};
+use super::{Stage, calls, compass, motion, slate};
 
 const MIDDLE: i32 = Canvas::WIDTH / 2;
 const HEADLINE_TICKS: u32 = 150;
 
 pub fn draw(stage: &Stage<'_>, canvas: &mut Canvas) {
     match stage.live.pose {
-        Pose::Talking(talk) => return slate::draw(stage, talk, canvas),
+        Pose::Talking(talk) => {
+            compass::draw(stage, canvas);
+            return slate::draw(stage, talk, canvas);
+        }
         Pose::Watching {
             sight: Cutscene::Reveal,
             ..
@@ -33,7 +36,9 @@ pub fn draw(stage: &Stage<'_>, canvas: &mut Canvas) {
         } => return ending(stage, stage.now.since(began), canvas),
         _ => {}
     }
+    calls::draw(stage, canvas);
     lamps(stage, canvas);
+    compass::draw(stage, canvas);
     faces(stage, canvas);
     let (x, y) = stage
         .camera
@@ -110,7 +115,7 @@ fn headline(event: &Event) -> Option<&'static str> {
     })
 }
 
-fn glass(area: Rect, canvas: &mut Canvas) {
+pub fn glass(area: Rect, canvas: &mut Canvas) {
     canvas.wash(area.inset(1), INK, 0.72);
     canvas.outline(area, SLATE);
 }

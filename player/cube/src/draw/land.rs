@@ -256,10 +256,19 @@ impl Painter<'_> {
             && is_over_sea
             && (square.x + square.y) % 3 == 0
             && height(span.bottom) > SEA
+            && !self.stands_before_something(span.bottom)
         {
             let post = Brick::standing(Point::on(square.at(0)), 0.25, height(span.bottom));
             self.brick(post, paint::plain(Material::Stone, square).1, faces);
         }
+    }
+
+    /// Whether a stilt of this height would hide a cube's home, a key, a switch or a spawn point.
+    fn stands_before_something(&self, top: i16) -> bool {
+        self.world.features.keys().any(|it| {
+            let steps = self.square.x - it.x;
+            steps > 0 && self.square.y - it.y == steps && it.z + (steps - 1) * geometry::EDGE < top
+        })
     }
 
     fn tree(&self, span: &Span, faces: &mut Vec<Panel>) {

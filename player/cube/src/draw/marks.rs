@@ -3,7 +3,7 @@
 use sunstone_canvas::Colour;
 use sunstone_cube::faces::Side;
 use sunstone_cube::geometry::{Section, Spot, Way};
-use sunstone_cube::notches::{points_to_a_cube, safe_rolls, seems_to_go_on, warns};
+use sunstone_cube::notches::{points_to_a_cube, safe_rolls, warns};
 use sunstone_cube::world::{Feature, Material, World};
 
 use super::Stage;
@@ -22,13 +22,10 @@ pub fn notchable(world: &World) -> Vec<(Spot, Material)> {
             .iter()
             .map(move |it| (square.at(it.top), it.material))
     });
-    let is_notchable = |&(spot, material): &(Spot, Material)| match material {
-        Material::Walkway | Material::Illusion => Way::ALL
-            .into_iter()
-            .any(|way| seems_to_go_on(world, spot, way)),
-        _ => matches!(material, Material::Ice | Material::Carved),
+    let can_have_one = |(spot, material): &(Spot, Material)| {
+        matches!(material, Material::Ice | Material::Carved) || world.reachable().contains(spot)
     };
-    tops.filter(is_notchable).collect()
+    tops.filter(can_have_one).collect()
 }
 
 /// Returns a texel's distance from the edge on that side, and from the centre line that runs to that edge.
@@ -75,10 +72,11 @@ pub fn symbol(
             .then(|| {
                 paint::of_key(key.colour).mix(
                     WHITE,
-                    if ring == 1 {
-                        0.55
-                    } else {
-                        0.15 * stage.pulse(70)
+                    match ring {
+                        1 => 0.55,
+                        // A bright stud tells a key from a hole.
+                        6.. => 0.85,
+                        _ => 0.15 * stage.pulse(70),
                     },
                 )
             }),
@@ -135,22 +133,25 @@ fn notches(stage: &Stage<'_>, spot: Spot, material: Material, surface: &mut Surf
     }
     let cut = lit(
         paint::plain(material, spot.square()).1,
-        if material == Material::Ice {
-            0.56
-        } else {
-            0.42
-        },
+        if material == Material::Ice { 0.5 } else { 0.36 },
     );
     surface.decal(&lid(spot), |column, row| {
-        let is_cut = |way: &Way| {
-            let (depth, aside) = from_edge(*way, column, row);
-            warned[*way as usize]
-                && match material {
-                    Material::Ice => depth + aside * 3 / 2 < 4,
-                    Material::Carved => depth < 5 && aside == 0,
-                    _ => depth < 3 && aside < 2,
-                }
-        };
-        (Way::ALL.iter().any(is_cut) || (has_middle && inset(column, row) > 5)).then_some(cut)
+        (is_notch(material, warned, column, row) || (has_middle && inset(column, row) > 5))
+            .then_some(cut)
     });
+}
+
+/// Whether a texel is cut by a notch on one of the `warned` sides.
+pub fn is_notch(material: Material, warned: [bool; 4], column: i32, row: i32) -> bool {
+    Way::ALL
+        .into_iter()
+        .filter(|&way| warned[way as usize])
+        .any(|way| {
+            let (depth, aside) = from_edge(way, column, row);
+            match material {
+                Material::Carved => depth < 6 && aside == 0,
+                Material::Walkway | Material::Illusion => depth < 4 && aside < 3,
+                _ => depth + aside * 3 / 2 < 5,
+            }
+        })
 }

@@ -1,7 +1,10 @@
 //! How the Mini-World looks: the sea and the land, what is marked on it, what moves, and then the HUD.
 
+mod calls;
 mod camera;
+mod compass;
 mod daylight;
+mod deaths;
 mod effects;
 mod figures;
 mod hub;
@@ -18,6 +21,9 @@ mod renderer;
 mod slate;
 mod space;
 mod surface;
+mod symbols;
+#[cfg(test)]
+mod tests;
 
 use sunstone_cube::geometry::Spot;
 use sunstone_cube::world::Material;
@@ -25,9 +31,10 @@ use sunstone_cube::world::World;
 use sunstone_cube::{Cube, Event, Live};
 use sunstone_engine::{Tick, View};
 
+pub use self::calls::{Shout, shouts};
 use self::camera::Camera;
 use self::land::Land;
-pub use self::slate::LETTERS_PER_TICK;
+pub use self::symbols::LETTERS_PER_TICK;
 use sunstone_canvas::noise::wave;
 use sunstone_canvas::{Canvas, Display};
 

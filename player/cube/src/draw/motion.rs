@@ -15,7 +15,8 @@ use super::space::{Brick, EAST, Point, SOUTH, UP, height};
 
 /// The angle at which a cube meets the swing bridge's panel, in turns.
 const CONTACT: f32 = 24.0 / 360.0;
-const TEETER: f32 = 40.0 / 360.0;
+/// The furthest that a cube can lean and still fall back.
+const BALANCE: f32 = 45.0 / 360.0;
 pub const REACTION_TICKS: u32 = 50;
 
 /// Returns the progress from `began` to `ends`, from 0 to 1.
@@ -23,16 +24,15 @@ pub fn share(now: Tick, began: Tick, ends: Tick) -> f32 {
     (now.since(began) as f32 / ends.since(began).max(1) as f32).min(1.0)
 }
 
-/// Returns the angle, in turns, past which a move cannot be cancelled. A plain roll keeps a constant speed through it.
+/// Returns the angle, in turns, past which a move cannot be cancelled. A fall has the same as a roll, so that a lean tells nothing.
 fn tipping(taken: Move, tuning: &Tuning) -> f32 {
     let (tip, fall) = (
         tuning.tip_ticks.get() as f32,
         tuning.fall_ticks.get() as f32,
     );
     match taken.gait {
-        Gait::Fall => TEETER,
         Gait::Push => CONTACT,
-        _ => 0.25 * tip / (tip + fall),
+        _ => (0.25 * tip / (tip + fall)).min(BALANCE),
     }
 }
 

@@ -32,7 +32,8 @@ pub fn of_key(hue: Hue) -> Colour {
         Hue::Crimson => 0xc8_10_40,
         Hue::Indigo => 0x58_38_d8,
         Hue::Brown => 0xa8_60_28,
-        Hue::Sky => 0x38_c0_ff,
+        // It is far from the sea's colour, or its square would look like a hole.
+        Hue::Sky => 0x18_38_a8,
     })
 }
 

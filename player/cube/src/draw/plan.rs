@@ -69,10 +69,9 @@ pub fn picture(stage: &Stage<'_>, zone: Zone, canvas: &mut Canvas) {
     }
 }
 
-/// Draws a map of the illusion, highlighting the pieces at the height of its entrance.
-pub fn hint(stage: &Stage<'_>, corner: (i32, i32), scale: i32, hue: Colour, canvas: &mut Canvas) {
+/// Draws a map of the illusion. It shows no heights, so it has to be held against the view.
+pub fn hint(stage: &Stage<'_>, corner: (i32, i32), scale: i32, canvas: &mut Canvas) {
     let world = stage.world;
-    let level = stage.world.lifts[usize::from(stage.world.reveal)].near;
     for square in stage.world.illusion.squares() {
         let (cell, column) = (
             area(stage.world.illusion, corner, scale, square),
@@ -91,10 +90,12 @@ pub fn hint(stage: &Stage<'_>, corner: (i32, i32), scale: i32, hue: Colour, canv
         {
             Some(key) => (paint::of_key(key.colour), 1.0),
             None if stage.world.lift_at(square).is_some() => (Colour::GOLD, 1.0),
-            None if column.iter().any(|it| it.top == level) => (WHITE, 1.0),
-            None if column.iter().any(|it| it.material == Material::Illusion) => (hue, 0.6),
+            None if column.iter().any(|it| it.material == Material::Illusion) => (WHITE, 1.0),
             None => (Colour::NIGHT, 0.25),
         };
         canvas.wash(cell, colour, opacity);
+        if key.is_some() {
+            canvas.outline(cell, WHITE);
+        }
     }
 }

@@ -7,13 +7,15 @@ use sunstone_cube::world::CUBES;
 
 use super::paint::{INK, SLATE, WHITE};
 use super::space::Point;
-use super::{Stage, plan};
+use super::symbols::{self, LAG_LETTERS, LETTERS_PER_TICK};
+use super::{Stage, figures, plan};
 
-/// A slate's slope is one pixel in this many. Any steeper, and its text is hard to read.
-const RUN: i32 = 12;
+/// A slate stands at 45 degrees to the camera, as a wall does, so its slope is one pixel in two.
+const RUN: i32 = 2;
+/// From one line of text to the next, which on a slope needs more room than usual.
+const PITCH: i32 = Font::LINE + 2;
 const FLIP_TICKS: u32 = 8;
-/// How fast a page's text appears.
-pub const LETTERS_PER_TICK: usize = 2;
+const WIDTH: i32 = 132;
 const MAP_SCALE: i32 = 6;
 
 struct Slate {
@@ -26,6 +28,12 @@ struct Slate {
 impl Slate {
     fn dip(&self, x: i32) -> i32 {
         ((x - self.area.middle().0) * self.lean).div_euclid(RUN)
+    }
+
+    /// Makes a slate whose higher top corner is at `top`.
+    fn new(middle: i32, top: i32, (width, height): (i32, i32), lean: i32, hue: Colour) -> Self {
+        let area = Rect::new(middle - width / 2, top + width / 2 / RUN, width, height);
+        Self { area, lean, hue }
     }
 
     /// Draws the slate. `open` goes from 0, edge-on, to 1, facing the player.
@@ -61,20 +69,49 @@ impl Slate {
         }
     }
 
-    fn write(&self, (right, down): (i32, i32), text: &str, colour: Colour, canvas: &mut Canvas) {
-        let mut x = self.area.x + right;
-        for letter in text.chars().map(String::from) {
-            let y = self.area.y + down + self.dip(x + 2);
-            canvas.ink(
-                x,
-                y + 1,
-                &letter,
-                Font::Body,
-                self.hue.mix(Colour::NIGHT, 0.85),
-            );
-            canvas.ink(x, y, &letter, Font::Body, colour);
-            x += Font::Body.width(&letter) + 1;
+    /// Writes along the slope. The first `spoken` letters are shown, and the last few of those are still symbols.
+    fn write(
+        &self,
+        (right, down): (i32, i32),
+        text: &str,
+        spoken: usize,
+        colour: Colour,
+        canvas: &mut Canvas,
+    ) {
+        let (mut x, shade) = (self.area.x + right, self.hue.mix(Colour::NIGHT, 0.85));
+        for (index, letter) in text.chars().enumerate().take(spoken) {
+            let y = self.area.y + down;
+            if spoken - index <= LAG_LETTERS {
+                for (right, down) in symbols::pixels(letter) {
+                    canvas.blend(
+                        x + right,
+                        y + 2 + down + self.dip(x + 2),
+                        self.hue.mix(WHITE, 0.5),
+                        1.0,
+                    );
+                }
+            } else {
+                for (below, colour) in [(1, shade), (0, colour)] {
+                    canvas.ink(
+                        x,
+                        y + below + self.dip(x + 2),
+                        &letter.to_string(),
+                        Font::Body,
+                        colour,
+                    );
+                }
+            }
+            x += Font::Body.width(&letter.to_string()) + 1;
         }
+    }
+
+    fn key_cap(&self, (right, down): (i32, i32), key: &str, canvas: &mut Canvas) {
+        let x = self.area.x + right;
+        canvas.key_cap(
+            x,
+            self.area.y + down + self.dip(x + Canvas::key_width(key) / 2),
+            key,
+        );
     }
 }
 
@@ -82,11 +119,14 @@ pub fn draw(stage: &Stage<'_>, talk: Talk, canvas: &mut Canvas) {
     let Some((person, page)) = talk.parts(stage.world) else {
         return;
     };
-    let age = stage.now.since(talk.page_began);
-    let open = ease(age as f32 / FLIP_TICKS as f32);
-    let across = |spot| stage.camera.show(Point::on(spot)).0;
+    let (age, key) = (
+        stage.now.since(talk.page_began),
+        stage.display.key("use", "E"),
+    );
+    let across = |point| stage.camera.show(point).0;
     // The speech goes on the speaker's side of the screen, and the answers on the player's.
-    let lean = if across(person.route[0]) > across(stage.live.standing.at) {
+    let speaker = figures::bodies(stage, talk.person)[0].0.middle;
+    let side = if across(speaker) > across(Point::on(stage.live.standing.at)) {
         1
     } else {
         -1
@@ -96,55 +136,40 @@ pub fn draw(stage: &Stage<'_>, talk: Talk, canvas: &mut Canvas) {
     let says = page
         .says
         .replace("{left}", &(CUBES - stage.live.deposited()).to_string());
-    let map = (i32::from(stage.world.illusion.1.x - stage.world.illusion.0.x) + 1) * MAP_SCALE;
-    let (width, room) = (236, if page.shows_map { 236 - map - 28 } else { 216 });
-    let lines = Font::Body.wrap(&says, room);
-    let height = if page.shows_map {
-        map + 26
-    } else {
-        34 + lines.len() as i32 * Font::LINE
-    };
-    let area = Rect::new(
-        (Canvas::WIDTH - width) / 2 + lean * if page.shows_map { 112 } else { 48 },
-        22 + bob(0.0),
-        width,
-        height,
+    let lines = Font::Body.wrap(&says, WIDTH - 18);
+    let size = (WIDTH, 42 + lines.len() as i32 * PITCH);
+    let slate = Slate::new(
+        Canvas::WIDTH / 2 + side * 100,
+        8 + bob(0.0),
+        size,
+        side,
+        Colour::hex(person.colour),
     );
-    let slate = Slate {
-        area,
-        lean,
-        hue: Colour::hex(person.colour),
-    };
-    slate.draw(open, canvas);
+    slate.draw(ease(age as f32 / FLIP_TICKS as f32), canvas);
     if age < FLIP_TICKS {
         return;
     }
-    slate.write((10, 6), &person.name, slate.hue.mix(WHITE, 0.45), canvas);
+    slate.write(
+        (9, 7),
+        &person.name,
+        usize::MAX,
+        slate.hue.mix(WHITE, 0.45),
+        canvas,
+    );
     let mut spoken = (age - FLIP_TICKS) as usize * LETTERS_PER_TICK;
     for (line, row) in lines.iter().zip(0..) {
-        slate.write(
-            (10, 20 + row * Font::LINE),
-            &line.chars().take(spoken).collect::<String>(),
-            WHITE,
-            canvas,
-        );
+        slate.write((9, 23 + row * PITCH), line, spoken, WHITE, canvas);
         spoken = spoken.saturating_sub(line.chars().count());
     }
-    let key = stage.display.key("use", "E");
     if page.shows_map {
-        let left = area.right() - map - 10;
-        let top = area.y + 14 + slate.dip(left + map / 2);
-        plan::hint(stage, (left, top), MAP_SCALE, slate.hue, canvas);
-        canvas.text_centred(left + map / 2, top - 7, "NORTH", Font::Tiny, WHITE);
+        draw_map(stage, -side, slate.hue, canvas);
     }
     if page.choices.is_empty() {
-        let x = if page.shows_map {
-            area.x + 10
-        } else {
-            area.right() - Canvas::key_width(key) - 6
-        };
-        canvas.key_cap(x, area.bottom() - 16 + slate.dip(x), key);
-        return;
+        return slate.key_cap(
+            (WIDTH - Canvas::key_width(key) - 7, size.1 - 18),
+            key,
+            canvas,
+        );
     }
 
     let widest = page
@@ -153,30 +178,22 @@ pub fn draw(stage: &Stage<'_>, talk: Talk, canvas: &mut Canvas) {
         .map(|it| Font::Body.width(&it.says))
         .max()
         .unwrap_or(0);
-    let (width, height) = (
+    let size = (
         widest + Canvas::key_width(key) + 26,
-        12 + page.choices.len() as i32 * 14,
+        14 + page.choices.len() as i32 * 16,
     );
-    let area = Rect::new(
-        (Canvas::WIDTH - width) / 2 - lean * 150,
-        112 + bob(0.4),
-        width,
-        height,
+    let answers = Slate::new(
+        Canvas::WIDTH / 2 - side * 100,
+        24 + bob(0.4),
+        size,
+        -side,
+        SLATE.mix(WHITE, 0.3),
     );
-    let answers = Slate {
-        area,
-        lean: -lean,
-        hue: SLATE.mix(WHITE, 0.3),
-    };
     answers.draw(1.0, canvas);
     for (choice, row) in page.choices.iter().zip(0..) {
         let is_chosen = row == i32::from(talk.choice);
         if is_chosen {
-            canvas.key_cap(
-                area.x + 7,
-                area.y + 6 + row * 14 + answers.dip(area.x + 12),
-                key,
-            );
+            answers.key_cap((7, 8 + row * 16), key, canvas);
         }
         let colour = if is_chosen {
             Colour::GOLD
@@ -184,10 +201,26 @@ pub fn draw(stage: &Stage<'_>, talk: Talk, canvas: &mut Canvas) {
             WHITE.mix(SLATE, 0.25)
         };
         answers.write(
-            (Canvas::key_width(key) + 14, 7 + row * 14),
+            (Canvas::key_width(key) + 14, 9 + row * 16),
             &choice.says,
+            usize::MAX,
             colour,
             canvas,
         );
     }
+}
+
+/// The map of the illusion faces the camera squarely, at the edge of the screen, so that the real thing can be seen beside it.
+fn draw_map(stage: &Stage<'_>, side: i32, hue: Colour, canvas: &mut Canvas) {
+    let width = (i32::from(stage.world.illusion.1.x - stage.world.illusion.0.x) + 1) * MAP_SCALE;
+    let area = Rect::new(
+        Canvas::WIDTH / 2 + side * 178 - width / 2 - 6,
+        144,
+        width + 11,
+        width + 20,
+    );
+    canvas.wash(area, hue.mix(INK, 0.68), 0.92);
+    canvas.outline(area, hue.mix(WHITE, 0.55));
+    canvas.text_centred(area.middle().0, area.y + 4, "NORTH", Font::Tiny, WHITE);
+    plan::hint(stage, (area.x + 6, area.y + 14), MAP_SCALE, canvas);
 }

@@ -218,6 +218,16 @@ impl<'a> Surface<'a> {
             && self.buffers.heights[index(x, y)] < point.z + 0.35
     }
 
+    /// Returns the height and the colour of what has been drawn at a point's pixel.
+    #[cfg(test)]
+    pub fn drawn_at(&self, point: Point) -> (f32, Colour) {
+        let (x, y) = self.camera.pixel(point);
+        (
+            self.buffers.heights[index(x, y)],
+            self.buffers.colours[index(x, y)],
+        )
+    }
+
     pub fn copy_to(&self, canvas: &mut Canvas) {
         for (row, colours) in canvas
             .rows_mut()

@@ -6,9 +6,9 @@ use sunstone_cube::checkpoint::{self, Death};
 use sunstone_cube::rolling::Gait;
 use sunstone_cube::world::{Material, World};
 use sunstone_cube::{Cube, Event, flags, items, people, triplets, works};
-use sunstone_engine::{State, View};
+use sunstone_engine::{State, Tick, View};
 
-use crate::draw::LETTERS_PER_TICK;
+use crate::draw::{LETTERS_PER_TICK, Shout, shouts};
 
 /// Each person's voice, in the order of the map's people.
 const VOICES: [&str; 5] = [
@@ -110,22 +110,39 @@ pub fn of(view: View<'_, Cube>, event: &Event) -> Option<Cue> {
     Some(Cue::new(name))
 }
 
-/// A syllable of gibberish. Its pitch comes from the page's own letters, so a page always sounds the same.
-pub fn speech(view: View<'_, Cube>) -> Option<Cue> {
-    let Pose::Talking(talk) = view.state.live().pose else {
-        return None;
-    };
-    let ((person, page), age) = (
-        talk.parts(World::of(view.state))?,
-        view.now.since(talk.page_began) as usize,
+/// A syllable of gibberish, if one is due `age` ticks into some words. Its pitch comes from their letters, so they always sound the same.
+fn syllable(view: View<'_, Cube>, person: u8, words: &str, age: u32) -> Option<Cue> {
+    let (age, voice) = (
+        age as usize,
+        World::of(view.state).people.get(usize::from(person))?.voice,
     );
-    let letter = page
-        .says
+    let letter = words
         .as_bytes()
         .get(age * LETTERS_PER_TICK * 2 / 3)
         .filter(|_| age.is_multiple_of(SYLLABLE_TICKS))?;
     Some(Cue {
-        pitch: f32::from(person.voice) / 100.0 * (0.8 + f32::from(letter % 7) * 0.08),
-        ..Cue::new(VOICES[usize::from(talk.person) % VOICES.len()])
+        pitch: f32::from(voice) / 100.0 * (0.8 + f32::from(letter % 7) * 0.08),
+        ..Cue::new(VOICES[usize::from(person) % VOICES.len()])
     })
+}
+
+pub fn speech(view: View<'_, Cube>) -> Option<Cue> {
+    let Pose::Talking(talk) = view.state.live().pose else {
+        return None;
+    };
+    let (_, page) = talk.parts(World::of(view.state))?;
+    syllable(
+        view,
+        talk.person,
+        &page.says,
+        view.now.since(talk.page_began),
+    )
+}
+
+pub fn shouting(view: View<'_, Cube>, recent: &[(Tick, Event)]) -> Option<Cue> {
+    let from_afar = |Shout {
+                         person, words, age, ..
+                     }| syllable(view, person, words, age);
+    let cue = shouts(view, recent).into_iter().find_map(from_afar)?;
+    Some(Cue { gain: 0.5, ..cue })
 }

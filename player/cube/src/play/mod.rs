@@ -1,4 +1,4 @@
-//! Playing the Mini-World: four directions and one action key.
+//! Playing the Mini-World: four directions, one action key, and a key that balances.
 
 mod cues;
 mod summary;
@@ -19,14 +19,17 @@ use sunstone_store::Replay;
 
 /// A press this soon before a move ends is buffered until it ends.
 const EARLY_TICKS: u32 = 20;
-/// The shortest tap counts as held for this long: enough to tip a safe roll, but not one over a drop.
-const TAP_TICKS: u32 = 4;
+/// A balanced cube rocks between this many ticks short of its tipping point, and one.
+const ROCKING_TICKS: u32 = 4;
 /// Clockwise, as [`Way::ALL`] is.
 const STEERING: [Action; 4] = [Action::UP, Action::RIGHT, Action::DOWN, Action::LEFT];
 /// It has the name of the mine's main action, so the two share a key.
 const ACT: Action = Action::new("swing", "Talk, drop or deposit", &[KeyCode::Space])
     .on_pad(PadButton::X)
     .primary();
+const BALANCE: Action = Action::new("balance", "Balance on an edge", &[KeyCode::ShiftLeft])
+    .on_pad(PadButton::LeftTrigger)
+    .giving_way();
 pub const UP_ROLLS: Choice = Choice {
     name: "up",
     label: "In the Mini-World, up rolls",
@@ -37,6 +40,8 @@ pub const UP_ROLLS: Choice = Choice {
 pub struct CubeController {
     /// The last direction to be pressed, and when. It counts as held until its roll has had time to tip.
     tapped: Option<(Way, Tick)>,
+    /// A direction that was pressed while that roll was still to tip. It comes next.
+    queued: Option<Way>,
     /// When the action key was pressed. The press is buffered until the cube can act.
     asked: Option<Tick>,
 }
@@ -49,15 +54,22 @@ fn way(action: Action, settings: &Settings) -> Option<Way> {
 impl Controller for CubeController {
     type Game = Cube;
 
-    const ACTIONS: &'static [Action] = &[ACT, Action::USE];
+    const ACTIONS: &'static [Action] = &[ACT, Action::USE, BALANCE];
 
     fn press(&mut self, play: &mut Play<'_, Cube>, action: Action) -> Result<()> {
         let (now, pose) = (play.view().now, play.view().state.live().pose);
         if let Some(way) = way(action, play.input.settings) {
             let is_too_early =
                 matches!(pose, Pose::Moving { lands, .. } if lands.since(now) > EARLY_TICKS);
-            self.tapped = (!is_too_early).then_some((way, now));
-        } else if Self::ACTIONS.contains(&action) {
+            match pose {
+                // A tap against a lean only pulls it back.
+                Pose::Leaning { way: leaning, .. } if leaning == way.opposite() => {
+                    (self.tapped, self.queued) = (None, None)
+                }
+                Pose::Leaning { .. } if self.tapped.is_some() => self.queued = Some(way),
+                _ => self.tapped = (!is_too_early).then_some((way, now)),
+            }
+        } else if [ACT, Action::USE].contains(&action) {
             self.asked = Some(now);
         }
         Ok(())
@@ -67,14 +79,26 @@ impl Controller for CubeController {
         let (now, state) = (play.view().now, play.view().state);
         self.tapped = self.tapped.filter(|&(_, pressed)| match state.live().pose {
             Pose::Moving { began, .. } => began <= pressed,
-            Pose::Leaning { began, .. } => now.since(began) < TAP_TICKS,
-            Pose::Resting { .. } | Pose::Righting { .. } => {
-                pressed == now && state.live().held.is_none()
-            }
+            // A tap lasts long enough to tip a roll, but not one that teeters.
+            Pose::Leaning { began, .. } => now.since(began) < state.tuning().tip_ticks.get(),
+            Pose::Resting { .. } => pressed == now && state.live().held.is_none(),
+            // A tap to one side waits for the cube to settle.
+            Pose::Righting { .. } => true,
             _ => false,
         });
+        if self.tapped.is_none() {
+            self.tapped = self.queued.take().map(|way| (way, now));
+        }
         let held = play.held().find_map(|it| way(it, play.input.settings));
-        let wanted = self.tapped.map(|it| it.0).or(held);
+        let is_balancing = play.held().any(|it| it == BALANCE);
+        self.tapped.take_if(|_| is_balancing);
+        let eases_off = is_balancing
+            && match state.live().pose {
+                Pose::Leaning { tips, .. } => tips.since(now) <= 1,
+                Pose::Righting { span, rests, .. } => rests.since(now) + ROCKING_TICKS > span,
+                _ => false,
+            };
+        let wanted = self.tapped.map(|it| it.0).or(held).filter(|_| !eases_off);
         if wanted != state.live().held {
             play.send(wanted.map_or(Input::LetGo, Input::Steer))?;
         }
@@ -96,6 +120,9 @@ impl Controller for CubeController {
     fn advance(&mut self, play: &mut Play<'_, Cube>) -> Result<()> {
         play.advance_to(play.view().now.after(1u32))?;
         play.state.cues.extend(cues::speech(play.session.view()));
+        play.state
+            .cues
+            .extend(cues::shouting(play.session.view(), play.session.recent()));
         Ok(())
     }
 
@@ -121,7 +148,11 @@ impl Controller for CubeController {
                     &key,
                 );
             }
-            draw_hint(&[], "Tap to roll, or hold", canvas);
+            let words = format!(
+                "Tap to roll, or hold. With {} held, you only lean",
+                play.input.key(BALANCE)
+            );
+            draw_hint(&[], &words, canvas);
         }
         let is_saving = |it: &&(Tick, Event)| {
             matches!(
