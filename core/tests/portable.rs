@@ -18,7 +18,8 @@ const OLD_BUNDLES: [&[u8]; 4] = [
 ];
 
 /// Events have gained only last variants since these were written, so their bytes are the same.
-const BUNDLES: [&[u8]; 4] = [
+const BUNDLES: [&[u8]; 5] = [
+    include_bytes!("../../fixtures/recordings/dungeons.sunlog"),
     include_bytes!("../../fixtures/format-3/mine-chaos.sunlog"),
     include_bytes!("../../fixtures/format-2/mine-deep.sunlog"),
     include_bytes!("../../fixtures/format-2/mine-chaos.sunlog"),

@@ -123,6 +123,8 @@ fn check_golden_frames<G: Draw>(recording: &str) {
 #[test]
 fn the_golden_frames_are_drawn_as_they_were() {
     check_golden_frames::<Mine>("progress");
+    check_golden_frames::<Mine>("wilds");
+    check_golden_frames::<Mine>("dungeons");
     check_golden_frames::<Cube>("cube");
 }
 

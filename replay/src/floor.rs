@@ -239,10 +239,8 @@ fn feature_json(terrain: &Terrain<'_>, at: TilePos, feature: Feature) -> Value {
 fn feature_mark(terrain: &Terrain<'_>, at: TilePos, feature: Feature) -> Option<char> {
     match feature {
         Feature::Door | Feature::Gate => Some(if terrain.is_used(at) { '/' } else { '+' }),
-        Feature::Key { .. }
-        | Feature::Plate { .. }
-        | Feature::Lever { .. }
-        | Feature::Tablet { .. } => Some('k'),
+        Feature::Membrane { .. } => Some(if terrain.is_open(at) { '/' } else { '+' }),
+        _ if feature.lock().is_some() => Some('k'),
         Feature::Spikes { .. } | Feature::Snare | Feature::Belt(_) => Some('!'),
         _ => feature.blocks(at, |at| terrain.is_used(at)).then_some('&'),
     }

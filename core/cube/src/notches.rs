@@ -22,13 +22,11 @@ fn standing(world: &World, works: &Works, at: Spot) -> PuzzleState {
 }
 
 /// Whether a square's edge is notched, which warns that rolling off that side is fatal. Ice and carved stone have a notch
-/// at every such edge, and other ground where the edge looks like a way on or cannot be seen at all.
+/// at every such edge, and other ground where the edge looks like a way on.
 pub fn warns(world: &World, works: &Works, at: Spot, way: Way) -> bool {
     let is_always_marked = matches!(world.material(at), Some(Material::Ice | Material::Carved));
     standing(world, works, at).would_die(world, way)
-        && (is_always_marked
-            || looks_like_a_way_on(world, works, at, way)
-            || is_hidden(world, works, at))
+        && (is_always_marked || looks_like_a_way_on(world, works, at, way))
 }
 
 /// Whether any ground is drawn just where the next square would be. The camera looks along the diagonal of a cube, so
@@ -39,20 +37,6 @@ fn looks_like_a_way_on(world: &World, works: &Works, at: Spot, way: Way) -> bool
         let mut solids = works.solids(world, next.offset(steps, steps));
         // A plinth is one voxel higher.
         solids.any(|it| (0..=1).contains(&(it.top - at.z - steps * EDGE)))
-    })
-}
-
-/// Whether something stands between the camera and both the left and the right half of a square.
-fn is_hidden(world: &World, works: &Works, at: Spot) -> bool {
-    [(1, 3), (3, 1)].into_iter().all(|(east, south)| {
-        (1..HIGHEST_SQUARES * EDGE).any(|voxels| {
-            let square = at
-                .square()
-                .offset((east + voxels) / EDGE, (south + voxels) / EDGE);
-            works
-                .solids(world, square)
-                .any(|it| (it.bottom..it.top).contains(&(at.z + voxels)))
-        })
     })
 }
 

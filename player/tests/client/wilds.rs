@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 
 use sunstone_app::KeyCode::*;
 use sunstone_mine::systems::wilds::WildsInput;
+use sunstone_mine::systems::wilds::creature::Act;
 use sunstone_mine::systems::wilds::device::Plea;
-use sunstone_mine::values::context::{Meteor, Spoil};
+use sunstone_mine::systems::wilds::settlement::{Settler, Stance};
+use sunstone_mine::values::context::{Context, Meteor, Spoil};
 use sunstone_mine::values::place::Place;
 
 use super::*;
@@ -196,4 +198,120 @@ fn every_sound_of_the_wilds_has_a_recipe() {
     ] {
         assert!(heard.contains(name), "{name} is not among {heard:?}");
     }
+}
+
+#[test]
+fn every_dungeon_is_drawn_and_heard_from_its_mechanism_to_its_monsters_last_phase() {
+    for &context in Context::ALL {
+        let mut player = Player::arranged(
+            &format!(
+                "place = '{context}-1'\ndepth = 40\npickaxe = 2\nbackpack = {{ gold_sword = 1, gold_armour = 1 }}"
+            ),
+            "",
+        );
+        let is_doing = |live: &Live, is_it: fn(&Act) -> bool| {
+            live.wilds
+                .creatures
+                .monster()
+                .is_some_and(|it| is_it(&it.act))
+        };
+        let mut heard = player.adventure_until(|live, _| live.venture.lands.is_some());
+        player.wait(14).look(&format!("{context}-jump"));
+        type Moment = (&'static str, fn(&Act) -> bool);
+        let fight: [Moment; 4] = [
+            ("attack", |it| !it.marked().is_empty()),
+            ("open", |it| *it == Act::Open),
+            ("roar", |it| *it == Act::Roaring),
+            ("low", Act::is_low),
+        ];
+        for (name, is_it) in fight {
+            heard.extend(player.adventure_until(|live, _| is_doing(live, is_it)));
+            player.wait(24).look(&format!("{context}-{name}"));
+        }
+        heard.extend(
+            player.adventure_until(|live, _| live.dungeon().is_some_and(|it| !it.is_thriving())),
+        );
+        player
+            .wait(60)
+            .look(&format!("{context}-beaten"))
+            .tap(&[KeyM])
+            .look(&format!("{context}-map"));
+        assert!(
+            heard.iter().all(|name| sound::is_known(name)) && heard.contains("portcullis"),
+            "{heard:?}"
+        );
+    }
+}
+
+#[test]
+fn shift_jumps_and_so_does_the_sunstones_key_which_a_gamepad_has() {
+    let mut player = Player::arranged("place = 'wilds'", "");
+    for key in [ShiftLeft, KeyF] {
+        assert!(
+            player
+                .wait(40)
+                .tap(&[key])
+                .wait(2)
+                .live()
+                .venture
+                .lands
+                .is_some()
+        );
+    }
+}
+
+#[test]
+fn a_camps_people_are_talked_to_and_its_captain_supported_and_then_opposed() {
+    let glades = Player::arranged("place = 'wilds'", "")
+        .live()
+        .wilds
+        .glades
+        .clone();
+    let beside = |at: sunstone_mine::values::geometry::TilePos| {
+        Player::arranged(
+            &format!("place = 'wilds'\ncoins = 60\nat = [{}, {}]", at.x, at.y + 1),
+            "",
+        )
+    };
+    for glade in &glades {
+        if let Some(site) = glade.site() {
+            beside(glade.cairn.offset(3, 2))
+                .play_for(900)
+                .look(&format!("site-{}", site.context));
+        }
+    }
+    let camp = glades
+        .iter()
+        .find(|it| it.site().is_some_and(|it| it.context == Context::Camp))
+        .unwrap();
+    assert_eq!(
+        beside(Settler::Deserter.tile(camp))
+            .wait(1)
+            .tap(&[KeyE])
+            .look("deserter")
+            .page(),
+        "menu"
+    );
+    let mut player = beside(Settler::Captain.tile(camp));
+    let stance = |player: &Player| player.live().venture.stances.values().copied().next();
+    assert_eq!(
+        stance(
+            player
+                .wait(1)
+                .tap(&[KeyE])
+                .look("captain")
+                .click("Support the camp")
+        ),
+        Some(Stance::Supported)
+    );
+    assert_eq!(
+        stance(
+            player
+                .click("Oppose the camp")
+                .wait(60)
+                .look("camp-opposed")
+        ),
+        Some(Stance::Opposed)
+    );
+    assert_eq!(player.page(), "game");
 }

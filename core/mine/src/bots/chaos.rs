@@ -96,7 +96,13 @@ fn any_input(view: View<'_, Mine>, dice: &mut Dice) -> Option<Input> {
     let deeds = [
         WildsInput::Pass,
         WildsInput::Handle,
-        WildsInput::Offer(*dice.pick(Plea::ALL)?),
+        WildsInput::Offer(*dice.pick(
+            &Plea::ALL[..if view.state.tuning().is_classic() {
+                2
+            } else {
+                4
+            }],
+        )?),
         WildsInput::MakeCamp,
         WildsInput::WakeAtCamp,
         WildsInput::CallRescue,
@@ -172,7 +178,7 @@ fn any_input(view: View<'_, Mine>, dice: &mut Dice) -> Option<Input> {
     dice.pick(&legal).or(dice.weighted(&common)).copied()
 }
 
-fn any_discovery_inputs(view: View<'_, Mine>, dice: &mut Dice) -> Option<[Input; 14]> {
+fn any_discovery_inputs(view: View<'_, Mine>, dice: &mut Dice) -> Option<[Input; 17]> {
     let (tool, charm) = (*dice.pick(Tool::ALL)?, *dice.pick(Charm::ALL)?);
     let need = dice
         .pick(&needs::all(view.state))
@@ -191,6 +197,9 @@ fn any_discovery_inputs(view: View<'_, Mine>, dice: &mut Dice) -> Option<[Input;
         Input::SendFreight,
         Input::Pin(need),
         Input::Unpin,
+        Input::Wilds(WildsInput::Jump),
+        Input::Wilds(WildsInput::OpposeCamp),
+        Input::Wilds(WildsInput::ShareMeal),
         Input::ShowEchoes(dice.chance(50)),
     ])
 }

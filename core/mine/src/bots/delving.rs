@@ -2,8 +2,8 @@
 
 use sunstone_engine::View;
 
-use super::Route;
 use super::errand::Errand;
+use super::{Route, puzzles};
 use crate::content::feature::Feature;
 use crate::content::floor::Tile;
 use crate::systems::Mine;
@@ -13,7 +13,7 @@ use crate::systems::miner::backpack::Load;
 use crate::systems::miner::reach;
 use crate::systems::wilds::device::{self, Plea};
 use crate::systems::wilds::glade::Dungeon;
-use crate::systems::wilds::{WildsInput, health};
+use crate::systems::wilds::{WildsInput, health, jump, offering, puzzle};
 use crate::values::geometry::TilePos;
 use crate::values::item::Item;
 
@@ -21,16 +21,22 @@ use crate::values::item::Item;
 const WALLS: usize = 5;
 
 /// A tile to go to, and the input to send there. With no input, standing on the tile is enough.
-type Wish = (TilePos, Option<Input>);
+pub type Wish = (TilePos, Option<Input>);
 
 pub fn choose(view: View<'_, Mine>, dungeon: Dungeon) -> Errand {
     let terrain = Terrain::here(view);
-    let from_miner = Route::to(&terrain, [reach::underfoot(view)]);
+    if let Some(bed) = puzzles::next_bed(view, &terrain) {
+        return Errand::onto(view, bed);
+    }
+    let from_miner = Route::across(view, [reach::underfoot(view)]);
     let steps = |at: TilePos| {
         at.sides()
             .into_iter()
             .filter_map(|it| from_miner.steps_from(it))
             .min()
+            .or(from_miner
+                .steps_from(at)
+                .filter(|_| !view.state.tuning().is_classic()))
     };
     let nearest = |wishes: &[Wish]| {
         wishes
@@ -41,14 +47,26 @@ pub fn choose(view: View<'_, Mine>, dungeon: Dungeon) -> Errand {
     };
     let wish = match dungeon.is_thriving() {
         true => {
-            let (chores, throne) = (chores(view, &terrain, dungeon), (terrain.floor.exit, None));
+            // A monster that has leapt stays where it calmed down.
+            let monster = view
+                .state
+                .live()
+                .wilds
+                .creatures
+                .monster()
+                .filter(|_| !view.state.tuning().is_classic());
+            let (chores, throne) = (
+                chores(view, &terrain, dungeon),
+                (monster.map_or(terrain.floor.exit, |it| it.to), None),
+            );
             let beyond = chores
                 .iter()
                 .chain([&throne])
                 .map(|it| it.0)
                 .filter(|&at| steps(at).is_none());
             nearest(&chores)
-                .or_else(|| nearest(&bridging(&terrain, dungeon, beyond, steps)))
+                .or_else(|| nearest(&puzzles::next_moves(view, &terrain, &from_miner)))
+                .or_else(|| nearest(&bridging(view, &terrain, dungeon, beyond, steps)))
                 .or(nearest(&[throne]))
         }
         false => {
@@ -72,13 +90,13 @@ pub fn choose(view: View<'_, Mine>, dungeon: Dungeon) -> Errand {
     }
 }
 
-/// Lists what is worth doing. It appeases the monsters of even-numbered dungeons, and opposes the others.
+/// Lists what is worth doing. It appeases the monsters of even-numbered dungeons if they will have it, and prepares to fight the others.
 fn chores(view: View<'_, Mine>, terrain: &Terrain<'_>, dungeon: Dungeon) -> Vec<Wish> {
     let (state, live, delve) = (view.state, view.state.live(), dungeon.delve);
     let pulled = |of: TilePos| {
         let levers = terrain
             .features()
-            .filter(|it| matches!(it.1, Feature::Lever { gate, .. } if gate == of));
+            .filter(|it| matches!(it.1, Feature::Lever { gate, .. } | Feature::RiddleLever { gate, .. } if gate == of));
         levers.filter(|it| terrain.is_used(it.0)).count()
     };
     let needs_camp = health::left(state) * 3 < health::full(state) * 2
@@ -87,9 +105,16 @@ fn chores(view: View<'_, Mine>, terrain: &Terrain<'_>, dungeon: Dungeon) -> Vec<
             .vigour
             .camp
             .is_none_or(|it| it.place != live.place);
-    let plea = match dungeon.lair.number.is_multiple_of(2) {
+    let accepts = |plea| offering::is_accepted(state, &dungeon, plea);
+    let plea = match dungeon.lair.number.is_multiple_of(2) && accepts(Plea::Appease) {
         true => Some(Plea::Appease),
-        false => (delve.monster_wounds.0 == 0).then_some(Plea::Oppose),
+        false if delve.monster_wounds.0 == 0 && accepts(Plea::Oppose) => Some(Plea::Oppose),
+        false => (accepts(Plea::Ward) && offering::favour(state).wards < offering::MOST_FAVOURS)
+            .then_some(Plea::Ward),
+    };
+    let has_read = |gate| {
+        puzzle::parts(terrain, gate)
+            .all(|it| !matches!(it.1, Feature::RiddleTablet { .. }) || terrain.is_used(it.0))
     };
     let wish = |(at, feature)| {
         let wilds_input = match feature {
@@ -103,6 +128,16 @@ fn chores(view: View<'_, Mine>, terrain: &Terrain<'_>, dungeon: Dungeon) -> Vec<
             Feature::Key { .. } | Feature::Urn => WildsInput::Handle,
             Feature::Door if device::has_key_to(terrain, at) => WildsInput::Handle,
             Feature::Lever { gate, turn, .. } if usize::from(turn) == pulled(gate) => {
+                WildsInput::Handle
+            }
+            Feature::RiddleTablet { gate, .. } | Feature::FireTablet { gate }
+                if !terrain.is_used(gate) =>
+            {
+                WildsInput::Handle
+            }
+            Feature::RiddleLever { gate, turn, .. }
+                if usize::from(turn) == pulled(gate) && has_read(gate) =>
+            {
                 WildsInput::Handle
             }
             Feature::Hearth if needs_camp => WildsInput::MakeCamp,
@@ -120,29 +155,41 @@ fn chores(view: View<'_, Mine>, terrain: &Terrain<'_>, dungeon: Dungeon) -> Vec<
 
 /// Returns where to bridge a chasm, at the edge nearest to `beyond`, or where to fetch lumber first.
 fn bridging(
+    view: View<'_, Mine>,
     terrain: &Terrain<'_>,
     dungeon: Dungeon,
     beyond: impl Iterator<Item = TilePos>,
     steps: impl Fn(TilePos) -> Option<u16>,
 ) -> Vec<Wish> {
     let tiles = &terrain.floor.tiles;
+    // Where it can jump, only a chasm with lumber beside it is meant to be bridged, and what lies past that need not be open yet.
+    let (can_jump, stacks) = (
+        jump::is_allowed(view),
+        Vec::from_iter(
+            terrain
+                .features()
+                .filter(|it| it.1 == Feature::Lumber)
+                .map(|it| it.0),
+        ),
+    );
     let over = tiles.spread(beyond, u16::MAX, |at| {
-        terrain.is_open(at) || terrain.tile(at) == Tile::Chasm
+        terrain.is_open(at)
+            || terrain.tile(at) == Tile::Chasm
+            || (can_jump && !terrain.is_opaque(at))
     });
-    let edges = tiles
-        .positions()
-        .filter(|&at| terrain.tile(at) == Tile::Chasm);
+    let edges = tiles.positions().filter(|&at| {
+        terrain.tile(at) == Tile::Chasm
+            && (!can_jump || stacks.iter().any(|it| it.distance_squared(at) < 100))
+    });
     let edge = edges
         .filter_map(|at| Some((over.to(at)?, steps(at)?, at)))
         .min();
     match edge {
         Some((.., at)) if dungeon.delve.planks > 0 => vec![(at, Some(Input::LayPlank))],
-        Some(_) => {
-            let stacks = terrain.features().filter(|it| it.1 == Feature::Lumber);
-            stacks
-                .map(|it| (it.0, Some(Input::Wilds(WildsInput::Handle))))
-                .collect()
-        }
+        Some(_) => stacks
+            .into_iter()
+            .map(|it| (it, Some(Input::Wilds(WildsInput::Handle))))
+            .collect(),
         None => Vec::new(),
     }
 }

@@ -17,11 +17,12 @@ use crate::systems::town::workshop;
 use crate::values::region::Region;
 
 /// The charms that it likes, the best first.
-const FAVOURITES: [Charm; 14] = [
+const FAVOURITES: [Charm; 18] = [
     Charm::MagpieFeather,
     Charm::HareFoot,
     Charm::GemLoupe,
     Charm::Woodpecker,
+    Charm::StarIron,
     Charm::LuckyPenny,
     Charm::SmithThumb,
     Charm::ShortFuse,
@@ -32,6 +33,9 @@ const FAVOURITES: [Charm; 14] = [
     Charm::MoleClaw,
     Charm::OwlEye,
     Charm::HomingPin,
+    Charm::Mandible,
+    Charm::LivingRoot,
+    Charm::WarBanner,
 ];
 
 pub fn chore(state: &State<Mine>, plan: &Plan) -> Option<(Prop, Input)> {

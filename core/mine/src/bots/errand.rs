@@ -10,7 +10,7 @@ use crate::systems::input::Input;
 use crate::systems::miner::{pickaxe, reach};
 use crate::systems::travel::channel::Channel;
 use crate::systems::wilds::peril::{self, Thrust};
-use crate::systems::wilds::{WildsInput, device};
+use crate::systems::wilds::{WildsInput, device, jump};
 use crate::values::geometry::{Direction, TilePos};
 use crate::values::place::Place;
 
@@ -33,7 +33,7 @@ pub struct Errand {
 impl Errand {
     pub fn at(view: View<'_, Mine>, at: TilePos, input: Input) -> Self {
         Self {
-            target: Some((at, Route::to(&Terrain::here(view), at.sides()))),
+            target: Some((at, Route::across(view, at.sides()))),
             ..Self::here(view, input)
         }
     }
@@ -47,7 +47,7 @@ impl Errand {
 
     pub fn onto(view: View<'_, Mine>, at: TilePos) -> Self {
         Self {
-            target: Some((at, Route::to(&Terrain::here(view), [at]))),
+            target: Some((at, Route::across(view, [at]))),
             input: None,
             ..Self::here(view, Input::Stop)
         }
@@ -84,6 +84,9 @@ impl Errand {
                     Some(_) => tread(view, direction),
                     None => walk(view, direction, wait_ticks),
                 };
+            }
+            if let Some((direction, onto)) = route.leap(view) {
+                return leap(view, direction, onto);
             }
             let standing = reach::underfoot(view);
             let is_aimed = match self.input {
@@ -155,6 +158,34 @@ fn tread(view: View<'_, Mine>, direction: Direction) -> Turn<Mine> {
     head(view, heading)
 }
 
+/// Runs up to a gap, and jumps once that would clear it and no spikes would be up on landing.
+fn leap(view: View<'_, Mine>, direction: Direction, onto: TilePos) -> Turn<Mine> {
+    let (terrain, body) = (Terrain::here(view), &view.state.live().body);
+    let lands = jump::plan(view)
+        .carry(body.position(view.now), jump::TICKS)
+        .tile();
+    let is_risky = |at| match terrain.feature(at) {
+        Some(Feature::Spikes { phase }) => [30u32, 55]
+            .iter()
+            .any(|&it| peril::spikes(view.state, view.now.after(it), phase) == Thrust::Up),
+        _ => false,
+    };
+    let can_wait = !matches!(
+        terrain.feature(reach::underfoot(view)),
+        Some(Feature::Spikes { .. })
+    );
+    if body.heading == Some(direction)
+        && lands.distance_squared(onto) <= 1
+        && !(can_wait && is_risky(lands))
+    {
+        return Turn {
+            input: Some(Input::Wilds(WildsInput::Jump)),
+            wait_ticks: 1,
+        };
+    }
+    head(view, Some(direction))
+}
+
 /// Walks that way, or stops for `None`, and takes its next turn very soon.
 pub fn head(view: View<'_, Mine>, heading: Option<Direction>) -> Turn<Mine> {
     let is_new = view.state.live().body.heading != heading;
@@ -164,13 +195,19 @@ pub fn head(view: View<'_, Mine>, heading: Option<Direction>) -> Turn<Mine> {
     }
 }
 
-/// Waits for a swing or a task to end. During a swing it may press and release a direction, as a person does.
+/// Waits for a swing, a jump or a task to end. During a swing it may press and release a direction, as a person does.
 pub fn wait_for_action(view: View<'_, Mine>) -> Option<Turn<Mine>> {
     let live = view.state.live();
     if let Some(task) = live.task {
         return Some(Turn {
             input: None,
             wait_ticks: task.ends.since(view.now),
+        });
+    }
+    if let Some(lands) = live.venture.lands {
+        return Some(Turn {
+            input: live.body.heading.map(|_| Input::Stop),
+            wait_ticks: lands.since(view.now),
         });
     }
     let swing = live.swing?;

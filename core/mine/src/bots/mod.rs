@@ -11,6 +11,7 @@ mod outing;
 pub mod pace;
 mod plan;
 mod progress;
+mod puzzles;
 mod route;
 
 pub use chaos::Chaos;

@@ -2,9 +2,12 @@
 
 use sunstone_engine::View;
 
+use crate::content::feature::Feature;
 use crate::systems::Mine;
 use crate::systems::floor::terrain::Terrain;
 use crate::systems::miner::movement::{self, Velocity};
+use crate::systems::miner::reach;
+use crate::systems::wilds::jump;
 use crate::values::geometry::{Direction, TilePos};
 use crate::values::grid::Distances;
 
@@ -16,7 +19,13 @@ pub struct Route(Distances);
 
 impl Route {
     pub fn to(terrain: &Terrain<'_>, goals: impl IntoIterator<Item = TilePos>) -> Self {
-        Self::within(terrain, goals, |_| true)
+        Self::within(terrain, goals, |_| true, false)
+    }
+
+    /// As `to`, in the miner's place, and with jumps where the miner can make them.
+    pub fn across(view: View<'_, Mine>, goals: impl IntoIterator<Item = TilePos>) -> Self {
+        let can_jump = view.state.live().place.lair().is_some() && jump::is_allowed(view);
+        Self::within(&Terrain::here(view), goals, |_| true, can_jump)
     }
 
     /// Makes a route that searches only the tiles near `here`, which is enough for a fight.
@@ -25,22 +34,26 @@ impl Route {
         goals: impl IntoIterator<Item = TilePos>,
         here: TilePos,
     ) -> Self {
-        Self::within(terrain, goals, |at| at.distance_squared(here) < 200)
+        Self::within(terrain, goals, |at| at.distance_squared(here) < 200, false)
     }
 
     fn within(
         terrain: &Terrain<'_>,
         goals: impl IntoIterator<Item = TilePos>,
         is_near: impl Fn(TilePos) -> bool,
+        can_jump: bool,
     ) -> Self {
         let goals = goals.into_iter().filter(|&at| terrain.is_open(at));
         Self(terrain.floor.tiles.flood(goals, |at| {
             let open = at.ring().map(|near| is_near(at) && terrain.is_open(near));
             let passable = move |&d: &Direction| can_step(d, |side| open[side as usize]);
+            let leaps = Direction::CARDINAL
+                .map(|way| can_jump.then(|| beyond_a_gap(terrain, at, way)).flatten());
             Direction::ALL
                 .into_iter()
                 .filter(passable)
                 .map(move |d| at.toward(d))
+                .chain(leaps.into_iter().flatten())
         }))
     }
 
@@ -67,6 +80,18 @@ impl Route {
         Some((direction, (points / points_per_tick).max(1).unsigned_abs()))
     }
 
+    /// Returns the direction of a jump that brings the goal nearer, and the tile that it leads to.
+    pub fn leap(&self, view: View<'_, Mine>) -> Option<(Direction, TilePos)> {
+        let (terrain, here) = (Terrain::here(view), reach::underfoot(view));
+        let leaps = Direction::CARDINAL
+            .into_iter()
+            .filter_map(|way| Some((way, beyond_a_gap(&terrain, here, way)?)));
+        let gains = |it: &(Direction, TilePos)| {
+            self.steps_from(it.1).is_some() && self.steps_from(it.1) < self.steps_from(here)
+        };
+        leaps.filter(|_| jump::is_allowed(view)).find(gains)
+    }
+
     /// How many steps in one direction each bring the goal nearer.
     fn run_length(&self, terrain: &Terrain<'_>, from: TilePos, direction: Direction) -> i32 {
         let (dx, dy) = direction.offset();
@@ -79,6 +104,15 @@ impl Route {
             .find(|step| !gains(step))
             .unwrap_or(LONGEST_RUN)
     }
+}
+
+/// The tile past a gap of one, if there is firm ground on both sides.
+fn beyond_a_gap(terrain: &Terrain<'_>, from: TilePos, way: Direction) -> Option<TilePos> {
+    let is_firm =
+        |at| terrain.is_open(at) && !matches!(terrain.feature(at), Some(Feature::Belt(_)));
+    Some(from.toward(way).toward(way)).filter(|&to| {
+        jump::is_a_gap(terrain.tile(from.toward(way))) && is_firm(from) && is_firm(to)
+    })
 }
 
 /// A diagonal step needs the tiles on both sides of it open too.

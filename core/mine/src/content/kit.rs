@@ -29,5 +29,9 @@ named_enum! {
         Woodpecker = "woodpecker",
         EmberHeart = "ember_heart",
         DeepBreath = "deep_breath",
+        Mandible = "mandible",
+        StarIron = "star_iron",
+        LivingRoot = "living_root",
+        WarBanner = "war_banner",
     }
 }

@@ -43,8 +43,8 @@ pub fn upcast(old: &mut Stored) -> Result<(), Misfit> {
         (1, Part::Flags) => old.append(&[0u8; 3]),
         // A classic tuning, and an empty journal.
         (2, Part::Tuning | Part::Flags) => old.append(&0u8),
-        // No kit in use, no trips counted, and nothing pinned.
-        (2, Part::Live) => old.append(&[0u8; 8]),
+        // No kit in use, no trips counted, nothing pinned, and nothing ventured.
+        (2, Part::Live) => old.append(&[0u8; 18]),
         _ => Ok(()),
     }
 }

@@ -176,6 +176,9 @@ pub enum Refusal {
     NoFreeSlot,
     NotBuilt,
     IncompleteSet,
+    NotOutside,
+    /// This monster does not accept that kind of offering.
+    Spurned,
 }
 
 impl fmt::Display for Refusal {
@@ -209,6 +212,8 @@ impl fmt::Display for Refusal {
             Self::NoFreeSlot => "Take off another charm first",
             Self::NotBuilt => "That has not been built yet",
             Self::IncompleteSet => "The set still has gaps",
+            Self::NotOutside => "That is for beyond the town gate",
+            Self::Spurned => "This monster will not hear of it",
             Self::Hazard(depth) => return write!(f, "The guild has closed {depth}"),
             Self::WouldLoseItems(depth) => {
                 return write!(f, "The items in the dumbwaiter on {depth} would be lost");

@@ -7,6 +7,7 @@ use super::floor::terrain::Terrain;
 use super::kit::charms;
 use super::miner::{backpack, goods, movement};
 use super::travel::hazard;
+use super::wilds::jump;
 use crate::values::place::Place;
 
 pub(crate) fn check(view: View<'_, Mine>) -> Result<(), Misfit> {
@@ -14,10 +15,15 @@ pub(crate) fn check(view: View<'_, Mine>) -> Result<(), Misfit> {
 
     let terrain = Terrain::here(view);
     let footprint = movement::footprint(live.body.position(view.now));
-    let is_standing = footprint.iter().all(|&at| terrain.is_open(at));
+    let is_in_the_air = live.venture.lands.is_some();
+    let below = live.body.position(view.now).tile();
+    let is_standing = match is_in_the_air {
+        true => terrain.is_open(below) || jump::is_a_gap(terrain.tile(below)),
+        false => footprint.iter().all(|&at| terrain.is_open(at)),
+    };
     Misfit::unless(is_standing, "the miner is not on open ground")?;
     Misfit::unless(
-        !(live.is_locked() && live.body.leg.is_moving()),
+        is_in_the_air || !(live.is_locked() && live.body.leg.is_moving()),
         "the miner moves mid-action",
     )?;
 
@@ -66,8 +72,10 @@ pub(crate) fn check(view: View<'_, Mine>) -> Result<(), Misfit> {
 
 fn check_wilds(state: &State<Mine>) -> Result<(), Misfit> {
     let (live, wilds) = (state.live(), &state.live().wilds);
-    let is_at_peace =
-        wilds.vigour.wounds == 0 && !live.has_fallen() && wilds.creatures.present.is_empty();
+    let is_at_peace = wilds.vigour.wounds == 0
+        && !live.has_fallen()
+        && live.venture.lands.is_none()
+        && wilds.creatures.present.is_empty();
     Misfit::unless(
         live.place.is_outside() || is_at_peace,
         "there is combat in the town or the mine",

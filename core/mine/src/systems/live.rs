@@ -23,6 +23,7 @@ use super::town::shop::Orders;
 use super::travel::Expedition;
 use super::travel::channel::Channel;
 use super::wilds::Wilds;
+use super::wilds::venture::Venture;
 use super::{Mine, town};
 use crate::content::tuning::Tuning;
 use crate::values::geometry::TilePos;
@@ -61,6 +62,7 @@ pub struct Live {
     pub kit: Kit,
     pub trips: Trips,
     pub guide: Guide,
+    pub venture: Venture,
 }
 
 impl Live {
@@ -91,12 +93,16 @@ impl Live {
             kit: Kit::default(),
             trips: Trips::default(),
             guide: Guide::default(),
+            venture: Venture::default(),
         }
     }
 
-    /// Whether the miner cannot move, because of a swing, a task or a fall.
+    /// Whether the miner cannot act or turn, because of a swing, a task, a jump or a fall.
     pub fn is_locked(&self) -> bool {
-        self.swing.is_some() || self.task.is_some() || self.has_fallen()
+        self.swing.is_some()
+            || self.task.is_some()
+            || self.venture.lands.is_some()
+            || self.has_fallen()
     }
 
     pub fn has_fallen(&self) -> bool {

@@ -38,7 +38,8 @@ use self::miner::{backpack, goods, movement, pickaxe, task, tools};
 use self::town::{buildings, guild, parties, requests, shop, workshop};
 use self::travel::{channel, elevator};
 use self::wilds::{
-    WildsInput, character, claim, creature, device, health, passage, peril, raid, rot, site, sway,
+    WildsInput, brambles, character, claim, creature, device, health, jump, meteor, monster,
+    passage, peril, puzzle, raid, rot, settlement, site, sway, weather,
 };
 use crate::content::tuning::Tuning;
 use crate::frozen;
@@ -87,6 +88,13 @@ events_by_system! {
         Kit(kit::Event),
         Trip(trip::Event),
         Needs(needs::Event),
+        Jump(jump::Event),
+        Monster(monster::Event),
+        Puzzle(puzzle::Event),
+        Brambles(brambles::Event),
+        Meteor(meteor::Event),
+        Settlement(settlement::Event),
+        Weather(weather::Event),
     }
 }
 
@@ -118,6 +126,9 @@ pub enum Timer {
     RaidEnds,
     SiteAppears,
     ChargeBlows,
+    JumpEnds,
+    MeteorFalls(u8),
+    StarFalls,
 }
 
 impl Game for Mine {
@@ -175,7 +186,10 @@ impl Game for Mine {
         let live = state.live();
         let deadlines = [
             (live.expeditions == 0).then_some((Tick(0), Timer::Opening)),
-            live.body.leg.deadline(),
+            live.body
+                .leg
+                .deadline()
+                .filter(|_| live.venture.lands.is_none()),
             live.swing.map(pickaxe::Swing::deadline),
             live.survey.deadline(),
             live.task.map(task::Task::deadline),
@@ -183,7 +197,7 @@ impl Game for Mine {
             live.sunstones.deadline(&state.tuning().sunstone),
             torch::deadline(state),
             live.channel.deadline(),
-            wilds::deadline(live),
+            wilds::deadline(state),
             live.kit.deadline(),
         ];
         deadlines.into_iter().flatten().min()
@@ -204,7 +218,7 @@ impl Game for Mine {
             Timer::VentBursts => channel::interrupt(game, true),
             Timer::ChannelCompletes => channel::complete(game),
             Timer::PerilComes => peril::meet(game),
-            Timer::CreatureActs(id) => creature::act(game, id),
+            Timer::CreatureActs(id) => wilds::behaviour::act(game, id),
             Timer::SiteRipens(glade) => site::ripen(game, glade),
             Timer::DungeonRises(glade) => site::summon(game, glade),
             Timer::CultureGrows(glade) => sway::grow(game, glade),
@@ -215,6 +229,9 @@ impl Game for Mine {
             Timer::RaidEnds => raid::lose(game),
             Timer::SiteAppears => site::replenish(game),
             Timer::ChargeBlows => kit::uses::blow(game),
+            Timer::JumpEnds => jump::land(game),
+            Timer::MeteorFalls(glade) => meteor::fall(game, glade),
+            Timer::StarFalls => weather::star(game),
         }
         peril::predict_next(game);
     }
@@ -259,6 +276,13 @@ impl Game for Mine {
             Event::Kit(event) => kit::apply(live, masks, tick, event),
             Event::Trip(event) => trip::apply(live, tick, event),
             Event::Needs(event) => needs::apply(live, event),
+            Event::Jump(event) => jump::apply(live, tick, event),
+            Event::Monster(_) => Ok(()),
+            Event::Puzzle(event) => puzzle::apply(live, masks, event),
+            Event::Brambles(event) => brambles::apply(live, tick, event),
+            Event::Meteor(event) => meteor::apply(live, event),
+            Event::Settlement(event) => settlement::apply(live, masks, event),
+            Event::Weather(event) => weather::apply(live, tick, event),
         }
     }
 
@@ -278,9 +302,14 @@ impl Game for Mine {
             Some(Event::Travel(event)) => event.depth().map(Place::Floor),
             Some(Event::Progress(event)) => event.depth().map(Place::Floor),
             Some(Event::Goods(event)) => event.place(),
-            Some(Event::Site(_) | Event::Sway(_) | Event::Raid(_) | Event::Claim(_)) => {
-                Some(Place::Wilds)
-            }
+            Some(
+                Event::Site(_)
+                | Event::Sway(_)
+                | Event::Raid(_)
+                | Event::Claim(_)
+                | Event::Meteor(_)
+                | Event::Settlement(_),
+            ) => Some(Place::Wilds),
             Some(Event::Rot(event)) => Some(Place::Dungeon(event.dungeon())),
             Some(&Event::Passage(passage::Event::PlaceGenerated { place, .. })) => Some(place),
             _ => None,

@@ -191,7 +191,12 @@ fn every_request_is_for_what_lies_above_it_and_every_charm_has_just_one_source()
         .copied();
     let mut all = Vec::from_iter(
         sold.chain(Request::ROWS.iter().filter_map(|it| it.charm))
-            .chain(Region::ALL.iter().filter_map(|&it| relics::charm_for(it))),
+            .chain(Region::ALL.iter().filter_map(|&it| relics::charm_for(it)))
+            .chain(
+                crate::values::context::Context::ALL
+                    .iter()
+                    .map(|&it| crate::systems::wilds::danger::trophy(it)),
+            ),
     );
     all.sort();
     assert_eq!(all, Charm::ALL);

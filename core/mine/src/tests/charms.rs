@@ -1,6 +1,6 @@
 //! Wearing charms, and what each changes.
 
-use super::scene::{AHEAD, CELL, Scene, node};
+use super::scene::{AHEAD, CELL, Scene, depth, node};
 use crate::content::building::Building;
 use crate::content::kit::{Charm, Tool};
 use crate::content::prop::Prop;
@@ -9,7 +9,9 @@ use crate::systems::journal::{Discovery, trip};
 use crate::systems::light::sunstone::Glow;
 use crate::systems::light::survey;
 use crate::systems::miner::movement;
+use crate::systems::town::guild;
 use crate::systems::travel::channel::Channel;
+use crate::systems::travel::hazard::Hazard;
 use crate::values::geometry::{Direction, TilePos};
 use crate::values::ore::Ore;
 use crate::values::region::Region;
@@ -59,7 +61,7 @@ type Case = (Charm, fn(&mut Scene) -> u64, [u64; 2]);
 
 #[test]
 fn each_charm_changes_its_figure() {
-    let cases: [Case; 13] = [
+    let cases: [Case; 17] = [
         (
             Charm::MoleClaw,
             |it| {
@@ -154,13 +156,62 @@ fn each_charm_changes_its_figure() {
             |it| trip::bonus_percent(it.travel_to(5).view().state).into(),
             [12, 18],
         ),
+        (
+            Charm::StarIron,
+            |it| {
+                it.put_at(TilePos::new(2, 4))
+                    .swing()
+                    .mask(1)
+                    .unwrap()
+                    .hp_left[&TilePos::new(2, 5)]
+                    .0
+            },
+            [9_000, 8_750],
+        ),
+        (
+            Charm::Mandible,
+            |it| {
+                it.put_at(TilePos::new(4, 4))
+                    .walk(Direction::East, 1)
+                    .swing()
+                    .swing()
+                    .swing()
+                    .carried(Ore::Gold)
+                    .into()
+            },
+            [3, 6],
+        ),
+        (
+            Charm::LivingRoot,
+            |it| {
+                it.does(Input::Search)
+                    .live()
+                    .backpack
+                    .iter()
+                    .map(|it| u64::from(it.1))
+                    .sum()
+            },
+            [11, 17],
+        ),
+        (
+            Charm::WarBanner,
+            |it| {
+                guild::offer(it.view().state, depth(31), Hazard::Gas, 0)
+                    .unwrap()
+                    .coins
+            },
+            [4_000, 2_800],
+        ),
     ];
     for (charm, figure, expected) in cases {
         let mut plain = Scene::drawn_with(CELL, "", |floor| {
             floor.nodes.extend([
                 (AHEAD, node(Ore::Iron, 5, 5, 20)),
                 (TilePos::new(4, 2), node(Ore::Quartz, 5, 5, 20)),
+                (TilePos::new(2, 5), node(Ore::Iron, 100, 5, 20)),
             ]);
+            floor.veins.insert(TilePos::new(5, 4), (Ore::Gold, 3));
+            floor.props.insert(TilePos::new(4, 1), Prop::RelicChest);
         });
         let mut charmed = plain.fork();
         assert_eq!(

@@ -1,19 +1,22 @@
 //! Every dungeon can be finished: by a solver that knows only the map, and by a bot through inputs.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use sunstone_engine::{Bot, Cause, Game, Hundredths, Seed, Simulation, State, Tick, parse_toml};
 use sunstone_mine::bots::Progress;
 use sunstone_mine::content::feature::Feature;
-use sunstone_mine::content::floor::{Floor, Role, Tile};
+use sunstone_mine::content::floor::{Floor, Role};
 use sunstone_mine::content::tuning::Tuning;
-use sunstone_mine::generator::generate;
+use sunstone_mine::generator::{Generator, generate};
+use sunstone_mine::systems::input::Input;
 use sunstone_mine::systems::setup::Setup;
 use sunstone_mine::systems::wilds::health;
 use sunstone_mine::values::context::{Context, Lair};
 use sunstone_mine::values::geometry::TilePos;
 use sunstone_mine::values::place::Place;
 use sunstone_mine::{Event, Mine};
+
+use crate::solver::solve;
 
 fn lair(number: u32) -> (Seed, Lair) {
     let context = Context::ALL[number as usize % 4];
@@ -26,83 +29,34 @@ fn lair(number: u32) -> (Seed, Lair) {
     )
 }
 
-/// The door or the gate that a feature is needed for.
-fn opens(feature: Feature) -> Option<TilePos> {
-    match feature {
-        Feature::Key { door } => Some(door),
-        Feature::Plate { gate } | Feature::Lever { gate, .. } | Feature::Tablet { gate, .. } => {
-            Some(gate)
-        }
-        _ => None,
-    }
+fn all(floor: &Floor, is_wanted: fn(&Feature) -> bool) -> Vec<TilePos> {
+    floor
+        .features
+        .iter()
+        .filter(|it| is_wanted(it.1))
+        .map(|it| *it.0)
+        .collect()
 }
 
-/// All that an empty-handed miner can walk to. A door needs its key; a gate needs every plate, or
-/// every lever and the tablet that gives their order; and a chasm needs lumber in its own room.
-fn solve(floor: &Floor) -> BTreeSet<TilePos> {
-    let mut opened = BTreeSet::new();
-    loop {
-        let is_open = |at: TilePos| {
-            let is_barred = floor
-                .features
-                .get(&at)
-                .is_some_and(|it| it.blocks(at, |_| false));
-            opened.contains(&at) || (floor.is_open(at) && !is_barred)
-        };
-        let flood = floor.tiles.reach(floor.entry, is_open);
-        let is_beside = |at: TilePos| at.sides().into_iter().any(|it| flood.reaches(it));
-        let mut needs: BTreeMap<TilePos, bool> = BTreeMap::new();
-        let mut bridges = Vec::new();
-        for (&at, &feature) in &floor.features {
-            match feature {
-                Feature::Key { door: lock }
-                | Feature::Lever { gate: lock, .. }
-                | Feature::Tablet { gate: lock, .. } => {
-                    *needs.entry(lock).or_insert(true) &= is_beside(at);
-                }
-                Feature::Plate { gate } => *needs.entry(gate).or_insert(true) &= flood.reaches(at),
-                Feature::Lumber if is_beside(at) => {
-                    bridges.extend(at.square(7).filter(|&it| floor.tile(it) == Tile::Chasm))
-                }
-                _ => {}
-            }
-        }
-        let before = opened.len();
-        opened.extend(
-            needs
-                .into_iter()
-                .filter(|it| it.1)
-                .map(|it| it.0)
-                .chain(bridges),
-        );
-        if opened.len() == before {
-            return floor
-                .tiles
-                .positions()
-                .filter(|&at| flood.reaches(at))
-                .collect();
-        }
-    }
-}
-
-#[test]
-fn a_thousand_generated_dungeons_and_both_handcrafted_ones_can_be_finished() {
-    let (tuning, mut generated, mut templates) =
-        (Tuning::default(), BTreeSet::new(), BTreeSet::new());
+/// Solves a generator's dungeons until a thousand differ, and returns the names of the rooms and maps that they used.
+fn solve_a_thousand(version: u32, check: impl Fn(&Floor, &str)) -> BTreeSet<&'static str> {
+    let generator = Generator::numbered(version).unwrap();
+    let (tuning, mut generated, mut templates) = (
+        generator.tuning("").unwrap(),
+        BTreeSet::new(),
+        BTreeSet::new(),
+    );
     for (seed, lair) in (0..).map(lair) {
-        let floor = generate(seed, Place::Dungeon(lair), &tuning);
-        let reached = solve(&floor);
+        let (floor, name) = (
+            (generator.generate)(seed, Place::Dungeon(lair), &tuning).unwrap(),
+            format!("{seed} {lair}"),
+        );
+        let can_jump = version > 1;
+        let reached = solve(&floor, can_jump, None);
         let is_beside = |at: &TilePos| at.sides().iter().any(|it| reached.contains(it));
-        let all = |is_wanted: fn(&Feature) -> bool| {
-            floor
-                .features
-                .iter()
-                .filter(move |it| is_wanted(it.1))
-                .map(|it| *it.0)
-        };
         assert!(
             reached.contains(&floor.exit) && reached.contains(&floor.entry.offset(0, 1)),
-            "{seed} {lair}"
+            "{name}"
         );
         for (is_wanted, least) in [
             ((|it| *it == Feature::Urn) as fn(&Feature) -> bool, 4),
@@ -111,20 +65,24 @@ fn a_thousand_generated_dungeons_and_both_handcrafted_ones_can_be_finished() {
             (|it| matches!(it, Feature::Seam(_)), 4),
             (|it| *it == Feature::Pillar, 4),
         ] {
+            let found = all(&floor, is_wanted);
             assert!(
-                all(is_wanted).count() >= least && all(is_wanted).all(|at| is_beside(&at)),
-                "{seed} {lair}"
+                found.len() >= least && found.iter().all(is_beside),
+                "{name}"
             );
         }
-        // No lock can be walked round.
-        for lock in all(|it| matches!(it, Feature::Door | Feature::Gate)) {
-            let mut jammed = floor.clone();
-            jammed.features.retain(|_, it| opens(*it) != Some(lock));
+        // No lock can be walked or jumped round. Of generator 2's, one may guard only the seams.
+        let locks = all(&floor, |it| matches!(it, Feature::Door | Feature::Gate));
+        let seam = all(&floor, |it| matches!(it, Feature::Seam(_)))[0];
+        for lock in locks {
+            let reached = solve(&floor, can_jump, Some(lock));
+            let guards_the_seams = can_jump && !seam.sides().iter().any(|it| reached.contains(it));
             assert!(
-                !solve(&jammed).contains(&floor.exit),
-                "{seed} {lair} {lock}"
+                !reached.contains(&floor.exit) || guards_the_seams,
+                "{name} {lock}"
             );
         }
+        check(&floor, &name);
         templates.extend(floor.rooms.iter().filter_map(|it| it.template));
         let roles: BTreeSet<_> = floor.rooms.iter().map(|it| it.role).collect();
         if !roles.contains(&Role::Handcrafted) {
@@ -132,28 +90,99 @@ fn a_thousand_generated_dungeons_and_both_handcrafted_ones_can_be_finished() {
             assert!(
                 [Lock, Platforming, Puzzle, Sacrificial, Empty, Resource, Den]
                     .iter()
-                    .all(|it| roles.contains(it))
+                    .all(|it| roles.contains(it)),
+                "{name}"
             );
-            assert!(
-                generated.insert(floor.hash()),
-                "{seed} {lair} is like another"
-            );
+            assert!(generated.insert(floor.hash()), "{name} is like another");
         }
         if generated.len() == 1000 {
             break;
         }
     }
+    templates
+}
+
+#[test]
+fn a_thousand_dungeons_of_generator_1_and_both_handcrafted_ones_can_be_finished() {
     let drawn = include_str!("../../src/frozen/generator_1/maps/dungeons/rooms.txt")
         .matches("\n= ")
         .count();
-    assert_eq!(templates.len(), drawn + 2);
+    assert_eq!(solve_a_thousand(1, |_, _| {}).len(), drawn + 2);
+}
+
+#[test]
+fn a_thousand_dungeons_of_generator_2_and_the_four_handcrafted_ones_can_be_finished() {
+    let templates = solve_a_thousand(2, |floor, name| {
+        assert!(
+            floor.tiles.width() <= 156 && floor.tiles.height() <= 110,
+            "{name}"
+        );
+        assert!(
+            !solve(floor, false, None).contains(&floor.exit) || floor.rooms.len() == 1,
+            "{name} needs no jump"
+        );
+        assert_eq!(
+            all(floor, |it| matches!(it, Feature::RiddleTablet { .. })).len(),
+            3,
+            "{name}"
+        );
+        for (&at, feature) in &floor.features {
+            let gate = feature.lock().unwrap_or_default();
+            match feature {
+                Feature::RiddleTablet { .. } | Feature::FireTablet { .. } => {
+                    let is_of_it = |it: &(&TilePos, &Feature)| {
+                        matches!(it.1, Feature::RiddleLever { .. } | Feature::FireBowl { .. })
+                            && it.1.lock() == Some(gate)
+                    };
+                    let near = floor
+                        .tiles
+                        .spread([at], 8, |it| !floor.tile(it).is_opaque());
+                    assert!(
+                        floor
+                            .features
+                            .iter()
+                            .filter(is_of_it)
+                            .all(|it| !near.reaches(*it.0)),
+                        "{name} {at}"
+                    );
+                }
+                // It cannot shut on the miner who squeezes it.
+                Feature::Gland { .. } => assert!(
+                    at.square(2).all(|it| !matches!(
+                        floor.features.get(&it),
+                        Some(Feature::Membrane { .. })
+                    )),
+                    "{name} {at}"
+                ),
+                _ => {}
+            }
+        }
+    });
+    assert_eq!(templates.len(), 4 * 16 + 5 + 4);
+}
+
+#[test]
+fn each_context_has_its_own_mechanism_and_rooms_of_many_sizes() {
+    for (seed, lair) in (0..200).map(lair) {
+        let floor = generate(seed, Place::Dungeon(lair), &Tuning::default());
+        let mechanisms = floor.features.values().filter_map(|it| match it {
+            Feature::Gland { .. } => Some(Context::Nest),
+            Feature::Mirror { .. } => Some(Context::Meteor),
+            Feature::Seedbed { .. } => Some(Context::Growth),
+            Feature::FireBowl { .. } => Some(Context::Camp),
+            _ => None,
+        });
+        assert_eq!(BTreeSet::from_iter(mechanisms), [lair.context].into());
+        let sizes = BTreeSet::from_iter(floor.rooms.iter().map(|it| it.radius));
+        assert!(sizes.len() >= 3 || floor.rooms.len() == 1, "{seed} {lair}");
+    }
 }
 
 #[test]
 fn every_glade_of_the_wilds_is_clear_and_can_be_walked_to() {
     for seed in (0..200).map(Seed) {
         let floor = generate(seed, Place::Wilds, &Tuning::default());
-        let reached = solve(&floor);
+        let reached = solve(&floor, false, None);
         let cairns: Vec<_> = floor
             .features
             .iter()
@@ -222,6 +251,12 @@ fn finish(seed: Seed, lair: Lair) -> (Tick, u32) {
             );
         }
         assert_eq!(Mine::check_invariants(game.view()), Ok(()));
+        let at = game.view().state.live().body.position(next).tile();
+        assert_ne!(
+            turn.input,
+            Some(Input::Return),
+            "{seed} {lair} found nothing to do at {at}"
+        );
         assert!(
             game.view().state.live().place.is_outside(),
             "{seed} {lair} needed the town"
@@ -229,7 +264,7 @@ fn finish(seed: Seed, lair: Lair) -> (Tick, u32) {
         next = next.after(turn.wait_ticks);
         assert!(
             next < Tick(3600 * 40),
-            "{seed} {lair} is not finished: {:?} {:?}",
+            "{seed} {lair} is not finished: {at} {:?} {:?}",
             game.view().state.live().body,
             game.view().state.live().wilds.creatures
         );

@@ -6,3 +6,4 @@ mod floors;
 mod growth;
 mod layers;
 mod places;
+mod solver;

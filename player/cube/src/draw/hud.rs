@@ -1,7 +1,7 @@
 //! What is drawn over the world: the lamps, the cube's six faces, prompts, meters and headlines.
 
 use sunstone_canvas::{Canvas, Colour, Font, Rect};
-use sunstone_cube::body::Pose;
+use sunstone_cube::body::{self, Pose};
 use sunstone_cube::checkpoint::{self, Death};
 use sunstone_cube::faces::Side;
 use sunstone_cube::rolling::Cutscene;
@@ -36,10 +36,28 @@ pub fn draw(stage: &Stage<'_>, canvas: &mut Canvas) {
         } => return ending(stage, stage.now.since(began), canvas),
         _ => {}
     }
-    calls::draw(stage, canvas);
     lamps(stage, canvas);
     compass::draw(stage, canvas);
     faces(stage, canvas);
+    calls::draw(stage, canvas);
+    let teetered = stage.age_of(|it| {
+        matches!(
+            it,
+            Event::Body(body::Event::Leaned {
+                is_over_a_drop: true,
+                ..
+            })
+        )
+    });
+    if teetered.is_some_and(|age| age < 90) && !stage.live.pose.is_dead() {
+        canvas.tag(
+            MIDDLE,
+            210,
+            None,
+            "A deadly drop! The compass shows each in red",
+            Colour::CREAM,
+        );
+    }
     let (x, y) = stage
         .camera
         .pixel(motion::player(stage.view).0.middle + UP * 1.5);

@@ -94,12 +94,16 @@ fn every_deadly_edge_that_is_drawn_as_a_way_on_has_a_notch_and_none_is_out_of_si
                 let poses =
                     next[0] > SEA - 0.7 && next.iter().all(|it| (it - next[0]).abs() < 0.005);
                 let is_in_sight = (bare[way as usize].0 - height(at.z)).abs() < 0.02;
-                // A notch that something hides is shown on the compass.
+                let is_on_the_compass =
+                    compass::warnings(world, state.live()).is_some_and(|it| it[way as usize]);
+                assert!(
+                    is_on_the_compass
+                        || (is_in_sight && world.material(at) == Some(Material::Illusion)),
+                    "{at:?}"
+                );
                 let is_notched = match is_in_sight && world.material(at).is_some() {
                     true => surface.drawn_at(notch(way)).1 != bare[way as usize].1,
-                    false => {
-                        sunstone_cube::notches::warns(world, &state.live().standing.works, at, way)
-                    }
+                    false => is_on_the_compass,
                 };
                 posing.extend(poses.then_some((at, way)));
                 unwarned.extend(

@@ -148,10 +148,7 @@ impl Controller for CubeController {
                     &key,
                 );
             }
-            let words = format!(
-                "Tap to roll, or hold. With {} held, you only lean",
-                play.input.key(BALANCE)
-            );
+            let words = format!("Tap to roll. {}: only lean", play.input.key(BALANCE));
             draw_hint(&[], &words, canvas);
         }
         let is_saving = |it: &&(Tick, Event)| {

@@ -92,7 +92,7 @@ fn headline(stage: &Stage<'_>, event: &Event) -> Option<(String, &'static str)> 
             coins,
             source: Source::Find(_),
         }) => (format!("{coins} coins"), "Somebody left them here long ago"),
-        _ => return words::news(event),
+        _ => return words::news(stage, event),
     })
 }
 

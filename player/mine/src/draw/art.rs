@@ -25,6 +25,8 @@ pub fn sprite(name: &str) -> &'static Sprite {
             include_str!("../../assets/sprites/items.txt"),
             include_str!("../../assets/sprites/miner.txt"),
             include_str!("../../assets/sprites/monsters.txt"),
+            include_str!("../../assets/sprites/mechanisms.txt"),
+            include_str!("../../assets/sprites/sites.txt"),
             include_str!("../../assets/sprites/ores.txt"),
             include_str!("../../assets/sprites/props.txt"),
             include_str!("../../assets/sprites/town.txt"),

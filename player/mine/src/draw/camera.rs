@@ -143,6 +143,7 @@ fn shake(now: Tick, recent: &[(Tick, Event)]) -> (i32, i32) {
                 | Event::Health(health::Event::MinerHurt { .. })
                 | Event::Device(device::Event::PillarToppled { .. })
                 | Event::Site(site::Event::DungeonSummoned { .. })
+                | Event::Monster(sunstone_mine::systems::wilds::monster::Event::PhaseBegan { .. })
         )
     });
     jolt.and_then(|&(tick, _)| SHAKE.get(now.since(tick) as usize / 2))

@@ -4,7 +4,7 @@ use sunstone_canvas::{Colour, Style};
 use sunstone_engine::View;
 use sunstone_mine::systems::floor::fixtures;
 use sunstone_mine::systems::miner::task::Chore;
-use sunstone_mine::systems::wilds::{health, passage};
+use sunstone_mine::systems::wilds::{health, jump, passage};
 use sunstone_mine::{Event, Mine};
 
 use super::things::PlacedSprite;
@@ -14,6 +14,7 @@ use super::{Stage, art};
 /// From the soles of the feet to the bottom of a frame, which has room for the pickaxe.
 const MARGIN: i32 = 8;
 pub const STRIDE_TICKS: u64 = 28;
+const JUMP_PIXELS: f32 = 14.0;
 const KNEEL_TICKS: u32 = 14;
 
 /// Returns the miner's sprite, or `None` while a summoning has turned them to fireflies.
@@ -45,10 +46,15 @@ pub fn standing(stage: &Stage<'_>, view: View<'_, Mine>) -> Option<PlacedSprite>
         true => ("miner_fallen".to_owned(), 1),
         false => (format!("miner_{way}_{}", pose(stage, view)), MARGIN),
     };
+    let flown = live
+        .venture
+        .lands
+        .map_or(0.0, |it| it.since(view.now) as f32 / f32::from(jump::TICKS));
+    let rise = (4.0 * flown * (1.0 - flown) * JUMP_PIXELS) as i32;
     Some(PlacedSprite {
         depth: y + 5,
         shadow: 6,
-        ..PlacedSprite::new(&name, (x, y + 5 + margin), style)
+        ..PlacedSprite::new(&name, (x, y + 5 + margin - rise), style)
     })
 }
 
@@ -76,6 +82,7 @@ fn pose(stage: &Stage<'_>, view: View<'_, Mine>) -> String {
             format!("swing{}", [3, 1, 1, 2][(stage.turns(40) * 4.0) as usize])
         }
         Some(Chore::PlacingCrystal | Chore::Camping) => "kneel".to_owned(),
+        _ if live.venture.lands.is_some() => "walk1".to_owned(),
         _ if live.body.leg.is_moving() => {
             format!("walk{}", (stage.turns(STRIDE_TICKS) * 4.0) as i32)
         }

@@ -52,7 +52,7 @@ use self::things::PlacedSprite;
 pub use self::town::keeper;
 use sunstone_canvas::{Canvas, Display, Style};
 
-use self::wilds::{creatures, dungeon, gauges, land, weather};
+use self::wilds::{creatures, dungeon, gauges, land, mechanisms, sites, weather};
 
 /// The size of a tile, in pixels.
 const TILE: i32 = 16;
@@ -189,11 +189,15 @@ impl<'a> Stage<'a> {
         flat::draw(self, canvas);
         landmark::draw_marks(self, canvas);
         dungeon::draw_flat(self, view, canvas);
+        mechanisms::draw_flat(self, canvas);
+        sites::draw_flat(self, view, canvas);
         let all = [
             things::standing(self),
             landmark::standing(self, view),
             land::standing(self, view),
             dungeon::standing(self),
+            mechanisms::standing(self),
+            sites::standing(self, view),
         ];
         all.into_iter().flatten().collect()
     }
@@ -225,6 +229,9 @@ impl<'a> Stage<'a> {
         glowing::draw_live(self, view, canvas);
         land::draw_glow(self, view, canvas);
         dungeon::draw_glow(self, view, canvas);
+        mechanisms::draw_glow(self, canvas);
+        sites::draw_glow(self, view, canvas);
+        weather::draw_dangers(self, view, canvas);
         creatures::draw_glow(self, view, canvas);
         air::draw(self, canvas);
         if !self.is_a_backdrop {
@@ -250,6 +257,7 @@ pub fn picture(view: View<'_, Mine>, terrain: Terrain<'_>, place: Place) -> Canv
     Ground::default().draw(&stage, &mut canvas);
     things::draw_standing(stage.draw_floor(view, &mut canvas), &mut canvas);
     glowing::draw_floor(&stage, &mut canvas);
+    mechanisms::draw_glow(&stage, &mut canvas);
     canvas.rows_mut().flatten().for_each(|pixel| pixel[3] = 255);
     canvas
 }

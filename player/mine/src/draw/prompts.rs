@@ -13,6 +13,7 @@ use sunstone_mine::{Event, Mine};
 
 use sunstone_mine::systems::floor::terrain::special_below;
 use sunstone_mine::systems::town::requests;
+use sunstone_mine::systems::wilds::{jump, settlement};
 
 use super::art::item_name;
 use super::{Stage, announcements, hud, wilds};
@@ -91,6 +92,11 @@ fn words(stage: &Stage<'_>, view: View<'_, Mine>, offer: Offer) -> Result<String
             "Make an offering"
         }
         Offer::Altar => return Err("The altar is cold"),
+        Offer::Settler => {
+            return settlement::in_reach(view)
+                .map(|it| format!("Talk to the {}", it.1))
+                .or(Err("Nobody is here"));
+        }
         Offer::Well => "The star well: characters",
         Offer::Act(Input::Wilds(input)) => return wilds::words::prompt(view, input),
         Offer::Act(Input::LayPlank)
@@ -122,6 +128,9 @@ fn words(stage: &Stage<'_>, view: View<'_, Mine>, offer: Offer) -> Result<String
                 .next()
                 .ok_or("Your pickaxe is sound")?;
             return Ok(format!("Repair for {count} {}", item_name(ore)));
+        }
+        Offer::Act(Input::LayPlank) if jump::is_allowed(view) => {
+            needs(Supply::Plank, "A jump clears one tile").map(|()| "Lay a plank")?
         }
         Offer::Act(Input::LayPlank) => {
             needs(Supply::Plank, "A plank would bridge this").map(|()| "Lay a plank")?

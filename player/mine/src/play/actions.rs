@@ -26,6 +26,9 @@ pub const KIT: Action = Action::new("kit", "Tools and charms", &[KeyQ])
     .on_pad(PadButton::RightStick)
     .giving_way();
 pub const JOURNAL: Action = Action::new("journal", "Journal", &[KeyJ]).giving_way();
+/// A gamepad has no button to spare, so outside the gate `SWAP_SUNSTONE` jumps too.
+pub const JUMP: Action =
+    Action::new("jump", "Jump, outside the gate", &[KeyCode::ShiftLeft]).giving_way();
 
 /// The digits use the tools, unless the player has given them to something else.
 pub fn tool_on(button: Button) -> Option<Tool> {
@@ -49,6 +52,7 @@ pub const ALL: &[Action] = &[
     BACKPACK,
     KIT,
     JOURNAL,
+    JUMP,
 ];
 
 pub fn named(name: &str) -> Option<Action> {

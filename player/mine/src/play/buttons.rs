@@ -9,7 +9,7 @@ use sunstone_mine::systems::floor::terrain::Terrain;
 use sunstone_mine::systems::input::Input;
 use sunstone_mine::systems::miner::movement;
 use sunstone_mine::systems::miner::prompt::{Offer, prompt};
-use sunstone_mine::systems::wilds::{WildsInput, blow};
+use sunstone_mine::systems::wilds::{WildsInput, blow, brambles, jump};
 use sunstone_mine::values::geometry::Direction;
 use sunstone_mine::values::place::Place;
 
@@ -24,13 +24,16 @@ fn heading(play: &Play<'_, Mine>) -> Option<Direction> {
     Direction::of(east.unwrap_or(0), south.unwrap_or(0))
 }
 
-/// Whether there is rock, ore or a creature beside the miner that way.
+/// Whether there is rock, ore, brambles or a creature beside the miner that way.
 fn has_target(view: View<'_, Mine>, way: Direction) -> bool {
     let (terrain, (east, south)) = (Terrain::here(view), way.offset());
     let here = view.state.live().body.position(view.now).tile();
     let beside = [(east, south), (east, 0), (0, south)].map(|(x, y)| here.offset(x, y));
     let faces_a_creature = way == view.state.live().body.facing && blow::quarry(view).is_some();
-    faces_a_creature || (beside.iter()).any(|&at| terrain.is_opaque(at) || terrain.is_target(at))
+    let is_thorny = !brambles::in_the_way(view, here.offset(east, south)).is_empty();
+    faces_a_creature
+        || is_thorny
+        || (beside.iter()).any(|&at| terrain.is_opaque(at) || terrain.is_target(at))
 }
 
 impl MineController {
@@ -85,6 +88,7 @@ impl MineController {
                 Some(Offer::Notice) => return self.open(play, Page::Notice),
                 Some(Offer::Glade) => return self.open(play, Page::Glade),
                 Some(Offer::Altar) => return self.open(play, Page::Altar),
+                Some(Offer::Settler) => return self.open(play, Page::Settler),
                 Some(Offer::Well) => return self.open(play, Page::Well),
                 Some(Offer::Note) => return self.read(play),
                 None => return Ok(()),
@@ -99,6 +103,9 @@ impl MineController {
             Some(actions::MARKER) => Input::PlaceMarker(live.body.facing),
             Some(actions::CRYSTAL) if live.crystal.at.is_some() => Input::TakeCrystal,
             Some(actions::CRYSTAL) => Input::PlaceCrystal,
+            Some(actions::JUMP | actions::SWAP_SUNSTONE) if jump::is_allowed(view) => {
+                Input::Wilds(WildsInput::Jump)
+            }
             Some(actions::SWAP_SUNSTONE) => Input::SwapSunstone,
             Some(actions::SWING) => {
                 let is_by_mouse = queued.map_or(play.state.held.has(Button::LeftMouse), |it| {

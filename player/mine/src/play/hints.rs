@@ -10,8 +10,7 @@ use sunstone_mine::systems::input::Input;
 use sunstone_mine::systems::light::sunstone::Glow;
 use sunstone_mine::systems::miner::goods;
 use sunstone_mine::systems::miner::tools::Condition;
-use sunstone_mine::systems::wilds::creature::Role;
-use sunstone_mine::systems::wilds::{WildsInput, health};
+use sunstone_mine::systems::wilds::{WildsInput, brambles, health, jump};
 use sunstone_mine::values::item::Item;
 use sunstone_mine::values::place::Place;
 
@@ -63,7 +62,7 @@ fn is_new_to_wilds(view: View<'_, Mine>) -> bool {
 fn is_hunted(view: View<'_, Mine>, by_a_monster: bool) -> bool {
     let mut present = view.state.live().wilds.creatures.present.iter();
     is_new_to_wilds(view)
-        && present.any(|it| it.is_awake() && (it.role == Role::Monster) == by_a_monster)
+        && present.any(|it| it.is_awake() && it.role.is_a_monster() == by_a_monster)
 }
 
 fn is_new_to(view: View<'_, Mine>, is_wanted: fn(Feature) -> bool) -> bool {
@@ -91,7 +90,7 @@ const fn hint(
 }
 
 /// The first that applies is shown.
-const HINTS: [Hint; 24] = [
+const HINTS: [Hint; 26] = [
     Hint {
         waits: true,
         ..hint(
@@ -196,7 +195,7 @@ const HINTS: [Hint; 24] = [
     hint(
         &[actions::SWING],
         "Lure it near a pillar, and strike the pillar",
-        |view| is_hunted(view, true),
+        |view| is_hunted(view, true) && view.state.live().place != Place::Wilds,
     ),
     hint(
         &[actions::JOURNAL],
@@ -247,6 +246,28 @@ const HINTS: [Hint; 24] = [
             is_new_to_wilds(view)
                 && view.state.live().place == Place::Wilds
                 && view.state.live().wilds.dungeons_summoned == 0
+        },
+    ),
+    hint(
+        &[actions::JUMP, actions::SWAP_SUNSTONE],
+        "Either jumps the way that you are walking",
+        |view| {
+            let (terrain, miner) = (
+                Terrain::here(view),
+                view.state.live().body.position(view.now).tile(),
+            );
+            is_new_to_wilds(view)
+                && jump::is_allowed(view)
+                && miner.square(1).any(|at| jump::is_a_gap(terrain.tile(at)))
+        },
+    ),
+    hint(
+        &[actions::SWING],
+        "cuts brambles, and pushes their growth back",
+        |view| {
+            is_new_to_wilds(view)
+                && !brambles::in_the_way(view, view.state.live().body.position(view.now).tile())
+                    .is_empty()
         },
     ),
     hint(&[], "Spikes glow just before they rise", |view| {

@@ -97,7 +97,9 @@ impl MineController {
 
 /// Whether a menu closes once this input has been accepted.
 pub fn closes_menu(input: Input) -> bool {
-    use WildsInput::{CallRescue, Demolish, NewCharacter, Pass, PlayAs, Stake, WakeAtCamp};
+    use WildsInput::{
+        CallRescue, Demolish, NewCharacter, OpposeCamp, Pass, PlayAs, ShareMeal, Stake, WakeAtCamp,
+    };
     match input {
         Input::Rest | Input::SendDumbwaiter | Input::RepairElevator | Input::Hire(_) => true,
         Input::UseTool(_)
@@ -108,7 +110,8 @@ pub fn closes_menu(input: Input) -> bool {
         | Input::FillRequest(_)
         | Input::SendFreight => true,
         Input::Wilds(
-            Pass | WakeAtCamp | CallRescue | Stake | Demolish | NewCharacter(_) | PlayAs(_),
+            Pass | WakeAtCamp | CallRescue | Stake | Demolish | NewCharacter(_) | PlayAs(_)
+            | OpposeCamp | ShareMeal,
         ) => true,
         _ => input.departure().is_some(),
     }

@@ -7,7 +7,10 @@ use sunstone_mine::systems::floor::terrain::Terrain;
 use sunstone_mine::systems::miner::reach;
 use sunstone_mine::systems::wilds::creature::{self, Act, Role};
 use sunstone_mine::systems::wilds::peril::{self, Thrust};
-use sunstone_mine::systems::wilds::{claim, device, health, passage, raid, rot, site, sway};
+use sunstone_mine::systems::wilds::{
+    claim, device, health, jump, meteor, monster, passage, puzzle, raid, rot, settlement, site,
+    sway, weather,
+};
 use sunstone_mine::values::context::Context;
 use sunstone_mine::values::place::Place;
 use sunstone_mine::{Event, Mine};
@@ -18,7 +21,7 @@ use crate::draw::wilds::{look_of, summoning};
 /// Returns a creature's cry. A monster's is the same, an octave lower.
 fn cry(context: Context, role: Role) -> Cue {
     Cue {
-        pitch: if role == Role::Monster { 0.5 } else { 1.0 },
+        pitch: if role.is_a_monster() { 0.5 } else { 1.0 },
         ..Cue::new(look_of(context).cry)
     }
 }
@@ -61,6 +64,30 @@ pub fn of(view: View<'_, Mine>, event: &Event) -> Option<Cue> {
         Event::Health(health::Event::Tempered { .. }) => "craft",
         Event::Health(_) => "heal",
         Event::Character(_) => "fireflies",
+        Event::Jump(jump::Event::Jumped { .. }) => {
+            return Some(Cue {
+                pitch: 0.7,
+                ..Cue::new("swing")
+            });
+        }
+        Event::Jump(jump::Event::JumpEnded) => "drop",
+        Event::Monster(monster::Event::BlowGlanced { .. }) => "hit_bedrock",
+        Event::Brambles(_) => "hit_creature",
+        Event::Puzzle(puzzle::Event::PuzzleReset { .. }) => "refuse",
+        Event::Puzzle(puzzle::Event::TabletRead { .. }) => "ui_page",
+        Event::Puzzle(puzzle::Event::BedBloomed { .. }) => "pickup",
+        Event::Puzzle(_) => "latch",
+        Event::Settlement(settlement::Event::StanceTaken {
+            stance: settlement::Stance::Opposed,
+            ..
+        }) => "war_horn",
+        Event::Meteor(meteor::Event::MeteorFell { glade }) if live.place == Place::Wilds => {
+            return Some(from(view, live.wilds.glade(glade).cairn, "upheaval"));
+        }
+        Event::Weather(weather::Event::StarSighted { at }) => {
+            return Some(from(view, at, "wind_up"));
+        }
+        Event::Weather(weather::Event::StarLanded { at }) => return Some(from(view, at, "slam")),
         _ => return None,
     };
     Some(Cue::new(name))
@@ -71,19 +98,19 @@ fn fight(view: View<'_, Mine>, event: &creature::Event) -> Option<Cue> {
     Some(match *event {
         CreatureActed {
             id,
-            act: Act::Startled,
+            act: Act::Startled | Act::Roaring,
             ..
         } => {
             let it = view.state.live().wilds.creatures.get(id)?;
             cry(it.context, it.role)
         }
         CreatureActed {
-            act: Act::WindingUp { .. },
+            act: Act::WindingUp { .. } | Act::Attacking { .. },
             to,
             ..
         } => from(view, to, "wind_up"),
         AttackLanded {
-            role: Role::Monster,
+            role: Role::Monster | Role::Young(_),
             ..
         } => Cue::new("slam"),
         AttackLanded { .. } => Cue {

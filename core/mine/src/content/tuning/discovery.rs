@@ -1,4 +1,4 @@
-//! The tuning of all that a classic game lacks: places, relics, tools, charms and buildings.
+//! The tuning of all that a classic game lacks: places, relics, tools, charms, buildings, and the dangers of the Wilds.
 
 use std::collections::BTreeMap;
 
@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use sunstone_engine::Bounded;
 
 use super::bounded::{Coins, Count, Factor, Percent, Radius, Seconds};
+use super::wilds::DangerTuning;
 use crate::content::building::Building;
 use crate::content::kit::{Charm, Tool};
 use crate::values::place::Depth;
@@ -28,6 +29,7 @@ tables! {
         charm_percents: BTreeMap<Charm, Percent>,
         charm_prices: BTreeMap<Charm, Price>,
         buildings: BTreeMap<Building, Price>,
+        dangers: DangerTuning,
     }
 
     RelicOdds {

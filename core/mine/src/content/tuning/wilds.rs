@@ -1,4 +1,4 @@
-//! The tables under `wilds` in the tuning file, with the range of each value.
+//! The tables under `wilds` in the tuning file, and `discovery.dangers`, with the range of each value.
 
 use std::collections::BTreeMap;
 
@@ -92,6 +92,26 @@ tables! {
         maintenance_seconds: LongSeconds,
         sacrifice_seconds: LongSeconds,
         regrowth_seconds: Seconds,
+    }
+    DangerTuning {
+        depth_percent: Percent,
+        culture_percent: Percent,
+        most_culture: Culture,
+        bounty_nodes: Count,
+        young_percent: Bounded<1, 100>,
+        guarded_percent: Percent,
+        opening_seconds: ShortSeconds,
+        sword_percent: Percent,
+        armour_percent: Bounded<0, 15>,
+        trinket_percent: Percent,
+        ward_percent: Bounded<0, 25>,
+        dare_percent: Percent,
+        bramble_percent: Bounded<10, 100>,
+        bramble_seconds: LongSeconds,
+        mud_percent: Bounded<10, 100>,
+        murk_percent: Percent,
+        ash_percent: Percent,
+        star_seconds: LongSeconds,
     }
     GiftTuning {
         coins: Coins,

@@ -13,7 +13,7 @@ pub(super) mod chasms;
 pub(super) mod corridors;
 pub mod drawing;
 pub(super) mod dressing;
-mod dungeon;
+pub(super) mod dungeon;
 pub(super) mod erosion;
 mod light;
 pub(super) mod magma;

@@ -7,6 +7,7 @@ macro_rules! maps {
     };
 }
 
+mod dungeon;
 mod landmarks;
 mod legend;
 mod nethermost;
@@ -79,7 +80,8 @@ pub fn generate_place(seed: Seed, place: Place, tuning: &Tuning) -> Option<Floor
     match place {
         Place::Base => Some(Floor::clone(&town())),
         Place::Floor(depth) => Some(generate(seed, depth, tuning)),
-        Place::Wilds | Place::Dungeon(_) => generator_1::generate_place(seed, place, tuning),
+        Place::Wilds => generator_1::generate_place(seed, place, tuning),
+        Place::Dungeon(lair) => dungeon::generate(seed, lair, tuning),
     }
 }
 

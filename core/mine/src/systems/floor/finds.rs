@@ -4,10 +4,12 @@ use serde::{Deserialize, Serialize};
 use sunstone_engine::{Dice, Masks, Misfit, Tick};
 
 use super::terrain::Terrain;
+use crate::content::kit::Charm;
 use crate::content::prop::{Prop, Purpose};
 use crate::generator;
 use crate::systems::input::Refusal;
 use crate::systems::journal::relics;
+use crate::systems::kit::charms;
 use crate::systems::live::Live;
 use crate::systems::miner::goods::{self, Source};
 use crate::systems::miner::{backpack, reach, tools};
@@ -143,7 +145,8 @@ fn find_ordinary(game: &mut Play<'_>, cache: Cache, depth: Depth, dice: &mut Dic
     };
     let count =
         (generator::node_at_depth(ore, depth, &tuning).abundance * halves_of_a_node).div_ceil(2);
-    backpack::gain(game, ore.into(), count, source);
+    let more = count * charms::percent(game.state(), Charm::LivingRoot) / 100;
+    backpack::gain(game, ore.into(), count + more, source);
     if cache == Cache::RelicChest {
         let coins = u64::from(count) * u64::from(tuning.ore(ore).price.get());
         game.emit(goods::Event::CoinsGained { coins, source });

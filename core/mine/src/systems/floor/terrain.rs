@@ -150,8 +150,11 @@ impl<'a> Terrain<'a> {
     }
 
     fn is_barred(&self, at: TilePos) -> bool {
-        self.feature(at)
-            .is_some_and(|it| it.blocks(at, |at| self.is_used(at)))
+        match self.feature(at) {
+            Some(feature) => feature.blocks(at, |at| self.is_used(at)),
+            // Outside the gate, a used tile with no feature has a tent or a settler on it.
+            None => !self.floor.features.is_empty() && self.is_used(at),
+        }
     }
 
     /// Whether this tile has something that is meant to be struck.

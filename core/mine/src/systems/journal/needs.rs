@@ -53,7 +53,7 @@ pub fn cost(state: &State<Mine>, need: Need) -> Option<Cost> {
     match need {
         Need::Contract(party) => {
             let (depth, hazard) = flags.open_hazard()?;
-            guild::contract(depth, hazard, party, tuning)
+            guild::offer(state, depth, hazard, party)
         }
         Need::Elevator(depth) => {
             let is_ruined = flags.milestones.contains(&depth) && !flags.elevators.contains(&depth);

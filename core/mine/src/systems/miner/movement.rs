@@ -1,7 +1,7 @@
 //! Walking. A walk is logged as straight legs, so nothing is logged between turns and collisions.
 
 use serde::{Deserialize, Serialize};
-use sunstone_engine::{Misfit, Tick, View};
+use sunstone_engine::{Misfit, State, Tick, View};
 
 use super::{backpack, reach};
 use crate::content::feature::Feature;
@@ -11,8 +11,11 @@ use crate::systems::input::{Refusal, require};
 use crate::systems::kit::charms;
 use crate::systems::light::survey;
 use crate::systems::live::Live;
+use crate::systems::wilds::brambles::Brambles;
+use crate::systems::wilds::{danger, weather};
 use crate::systems::{Mine, Play, Timer};
 use crate::values::geometry::{Direction, Point, TilePos};
+use crate::values::place::Place;
 
 /// Half the side of the miner's square footprint. It leaves some clearance in a tunnel one tile wide.
 pub const HALF_WIDTH: i32 = Point::PER_TILE * 3 / 10;
@@ -42,7 +45,7 @@ impl Velocity {
         Self((dx * part) as i16, (dy * part) as i16)
     }
 
-    fn carry(self, from: Point, ticks: u8) -> Point {
+    pub fn carry(self, from: Point, ticks: u8) -> Point {
         from.offset(
             i32::from(self.0) * i32::from(ticks),
             i32::from(self.1) * i32::from(ticks),
@@ -136,6 +139,11 @@ pub(crate) fn carry_on(game: &mut Play<'_>) {
     }
 }
 
+/// Goes on after a jump, or is carried off by a moving floor.
+pub(crate) fn walk_on(game: &mut Play<'_>) {
+    set_off(game, game.state().live().body.heading);
+}
+
 /// Begins a new leg if an input has changed the miner's speed, or the way ahead.
 pub(crate) fn adjust(game: &mut Play<'_>) {
     let view = game.view();
@@ -202,8 +210,8 @@ fn begin_leg(game: &mut Play<'_>, heading: Option<Direction>, (velocity, ticks):
 }
 
 /// Whether a load can slow the miner here. In town it does so only in a classic game.
-pub fn is_weighed(state: &sunstone_engine::State<Mine>) -> bool {
-    state.live().place != crate::values::place::Place::Base || state.tuning().is_classic()
+pub fn is_weighed(state: &State<Mine>) -> bool {
+    state.live().place != Place::Base || state.tuning().is_classic()
 }
 
 /// The miner's speed, in points a tick.
@@ -236,7 +244,9 @@ pub fn footprint(at: Point) -> [TilePos; 4] {
 }
 
 struct Walker<'a> {
+    state: &'a State<Mine>,
     terrain: Terrain<'a>,
+    brambles: Brambles<'a>,
     heading: Option<Direction>,
     speed: i32,
 }
@@ -244,7 +254,9 @@ struct Walker<'a> {
 impl<'a> Walker<'a> {
     fn new(view: View<'a, Mine>, heading: Option<Direction>) -> Self {
         Self {
+            state: view.state,
             terrain: Terrain::here(view),
+            brambles: Brambles::of(view),
             heading,
             speed: speed(view),
         }
@@ -313,7 +325,22 @@ impl<'a> Walker<'a> {
     }
 
     fn step(&self, at: Point, direction: Direction) -> Option<Velocity> {
-        self.if_free(at, Velocity::toward(direction, self.speed))
+        self.if_free(at, Velocity::toward(direction, self.speed_on(at.tile())))
+    }
+
+    /// Brambles and mud slow the miner.
+    fn speed_on(&self, at: TilePos) -> i32 {
+        let percent =
+            match danger::tuning(self.state).filter(|_| self.state.live().place == Place::Wilds) {
+                Some(dangers) if self.brambles.cover(&self.terrain, at) => {
+                    dangers.bramble_percent.get()
+                }
+                Some(dangers) if weather::is_mud(self.state, &self.terrain, at) => {
+                    dangers.mud_percent.get()
+                }
+                _ => return self.speed,
+            };
+        (self.speed * percent.cast_signed() / 100).max(1)
     }
 
     fn if_free(&self, at: Point, velocity: Velocity) -> Option<Velocity> {

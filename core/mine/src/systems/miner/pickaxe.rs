@@ -167,7 +167,8 @@ fn damage(state: &State<Mine>, needed_tier: u32) -> Hundredths {
 fn strike_node(game: &mut Play<'_>, at: TilePos, node: Node) {
     let tuning = game.state().tuning().clone();
     let needed_tier = tuning.ore(node.ore).tier.get();
-    let damage = damage(game.state(), needed_tier);
+    let star_iron = 100 + charms::percent(game.state(), Charm::StarIron);
+    let damage = damage(game.state(), needed_tier).scaled(star_iron.into(), 100);
     let before = Terrain::here(game.view()).hp_left(at, node.hp);
     let hp_left = before.minus(damage);
     game.emit(Event::NodeStruck {
@@ -277,7 +278,12 @@ fn open_wall(game: &mut Play<'_>, at: TilePos) {
         finds::open(game, Cache::Pocket, at);
     }
     if let Some(&(ore, count)) = floor.veins.get(&at) {
-        let count = unless_picked_over(game.state(), at, Hundredths::whole(count.into()));
+        let percent = 100 + charms::percent(game.state(), Charm::Mandible);
+        let count = unless_picked_over(
+            game.state(),
+            at,
+            Hundredths::ONE.scaled(u64::from(count * percent), 100),
+        );
         backpack::gain(game, ore.into(), count, Source::Vein(at));
     }
     rot::harvest(game, at);

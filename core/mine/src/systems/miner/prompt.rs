@@ -12,7 +12,7 @@ use crate::systems::journal::{Discovery, story};
 use crate::systems::light::charging;
 use crate::systems::town::parties;
 use crate::systems::travel::hazard;
-use crate::systems::wilds::{WildsInput, character, device, glade, passage};
+use crate::systems::wilds::{WildsInput, character, device, glade, passage, settlement};
 use crate::systems::{Mine, town};
 use crate::values::geometry::TilePos;
 use crate::values::place::Place;
@@ -34,6 +34,8 @@ pub enum Offer {
     Well,
     /// A milestone's page of the story, which can be read again.
     Note,
+    /// One of a war camp's people.
+    Settler,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -65,6 +67,10 @@ fn above_ground(view: View<'_, Mine>, terrain: &Terrain<'_>) -> Vec<(Option<Tile
             Offer::Well,
         ),
         (cairn, Offer::Glade),
+        (
+            settlement::in_reach(view).ok().map(|it| it.2),
+            Offer::Settler,
+        ),
         (
             glade.filter(|it| it.claim.is_some()).map(|it| it.stake()),
             Offer::Glade,

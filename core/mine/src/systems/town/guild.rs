@@ -1,15 +1,17 @@
 //! The guild: contracts to clear a hazard, for a fee and materials.
 
-use sunstone_engine::Hundredths;
+use sunstone_engine::{Hundredths, State};
 
 use super::parties::Party;
+use crate::content::kit::Charm;
 use crate::content::tuning::{HazardTuning, Tuning};
 use crate::systems::input::Refusal;
 use crate::systems::journal::{self, Discovery};
+use crate::systems::kit::charms;
 use crate::systems::miner::goods::{self, Cost, Sink};
 use crate::systems::miner::reach;
 use crate::systems::travel::hazard::Hazard;
-use crate::systems::{Play, flags};
+use crate::systems::{Mine, Play, flags};
 use crate::values::item::{Gear, Item};
 use crate::values::place::Depth;
 
@@ -77,6 +79,16 @@ pub fn contract(depth: Depth, hazard: Hazard, party: u8, tuning: &Tuning) -> Opt
     })
 }
 
+/// As `contract`, less what a charm takes off the fee.
+pub fn offer(state: &State<Mine>, depth: Depth, hazard: Hazard, party: u8) -> Option<Cost> {
+    let cost = contract(depth, hazard, party, state.tuning())?;
+    let saved = Hundredths(cost.coins).scaled(charms::percent(state, Charm::WarBanner).into(), 100);
+    Some(Cost {
+        coins: cost.coins - saved.0,
+        ..cost
+    })
+}
+
 pub(crate) fn hire(game: &mut Play<'_>, party: u8) -> Result<(), Refusal> {
     let (depth, hazard) = game
         .state()
@@ -84,7 +96,7 @@ pub(crate) fn hire(game: &mut Play<'_>, party: u8) -> Result<(), Refusal> {
         .open_hazard()
         .ok_or(Refusal::NoSuchOffer)?;
     reach::prop(game.view(), &[hazard.contact()])?;
-    let cost = contract(depth, hazard, party, game.state().tuning()).ok_or(Refusal::NoSuchOffer)?;
+    let cost = offer(game.state(), depth, hazard, party).ok_or(Refusal::NoSuchOffer)?;
     goods::pay(game, &cost, Sink::Contract)?;
     game.emit(flags::Event::HazardCleared {
         depth,

@@ -3,7 +3,7 @@
 use sunstone_engine::{Hundredths, State, View};
 
 use super::creature::{self, Act, Creature, Event, Role};
-use super::{device, health, raid, rot, site};
+use super::{brambles, danger, device, health, monster, raid, rot, settlement, site};
 use crate::content::feature::Feature;
 use crate::systems::floor::terrain::Terrain;
 use crate::systems::miner::movement::Velocity;
@@ -12,6 +12,7 @@ use crate::systems::miner::tools::{self, Upgrades};
 use crate::systems::{Mine, Play};
 use crate::values::context::Spoil;
 use crate::values::geometry::{Point, TilePos};
+use crate::values::item::Gear;
 use crate::values::place::Place;
 
 /// A toppled pillar falls on a monster that is this near it.
@@ -35,7 +36,7 @@ pub fn quarry<'a>(view: View<'a, Mine>) -> Option<&'a Creature> {
     let Velocity(east, south) = Velocity::toward(live.body.facing, Point::PER_TILE * 3 / 4);
     let (miner, terrain) = (live.body.position(view.now), Terrain::here(view));
     let head = miner.offset(east.into(), south.into());
-    let girth = |it: &Creature| Hundredths(if it.role == Role::Monster { 175 } else { 130 });
+    let girth = |it: &Creature| Hundredths(if it.role.is_a_monster() { 175 } else { 130 });
     let near = live
         .wilds
         .creatures
@@ -46,7 +47,7 @@ pub fn quarry<'a>(view: View<'a, Mine>) -> Option<&'a Creature> {
     near.min_by_key(|it| head.distance_squared(it.position(view.now)))
 }
 
-/// Applies a swing to a creature, a pillar or a site, and returns whether it hit one.
+/// Applies a swing to a creature, a pillar, a site or brambles, and returns whether it hit one.
 pub(crate) fn land(game: &mut Play<'_>, at: TilePos) -> bool {
     let (terrain, live) = (Terrain::here(game.view()), game.state().live());
     let is_pillar = terrain.feature(at) == Some(Feature::Pillar) && !terrain.is_used(at);
@@ -56,9 +57,15 @@ pub(crate) fn land(game: &mut Play<'_>, at: TilePos) -> bool {
         .numbered()
         .find(|it| live.place == Place::Wilds && it.1.cairn == at);
     let site = glade.and_then(|(number, glade)| {
-        Some((number, glade.site().filter(|it| it.summons.is_none())?))
+        Some((
+            number,
+            glade
+                .site()
+                .filter(|it| it.summons.is_none() && !live.venture.meteors.contains_key(&number))?,
+        ))
     });
-    if !is_pillar && struck.is_none() && site.is_none() {
+    let cut = brambles::in_the_way(game.view(), at);
+    if !is_pillar && struck.is_none() && site.is_none() && cut.is_empty() {
         return false;
     }
     let (strength, tuning) = (strength(game.state()), game.state().tuning().clone());
@@ -66,50 +73,47 @@ pub(crate) fn land(game: &mut Play<'_>, at: TilePos) -> bool {
     tools::wear(game, tuning.wilds.combat.wear.get());
     match (struck, site) {
         _ if is_pillar => topple(game, at),
-        (Some(id), _) => {
-            let percent = 100 + health::temper_percent(game.state(), Spoil::Starshard);
-            strike(
-                game,
-                id,
-                tuning
-                    .wilds
-                    .combat
-                    .blow
-                    .get()
-                    .times(strength)
-                    .scaled(percent.into(), 100),
-            );
-        }
+        (Some(id), _) => hit(game, id, tuning.wilds.combat.blow.get().times(strength)),
         (None, Some((number, site))) => site::strike(game, number, site, strength),
-        (None, None) => {}
+        (None, None) => brambles::cut(game, cut, strength),
     }
     true
 }
 
+fn hit(game: &mut Play<'_>, id: u32, plain: Hundredths) {
+    let state = game.state();
+    let percent = 100
+        + health::temper_percent(state, Spoil::Starshard)
+        + danger::carried_percent(state, Gear::Sword);
+    let mut damage = plain.scaled(percent.into(), 100);
+    if state
+        .live()
+        .wilds
+        .creatures
+        .get(id)
+        .is_some_and(|it| monster::is_guarded(state, it))
+    {
+        damage = damage.scaled(
+            danger::figure(state, |it| it.guarded_percent.get()).into(),
+            100,
+        );
+        game.emit(monster::Event::BlowGlanced { id });
+    }
+    strike(game, id, damage);
+}
+
 fn topple(game: &mut Play<'_>, at: TilePos) {
     game.emit(device::Event::PillarToppled { at });
-    let (live, tuning) = (game.state().live(), game.state().tuning().clone());
+    let (state, tuning) = (game.state(), game.state().tuning().clone());
     let is_under = |it: &&Creature| {
         it.position(game.now())
             .is_within(PILLAR_RADIUS, at.centre())
     };
-    if let Some(id) = live
-        .wilds
-        .creatures
-        .monster()
-        .filter(is_under)
-        .map(|it| it.id)
-    {
-        let combat = &tuning.wilds.combat;
-        strike(
-            game,
-            id,
-            combat
-                .monster
-                .hp
-                .get()
-                .scaled(combat.pillar_percent.get().into(), 100),
-        );
+    if let Some(monster) = state.live().wilds.creatures.monster().filter(is_under) {
+        let (id, combat) = (monster.id, &tuning.wilds.combat);
+        let damage =
+            monster::full_hp(state, monster).scaled(combat.pillar_percent.get().into(), 100);
+        strike(game, id, damage);
         creature::hold(game, id, Act::Dazed, combat.monster.daze_seconds.ticks());
     }
 }
@@ -124,7 +128,10 @@ pub(super) fn strike(game: &mut Play<'_>, id: u32, damage: Hundredths) {
         creature.position(game.now()).tile(),
     );
     let Creature { context, role, .. } = creature;
-    let hp_left = creature.hp.minus(damage);
+    let (hp_left, phase) = (
+        creature.hp.minus(damage),
+        monster::phase(game.state(), &creature),
+    );
     game.emit(Event::CreatureStruck {
         id,
         at,
@@ -141,8 +148,12 @@ pub(super) fn strike(game: &mut Play<'_>, id: u32, damage: Hundredths) {
             .daze_seconds
             .ticks();
         return match role {
-            Role::Monster if creature.is_awake() => {}
-            Role::Monster => creature::startle(game, id),
+            Role::Monster | Role::Young(_) => {
+                if !creature.is_awake() {
+                    creature::startle(game, id);
+                }
+                monster::feel(game, id, phase);
+            }
             _ => creature::hold(game, id, Act::Dazed, daze_ticks),
         };
     }
@@ -155,6 +166,8 @@ pub(super) fn strike(game: &mut Play<'_>, id: u32, damage: Hundredths) {
     match (role, game.state().live().place.lair()) {
         (Role::Monster, Some(lair)) => rot::defeat(game, lair, false),
         (Role::Raider, _) => raid::beat_one(game),
+        (Role::Young(glade), _) => site::beat_its_monster(game, glade, at),
+        (Role::Defender(glade), _) => settlement::beat_one(game, glade),
         _ => {}
     }
 }

@@ -3,13 +3,12 @@
 use serde::{Deserialize, Serialize};
 use sunstone_engine::{Dice, Hundredths, Misfit, State, Tick, View};
 
-use super::attack;
-use super::health::{self, Harm};
+use super::pattern::Attack;
+use super::{journey, meteor};
 use crate::content::feature::Feature;
 use crate::content::tuning::{CombatTuning, FighterTuning};
 use crate::systems::floor::terrain::Terrain;
 use crate::systems::live::Live;
-use crate::systems::miner::reach;
 use crate::systems::{Mine, Play, Timer};
 use crate::values::context::Context;
 use crate::values::geometry::{Direction, Point, TilePos};
@@ -24,7 +23,6 @@ const GLIDE_TICKS: u32 = 8;
 /// It chases a miner who is within this many tiles of its home, or right beside it.
 const LEASH: Hundredths = Hundredths(800);
 const BESIDE: Hundredths = Hundredths(260);
-const LONGEST_CHASE: u16 = 16;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -34,11 +32,23 @@ pub enum Role {
     Roamer(u8),
     Raider,
     Monster,
+    /// These three belong to a glade: the monster at its site, one of its camp's defenders, and a traveller from its dungeon.
+    Young(u8),
+    Defender(u8),
+    Wanderer(u8),
+    /// A monster has called it. It is no stronger at any depth.
+    Helper,
+}
+
+impl Role {
+    pub fn is_a_monster(self) -> bool {
+        matches!(self, Self::Monster | Self::Young(_))
+    }
 }
 
 impl CombatTuning {
     pub fn of(&self, role: Role) -> &FighterTuning {
-        if role == Role::Monster {
+        if role.is_a_monster() {
             &self.monster
         } else {
             &self.creature
@@ -60,6 +70,36 @@ pub enum Act {
     },
     Recovering,
     Dazed,
+    /// As `WindingUp`, for one of a monster's run of attacks. `then` is the rest of the run.
+    Attacking {
+        attack: Attack,
+        tiles: Vec<TilePos>,
+        lands: TilePos,
+        then: Vec<Attack>,
+    },
+    /// A monster has missed, and its guard is down.
+    Open,
+    Roaring,
+    /// It walks along `path`, on its way to `goal`, until it notices the miner.
+    Travelling {
+        path: Vec<TilePos>,
+        goal: TilePos,
+    },
+}
+
+impl Act {
+    /// The tiles that are about to be struck.
+    pub fn marked(&self) -> &[TilePos] {
+        match self {
+            Self::WindingUp { tiles, .. } | Self::Attacking { tiles, .. } => tiles,
+            _ => &[],
+        }
+    }
+
+    /// Whether it is the wind-up of an attack that has to be jumped.
+    pub fn is_low(&self) -> bool {
+        matches!(self, Self::Attacking { attack, .. } if attack.is_low())
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -129,7 +169,7 @@ pub enum Event {
 
 impl Creature {
     pub fn is_awake(&self) -> bool {
-        self.act != Act::Pacing
+        !matches!(self.act, Act::Pacing | Act::Travelling { .. })
     }
 
     pub fn ends(&self) -> Tick {
@@ -138,7 +178,20 @@ impl Creature {
 
     pub fn position(&self, now: Tick) -> Point {
         let elapsed = now.since(self.since);
-        let (done, whole) = match self.act {
+        let (mut from, mut to) = (self.from, self.to.centre());
+        let (done, whole) = match &self.act {
+            Act::Travelling { path, .. } if !path.is_empty() => {
+                let step = (self.ticks / path.len() as u32).max(1);
+                let index = ((elapsed / step) as usize).min(path.len() - 1);
+                // Only a forged log has a path that leaves the floor.
+                let centre =
+                    |at: TilePos| TilePos::new(at.x.clamp(0, 255), at.y.clamp(0, 255)).centre();
+                (from, to) = (
+                    index.checked_sub(1).map_or(from, |it| centre(path[it])),
+                    centre(path[index]),
+                );
+                (elapsed - index as u32 * step, step)
+            }
             Act::Pacing => {
                 let phase = elapsed % BEAT_TICKS;
                 (phase.min(BEAT_TICKS - phase), BEAT_TICKS / 2)
@@ -146,19 +199,24 @@ impl Creature {
             Act::Stepping => (elapsed, self.ticks.max(1)),
             _ => (elapsed, GLIDE_TICKS),
         };
-        let (to, done) = (self.to.centre(), i64::from(done.min(whole)));
+        let done = i64::from(done.min(whole));
         let part = |span: i32| (i64::from(span) * done / i64::from(whole)) as i32;
-        self.from
-            .offset(part(to.x - self.from.x), part(to.y - self.from.y))
+        from.offset(part(to.x - from.x), part(to.y - from.y))
     }
 
-    fn would_chase(&self, here: Point, miner: Point) -> bool {
-        miner.is_within(LEASH, self.home.centre()) || miner.is_within(BESIDE, here)
+    pub(super) fn would_chase(&self, state: &State<Mine>, here: Point, miner: Point) -> bool {
+        let home = if journey::travels(state, self.role) {
+            here
+        } else {
+            self.home.centre()
+        };
+        miner.is_within(LEASH, home) || miner.is_within(BESIDE, here)
     }
 
     /// Whether a pacing creature notices a miner at that point, which needs range and a line of sight.
     pub(super) fn notices(
         &self,
+        state: &State<Mine>,
         now: Tick,
         miner: Point,
         terrain: &Terrain<'_>,
@@ -168,7 +226,7 @@ impl Creature {
         !self.is_awake()
             && now.since(self.since) >= DROWSY_TICKS
             && miner.is_within(range, here)
-            && self.would_chase(here, miner)
+            && self.would_chase(state, here, miner)
             && is_in_sight(terrain, here, miner)
     }
 }
@@ -183,10 +241,8 @@ impl Creatures {
     }
 
     pub(super) fn deadline(&self) -> Option<(Tick, Timer)> {
-        let awake = self.present.iter().filter(|it| it.is_awake());
-        awake
-            .map(|it| (it.ends(), Timer::CreatureActs(it.id)))
-            .min()
+        let busy = self.present.iter().filter(|it| it.act != Act::Pacing);
+        busy.map(|it| (it.ends(), Timer::CreatureActs(it.id))).min()
     }
 }
 
@@ -194,9 +250,12 @@ impl Creatures {
 /// attacking and striking all need one.
 pub(super) fn is_in_sight(terrain: &Terrain<'_>, from: Point, to: Point) -> bool {
     let is_shut = |at: TilePos| match terrain.feature(at) {
-        Some(it @ (Feature::Door | Feature::Gate | Feature::Foundation { .. })) => {
-            it.blocks(at, |at| terrain.is_used(at))
-        }
+        Some(
+            it @ (Feature::Door
+            | Feature::Gate
+            | Feature::Foundation { .. }
+            | Feature::Membrane { .. }),
+        ) => it.blocks(at, |at| terrain.is_used(at)),
         _ => false,
     };
     (1..16)
@@ -204,7 +263,7 @@ pub(super) fn is_in_sight(terrain: &Terrain<'_>, from: Point, to: Point) -> bool
         .all(|point| terrain.tile(point.tile()).is_walkable() && !is_shut(point.tile()))
 }
 
-fn dice(state: &State<Mine>) -> Dice {
+pub(super) fn dice(state: &State<Mine>) -> Dice {
     let creatures = &state.live().wilds.creatures;
     state
         .seed()
@@ -218,7 +277,7 @@ pub(super) fn beat(view: View<'_, Mine>, role: Role, from: TilePos) -> TilePos {
         Direction::CARDINAL[dice(view.state).below(4) as usize],
     );
     let tiles = std::iter::successors(Some(from.toward(way)), |at| Some(at.toward(way)));
-    let most = if role == Role::Monster { 0 } else { 3 };
+    let most = if role.is_a_monster() { 0 } else { 3 };
     tiles
         .take(most)
         .take_while(|&at| terrain.is_open(at))
@@ -236,81 +295,15 @@ pub(super) fn hold(game: &mut Play<'_>, id: u32, act: Act, ticks: u32) {
 
 pub(super) fn startle(game: &mut Play<'_>, id: u32) {
     hold(game, id, Act::Startled, STARTLED_TICKS);
-}
-
-/// Runs when a creature's act ends: lands the attack that it wound up, or else picks its next act.
-pub(crate) fn act(game: &mut Play<'_>, id: u32) {
-    let Some(creature) = game.state().live().wilds.creatures.get(id).cloned() else {
-        return;
-    };
-    let Act::WindingUp { tiles, lands } = creature.act else {
-        let (act, to, ticks) = decide(game.view(), &creature);
-        return game.emit(Event::CreatureActed { id, act, to, ticks });
-    };
-    let tuning = game.state().tuning().clone();
-    let (facts, is_hit) = (
-        tuning.wilds.combat.of(creature.role),
-        tiles.contains(&reach::underfoot(game.view())),
-    );
-    game.emit(Event::AttackLanded {
-        context: creature.context,
-        role: creature.role,
-        tiles,
-    });
-    game.emit(Event::CreatureActed {
-        id,
-        act: Act::Recovering,
-        to: lands,
-        ticks: facts.recovery_seconds.ticks(),
-    });
-    if is_hit {
-        let by = if creature.role == Role::Monster {
-            Harm::Monster
-        } else {
-            Harm::Creature
-        };
-        health::hurt(game, facts.damage.get(), by);
-    }
-}
-
-fn decide(view: View<'_, Mine>, creature: &Creature) -> (Act, TilePos, u32) {
-    let (live, terrain, here) = (view.state.live(), Terrain::here(view), creature.to);
-    let (miner, facts) = (
-        live.body.position(view.now),
-        view.state.tuning().wilds.combat.of(creature.role),
-    );
-    let calm = || (Act::Pacing, beat(view, creature.role, here), 0);
-    if live.has_fallen() || !creature.would_chase(here.centre(), miner) {
-        return calm();
-    }
-    if is_in_sight(&terrain, here.centre(), miner)
-        && let Some(attack) =
-            attack::choose(creature, miner.tile(), &terrain, &mut dice(view.state))
+    if let Some(Role::Young(glade)) = game
+        .state()
+        .live()
+        .wilds
+        .creatures
+        .get(id)
+        .map(|it| it.role)
     {
-        return (attack, here, facts.warning_seconds.ticks());
-    }
-    let to_miner = terrain
-        .floor
-        .tiles
-        .spread([miner.tile()], LONGEST_CHASE, |at| terrain.is_open(at));
-    let is_taken = |at: TilePos| {
-        live.wilds
-            .creatures
-            .present
-            .iter()
-            .any(|it| it.is_awake() && it.to == at)
-    };
-    let nearer = here
-        .sides()
-        .into_iter()
-        .filter_map(|at| Some((to_miner.to(at)?, at.distance_squared(miner.tile()), at)));
-    let nearer: Vec<_> = nearer
-        .filter(|it| to_miner.to(here).is_none_or(|steps| it.0 < steps))
-        .collect();
-    match nearer.iter().filter(|it| !is_taken(it.2)).min() {
-        Some(&(.., at)) => (Act::Stepping, at, facts.step_seconds.ticks()),
-        None if nearer.is_empty() => calm(),
-        None => (Act::Stepping, here, facts.step_seconds.ticks()),
+        meteor::hasten(game, glade);
     }
 }
 

@@ -1,19 +1,18 @@
-//! A dungeon's devices: keys and doors, plates, levers, lumber, urns and the altar. Using one marks
+//! A dungeon's devices: keys and doors, plates, levers, lumber and urns. Using one marks
 //! its tile as used in the mask.
 
 use serde::{Deserialize, Serialize};
 use sunstone_engine::{Masks, Misfit, View};
 
-use super::{blow, rot};
+pub use super::offering::altar_in_reach;
+use super::puzzle;
 use crate::content::feature::Feature;
 use crate::systems::floor::terrain::Terrain;
 use crate::systems::input::{Refusal, require};
 use crate::systems::live::Live;
-use crate::systems::miner::goods::{self, Sink};
 use crate::systems::miner::{movement, reach};
 use crate::systems::{Mine, Play};
 use crate::values::geometry::TilePos;
-use crate::values::item::Item;
 
 /// How many planks the miner takes from a stack of lumber, which never runs out.
 const ARMFUL: u8 = 4;
@@ -23,6 +22,8 @@ named_enum! {
     Plea {
         Appease = "appease",
         Oppose = "oppose",
+        Ward = "ward",
+        Dare = "dare",
     }
 }
 
@@ -92,7 +93,8 @@ pub fn in_reach(view: View<'_, Mine>) -> Result<(TilePos, Feature), Refusal> {
     use Feature::{Door, Key, Lever, Lumber, Urn};
     let terrain = Terrain::here(view);
     let unused = terrain.features().filter(|&(at, it)| {
-        matches!(it, Key { .. } | Door | Lever { .. } | Lumber | Urn) && !terrain.is_used(at)
+        (matches!(it, Key { .. } | Door | Lever { .. } | Lumber | Urn) && !terrain.is_used(at))
+            || puzzle::can_be_worked(view, &terrain, at, it)
     });
     let at = reach::nearest(view, unused.map(|it| it.0))?;
     Ok((at, terrain.feature(at).ok_or(Refusal::OutOfReach)?))
@@ -118,11 +120,12 @@ pub(super) fn handle(game: &mut Play<'_>) -> Result<(), Refusal> {
                 game.emit(Event::LeversReset { levers });
             }
         }
-        _ => {
+        Feature::Lumber => {
             let held = game.state().live().dungeon().map(|it| it.delve.planks);
             require(held < Some(ARMFUL), Refusal::ArmsFull)?;
             game.emit(Event::LumberTaken { planks: ARMFUL });
         }
+        _ => puzzle::work(game, at, feature),
     }
     Ok(())
 }
@@ -158,51 +161,24 @@ pub(crate) fn use_lumber(game: &mut Play<'_>) -> bool {
     has_some
 }
 
-pub fn altar_in_reach(view: View<'_, Mine>) -> Result<TilePos, Refusal> {
-    let terrain = Terrain::here(view);
-    reach::nearest(
-        view,
-        terrain
-            .features()
-            .filter(|it| it.1 == Feature::Altar)
-            .map(|it| it.0),
-    )
-}
-
-/// Makes an offering at the altar. Enough appeasing defeats the monster. Opposing wounds it, but never kills it.
-pub(super) fn offer(game: &mut Play<'_>, plea: Plea) -> Result<(), Refusal> {
-    altar_in_reach(game.view())?;
-    let (live, tuning) = (game.state().live(), game.state().tuning().clone());
-    let dungeon = live.dungeon().filter(|it| it.is_thriving());
-    let (dungeon, monster) = dungeon
-        .zip(live.wilds.creatures.monster().cloned())
-        .ok_or(Refusal::NoChange)?;
-    let (combat, was_found) = (&tuning.wilds.combat, dungeon.delve.offerings > 0);
-    let damage = combat
-        .monster
-        .hp
-        .get()
-        .scaled(combat.opposition_percent.get().into(), 100);
-    require(
-        plea == Plea::Appease || damage < monster.hp,
-        Refusal::NoChange,
-    )?;
-    if !was_found {
-        goods::use_one(game, Item::VOTIVE, Sink::Sacrifice)?;
-    }
-    game.emit(Event::OfferingMade { plea, was_found });
-    match plea {
-        Plea::Oppose => blow::strike(game, monster.id, damage),
-        Plea::Appease if u32::from(dungeon.delve.appeasements) + 1 >= combat.appeasements.get() => {
-            rot::defeat(game, dungeon.lair, true)
-        }
-        Plea::Appease => {}
-    }
-    Ok(())
-}
-
 pub(crate) fn apply(live: &mut Live, masks: &mut Masks<Mine>, event: &Event) -> Result<(), Misfit> {
     let mask = live.mask(masks)?;
+    if let (
+        Event::OfferingMade {
+            plea: plea @ (Plea::Ward | Plea::Dare),
+            ..
+        },
+        Some(lair),
+    ) = (event, live.place.lair())
+    {
+        let favour = live.venture.favours.entry(lair).or_default();
+        let count = if *plea == Plea::Ward {
+            &mut favour.wards
+        } else {
+            &mut favour.dares
+        };
+        *count = count.saturating_add(1);
+    }
     let delve = live.delve_mut()?;
     let take_one = |count: &mut u8| count.checked_sub(1).map(|left| *count = left).is_some();
     let fits = match *event {

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use sunstone_engine::{Misfit, State, Tick, View};
 
-use super::{passage, sway};
+use super::{danger, offering, passage, settlement, sway};
 use crate::content::feature::Feature;
 use crate::content::floor::Tile;
 use crate::content::prop::Prop;
@@ -20,11 +20,14 @@ use crate::systems::travel::channel;
 use crate::systems::{Mine, Play};
 use crate::values::context::Spoil;
 use crate::values::geometry::TilePos;
-use crate::values::item::Item;
+use crate::values::item::{Gear, Item};
 use crate::values::place::Place;
 
 /// A miner who has just woken cannot be hurt for this long.
 pub(super) const WAKING_TICKS: u32 = 3 * Tick::PER_SECOND;
+
+/// A settlement takes the ground within this squared distance of its stone, in tiles.
+const SETTLED: i32 = 40;
 
 named_enum! {
     /// What did the damage.
@@ -34,6 +37,7 @@ named_enum! {
         Snare = "snare",
         Creature = "creature",
         Monster = "monster",
+        Meteor = "meteor",
     }
 }
 
@@ -111,7 +115,17 @@ pub(super) fn wound(game: &mut Play<'_>, damage: u32, by: Harm) {
     if state.live().has_fallen() {
         return;
     }
-    let damage = (damage * 100u32.saturating_sub(temper_percent(state, Spoil::Chitin)) / 100)
+    let lessened = [
+        temper_percent(state, Spoil::Chitin),
+        danger::carried_percent(state, Gear::Armour),
+        offering::warded_percent(state),
+    ];
+    let damage = lessened.into_iter().fold(damage, |damage, percent| {
+        damage * 100u32.saturating_sub(percent) / 100
+    });
+    // No gear makes a miner proof against harm.
+    let damage = damage
+        .max(danger::tuning(state).map_or(0, |_| 1))
         .min(left(state));
     let shield_ticks = state.tuning().wilds.health.shield_seconds.ticks();
     game.emit(Event::MinerHurt {
@@ -132,14 +146,21 @@ pub(crate) fn heal(game: &mut Play<'_>) {
     }
 }
 
-/// Whether a camp is unusable: in a dungeon that is gone, or inside the circle of a summoning or a dungeon.
+/// Whether a camp is unusable: in a dungeon that is gone, inside the circle of a summoning or a dungeon, or among a settlement's tents.
 pub fn is_void(live: &Live, camp: Camp) -> bool {
     let mut circles = (live.wilds.glades.iter()).filter(|it| {
         it.dungeon().is_some() || it.site().is_some_and(|site| site.summons.is_some())
     });
     match camp.place.lair() {
         Some(lair) => live.wilds.find(lair).is_none(),
-        None => circles.any(|it| it.encircles(camp.fire.centre())),
+        None => {
+            let mut settlements = live
+                .wilds
+                .numbered()
+                .filter(|it| settlement::stance(live, it.0).is_some());
+            circles.any(|it| it.encircles(camp.fire.centre()))
+                || settlements.any(|it| it.1.cairn.distance_squared(camp.fire) <= SETTLED)
+        }
     }
 }
 

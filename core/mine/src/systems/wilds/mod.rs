@@ -2,20 +2,33 @@
 //! and they cannot hurt a miner who is elsewhere.
 
 mod attack;
+pub(super) mod behaviour;
 pub mod blow;
+pub mod brambles;
 pub mod character;
 pub mod claim;
 pub mod creature;
+pub mod danger;
 pub mod device;
 pub mod glade;
 pub mod health;
+mod journey;
+pub mod jump;
+pub mod meteor;
+pub mod monster;
+pub mod offering;
 pub mod passage;
+pub mod pattern;
 pub mod peril;
+pub mod puzzle;
 pub mod raid;
 pub mod rot;
+pub mod settlement;
 pub mod site;
-mod spawning;
+pub mod spawning;
 pub mod sway;
+pub mod venture;
+pub mod weather;
 
 use serde::{Deserialize, Serialize};
 use sunstone_engine::{State, Tick};
@@ -28,7 +41,6 @@ use self::health::Health;
 use self::raid::Raid;
 use self::sway::Sway;
 use super::input::Refusal;
-use super::live::Live;
 use super::{Mine, Play, Timer};
 use crate::values::context::{Meteor, Spoil};
 
@@ -64,7 +76,7 @@ pub struct Wilds {
 pub enum WildsInput {
     /// Go through the town gate, a dungeon's door or its stairs.
     Pass,
-    /// Use the nearest key stand, locked door, lever, urn or stack of lumber.
+    /// Use the nearest key stand, locked door, lever, urn, stack of lumber, mechanism or tablet.
     Handle,
     Offer(Plea),
     /// Rest, and wake here after a fall.
@@ -81,6 +93,11 @@ pub enum WildsInput {
     Temper(Spoil),
     NewCharacter(Meteor),
     PlayAs(u8),
+    Jump,
+    /// Challenge a camp's captain.
+    OpposeCamp,
+    /// Be healed by a camp's cook.
+    ShareMeal,
 }
 
 pub(super) fn route(game: &mut Play<'_>, wilds_input: WildsInput) -> Result<(), Refusal> {
@@ -88,7 +105,7 @@ pub(super) fn route(game: &mut Play<'_>, wilds_input: WildsInput) -> Result<(), 
     match wilds_input {
         WildsInput::Pass => passage::pass(game),
         WildsInput::Handle => device::handle(game),
-        WildsInput::Offer(plea) => device::offer(game, plea),
+        WildsInput::Offer(plea) => offering::offer(game, plea),
         WildsInput::MakeCamp => health::make_camp(game),
         WildsInput::WakeAtCamp => health::wake(game),
         WildsInput::CallRescue => health::call_rescue(game),
@@ -101,16 +118,22 @@ pub(super) fn route(game: &mut Play<'_>, wilds_input: WildsInput) -> Result<(), 
         WildsInput::Temper(spoil) => health::temper(game, spoil),
         WildsInput::NewCharacter(meteor) => character::begin(game, meteor),
         WildsInput::PlayAs(number) => character::play_as(game, number),
+        WildsInput::Jump => jump::jump(game),
+        WildsInput::OpposeCamp => settlement::oppose(game),
+        WildsInput::ShareMeal => settlement::share_a_meal(game),
     }
 }
 
-pub(super) fn deadline(live: &Live) -> Option<(Tick, Timer)> {
-    let wilds = &live.wilds;
+pub(super) fn deadline(state: &State<Mine>) -> Option<(Tick, Timer)> {
+    let (live, wilds) = (state.live(), &state.live().wilds);
     let next_site = (wilds.next_site?, Timer::SiteAppears);
     let others = [
         wilds.raid.and_then(|raid| raid.deadline(live)),
         wilds.creatures.deadline(),
         wilds.peril.map(|due| (due, Timer::PerilComes)),
+        live.venture.lands.map(|due| (due, Timer::JumpEnds)),
+        meteor::deadline(live),
+        weather::deadline(state),
     ];
     let glades = wilds
         .numbered()

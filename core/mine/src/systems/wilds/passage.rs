@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use sunstone_engine::{Masks, Misfit, Tick, View};
 
 use super::glade::{Glade, Occupant};
-use super::{health, rot, site, spawning};
+use super::{health, jump, puzzle, rot, site, spawning};
 use crate::content::feature::Feature;
 use crate::systems::floor::mask::{Mask, Origin};
 use crate::systems::floor::terrain::Terrain;
@@ -85,6 +85,7 @@ pub(crate) fn go_home(game: &mut Play<'_>) {
 /// Ends whatever the miner is doing, and leaves them standing.
 pub(crate) fn break_off(game: &mut Play<'_>) {
     channel::interrupt(game, false);
+    jump::finish(game);
     if game.state().live().swing.is_some() {
         game.emit(pickaxe::Event::SwingEnded);
     }
@@ -129,6 +130,7 @@ pub(crate) fn go(game: &mut Play<'_>, place: Place, at: Option<TilePos>) {
         site::plant_first(game);
     }
     if place.lair().is_some() {
+        puzzle::begin_again(game);
         survey::record(game);
     }
     spawning::here(game);
@@ -202,6 +204,7 @@ pub(crate) fn apply(
             travel::arrive(live, masks, place, at, tick);
             live.wilds.creatures.present.clear();
             live.wilds.peril = None;
+            (live.venture.attempt, live.venture.sky.star) = Default::default();
         }
         Event::TurnedToFireflies { .. } => {}
     }

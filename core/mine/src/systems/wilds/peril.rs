@@ -1,11 +1,11 @@
-//! What the miner can walk into: traps, pressure plates and a creature's sight. After each step the next encounter is
+//! What the miner can walk into: traps, pressure plates, seedbeds and a creature's sight. After each step the next encounter is
 //! predicted and given a timer, so nothing is checked tick by tick.
 
 use serde::{Deserialize, Serialize};
 use sunstone_engine::{Hundredths, Misfit, State, Tick, View};
 
 use super::health::{self, Harm};
-use super::{creature, device};
+use super::{creature, device, puzzle, weather};
 use crate::content::feature::Feature;
 use crate::systems::floor::terrain::Terrain;
 use crate::systems::live::{Live, floor_time};
@@ -58,7 +58,7 @@ fn notice_range(state: &State<Mine>) -> Hundredths {
         .combat
         .notice_tiles
         .get()
-        .scaled(percent.into(), 100)
+        .scaled((percent * weather::notice_percent(state)).into(), 10_000)
 }
 
 enum Peril {
@@ -66,6 +66,9 @@ enum Peril {
     Snare(TilePos),
     Plate(TilePos),
     Noticed(u32),
+    /// A seedbed, with its gate.
+    Bed(TilePos, TilePos),
+    LeftTheBeds,
 }
 
 fn peril_at(
@@ -77,8 +80,13 @@ fn peril_at(
     let live = state.live();
     let miner = live.body.position(now);
     let at = miner.tile();
-    match terrain.feature(at) {
+    let (is_in_the_air, bed) = (live.venture.lands.is_some(), live.venture.attempt.bed);
+    match terrain.feature(at).filter(|_| !is_in_the_air) {
         _ if live.has_fallen() => None,
+        Some(Feature::Seedbed { gate }) if bed != Some(at) && !terrain.is_used(gate) => {
+            Some(Peril::Bed(at, gate))
+        }
+        _ if bed.is_some_and(|it| it != at || is_in_the_air) => Some(Peril::LeftTheBeds),
         Some(Feature::Spikes { phase })
             if now >= live.wilds.vigour.shielded_until
                 && spikes(state, now, phase) == Thrust::Up =>
@@ -90,7 +98,7 @@ fn peril_at(
         _ => {
             let mut present = live.wilds.creatures.present.iter();
             present
-                .find(|it| it.notices(now, miner, terrain, range))
+                .find(|it| it.notices(state, now, miner, terrain, range))
                 .map(|it| Peril::Noticed(it.id))
         }
     }
@@ -139,6 +147,8 @@ pub(crate) fn meet(game: &mut Play<'_>) {
             }
             Some(Peril::Plate(at)) => device::press(game, at),
             Some(Peril::Noticed(id)) => creature::startle(game, id),
+            Some(Peril::Bed(at, gate)) => puzzle::tread(game, at, gate),
+            Some(Peril::LeftTheBeds) => puzzle::give_up(game),
             None => return,
         }
     }

@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 use sunstone_engine::{Misfit, Tick};
 
-use super::{claim, spawning};
+use super::creature::Role;
+use super::{claim, journey, spawning};
+use crate::systems::floor::terrain::Terrain;
 use crate::systems::live::Live;
 use crate::systems::{Play, Timer};
 use crate::values::context::Lair;
@@ -79,7 +81,18 @@ pub(super) fn announce(game: &mut Play<'_>, from: Lair, culture: u32) {
 }
 
 pub(crate) fn begin(game: &mut Play<'_>) {
-    let ticks = game.state().tuning().wilds.sway.raid_seconds.ticks();
+    let (state, wilds) = (game.state(), &game.state().live().wilds);
+    let march = wilds
+        .raid
+        .filter(|_| journey::travels(state, Role::Raider))
+        .and_then(|raid| {
+            let [from, to] = [wilds.find(raid.from)?.0, raid.glade]
+                .map(|it| journey::doorstep(wilds.glade(it).cairn));
+            Some(journey::way(&Terrain::here(game.view()), from, to).len() as u32)
+        });
+    let tuning = &state.tuning().wilds;
+    let ticks = tuning.sway.raid_seconds.ticks()
+        + march.unwrap_or(0) * tuning.combat.creature.step_seconds.ticks();
     game.emit(Event::RaidBegan { ticks });
     spawning::here(game);
 }

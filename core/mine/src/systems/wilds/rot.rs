@@ -1,14 +1,15 @@
 //! A dungeon after its monster: it rots, or is pulled down, or is kept until the monster returns.
 
 use serde::{Deserialize, Serialize};
-use sunstone_engine::{Masks, Misfit, Tick};
+use sunstone_engine::{Hundredths, Masks, Misfit, Tick};
 
 use super::glade::{self, Delve, Fate, Glade, Occupant, Rot};
-use super::{passage, spawning, sway};
+use super::{danger, jump, offering, passage, spawning, sway};
 use crate::content::feature::Feature;
 use crate::content::tuning::KeepingTuning;
 use crate::systems::floor::terrain::Terrain;
 use crate::systems::input::{Refusal, require};
+use crate::systems::kit::charms;
 use crate::systems::live::Live;
 use crate::systems::miner::goods::{self, Cost, Sink, Source};
 use crate::systems::miner::{backpack, movement};
@@ -85,7 +86,22 @@ impl Event {
 /// Records a monster's defeat, whether it was beaten or appeased.
 pub(super) fn defeat(game: &mut Play<'_>, dungeon: Lair, was_appeased: bool) {
     let (tuning, now) = (game.state().tuning().clone(), game.now());
-    let keeping = &tuning.wilds.keeping;
+    let (keeping, state) = (&tuning.wilds.keeping, game.state());
+    let culture = state
+        .live()
+        .wilds
+        .find(dungeon)
+        .map_or(0, |it| it.1.culture);
+    let has_dangers = danger::tuning(state).is_some();
+    // Peace is the safe way, and pays half.
+    let percent = if was_appeased && has_dangers {
+        50
+    } else {
+        100 + offering::dared_percent(state)
+    };
+    let coins = Hundredths(danger::bounty(state, culture))
+        .scaled(percent.into(), 100)
+        .0;
     game.emit(flags::Event::MonsterDefeated {
         dungeon,
         was_appeased,
@@ -95,13 +111,32 @@ pub(super) fn defeat(game: &mut Play<'_>, dungeon: Lair, was_appeased: bool) {
         crumbles: now.after(keeping.rot_seconds.ticks()),
         returns: now.after(keeping.sacrifice_seconds.ticks()),
     });
-    let coins = tuning.wilds.combat.monster_bounty.get().into();
     game.emit(goods::Event::CoinsGained {
         coins,
         source: Source::Bounty,
     });
+    if has_dangers && !was_appeased {
+        take_trophy(game, dungeon, culture);
+    }
     spawning::here(game);
     sway::end(game, dungeon);
+}
+
+/// A beaten monster leaves its charm the first time, and its context's spoil every time.
+fn take_trophy(game: &mut Play<'_>, dungeon: Lair, culture: u32) {
+    let (state, charm) = (game.state(), danger::trophy(dungeon.context));
+    let count = state.tuning().wilds.dungeons.seam_spoils.get()
+        * (100 + danger::extra_percent(state, culture))
+        / 100;
+    if !charms::owns(state, charm) {
+        charms::give(game, charm);
+    }
+    backpack::gain(
+        game,
+        Item::Spoil(dungeon.context.row().spoil),
+        count,
+        Source::Bounty,
+    );
 }
 
 fn fallen(glade: &Glade) -> Option<(Lair, Rot)> {
@@ -249,6 +284,9 @@ pub(crate) fn bring_back(game: &mut Play<'_>, number: u8) {
         return;
     };
     let culture_ticks = game.state().tuning().wilds.sway.culture_seconds.ticks();
+    if game.state().live().place == Place::Dungeon(dungeon) {
+        jump::finish(game);
+    }
     game.emit(Event::MonsterReturned {
         dungeon,
         culture_ticks,
@@ -323,6 +361,7 @@ pub(crate) fn apply(
             crumbles,
             returns,
         } => {
+            live.venture.favours.remove(&dungeon);
             let dungeon = live.wilds.dungeon_mut(dungeon)?;
             Misfit::unless(dungeon.is_thriving(), "that dungeon has fallen")?;
             dungeon.fate = Fate::Fallen(Rot {

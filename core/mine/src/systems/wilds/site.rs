@@ -5,7 +5,8 @@ use sunstone_engine::{Hundredths, Masks, Misfit, Tick};
 
 use super::glade::{self, Delve, Dungeon, Fate, Glade, Occupant};
 use super::health::{self, Harm};
-use super::{passage, spawning};
+use super::settlement::{self, Settler, Stance};
+use super::{danger, jump, meteor, passage, spawning, weather};
 use crate::content::tuning::SiteTuning;
 use crate::systems::floor::terrain::Terrain;
 use crate::systems::input::{Refusal, require};
@@ -14,6 +15,7 @@ use crate::systems::miner::goods::{self, Cost, Sink, Source};
 use crate::systems::miner::{backpack, movement};
 use crate::systems::{Mine, Play, Timer};
 use crate::values::context::{Context, Lair};
+use crate::values::geometry::TilePos;
 use crate::values::item::{Item, Supply};
 use crate::values::ore::Ore;
 use crate::values::place::Place;
@@ -23,6 +25,7 @@ const RADII: (Hundredths, Hundredths) = (Hundredths(150), Hundredths(700));
 /// The growth of the first four sites at the first visit, so that one soon summons a dungeon.
 const FIRST_PERCENTS: [u32; 4] = [92, 60, 35, 15];
 const NEW_PERCENT: u32 = 15;
+const YOUNG_SPOILS: u32 = 2;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Site {
@@ -121,6 +124,17 @@ fn plant(game: &mut Play<'_>, glade: u8, context: Context, percent: u32, by: Opt
         ripens,
         by,
     });
+    if context == Context::Meteor {
+        meteor::call(game, glade, ripens);
+    }
+}
+
+/// Outside a classic game, a site's monster and tents come and go with it.
+fn repopulate(game: &mut Play<'_>) {
+    if danger::tuning(game.state()).is_some() {
+        settlement::update(game);
+        spawning::in_the_wilds(game);
+    }
 }
 
 fn await_next(game: &mut Play<'_>) {
@@ -141,6 +155,7 @@ pub(super) fn seed(game: &mut Play<'_>, context: Context, by: Option<Lair>) {
         .dice("site/glade", &[wilds.sites_begun.into()]);
     if let Some(&(glade, _)) = dice.pick(&free) {
         plant(game, glade, context, NEW_PERCENT, by);
+        repopulate(game);
     }
 }
 
@@ -168,36 +183,74 @@ pub(crate) fn replenish(game: &mut Play<'_>) {
     await_next(game);
 }
 
-/// Pushes a site back with a pickaxe hit. A meteor or a growth drops an item, and the others may spawn a defender.
-pub(super) fn strike(game: &mut Play<'_>, number: u8, site: Site, strength: Hundredths) {
-    let (tuning, cairn) = (
-        game.state().tuning().clone(),
-        game.state().live().wilds.glade(number).cairn,
-    );
-    let sites = &tuning.wilds.sites;
-    let ripens = site
-        .ripens
-        .after(sites.push_seconds.get().times(strength).ticks());
+pub(super) fn push_back(game: &mut Play<'_>, glade: u8, site: Site, strength: Hundredths) {
+    let ticks = game
+        .state()
+        .tuning()
+        .wilds
+        .sites
+        .push_seconds
+        .get()
+        .times(strength)
+        .ticks();
     game.emit(Event::SitePushedBack {
-        glade: number,
-        ripens,
+        glade,
+        ripens: site.ripens.after(ticks),
     });
+}
+
+/// Pushes a site back with a pickaxe hit. A meteor or a growth drops an item, and the others may bring out defenders.
+pub(super) fn strike(game: &mut Play<'_>, number: u8, site: Site, strength: Hundredths) {
+    let live = game.state().live();
+    let (cairn, is_settled) = (
+        live.wilds.glade(number).cairn,
+        settlement::stance(live, number).is_some(),
+    );
+    push_back(game, number, site, strength);
     match site.context {
         Context::Meteor => backpack::gain(game, Ore::Iron.into(), 1, Source::Site(cairn)),
         Context::Growth => backpack::gain(game, Supply::Plank.into(), 1, Source::Site(cairn)),
+        Context::Camp if is_settled => settlement::take_stance(game, number, Stance::Opposed),
         Context::Nest | Context::Camp => spawning::rouse_defender(game, number, site.context),
     }
-    if ripens.since(game.now()) >= sites.growth_seconds.ticks() {
-        game.emit(Event::SiteCleared {
-            glade: number,
-            context: site.context,
-        });
-        let coins = sites.bounty.get().into();
-        game.emit(goods::Event::CoinsGained {
-            coins,
-            source: Source::Bounty,
-        });
-        spawning::here(game);
+    clear_if_undone(game, number);
+}
+
+pub(super) fn clear_if_undone(game: &mut Play<'_>, number: u8) {
+    let (state, now) = (game.state(), game.now());
+    let site = state.live().wilds.glade(number).site();
+    if site
+        .is_some_and(|it| it.ripens.since(now) >= state.tuning().wilds.sites.growth_seconds.ticks())
+    {
+        clear(game, number);
+    }
+}
+
+pub(super) fn clear(game: &mut Play<'_>, glade: u8) {
+    let state = game.state();
+    let Some(Site { context, .. }) = state.live().wilds.glade(glade).site() else {
+        return;
+    };
+    let percent = 100 + danger::extra_percent(state, 0) + weather::ash_bounty_percent(state);
+    let coins = u64::from(state.tuning().wilds.sites.bounty.get()) * u64::from(percent) / 100;
+    game.emit(Event::SiteCleared { glade, context });
+    game.emit(goods::Event::CoinsGained {
+        coins,
+        source: Source::Bounty,
+    });
+    spawning::here(game);
+}
+
+/// Without its monster a site is gone at once. The monster leaves some of its context's spoil.
+pub(super) fn beat_its_monster(game: &mut Play<'_>, glade: u8, at: TilePos) {
+    if let Some(site) = game.state().live().wilds.glade(glade).site() {
+        backpack::gain(
+            game,
+            Item::Spoil(site.context.row().spoil),
+            YOUNG_SPOILS,
+            Source::Site(at),
+        );
+        clear(game, glade);
     }
 }
 
@@ -210,7 +263,13 @@ pub fn support_cost(tuning: &SiteTuning) -> Cost {
 
 /// Pays coins to a camp, which speeds its growth and earns a votive.
 pub(super) fn support(game: &mut Play<'_>) -> Result<(), Refusal> {
-    let (number, glade) = glade::in_reach(game.view())?;
+    let by_the_captain = settlement::beside(game.view(), Settler::Captain);
+    let number = by_the_captain.or_else(|_| glade::in_reach(game.view()).map(|it| it.0))?;
+    let (live, glade) = (game.state().live(), game.state().live().wilds.glade(number));
+    require(
+        settlement::stance(live, number) != Some(Stance::Opposed),
+        Refusal::NoSuchOffer,
+    )?;
     let site = glade
         .site()
         .filter(|it| it.context == Context::Camp && it.summons.is_none());
@@ -229,6 +288,7 @@ pub(super) fn support(game: &mut Play<'_>) -> Result<(), Refusal> {
         ripens: game.now().after(left),
     });
     backpack::gain(game, Item::VOTIVE, 1, Source::Site(glade.cairn));
+    settlement::take_stance(game, number, Stance::Supported);
     Ok(())
 }
 
@@ -242,6 +302,7 @@ pub(crate) fn ripen(game: &mut Play<'_>, glade: u8) {
         context,
         ticks,
     });
+    repopulate(game);
 }
 
 pub(crate) fn summon(game: &mut Play<'_>, number: u8) {
@@ -255,7 +316,10 @@ pub(crate) fn summon(game: &mut Play<'_>, number: u8) {
         number: live.wilds.dungeons_summoned.saturating_add(1),
     };
     let is_outside = live.place == Place::Wilds;
-    if is_outside && glade.encircles(live.body.position(game.now())) {
+    if is_outside {
+        jump::finish(game);
+    }
+    if is_outside && glade.encircles(game.state().live().body.position(game.now())) {
         passage::scatter(game, &glade, dungeon);
         health::wound(
             game,
@@ -314,6 +378,7 @@ pub(crate) fn apply(
             ..
         } => {
             wilds.sites_begun = wilds.sites_begun.wrapping_add(1);
+            live.venture.stances.remove(&glade);
             let glade = wilds.glade_mut(glade)?;
             Misfit::unless(glade.is_empty(), "that glade is taken")?;
             glade.occupant = Occupant::Site(Site {
@@ -337,6 +402,7 @@ pub(crate) fn apply(
             });
         }
         Event::SiteCleared { glade, .. } => {
+            live.venture.meteors.remove(&glade);
             let glade = wilds.glade_mut(glade)?;
             site(glade)?;
             glade.occupant = Occupant::Nothing;
@@ -351,6 +417,7 @@ pub(crate) fn apply(
                 "that dungeon has been summoned before",
             )?;
             wilds.dungeons_summoned = dungeon.number;
+            live.venture.meteors.remove(&glade);
             let glade = wilds.glade_mut(glade)?;
             site(glade)?;
             glade.occupant = Occupant::Dungeon(Dungeon {

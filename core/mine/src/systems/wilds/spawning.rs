@@ -4,6 +4,8 @@ use sunstone_engine::{Hundredths, View};
 
 use super::creature::{self, Creature, Event, Role};
 use super::glade::Glade;
+use super::settlement::{self, Stance};
+use super::{danger, journey};
 use crate::content::feature::Feature;
 use crate::systems::floor::terrain::Terrain;
 use crate::systems::live::Live;
@@ -14,17 +16,14 @@ use crate::values::place::Place;
 
 /// The creatures' starting tiles, as offsets from a cairn or a stake.
 const POSTS: [(i32, i32); 6] = [(-4, 2), (3, 3), (-1, 4), (5, -1), (-5, -1), (1, 5)];
+/// A dungeon sends out one more wanderer at each of these.
+const WANDERER_CULTURES: [u32; 2] = [1, 8];
 
-fn appear(game: &mut Play<'_>, context: Context, role: Role, at: TilePos) {
-    let (live, combat) = (game.state().live(), &game.state().tuning().wilds.combat);
+fn appear(game: &mut Play<'_>, context: Context, role: Role, at: TilePos) -> u32 {
+    let (live, full) = (game.state().live(), danger::full_hp(game.state(), role));
     let hp = match live.dungeon().filter(|_| role == Role::Monster) {
-        Some(dungeon) => combat
-            .monster
-            .hp
-            .get()
-            .minus(dungeon.delve.monster_wounds)
-            .max(Hundredths(1)),
-        None => combat.creature.hp.get(),
+        Some(dungeon) => full.minus(dungeon.delve.monster_wounds).max(Hundredths(1)),
+        None => full.max(Hundredths(1)),
     };
     let (id, to) = (
         live.wilds.creatures.appeared.wrapping_add(1),
@@ -38,6 +37,67 @@ fn appear(game: &mut Play<'_>, context: Context, role: Role, at: TilePos) {
         to,
         hp,
     });
+    let creature = game.state().live().wilds.creatures.get(id);
+    if let Some((act, to, ticks)) =
+        creature.and_then(|it| journey::go_on(game.view(), it, &mut creature::dice(game.state())))
+    {
+        game.emit(Event::CreatureActed { id, act, to, ticks });
+    }
+    id
+}
+
+/// Two of a monster's creatures come to its side.
+pub(super) fn call_for_help(game: &mut Play<'_>, monster: &Creature) {
+    let terrain = Terrain::here(game.view());
+    let spots =
+        [(-3, 0), (3, 0), (0, -3), (0, 3)].map(|(east, south)| monster.home.offset(east, south));
+    for at in Vec::from_iter(spots.into_iter().filter(|&at| terrain.is_open(at)).take(2)) {
+        let id = appear(game, monster.context, Role::Helper, at);
+        creature::startle(game, id);
+    }
+}
+
+/// Where the monster of a nest lies, and where that of a meteor has its throne.
+pub fn young_seat(glade: &Glade) -> TilePos {
+    glade.cairn.offset(-3, -1)
+}
+
+/// Returns the creatures that a glade has outside a classic game.
+fn dangers_of(live: &Live, number: u8, glade: &Glade) -> Vec<(Context, Role, TilePos)> {
+    let mut posts = Vec::new();
+    match glade
+        .site()
+        .filter(|it| it.summons.is_none())
+        .map(|it| it.context)
+    {
+        Some(context @ (Context::Nest | Context::Meteor)) => {
+            posts.push((context, Role::Young(number), young_seat(glade)))
+        }
+        Some(context) if settlement::stance(live, number) == Some(Stance::Opposed) => {
+            let defenders = POSTS.into_iter().take(settlement::DEFENDERS);
+            posts.extend(defenders.map(|(east, south)| {
+                (
+                    context,
+                    Role::Defender(number),
+                    glade.cairn.offset(east, south),
+                )
+            }));
+        }
+        _ => {}
+    }
+    if let Some(dungeon) = glade.thriving() {
+        let wanderers = (1..)
+            .zip(WANDERER_CULTURES)
+            .filter(|it| dungeon.culture >= it.1);
+        posts.extend(wanderers.map(|(south, _)| {
+            (
+                dungeon.lair.context,
+                Role::Wanderer(number),
+                glade.cairn.offset(0, south),
+            )
+        }));
+    }
+    posts
 }
 
 /// Returns the creatures that belong in the miner's place, each with its starting tile.
@@ -74,11 +134,24 @@ fn posts(view: View<'_, Mine>) -> Vec<(Context, Role, TilePos)> {
             .raid
             .filter(|it| it.glade == number && it.ends.is_some())
         {
+            // They set out from their dungeon, unless they have had time to get here.
+            let is_early = raid.ends.is_some_and(|it| {
+                it.since(view.now) > view.state.tuning().wilds.sway.raid_seconds.ticks()
+            });
+            let home = live
+                .wilds
+                .find(raid.from)
+                .filter(|_| is_early && journey::travels(view.state, Role::Raider));
+            let from = home.map_or(glade.cairn, |it| live.wilds.glade(it.0).cairn);
+            let raiders = POSTS.into_iter().take(raid.raiders.into());
             posts.extend(
-                round()
-                    .take(raid.raiders.into())
-                    .map(|at| (raid.from.context, Role::Raider, at)),
+                raiders.map(|(east, south)| {
+                    (raid.from.context, Role::Raider, from.offset(east, south))
+                }),
             );
+        }
+        if danger::tuning(view.state).is_some() {
+            posts.extend(dangers_of(live, number, &glade));
         }
     }
     posts
@@ -108,6 +181,9 @@ pub(super) fn clear_circle(game: &mut Play<'_>, glade: &Glade) {
 
 /// Removes creatures whose role is no longer needed, and spawns others until each role has its number.
 pub(super) fn here(game: &mut Play<'_>) {
+    if game.state().live().place == Place::Wilds {
+        settlement::update(game);
+    }
     let posts = posts(game.view());
     let wanted = |role: Role| posts.iter().filter(|post| post.1 == role).count();
     send_away(game, |live, it| {

@@ -13,15 +13,20 @@ macro_rules! events_of {
 }
 
 mod characters;
+mod contexts;
 mod devices;
+mod duels;
 mod extremes;
 mod fighting;
 mod health;
 mod invasion;
+mod jumping;
 mod peace;
+mod puzzles;
 mod rot;
 mod sites;
 mod sway;
+mod weather;
 
 use sunstone_engine::{Hundredths, Seed, Tick};
 
@@ -81,9 +86,14 @@ const fn at(x: i32, y: i32) -> TilePos {
     TilePos::new(x, y)
 }
 
+/// Put first in a test's tuning for a game with the dangers. Without it the game is a classic one.
+const DANGERS: &str = "# With the dangers.\n";
+
 fn arranged(setup: &str, tuning: &str, drawn: Option<(Place, Floor)>) -> Scene {
     let setup: Setup = toml::from_str(setup).unwrap();
-    let state = setup.arrange(Seed(1), tuning.parse().unwrap());
+    let generator =
+        crate::generator::Generator::numbered(if tuning.starts_with(DANGERS) { 2 } else { 1 });
+    let state = setup.arrange(Seed(1), generator.unwrap().tuning(tuning).unwrap());
     Scene::begin(state.unwrap(), drawn)
 }
 

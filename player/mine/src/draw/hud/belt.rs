@@ -40,8 +40,17 @@ fn laid_out(state: &State<Mine>) -> impl Iterator<Item = ([&'static str; 3], Rec
             SIZE,
         )
     };
+    // No sunstone is needed outside the gate, so the jump has its place.
+    let can_jump = half > 4 && state.live().place.is_outside();
     let shown = BUTTONS
         .into_iter()
+        .map(move |it| {
+            if can_jump && it.0 == "swap_sunstone" {
+                ("jump", "Shift", "jump_icon")
+            } else {
+                it
+            }
+        })
         .filter(move |it| half > 4 || !["kit", "journal"].contains(&it.0));
     shown
         .zip(0..)
@@ -97,6 +106,7 @@ pub(super) fn draw(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas)
         let key: String = stage
             .display
             .key(action, key)
+            .trim_start_matches("Left ")
             .to_uppercase()
             .chars()
             .take(5)

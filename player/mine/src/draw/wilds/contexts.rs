@@ -26,6 +26,7 @@ pub fn look_of(context: Context) -> ContextLook {
             stain: 0x4c_2c_66,
             weather: Weather {
                 name: "Violet murk",
+                effect: "You see less, and so do they",
                 daylight: 0xbc_a4_d8,
                 particles: Particles::Murk,
             },
@@ -38,6 +39,7 @@ pub fn look_of(context: Context) -> ContextLook {
             stain: 0x28_38_70,
             weather: Weather {
                 name: "Starfall",
+                effect: "Mind the red tiles, and gather the shards",
                 daylight: 0x94_a0_dc,
                 particles: Particles::Stars,
             },
@@ -50,6 +52,7 @@ pub fn look_of(context: Context) -> ContextLook {
             stain: 0x1c_54_30,
             weather: Weather {
                 name: "Endless rain",
+                effect: "Mud slows you, off the trails",
                 daylight: 0xa8_c4_c8,
                 particles: Particles::Rain,
             },
@@ -62,6 +65,7 @@ pub fn look_of(context: Context) -> ContextLook {
             stain: 0x5c_34_28,
             weather: Weather {
                 name: "Ashfall",
+                effect: "Blows hurt more, and bounties pay more",
                 daylight: 0xe0_b0_98,
                 particles: Particles::Ash,
             },

@@ -2,9 +2,9 @@
 
 use sunstone_canvas::noise::{around, ease, speck, wave};
 use sunstone_canvas::{Canvas, Colour, Font, Rect, Style};
-use sunstone_engine::{Hundredths, View};
+use sunstone_engine::{Hundredths, Tick, View};
 use sunstone_mine::systems::wilds::creature::{self, Act, Creature, Role};
-use sunstone_mine::systems::wilds::{device, health, passage};
+use sunstone_mine::systems::wilds::{danger, device, health, jump, monster, passage, puzzle};
 use sunstone_mine::values::geometry::TilePos;
 use sunstone_mine::{Event, Mine};
 
@@ -14,30 +14,43 @@ use crate::draw::things::PlacedSprite;
 use crate::draw::{Stage, TILE, hud};
 
 pub const FIREFLY_TICKS: u32 = 80;
-const DANGER: Colour = Colour::hex(0xff_28_28);
+pub(super) const DANGER: Colour = Colour::hex(0xff_28_28);
+/// The tiles of an attack that has to be jumped.
+const LOW: Colour = Colour::hex(0xf0_b0_20);
 const BURST_TICKS: u32 = 30;
 const NUMBER_TICKS: u32 = 50;
 
 fn in_view<'a>(stage: &'a Stage<'_>, view: View<'a, Mine>) -> impl Iterator<Item = &'a Creature> {
     let present = view.state.live().wilds.creatures.present.iter();
-    present.filter(|it| stage.camera.sees(it.to, 8) && stage.is_explored(it.to))
+    present.filter(move |it| {
+        let at = if matches!(it.act, Act::Travelling { .. }) {
+            it.position(view.now).tile()
+        } else {
+            it.to
+        };
+        stage.camera.sees(at, 8) && stage.is_explored(at)
+    })
 }
 
 pub fn standing(stage: &Stage<'_>, view: View<'_, Mine>) -> Vec<PlacedSprite> {
     let miner = view.state.live().body.position(view.now);
     let figure = |it: &Creature| {
-        let (here, is_monster) = (it.position(view.now), it.role == Role::Monster);
+        let (here, is_monster) = (it.position(view.now), it.role.is_a_monster());
         let gait = (stage
             .cycle(
-                if it.act == Act::Stepping { 20 } else { 50 },
+                if matches!(it.act, Act::Stepping | Act::Travelling { .. }) {
+                    20
+                } else {
+                    50
+                },
                 it.id as f32 % 7.0 / 7.0,
             )
             .1
             * 2.0) as usize;
         let pose = match it.act {
-            Act::WindingUp { .. } => "windup",
-            Act::Recovering if view.now.since(it.since) < 18 => "strike",
-            Act::Dazed if is_monster => "dazed",
+            Act::Recovering | Act::Open if view.now.since(it.since) < 18 => "strike",
+            Act::WindingUp { .. } | Act::Attacking { .. } | Act::Roaring => "windup",
+            Act::Dazed | Act::Open if is_monster => "dazed",
             _ => ["0", "1"][gait],
         };
         let is_blow = |event: &Event| matches!(*event, Event::Creature(creature::Event::CreatureStruck { id, .. }) if id == it.id);
@@ -74,7 +87,7 @@ pub fn standing(stage: &Stage<'_>, view: View<'_, Mine>) -> Vec<PlacedSprite> {
 }
 
 pub fn lamp(stage: &Stage<'_>, view: View<'_, Mine>) -> Option<Lamp> {
-    let monster = in_view(stage, view).find(|it| it.role == Role::Monster)?;
+    let monster = in_view(stage, view).find(|it| it.role.is_a_monster())?;
     Some(Lamp {
         at: monster.position(view.now),
         ..Lamp::new(monster.to, Hundredths(450), Colour::CREAM, 0.7)
@@ -84,20 +97,58 @@ pub fn lamp(stage: &Stage<'_>, view: View<'_, Mine>) -> Option<Lamp> {
 /// Draws the tiles under attack, which fill from their centres during the wind-up.
 pub fn draw_flat(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
     for it in in_view(stage, view) {
-        let Act::WindingUp { tiles, .. } = &it.act else {
-            continue;
-        };
-        let unfilled = ((1.0 - hud::share(it.since, it.ends(), view.now)) * 8.0) as i32;
-        for (x, y) in tiles.iter().map(|&at| stage.camera.corner(at)) {
-            let square = Rect::new(x, y, TILE, TILE);
-            canvas.wash(square, DANGER, 0.35);
-            canvas.wash(square.inset(unfilled), DANGER, 0.55);
-        }
+        let colour = if it.act.is_low() { LOW } else { DANGER };
+        mark(
+            stage,
+            it.act.marked(),
+            (colour, hud::share(it.since, it.ends(), view.now)),
+            canvas,
+        );
     }
 }
 
+pub(super) fn mark(
+    stage: &Stage<'_>,
+    tiles: &[TilePos],
+    (colour, share): (Colour, f32),
+    canvas: &mut Canvas,
+) {
+    let unfilled = ((1.0 - share) * 8.0) as i32;
+    for (x, y) in tiles.iter().map(|&at| stage.camera.corner(at)) {
+        let square = Rect::new(x, y, TILE, TILE);
+        canvas.wash(square, colour, 0.35);
+        canvas.wash(square.inset(unfilled), colour, 0.55);
+    }
+}
+
+/// A low attack is a wave that spreads from the monster, and reaches the miner as it lands.
+fn wave_front(stage: &Stage<'_>, view: View<'_, Mine>, it: &Creature, canvas: &mut Canvas) {
+    let [(x, y), miner] =
+        [it.to.centre(), view.state.live().body.position(view.now)].map(|it| stage.camera.show(it));
+    let apart = (((miner.0 - x).pow(2) + (miner.1 - y).pow(2)) as f32).sqrt();
+    let radius = apart.max(12.0) * hud::share(it.since, it.ends(), view.now);
+    for inward in 0..3 {
+        canvas.ring(
+            (x, y),
+            (radius - inward as f32).max(1.0),
+            1.0,
+            Colour::CREAM,
+            0.9 - 0.3 * inward as f32,
+        );
+    }
+    let is_now = it.ends().since(view.now) <= u32::from(jump::TICKS);
+    let key = stage.display.key("jump", "Shift");
+    canvas.tag(
+        miner.0,
+        miner.1 + 14,
+        Some(key),
+        if is_now { "Jump now!" } else { "Wait to jump" },
+        if is_now { Colour::GOLD } else { Colour::CREAM },
+    );
+}
+
 /// Draws the border of the tiles under attack. It goes on top, so that no sprite hides it.
-fn border(stage: &Stage<'_>, tiles: &[TilePos], canvas: &mut Canvas) {
+pub(super) fn border(stage: &Stage<'_>, tiles: &[TilePos], canvas: &mut Canvas) {
     for &at in tiles {
         let ((x, y), far) = (stage.camera.corner(at), TILE - 1);
         let edges = [
@@ -118,12 +169,35 @@ fn border(stage: &Stage<'_>, tiles: &[TilePos], canvas: &mut Canvas) {
 }
 
 pub fn draw_glow(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
-    let full = view.state.tuning().wilds.combat.creature.hp.get();
     for it in in_view(stage, view) {
+        let full = danger::full_hp(view.state, it.role);
         let (x, y) = stage.camera.show(it.position(view.now));
-        let top = y - if it.role == Role::Monster { 42 } else { 18 };
+        let top = y - if it.role.is_a_monster() { 42 } else { 18 };
         match &it.act {
-            Act::WindingUp { tiles, .. } => border(stage, tiles, canvas),
+            act if act.is_low() => wave_front(stage, view, it, canvas),
+            Act::WindingUp { tiles, .. } | Act::Attacking { tiles, .. } => {
+                border(stage, tiles, canvas)
+            }
+            Act::Open => {
+                canvas.ring(
+                    (x, y + 6),
+                    22.0 + 3.0 * stage.flicker(wave(stage.turns(24))),
+                    0.5,
+                    Colour::GOLD,
+                    0.9,
+                );
+                canvas.caption(x, top - 12, "Open!", Font::Body, Colour::GOLD);
+            }
+            Act::Roaring => (0..3).for_each(|ring| {
+                let time = (stage.turns(30) + ring as f32 / 3.0).fract();
+                canvas.ring(
+                    (x, y - 14),
+                    14.0 + 50.0 * time,
+                    0.8,
+                    accent(it.context),
+                    1.0 - time,
+                );
+            }),
             Act::Startled => canvas.caption(x, top - 10, "!", Font::Heading, Colour::GOLD),
             Act::Dazed => (0..3).for_each(|star| {
                 let (east, south) = around(stage.turns(40) + star as f32 / 3.0);
@@ -139,7 +213,7 @@ pub fn draw_glow(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
             }),
             _ => {}
         }
-        if it.role != Role::Monster && it.hp < full {
+        if !it.role.is_a_monster() && it.hp < full {
             canvas.bar(
                 Rect::new(x - 8, top - 3, 16, 4),
                 it.hp.0 as f32 / full.0 as f32,
@@ -152,7 +226,7 @@ pub fn draw_glow(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
     }
 }
 
-fn burst(
+pub(super) fn burst(
     stage: &Stage<'_>,
     at: TilePos,
     (colour, count, reach): (Colour, i32, f32),
@@ -198,6 +272,15 @@ fn number(spot: (i32, i32), words: &str, colour: Colour, age: u32, canvas: &mut 
     }
 }
 
+/// Whether the blow of so many ticks ago met a monster's guard.
+fn has_glanced(stage: &Stage<'_>, age: u32) -> bool {
+    let is_it = |(tick, event): &(Tick, Event)| {
+        stage.now.since(*tick) == age
+            && matches!(event, Event::Monster(monster::Event::BlowGlanced { .. }))
+    };
+    stage.recent.iter().any(is_it)
+}
+
 fn aftermath(
     stage: &Stage<'_>,
     view: View<'_, Mine>,
@@ -225,6 +308,24 @@ fn aftermath(
                 burst(stage, at, (accent(context), 5, 7.0), age, canvas);
             }
         }
+        Event::Creature(CreatureStruck { at, .. }) if has_glanced(stage, age) => {
+            burst(stage, at, (Colour::MUTED, 7, 12.0), age, canvas);
+            number(
+                stage.camera.show(at.centre()),
+                "Guarded",
+                Colour::MUTED,
+                age,
+                canvas,
+            );
+        }
+        Event::Puzzle(puzzle::Event::PuzzleReset { ref tiles }) => tiles
+            .iter()
+            .for_each(|&at| burst(stage, at, (Colour::RED, 8, 9.0), age, canvas)),
+        Event::Puzzle(
+            puzzle::Event::MechanismWorked { at, .. }
+            | puzzle::Event::BedBloomed { at }
+            | puzzle::Event::TabletRead { at },
+        ) => burst(stage, at, (stage.biome.glow, 10, 11.0), age, canvas),
         Event::Creature(CreatureStruck { at, damage, .. }) => {
             burst(stage, at, (Colour::GOLD, 7, 12.0), age, canvas);
             number(
@@ -237,7 +338,7 @@ fn aftermath(
         }
         Event::Creature(CreatureBeaten {
             context,
-            role: Role::Monster,
+            role: Role::Monster | Role::Young(_),
             at,
             ..
         }) => burst(stage, at, (accent(context), 120, 50.0), age / 3, canvas),

@@ -13,7 +13,10 @@ use crate::draw::lighting::Lamp;
 use crate::draw::things::PlacedSprite;
 use crate::draw::{Stage, TILE};
 
-fn in_view<'a>(stage: &'a Stage<'_>, margin: i32) -> impl Iterator<Item = (TilePos, Feature)> + 'a {
+pub(super) fn in_view<'a>(
+    stage: &'a Stage<'_>,
+    margin: i32,
+) -> impl Iterator<Item = (TilePos, Feature)> + 'a {
     let features = stage
         .place
         .lair()
@@ -22,7 +25,7 @@ fn in_view<'a>(stage: &'a Stage<'_>, margin: i32) -> impl Iterator<Item = (TileP
     features.filter(move |it| stage.camera.sees(it.0, margin))
 }
 
-fn worked(stage: &Stage<'_>, at: TilePos, name: &str) -> String {
+pub(super) fn worked(stage: &Stage<'_>, at: TilePos, name: &str) -> String {
     format!(
         "{name}{}",
         if stage.terrain.is_used(at) {
@@ -86,9 +89,11 @@ pub fn standing(stage: &Stage<'_>) -> Vec<PlacedSprite> {
             Feature::Gate if !terrain.is_used(at) => format!("gate{side}"),
             Feature::Pillar if !terrain.is_used(at) => "pillar".to_owned(),
             Feature::Key { .. } => worked(stage, at, "key_stand"),
-            Feature::Lever { .. } => worked(stage, at, "lever"),
+            Feature::Lever { .. } | Feature::RiddleLever { .. } => worked(stage, at, "lever"),
             Feature::Urn => worked(stage, at, "urn"),
-            Feature::Tablet { .. } => "tablet".to_owned(),
+            Feature::Tablet { .. } | Feature::RiddleTablet { .. } | Feature::FireTablet { .. } => {
+                "tablet".to_owned()
+            }
             Feature::Lumber => "lumber".to_owned(),
             Feature::Altar => "altar".to_owned(),
             Feature::Brazier => format!(
@@ -107,7 +112,22 @@ pub fn standing(stage: &Stage<'_>) -> Vec<PlacedSprite> {
             ..PlacedSprite::new(&format!("sigil_{number}"), (x + east, y - rise), style)
         };
         match feature {
-            Feature::Lever { sigil: number, .. } => all.push(sigil(number, 0, 18)),
+            Feature::Lever { sigil: number, .. } | Feature::RiddleLever { sigil: number, .. } => {
+                all.push(sigil(number, 0, 18))
+            }
+            Feature::RiddleTablet { clue, .. } => {
+                let (first, _, second) = super::words::clue(clue);
+                all.extend(
+                    [Some(first), second]
+                        .into_iter()
+                        .zip([-6, 6])
+                        .filter_map(|(it, east)| Some(sigil(it?, east, 11))),
+                );
+            }
+            Feature::FireTablet { .. } => all.push(PlacedSprite {
+                depth: y,
+                ..PlacedSprite::new("item_ember", (x, y - 8), style)
+            }),
             Feature::Tablet { sigils, .. } => all.extend(
                 sigils
                     .into_iter()
@@ -124,7 +144,12 @@ pub fn lamps(stage: &Stage<'_>) -> Vec<Lamp> {
     let lamp = |(at, feature): (TilePos, Feature)| {
         let unsteadiness = 0.08 * stage.flicker(speck(at.x, at.y, stage.cycle(7, 0.0).0) - 0.5);
         let colour = stage.biome.glow.mix(Colour::CREAM, 0.3);
-        (feature == Feature::Brazier && stage.is_explored(at))
+        let is_lit = match feature {
+            Feature::Brazier | Feature::Lens { .. } => true,
+            Feature::FireBowl { .. } => stage.terrain.is_used(at),
+            _ => false,
+        };
+        (is_lit && stage.is_explored(at))
             .then(|| Lamp::new(at, Hundredths(350), colour, 0.8 + unsteadiness))
     };
     in_view(stage, 4).filter_map(lamp).collect()
@@ -145,7 +170,10 @@ pub fn draw_glow(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
         let (x, y) = stage.camera.show(at.centre());
         match feature {
             Feature::Brazier => canvas.halo((x, y - 10), 14, stage.biome.glow, 0.4),
-            Feature::Key { .. } | Feature::Urn => canvas.halo(
+            Feature::Key { .. }
+            | Feature::Urn
+            | Feature::RiddleTablet { .. }
+            | Feature::FireTablet { .. } => canvas.halo(
                 (x, y - 9),
                 12,
                 Colour::GOLD,

@@ -4,12 +4,14 @@ use sunstone_canvas::noise::wave;
 use sunstone_canvas::{Canvas, Colour, Font, Rect, Style};
 use sunstone_engine::{Hundredths, View};
 use sunstone_mine::content::feature::Feature;
-use sunstone_mine::systems::wilds::{device, health};
+use sunstone_mine::systems::wilds::creature::{Act, Creature, Role};
+use sunstone_mine::systems::wilds::{danger, device, health, monster};
+use sunstone_mine::values::item::Gear;
 use sunstone_mine::values::place::Place;
 use sunstone_mine::{Event, Mine};
 
 use super::words;
-use crate::draw::art::sprite;
+use crate::draw::art::{draw_item, label, sprite};
 use crate::draw::{Stage, hud};
 
 const MIDDLE: i32 = Canvas::WIDTH / 2;
@@ -47,6 +49,7 @@ pub fn draw(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
         canvas,
     );
 
+    draw_gear(view, canvas);
     if let Some(dungeon) = live.dungeon() {
         let counts = [
             ("key", device::keys_held(&stage.terrain)),
@@ -63,21 +66,16 @@ pub fn draw(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
             canvas.text(x + 18, 250, &count.to_string(), Font::Body, Colour::CREAM);
         }
         draw_order(stage, canvas);
+        super::mechanisms::draw_notes(stage, canvas);
     }
-    if let Some(monster) = live.wilds.creatures.monster().filter(|it| it.is_awake()) {
-        let share = monster.hp.0 as f32 / state.tuning().wilds.combat.monster.hp.get().0 as f32;
-        canvas.caption(
-            MIDDLE,
-            7,
-            words::monster(monster.context),
-            Font::Body,
-            Colour::CREAM,
-        );
-        canvas.bar(
-            Rect::new(MIDDLE - 70, 21, 140, 8),
-            share,
-            super::accent(monster.context),
-        );
+    if let Some(monster) = live
+        .wilds
+        .creatures
+        .present
+        .iter()
+        .find(|it| it.role.is_a_monster() && it.is_awake())
+    {
+        draw_monster(view, monster, canvas);
     }
     if let Some((ticks, is_inside)) = summoning(view) {
         let area = Rect::new(MIDDLE - 88, 4, 176, 33);
@@ -110,6 +108,53 @@ pub fn draw(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
             Font::Heading,
             Colour::RED.tints()[2],
         );
+    }
+}
+
+/// Draws a monster's health, with a mark where each phase begins, under its name or that of the attack that it is winding up.
+fn draw_monster(view: View<'_, Mine>, it: &Creature, canvas: &mut Canvas) {
+    let (bar, is_young) = (Rect::new(MIDDLE - 70, 21, 140, 8), it.role != Role::Monster);
+    let name = if is_young {
+        words::young(it.context)
+    } else {
+        words::monster(it.context).to_owned()
+    };
+    match &it.act {
+        Act::Attacking { attack, then, .. } => {
+            let more = if then.is_empty() { "" } else { ", and more" };
+            canvas.caption(
+                MIDDLE,
+                7,
+                &format!("{}{more}!", label(attack.name())),
+                Font::Body,
+                Colour::GOLD,
+            )
+        }
+        _ => canvas.caption(MIDDLE, 7, &name, Font::Body, Colour::CREAM),
+    };
+    canvas.bar(
+        bar,
+        it.hp.0 as f32 / monster::full_hp(view.state, it).0.max(1) as f32,
+        super::accent(it.context),
+    );
+    let phases = if is_young { 2 } else { 3 };
+    for phase in (1..phases).filter(|_| danger::tuning(view.state).is_some()) {
+        canvas.fill(
+            Rect::new(bar.x + bar.width * phase / phases, bar.y, 1, bar.height),
+            Colour::NIGHT,
+        );
+    }
+}
+
+/// Draws the best sword, armour, trinket and respirator in the backpack, which are what count here.
+fn draw_gear(view: View<'_, Mine>, canvas: &mut Canvas) {
+    let worn = [Gear::Sword, Gear::Armour, Gear::Trinket, Gear::Respirator]
+        .into_iter()
+        .filter_map(|it| danger::best(view.state, it));
+    for ((item, _), index) in worn.zip(1..) {
+        let area = Rect::new(Canvas::WIDTH - 2 - 21 * index, 246, 20, 20);
+        canvas.panel(area);
+        draw_item(canvas, area.middle(), item);
     }
 }
 

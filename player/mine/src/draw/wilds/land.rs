@@ -25,7 +25,7 @@ const RISING_TICKS: f32 = 240.0;
 const FALLING_TICKS: f32 = 50.0;
 
 /// Returns the glades in or near view, or none when the Wilds are drawn without a mask.
-fn glades(stage: &Stage<'_>, view: View<'_, Mine>) -> Vec<(u8, Glade)> {
+pub(super) fn glades(stage: &Stage<'_>, view: View<'_, Mine>) -> Vec<(u8, Glade)> {
     let is_shown = |it: &(u8, Glade)| {
         stage.place == Place::Wilds
             && stage.terrain.mask.is_some()
@@ -170,7 +170,10 @@ pub fn standing(stage: &Stage<'_>, view: View<'_, Mine>) -> Vec<PlacedSprite> {
     }
     let glades = glades(stage, view);
     for (at, _) in stage.terrain.features().filter(|it| it.1 == Feature::Cairn) {
-        if glades.iter().all(|it| it.1.cairn != at || it.1.is_empty()) {
+        if glades
+            .iter()
+            .all(|it| it.1.cairn != at || it.1.is_empty() || awaits_its_meteor(view, it.0))
+        {
             all.push(PlacedSprite::new("cairn", stage.foot(at), Style::default()));
         }
     }
@@ -179,6 +182,7 @@ pub fn standing(stage: &Stage<'_>, view: View<'_, Mine>) -> Vec<PlacedSprite> {
             glade
                 .site()
                 .into_iter()
+                .filter(|_| !awaits_its_meteor(view, number))
                 .flat_map(|it| sprouting(stage, view, (number, glade.cairn), it)),
         );
         all.extend(glade.dungeon().map(|it| building(stage, view, &glade, it)));
@@ -198,6 +202,10 @@ pub fn standing(stage: &Stage<'_>, view: View<'_, Mine>) -> Vec<PlacedSprite> {
         fire(stage, view).map(|at| PlacedSprite::new(&flame, stage.foot(at), Style::default())),
     );
     all
+}
+
+fn awaits_its_meteor(view: View<'_, Mine>, glade: u8) -> bool {
+    view.state.live().venture.meteors.contains_key(&glade)
 }
 
 /// The miner's campfire, if it is in this place.

@@ -125,7 +125,14 @@ fn inside(terrain: &Terrain<'_>, stairs: Vec<TilePos>) -> Vec<Landmark> {
             "Tablet",
             "?",
             Colour::CREAM,
-            known(|it| matches!(it, Feature::Tablet { .. })),
+            known(|it| {
+                matches!(
+                    it,
+                    Feature::Tablet { .. }
+                        | Feature::RiddleTablet { .. }
+                        | Feature::FireTablet { .. }
+                )
+            }),
         ),
         (
             "Offering",

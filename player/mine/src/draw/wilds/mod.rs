@@ -6,6 +6,8 @@ pub(super) mod dungeon;
 pub(super) mod gauges;
 pub(super) mod land;
 pub(super) mod marks;
+pub(super) mod mechanisms;
+pub(super) mod sites;
 pub(super) mod weather;
 pub mod words;
 

@@ -1,14 +1,23 @@
 //! The weather that a dungeon brings to the Wilds: violet murk, falling stars, rain or ash.
 
 use sunstone_canvas::noise::{speck, wave};
-use sunstone_canvas::{Canvas, Colour, Rect};
+use sunstone_canvas::{Canvas, Colour, Rect, Style};
+use sunstone_engine::View;
+use sunstone_mine::systems::wilds::weather::{self, STAR_TICKS};
 use sunstone_mine::values::context::Context;
+use sunstone_mine::{Event, Mine};
 
+use super::creatures::{DANGER, border, burst, mark};
 use super::{accent, look_of};
 use crate::draw::Stage;
+use crate::draw::art::sprite;
+
+const MURK: Colour = Colour::hex(0x48_34_66);
 
 pub struct Weather {
     pub name: &'static str,
+    /// What it does to play, outside a classic game.
+    pub effect: &'static str,
     /// The colour of daylight, as `0xrrggbb`.
     pub daylight: u32,
     pub particles: Particles,
@@ -25,6 +34,55 @@ pub enum Particles {
 /// Returns the colour of daylight in this weather.
 pub fn light(weather: Context) -> Colour {
     Colour::hex(look_of(weather).weather.daylight)
+}
+
+/// Draws the murk that closes in round the miner, and the star that is falling.
+pub fn draw_dangers(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
+    let (live, sky) = (view.state.live(), view.state.live().venture.sky);
+    if weather::breathed(view.state) == Some(Context::Nest) && !stage.is_fog_off {
+        let (x, y) = stage.camera.show(live.body.position(view.now));
+        for (left, top) in (0..Canvas::HEIGHT)
+            .step_by(6)
+            .flat_map(|top| (0..Canvas::WIDTH).step_by(6).map(move |left| (left, top)))
+        {
+            let apart = (((left + 3 - x).pow(2) + (top + 3 - y).pow(2)) as f32).sqrt();
+            canvas.wash(
+                Rect::new(left, top, 6, 6),
+                MURK,
+                ((apart - 62.0) / 80.0).clamp(0.0, 0.86),
+            );
+        }
+    }
+    if let Some(at) = sky.star {
+        let (tiles, age) = (weather::struck_by(at), view.now.since(sky.sighted));
+        mark(
+            stage,
+            &tiles,
+            (DANGER, age as f32 / STAR_TICKS as f32),
+            canvas,
+        );
+        border(stage, &tiles, canvas);
+        let ((x, y), height) = (
+            stage.camera.show(at.centre()),
+            STAR_TICKS.saturating_sub(age).cast_signed() * 6,
+        );
+        sprite("falling_star").centre(
+            canvas,
+            (x + height * 2 / 3, y - height),
+            Style::tinted(accent(Context::Meteor)),
+        );
+    }
+    for (tick, event) in stage.recent {
+        if let &Event::Weather(weather::Event::StarLanded { at }) = event {
+            burst(
+                stage,
+                at,
+                (accent(Context::Meteor), 40, 24.0),
+                view.now.since(*tick),
+                canvas,
+            );
+        }
+    }
 }
 
 pub fn draw(stage: &Stage<'_>, weather: Context, canvas: &mut Canvas) {

@@ -1,12 +1,13 @@
 //! The text of the Wilds: names, news, prompts and goals.
 
 use sunstone_engine::{Tick, View};
-use sunstone_mine::content::feature::Feature;
+use sunstone_mine::content::feature::{Clue, Feature};
 use sunstone_mine::systems::floor::terrain::Terrain;
 use sunstone_mine::systems::miner::reach;
 use sunstone_mine::systems::wilds::glade::{self, Dungeon, Occupant};
 use sunstone_mine::systems::wilds::{
-    WildsInput, character, claim, device, health, passage, raid, rot, site, sway,
+    WildsInput, character, claim, danger, device, health, meteor, offering, passage, puzzle, raid,
+    rot, settlement, site, sway,
 };
 use sunstone_mine::systems::{Event, Mine, flags};
 use sunstone_mine::values::context::Context;
@@ -14,11 +15,27 @@ use sunstone_mine::values::geometry::TilePos;
 use sunstone_mine::values::place::Place;
 
 use super::{any_dungeon, look_of};
+use crate::draw::Stage;
 use crate::draw::art::place_name;
 use crate::draw::goal::Goal;
 
 pub fn monster(context: Context) -> &'static str {
     look_of(context).monster
+}
+
+pub fn young(context: Context) -> String {
+    monster(context).replacen("The ", "A young ", 1)
+}
+
+/// A clue as it is shown: a sigil, some words, and perhaps another sigil.
+pub fn clue(clue: Clue) -> (u8, &'static str, Option<u8>) {
+    match clue {
+        Clue::Before(one, other) => (one, "some time before", Some(other)),
+        Clue::JustBefore(one, other) => (one, "right before", Some(other)),
+        Clue::Apart(one, other) => (one, "is not next to", Some(other)),
+        Clue::NotFirst(one) => (one, "is not first", None),
+        Clue::NotLast(one) => (one, "is not last", None),
+    }
 }
 
 pub fn site(context: Context) -> &'static str {
@@ -40,7 +57,7 @@ pub fn clock(ticks: u32) -> String {
 }
 
 /// Returns the headline and subtitle that announce an event, if it has any.
-pub(in crate::draw) fn news(event: &Event) -> Option<(String, &'static str)> {
+pub(in crate::draw) fn news(stage: &Stage<'_>, event: &Event) -> Option<(String, &'static str)> {
     let plain = |words: &str, detail| (words.to_owned(), detail);
     Some(match *event {
         Event::Passage(passage::Event::PlaceEntered {
@@ -49,6 +66,23 @@ pub(in crate::draw) fn news(event: &Event) -> Option<(String, &'static str)> {
         }) => plain(dungeon(lair.context), "A dungeon"),
         Event::Passage(passage::Event::WildsDiscovered { .. }) => {
             plain("The Wilds", "Things grow out here, and some of them bite")
+        }
+        Event::Passage(passage::Event::PlaceEntered {
+            place: Place::Wilds,
+            ..
+        }) => stage
+            .journal
+            .and(stage.weather)
+            .map(|it| plain(weather(it), look_of(it).weather.effect))?,
+        Event::Settlement(settlement::Event::StanceTaken {
+            stance: settlement::Stance::Opposed,
+            ..
+        }) => plain(
+            "To arms!",
+            "Beat its three defenders, and the camp breaks up",
+        ),
+        Event::Meteor(meteor::Event::MeteorFell { .. }) if stage.place == Place::Wilds => {
+            plain("A meteor has fallen", "It can be mined now")
         }
         Event::Site(site::Event::SiteAppeared {
             context,
@@ -62,9 +96,14 @@ pub(in crate::draw) fn news(event: &Event) -> Option<(String, &'static str)> {
         Event::Site(site::Event::DungeonSummoned { dungeon: lair, .. }) => {
             plain(dungeon(lair.context), "A dungeon has come to the Wilds")
         }
-        Event::Sway(sway::Event::WeatherChanged { to: Some(context) }) => {
-            plain(weather(context), "A dungeon holds sway over the Wilds")
-        }
+        Event::Sway(sway::Event::WeatherChanged { to: Some(context) }) => plain(
+            weather(context),
+            stage
+                .journal
+                .map_or("A dungeon holds sway over the Wilds", |_| {
+                    look_of(context).weather.effect
+                }),
+        ),
         Event::Sway(sway::Event::InvasionGathered { .. }) => plain(
             "The Dermin are digging",
             "They will be in the mine once you are home",
@@ -140,7 +179,11 @@ pub(in crate::draw) fn prompt(
         (WildsInput::Handle, _, Ok((_, feature))) => match feature {
             Feature::Door => "Unlock",
             Feature::Key { .. } => "Take the key",
-            Feature::Lever { .. } => "Pull",
+            Feature::Lever { .. } | Feature::RiddleLever { .. } => "Pull",
+            Feature::Gland { .. } => "Squeeze",
+            Feature::Mirror { .. } => "Turn",
+            Feature::FireBowl { .. } => "Stoke",
+            Feature::RiddleTablet { .. } | Feature::FireTablet { .. } => "Read",
             Feature::Urn => "Take the offering",
             _ => "Take planks",
         },
@@ -213,17 +256,63 @@ fn aim(view: View<'_, Mine>) -> (String, Option<TilePos>) {
     }
 }
 
+/// Says what a gate's mechanism wants.
+fn puzzle_goal(terrain: &Terrain<'_>, gate: TilePos) -> Option<&'static str> {
+    let is_unread = puzzle::parts(terrain, gate).any(|(at, it)| {
+        matches!(
+            it,
+            Feature::RiddleTablet { .. } | Feature::FireTablet { .. }
+        ) && !terrain.is_used(at)
+    });
+    puzzle::parts(terrain, gate).find_map(|(_, feature)| match feature {
+        Feature::Gland { .. } => Some("Squeeze the glands, to get to every plate"),
+        Feature::Lens { .. } => Some("Turn the mirrors, to light every crystal at once"),
+        Feature::Seedbed { .. } => Some("Walk over every seedbed, once each, without leaving them"),
+        Feature::FireBowl { .. } if is_unread => {
+            Some("Find the tablet that shows which fires must burn")
+        }
+        Feature::FireBowl { .. } => Some("Stoke the fires until they match the tablet"),
+        Feature::RiddleLever { .. } if is_unread => {
+            Some("Read the three tablets about the levers' order")
+        }
+        Feature::RiddleLever { .. } => Some("Work out the order, and pull all four levers"),
+        _ => None,
+    })
+}
+
 fn delving(view: View<'_, Mine>, dungeon: Dungeon) -> String {
     let (terrain, name) = (Terrain::here(view), monster(dungeon.lair.context));
     let mut glades = view.state.live().wilds.glades.iter();
     let is_claimed = glades.any(|it| it.dungeon() == Some(dungeon) && it.is_claimed());
+    let here = reach::underfoot(view);
     let is_seen = |at| terrain.mask.is_some_and(|mask| mask.explored.contains(at));
     let shut = terrain.features().filter(|&(at, it)| {
-        matches!(it, Feature::Door | Feature::Gate) && is_seen(at) && !terrain.is_used(at)
+        let is_met = || {
+            is_seen(at)
+                || (puzzle_goal(&terrain, at).is_some()
+                    && puzzle::parts(&terrain, at).any(|it| it.0.distance_squared(here) <= 16))
+        };
+        matches!(it, Feature::Door | Feature::Gate) && !terrain.is_used(at) && is_met()
     });
-    let nearest = shut.min_by_key(|it| it.0.distance_squared(terrain.floor.entry));
+    let has_dangers = danger::tuning(view.state).is_some();
+    let from = if has_dangers {
+        here
+    } else {
+        terrain.floor.entry
+    };
+    let nearest = shut.min_by_key(|it| it.0.distance_squared(from));
+    let is_fighting = view
+        .state
+        .live()
+        .wilds
+        .creatures
+        .monster()
+        .is_some_and(|it| it.is_awake());
+    if has_dangers && is_fighting {
+        return "Make it miss, then strike while it is open".to_owned();
+    }
     let opener = |of: TilePos| {
-        terrain.features().find_map(|(at, feature)| match feature {
+        puzzle_goal(&terrain, of).or(terrain.features().find_map(|(at, feature)| match feature {
             Feature::Key { door } if door == of && terrain.is_used(at) => Some("Unlock the door"),
             Feature::Key { door } if door == of => Some("Find the key to the locked door"),
             Feature::Plate { gate } if gate == of => Some("Step on every plate to open the gate"),
@@ -234,7 +323,7 @@ fn delving(view: View<'_, Mine>, dungeon: Dungeon) -> String {
                 Some("Find the tablet with the levers' order")
             }
             _ => None,
-        })
+        }))
     };
     match (dungeon.rot(), nearest.and_then(|it| opener(it.0))) {
         (Some(_), _) if is_claimed => "Mine its seams: your claim keeps it standing".to_owned(),
@@ -243,16 +332,9 @@ fn delving(view: View<'_, Mine>, dungeon: Dungeon) -> String {
             clock(rot.crumbles.since(view.now))
         ),
         (None, Some(words)) => words.to_owned(),
-        (None, None)
-            if view
-                .state
-                .live()
-                .wilds
-                .creatures
-                .monster()
-                .is_some_and(|it| it.is_awake()) =>
-        {
-            "Dodge, then strike while it rests".to_owned()
+        (None, None) if is_fighting => "Dodge, then strike while it rests".to_owned(),
+        (None, None) if !offering::is_accepted(view.state, &dungeon, device::Plea::Appease) => {
+            format!("{name} waits, and will not make peace")
         }
         (None, None) => format!("{name} waits: beat it, or appease it"),
     }

@@ -5,6 +5,7 @@ use sunstone_mine::Mine;
 use sunstone_mine::systems::input::Input;
 use sunstone_mine::systems::miner::tools::Upgrade;
 use sunstone_mine::systems::town::shop;
+use sunstone_mine::systems::wilds::danger;
 use sunstone_mine::values::item::{Gear, Item};
 
 pub fn item(view: View<'_, Mine>, item: Item) -> String {
@@ -21,6 +22,26 @@ pub fn item(view: View<'_, Mine>, item: Item) -> String {
         ),
         Item::Ingot(_) => "For elevators, upgrades and the guild's gear.",
         Item::Gear(Gear::Beam | Gear::Chain, _) => "For repairing an elevator.",
+        Item::Gear(
+            gear @ (Gear::Sword | Gear::Armour | Gear::Trinket | Gear::Respirator),
+            metal,
+        ) if !tuning.is_classic() => {
+            let percent = danger::gear_percent(view.state, gear, tuning.ore(metal).tier.get());
+            &match gear {
+                Gear::Sword => format!(
+                    "For a guild party. Carried in the Wilds, it adds {percent}% to your blows."
+                ),
+                Gear::Armour => format!(
+                    "For a guild party. Carried in the Wilds, it takes {percent}% from harm."
+                ),
+                Gear::Trinket => format!(
+                    "For a guild party. Carried in the Wilds, it keeps monsters open {percent}% longer."
+                ),
+                _ => {
+                    "For a guild party. Carried in the Wilds, it keeps off murk and ash.".to_owned()
+                }
+            }
+        }
         Item::Gear(..) => "A guild party needs this to clear a closed floor.",
         Item::Blueprint(_) => "A spare: you know this design already.",
         Item::Spoil(_) => {

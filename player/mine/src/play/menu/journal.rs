@@ -48,7 +48,7 @@ pub fn menu(view: View<'_, Mine>, tab: usize) -> Menu {
             let (worn, slots) = (state.live().kit.worn.len(), charms::slots(state));
             (
                 format!(
-                    "{worn} of {slots} slots are in use. Charms come from requests, the museum and the jeweller, and are changed in town."
+                    "{worn} of {slots} slots are in use. Charms come from requests, monsters, the museum and the jeweller, and are changed in town."
                 ),
                 owned_charms(state),
             )

@@ -10,6 +10,7 @@ mod museum;
 mod note;
 mod people;
 mod section;
+mod settlers;
 pub mod shop;
 mod travel;
 mod wilds;
@@ -42,6 +43,7 @@ pub enum Page {
     Notice,
     Glade,
     Altar,
+    Settler,
     Fallen,
     Well,
     /// The tinker, or the keeper or the sign of a building.
@@ -166,6 +168,7 @@ impl Page {
             Self::Notice => travel::notice(view),
             Self::Glade => wilds::glade(view),
             Self::Altar => wilds::altar(view),
+            Self::Settler => settlers::menu(view),
             Self::Fallen => wilds::fallen(view),
             Self::Well => wilds::well(view),
             Self::Warning(departure, depth) => travel::warning(departure, depth),

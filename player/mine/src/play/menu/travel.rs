@@ -37,7 +37,7 @@ fn party_row(view: View<'_, Mine>, (depth, hazard): (Depth, Hazard), index: u8) 
         Reward::Coins => "finds coins",
     };
     Some(Row {
-        cost: guild::contract(depth, hazard, index, tuning)?,
+        cost: guild::offer(view.state, depth, hazard, index)?,
         about: Some(pitch),
         note: finds.to_owned(),
         ..Row::new(name, Input::Hire(index))

@@ -7,7 +7,7 @@ use sunstone_mine::systems::input::Input;
 use sunstone_mine::systems::miner::goods::Cost;
 use sunstone_mine::systems::wilds::device::Plea;
 use sunstone_mine::systems::wilds::glade::{self, Glade, Occupant};
-use sunstone_mine::systems::wilds::{WildsInput, claim, health, rot, site};
+use sunstone_mine::systems::wilds::{WildsInput, claim, danger, health, offering, rot, site};
 use sunstone_mine::values::context::{Context, Meteor, Spoil};
 use sunstone_mine::values::item::Item;
 
@@ -15,7 +15,7 @@ use super::{Menu, Row};
 use crate::draw::wilds::words;
 use crate::draw::{hud, item_name, label};
 
-fn row(label: impl Into<String>, input: WildsInput, cost: Cost) -> Row {
+pub(super) fn row(label: impl Into<String>, input: WildsInput, cost: Cost) -> Row {
     Row {
         cost,
         ..Row::new(label, Input::Wilds(input))
@@ -177,6 +177,42 @@ pub fn altar(view: View<'_, Mine>) -> Menu {
                 format!("-{}% of its strength", combat.opposition_percent.get()),
             ),
         ];
+        if let Some(dangers) = danger::tuning(view.state) {
+            let (favour, most) = (offering::favour(view.state), offering::MOST_FAVOURS);
+            menu.rows.extend([
+                offer(
+                    "Ask for a ward",
+                    Plea::Ward,
+                    format!(
+                        "-{}% harm, {} of {most}",
+                        dangers.ward_percent.get(),
+                        favour.wards
+                    ),
+                ),
+                offer(
+                    "Dare it",
+                    Plea::Dare,
+                    format!(
+                        "+{}% harm and bounty, {} of {most}",
+                        dangers.dare_percent.get(),
+                        favour.dares
+                    ),
+                ),
+            ]);
+            menu.rows[0].about = Some("With enough of these it leaves in peace. That pays half the bounty, and it keeps its trophy.".to_owned());
+            for (row, _) in menu
+                .rows
+                .iter_mut()
+                .zip(Plea::ALL)
+                .filter(|it| !offering::is_accepted(view.state, &dungeon, *it.1))
+            {
+                row.note = match dungeon.lair.context {
+                    Context::Camp => "only for his camp's friends",
+                    _ => "it will not accept this",
+                }
+                .to_owned();
+            }
+        }
     }
     menu
 }
@@ -292,6 +328,10 @@ pub fn describe(input: WildsInput) -> &'static str {
             "With enough of these it leaves in peace, which counts as its defeat."
         }
         WildsInput::Offer(Plea::Oppose) => "It is wounded before the fight begins.",
+        WildsInput::Offer(Plea::Ward) => "Everything in this dungeon hurts you less.",
+        WildsInput::Offer(Plea::Dare) => "Everything here hits harder, and beating it pays more.",
+        WildsInput::OpposeCamp => "Three defenders come out. Beat them, and the camp breaks up.",
+        WildsInput::ShareMeal => "It heals you, and costs nothing.",
         WildsInput::WakeAtCamp => "Where you last made camp.",
         WildsInput::CallRescue => "They carry you to town. They never ask for more than you have.",
         WildsInput::SupportCamp => "It grows faster, and gives you a votive.",
@@ -310,6 +350,10 @@ pub fn describe(input: WildsInput) -> &'static str {
             "A new miner has their own backpack, coins and pickaxe, and shares all else. You can change back here."
         }
         WildsInput::PlayAs(_) => "Play as this miner.",
-        WildsInput::Pass | WildsInput::Handle | WildsInput::MakeCamp | WildsInput::Temper(_) => "",
+        WildsInput::Pass
+        | WildsInput::Jump
+        | WildsInput::Handle
+        | WildsInput::MakeCamp
+        | WildsInput::Temper(_) => "",
     }
 }

@@ -14,7 +14,7 @@ use crate::values::geometry::{Direction, TilePos};
 use crate::values::ore::Ore;
 
 /// Round the map: two tiles of wall, and one of bedrock.
-const MARGIN: i32 = 3;
+pub const MARGIN: i32 = 3;
 const VEIN_PERCENT: u32 = 7;
 
 pub fn furnish(mut map: Map, theme: &Theme, tuning: &DungeonTuning, dice: &mut Dice) -> Floor {

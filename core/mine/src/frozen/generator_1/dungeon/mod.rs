@@ -1,8 +1,8 @@
 //! Dungeons. A generated one is a plan of rooms, laid out and written down as a map in text. A
 //! handcrafted one is such a map already, so both are furnished in the same way.
 
-mod furnishing;
-mod layout;
+pub mod furnishing;
+pub mod layout;
 mod plan;
 mod rooms;
 
@@ -20,14 +20,14 @@ use crate::values::ore::Ore;
 const HANDCRAFTED_PERCENT: u32 = 30;
 
 /// A map in text, and the rooms that are known to be on it.
-struct Map {
-    symbols: Vec<(TilePos, char)>,
-    rooms: Vec<Room>,
+pub struct Map {
+    pub symbols: Vec<(TilePos, char)>,
+    pub rooms: Vec<Room>,
 }
 
 /// A context as this generator knows it.
-struct Theme {
-    context: Context,
+pub struct Theme {
+    pub context: Context,
     /// The tag of its own rooms in `maps/dungeons/rooms.txt`.
     tag: &'static str,
     vein: Ore,
@@ -37,7 +37,7 @@ struct Theme {
 
 const HANDCRAFTED: [(&str, Drawing); 2] = drawings!("dungeons": "brood_gallery", "ashen_chapel");
 
-const THEMES: [Theme; 4] = [
+pub const THEMES: [Theme; 4] = [
     Theme {
         context: Context::Nest,
         tag: "nest",
@@ -90,7 +90,7 @@ pub fn generate(seed: Seed, lair: Lair, tuning: &Tuning) -> Option<Floor> {
     ))
 }
 
-fn handcrafted((name, drawing): (&'static str, Drawing)) -> Map {
+pub fn handcrafted((name, drawing): (&'static str, Drawing)) -> Map {
     let (width, height) = drawing.size();
     let whole = Room {
         role: Role::Handcrafted,
