@@ -1,6 +1,7 @@
 //! The tool, with the mine wrapped so that its rules have the bugs that `SUNSTONE_PLANT` names, with commas between. The
 //! tests of the QA commands record with this and check with the real tool, and the other way round.
 
+mod blind;
 mod held_out;
 mod rare;
 mod unseen;
@@ -102,6 +103,9 @@ fn run<T>(
     }
     if has("unseen") && outcome.is_ok() {
         look(game.view(), |view| unseen::strike(view, input, &events));
+    }
+    if has("blind") && outcome.is_ok() {
+        look(game.view(), |view| blind::strike(view, input, &events));
     }
     let opens_a_cache = |it: &Event| matches!(it, Event::Finds(finds::Event::CacheOpened { .. }));
     if strikes("wrong_stream", game.state().live()) && events.iter().any(opens_a_cache) {
