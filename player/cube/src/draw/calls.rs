@@ -10,7 +10,7 @@ use sunstone_engine::{Tick, View};
 
 use super::paint::{INK, WHITE};
 use super::space::UP;
-use super::{Stage, figures};
+use super::{Stage, compass, figures, hud};
 
 /// People notice what happens within this many rolls of their patrol.
 const SIGHT: u32 = 13;
@@ -91,6 +91,16 @@ pub fn draw(stage: &Stage<'_>, canvas: &mut Canvas) {
             Font::Body.width(shout.words) + 10,
             Colour::hex(person.colour),
         );
+        // A call must cover neither the compass nor the cube's faces.
+        let x = match y - 14 {
+            top if top < compass::AREA.bottom()
+                && (Canvas::WIDTH / 2..Canvas::WIDTH).contains(&x) =>
+            {
+                x.min(compass::AREA.x - 2 - width / 2)
+            }
+            top if top < hud::FACES.bottom() && x >= 0 => x.max(hud::FACES.right() + 2 + width / 2),
+            _ => x,
+        };
         let area = Rect::new(
             x - width / 2,
             y - 14 + 6u32.saturating_sub(shout.age) as i32,

@@ -15,7 +15,7 @@ use super::paint::{STEEL, TEXELS, WHITE};
 use super::space::{Brick, Point, UP};
 use super::surface::texel;
 
-const AREA: Rect = Rect::new(Canvas::WIDTH - 78, 6, 72, 42);
+pub const AREA: Rect = Rect::new(Canvas::WIDTH - 78, 6, 72, 42);
 const WARNING: Colour = Colour::hex(0xe0_28_38);
 
 /// Whether each way is deadly, or `None` in an illusion.

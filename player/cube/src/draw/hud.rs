@@ -6,7 +6,7 @@ use sunstone_cube::checkpoint::{self, Death};
 use sunstone_cube::faces::Side;
 use sunstone_cube::rolling::Cutscene;
 use sunstone_cube::world::{CUBES, Feature};
-use sunstone_cube::{Event, Offer, sections, triplets, works};
+use sunstone_cube::{Event, Offer, items, sections, triplets, works};
 
 use super::camera::Camera;
 use super::daylight::tone;
@@ -17,6 +17,7 @@ use super::surface::texel;
 use super::{Stage, calls, compass, motion, slate};
 
 const MIDDLE: i32 = Canvas::WIDTH / 2;
+pub const FACES: Rect = Rect::new(6, 28, 72, 66);
 const HEADLINE_TICKS: u32 = 150;
 
 pub fn draw(stage: &Stage<'_>, canvas: &mut Canvas) {
@@ -55,6 +56,17 @@ pub fn draw(stage: &Stage<'_>, canvas: &mut Canvas) {
             210,
             None,
             "A deadly drop! The compass shows each in red",
+            Colour::CREAM,
+        );
+    }
+    let picked_up =
+        stage.age_of(|it| matches!(it, Event::Items(items::Event::CubePickedUp { .. })));
+    if picked_up.is_some() && stage.live.deposited() == 0 {
+        canvas.tag(
+            MIDDLE,
+            192,
+            None,
+            "It counts once it is in a pillar at the hub",
             Colour::CREAM,
         );
     }
@@ -160,10 +172,14 @@ fn lamps(stage: &Stage<'_>, canvas: &mut Canvas) {
 
 /// The player's cube, with its three hidden faces drawn out as if in mirrors.
 fn faces(stage: &Stage<'_>, canvas: &mut Canvas) {
-    let area = Rect::new(6, 28, 72, 66);
-    glass(area, canvas);
+    glass(FACES, canvas);
     let brick = Brick::standing(UP * -0.5, 1.0, 1.0);
-    let camera = Camera::new(Point::default(), (area.middle().0, area.y + 29), 0.75, 0.0);
+    let camera = Camera::new(
+        Point::default(),
+        (FACES.middle().0, FACES.y + 29),
+        0.75,
+        0.0,
+    );
     for side in Side::ALL {
         let mut quad = brick.face(side);
         if matches!(side, Side::Down | Side::North | Side::West) {

@@ -80,6 +80,10 @@ fn words(stage: &Stage<'_>, view: View<'_, Mine>, offer: Offer) -> Result<String
             Err(remark)
         }
     };
+    let lay_a_plank = match jump::is_allowed(view) {
+        true => "Lay a plank, or jump",
+        false => "Lay a plank",
+    };
     let plain = match offer {
         Offer::Glade => return Ok(wilds::words::glade(view)),
         Offer::Altar
@@ -106,7 +110,7 @@ fn words(stage: &Stage<'_>, view: View<'_, Mine>, offer: Offer) -> Result<String
                 .dungeon()
                 .is_some_and(|it| it.delve.planks > 0) =>
         {
-            "Lay a plank"
+            lay_a_plank
         }
         Offer::Notice => "Read the guild's notice",
         Offer::Act(Input::Descend) => {
@@ -130,10 +134,10 @@ fn words(stage: &Stage<'_>, view: View<'_, Mine>, offer: Offer) -> Result<String
             return Ok(format!("Repair for {count} {}", item_name(ore)));
         }
         Offer::Act(Input::LayPlank) if jump::is_allowed(view) => {
-            needs(Supply::Plank, "A jump clears one tile").map(|()| "Lay a plank")?
+            needs(Supply::Plank, "A jump clears one tile").map(|()| lay_a_plank)?
         }
         Offer::Act(Input::LayPlank) => {
-            needs(Supply::Plank, "A plank would bridge this").map(|()| "Lay a plank")?
+            needs(Supply::Plank, "A plank would bridge this").map(|()| lay_a_plank)?
         }
         Offer::Act(Input::LightLamppost) => {
             needs(Supply::Fuel, "It needs fuel").map(|()| "Light it with fuel")?

@@ -148,6 +148,7 @@ pub fn draw_notes(stage: &Stage<'_>, canvas: &mut Canvas) {
         match feature {
             Feature::RiddleTablet { clue, .. } => {
                 let (first, words, second) = words::clue(clue);
+                let words = &format!("lever {words}");
                 let width = Font::Body.width(words) + 22 + second.map_or(0, |_| 12);
                 let area = Rect::new(Canvas::WIDTH - 4 - width, top, width, 17);
                 canvas.panel(area);

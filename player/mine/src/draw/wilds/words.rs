@@ -81,6 +81,9 @@ pub(in crate::draw) fn news(stage: &Stage<'_>, event: &Event) -> Option<(String,
             "To arms!",
             "Beat its three defenders, and the camp breaks up",
         ),
+        Event::Device(device::Event::GateOpened { .. }) if stage.journal.is_some() => {
+            plain("Solved!", "A gate has opened")
+        }
         Event::Meteor(meteor::Event::MeteorFell { .. }) if stage.place == Place::Wilds => {
             plain("A meteor has fallen", "It can be mined now")
         }
@@ -265,13 +268,17 @@ fn puzzle_goal(terrain: &Terrain<'_>, gate: TilePos) -> Option<&'static str> {
         ) && !terrain.is_used(at)
     });
     puzzle::parts(terrain, gate).find_map(|(_, feature)| match feature {
-        Feature::Gland { .. } => Some("Squeeze the glands, to get to every plate"),
+        Feature::Gland { .. } => {
+            Some("Each gland works the doors of its colour: get to every plate")
+        }
         Feature::Lens { .. } => Some("Turn the mirrors, to light every crystal at once"),
         Feature::Seedbed { .. } => Some("Walk over every seedbed, once each, without leaving them"),
         Feature::FireBowl { .. } if is_unread => {
             Some("Find the tablet that shows which fires must burn")
         }
-        Feature::FireBowl { .. } => Some("Stoke the fires until they match the tablet"),
+        Feature::FireBowl { .. } => {
+            Some("Stoke the fires to match the tablet's pattern, at the right")
+        }
         Feature::RiddleLever { .. } if is_unread => {
             Some("Read the three tablets about the levers' order")
         }
