@@ -15,6 +15,7 @@ use sunstone_engine::{
 };
 use sunstone_mine::bots::{Chaos, Progress};
 use sunstone_mine::content::tuning::Tuning;
+use sunstone_mine::generator::Generator;
 use sunstone_mine::systems::floor::finds;
 use sunstone_mine::systems::floor::fixtures::Event::MarkerPlaced;
 use sunstone_mine::systems::input::{Input, Refusal};
@@ -309,6 +310,7 @@ fn main() -> std::process::ExitCode {
         .bot("wilds", "Goes to the Wilds often", || {
             WrappedBot(Progress::adventurous())
         })
-        .setup(|setup: &Setup, seed, tuning| Ok(setup.arrange(seed, tuning)?.recast()));
+        .setup(|setup: &Setup, seed, tuning| Ok(setup.arrange(seed, tuning)?.recast()))
+        .generators(|version, text| Ok(Generator::numbered(version)?.tuning(text)?));
     Tool::new("sunstone-replay").game(game).run()
 }

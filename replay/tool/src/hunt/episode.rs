@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 use anyhow::Result;
 use sunstone_engine::{Dice, Tick};
-use sunstone_plugin::erased::{AnyGame, AnySimulation, AnyStep, AnyValue, Sort};
+use sunstone_plugin::erased::{AnyGame, AnySimulation, AnyState, AnyStep, AnyValue, Sort};
 use sunstone_qa::faults::{Fault, FaultDetector, Kind};
 
 use super::Knowledge;
@@ -18,8 +18,8 @@ use super::trail::{Point, Trail};
 /// How many kinds of event count as recent, and so as features of the state.
 const RECENT_KINDS: usize = 5;
 const MOST_INPUTS_LEARNT: usize = 24;
-/// A recipe starts before one of so many last inputs.
-const RECIPE_INPUTS: usize = 8;
+/// A recipe starts before one of so many last inputs. Most are far shorter, and a long one has the walk from one thing to the next.
+const RECIPE_INPUTS: usize = 40;
 const MOST_FAULTS: usize = 8;
 /// A state is kept for every so many steps that an episode may take.
 const STEPS_A_DISCOVERY: u64 = 60;
@@ -59,7 +59,7 @@ pub struct Episode<'a> {
     pub tools: &'a mut Tools,
     pub findings: Findings,
     pub meter: Option<Meter>,
-    budget_steps: u64,
+    pub budget_steps: u64,
     /// That of the recipes that it makes.
     pub generation: u32,
     /// The states before the last few inputs, the latest first, and the modes at the start.
@@ -69,6 +69,8 @@ pub struct Episode<'a> {
     /// Whether the game cannot go on from here, because of a fault.
     pub is_stuck: bool,
     trail: Trail,
+    /// A copy of the state, if the last step was a refusal. Most steps are, and this saves copying it for each.
+    unchanged: Option<Box<dyn AnyState>>,
     detector: NewsDetector<'a>,
     features: Features,
     /// The latest first.
@@ -94,6 +96,7 @@ impl<'a> Episode<'a> {
             budget_steps,
             is_stuck: false,
             trail: start.trail.clone(),
+            unchanged: None,
             detector: NewsDetector::new(&known.seen),
             features: Features::default(),
             generation: 0,
@@ -147,7 +150,7 @@ impl<'a> Episode<'a> {
         }: &Bookmark,
     ) -> Result<()> {
         self.tools.simulation.restart(&*point.state, point.tick);
-        (self.trail, self.is_stuck) = (point.trail.clone(), false);
+        (self.trail, self.is_stuck, self.unchanged) = (point.trail.clone(), false, None);
         self.features.clone_from(features);
         self.recent.clone_from(recent);
         self.first_modes.clone_from(&features.modes);
@@ -213,7 +216,8 @@ impl<'a> Episode<'a> {
         }
         let trail = self.trail.clone();
         self.trail.push(self.now(), input.clone());
-        let before = self.tools.simulation.state().clone_box();
+        let before =
+            (self.unchanged.take()).unwrap_or_else(|| self.tools.simulation.state().clone_box());
         let is_taken = match self.tools.simulation.send(input) {
             Ok(step) => {
                 let before = Point {
@@ -227,7 +231,8 @@ impl<'a> Episode<'a> {
                 }
                 // A state from just before an input is one at which others can be tried in its place.
                 let is_kept = step.is_refused() || self.dice.chance(50);
-                self.observe(&*step, is_kept.then_some(before))?;
+                self.observe(&*step, is_kept.then_some(&before))?;
+                self.unchanged = step.is_refused().then_some(before.state);
                 !step.is_refused()
             }
             Err(panic) => {
@@ -247,7 +252,8 @@ impl<'a> Episode<'a> {
         Ok(is_taken)
     }
 
-    fn observe(&mut self, step: &dyn AnyStep, point: Option<Point>) -> Result<()> {
+    fn observe(&mut self, step: &dyn AnyStep, point: Option<&Point>) -> Result<()> {
+        self.unchanged = None;
         self.findings.steps += 1;
         let fault = self.check(step)?;
         self.note_records(step)?;
@@ -357,9 +363,10 @@ impl<'a> Episode<'a> {
             &rarest,
         );
         new.retain(|it| self.circumstances.insert(*it));
+        let longest = self.one_of([4, 8, RECIPE_INPUTS]).min(self.earlier.len());
         let start = self
             .earlier
-            .get(self.dice.below(self.earlier.len() as u32) as usize)
+            .get(self.dice.below(longest as u32) as usize)
             .filter(|_| !new.is_empty());
         if let Some((start, inputs)) =
             start.and_then(|it| Some((it.clone(), self.trail.since(&it.trail, RECIPE_INPUTS)?)))
@@ -401,14 +408,14 @@ impl<'a> Episode<'a> {
     }
 
     /// News that no state is kept for is forgotten after the episode, so it can be found again.
-    fn keep_if_new(&mut self, point: Option<Point>) {
+    fn keep_if_new(&mut self, point: Option<&Point>) {
         let news = std::mem::take(&mut self.detector.news);
         let kept = &self.findings.discoveries;
         let least = (0..kept.len())
             .min_by_key(|&it| kept[it].1.worth())
             .filter(|_| kept.len() as u64 > self.budget_steps / STEPS_A_DISCOVERY);
         if news.worth() > least.map_or(0, |it| kept[it].1.worth()) {
-            let point = point.unwrap_or_else(|| self.here());
+            let point = point.map_or_else(|| self.here(), Point::clone);
             least
                 .into_iter()
                 .for_each(|it| _ = self.findings.discoveries.remove(it));

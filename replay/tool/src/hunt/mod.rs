@@ -174,7 +174,7 @@ impl Hunt {
         }
     }
 
-    /// The first long game is always played by the game's first bot, and the second by each of the others in turn.
+    /// The first long game is always played by the game's first bot, and the second by each in turn but `random`, from the last.
     fn begin_long_game(&mut self, which: usize) -> Result<LongGame> {
         let (game, number) = (self.known.game, self.long_games_begun[which]);
         self.long_games_begun[which] += 1;
@@ -193,12 +193,8 @@ impl Hunt {
             .map_or_else(|| Point::at(Start::NewGame(seed), game), Ok)?;
         self.kept.add(point.clone(), novelty::PLACE);
         let styles = game.bot_styles();
-        let others = &styles[1.min(styles.len() - 1)..(styles.len() - 1).max(2).min(styles.len())];
-        let style = if which == 0 {
-            styles[0].0
-        } else {
-            others[number as usize % others.len()].0
-        };
+        let count = (styles.len() - 1).max(1);
+        let style = styles[which * (count - 1 - number as usize % count)].0;
         let rounds_left = (LONG_GAME_ROUNDS << (number + 1).trailing_zeros()) >> which;
         Ok(LongGame {
             bot: game.bot(Some(style))?,
@@ -254,7 +250,7 @@ impl Hunt {
                 known,
                 &long_game.point,
                 (dice(EPISODES), long_steps),
-                |it| Ok((it.play_bot(&mut *long_game.bot, &[], (0, &[]))?, it.here())),
+                |it| Ok((it.play_long(&mut *long_game.bot, which == 1)?, it.here())),
             )
         })?;
         (long_game.point, long_game.rounds_left) = (point, long_game.rounds_left - 1);

@@ -48,22 +48,29 @@ impl Episode<'_> {
         Ok(None)
     }
 
-    /// Tries each kind from the state as it is, and returns those that are taken.
+    /// Returns the kinds that are taken from the state as it is.
     fn probe(&mut self, kinds: &[usize]) -> Result<Vec<usize>> {
-        let (start, mut taken) = (self.bookmark(), Vec::new());
+        let mut taken = Vec::new();
+        self.try_each(kinds, |_, kind| taken.push(kind))?;
+        Ok(taken)
+    }
+
+    /// Tries each kind from the state as it is, and shows what came of each that is taken.
+    pub fn try_each(&mut self, kinds: &[usize], mut see: impl FnMut(&Self, usize)) -> Result<()> {
+        let start = self.bookmark();
         for &kind in kinds {
             if self.try_kind(kind)?.is_some() {
-                taken.push(kind);
                 let limit = self.now().after(FOLLOWED_TICKS);
                 for _ in 0..FOLLOWED_TIMERS {
                     self.next_timer(limit)?;
                 }
+                see(self, kind);
             } else if !self.is_stuck {
                 continue;
             }
             self.go_back(&start)?;
         }
-        Ok(taken)
+        Ok(())
     }
 
     /// Tries everything here. Then it lets time pass, and tries again whenever that brings another kind of timer or event.
@@ -147,8 +154,16 @@ impl Episode<'_> {
             .map(drop)
     }
 
+    /// Plays a stretch of a long game, and returns whether the bot can go on. With `meddles`, it also does a few things that the
+    /// bot never would, whose traces then lie about for the rest of the game.
+    pub fn play_long(&mut self, bot: &mut dyn AnyBot, meddles: bool) -> Result<bool> {
+        let mut others = self.some_kinds(25);
+        others.retain(|&it| !self.known.inputs.is_movement(it));
+        self.play_bot(bot, &[], (if meddles { 2 } else { 0 }, &others))
+    }
+
     /// Returns whether the bot can go on.
-    pub fn play_bot(
+    fn play_bot(
         &mut self,
         bot: &mut dyn AnyBot,
         withheld: &[usize],
