@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use serde_json::Value;
+use sunstone_cube::Cube;
 use sunstone_engine::Game;
 use sunstone_mine::Mine;
 
@@ -95,7 +96,7 @@ fn migrates_and_plays_on(format: &str, is_wanted: impl Fn(&str) -> bool) {
         assert_eq!(receipt["head"]["from"], contents["head"], "{save}");
         assert_eq!(
             receipt["migrated"],
-            is_mine && contents["rules"] != Mine::RULES,
+            contents["rules"] != if is_mine { Mine::RULES } else { Cube::RULES },
             "{save}"
         );
         assert!(

@@ -63,7 +63,7 @@ fn floor_rebuilds_a_dungeon_from_its_seed_and_its_deltas() {
         crumbled[0]["tick"].as_u64().unwrap(),
     );
     let pristine = shell.json(&format!(
-        "floor --seed {} --place {place}",
+        "floor --seed {} --place {place} --generator 1",
         seed.as_str().unwrap()
     ));
     let played = shell.json(&format!(

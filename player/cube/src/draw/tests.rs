@@ -107,7 +107,7 @@ fn every_deadly_edge_that_is_drawn_as_a_way_on_has_a_notch_and_none_is_out_of_si
                 };
                 posing.extend(poses.then_some((at, way)));
                 unwarned.extend(
-                    ((poses || is_hidden) && !is_notched)
+                    ((poses && !is_notched) || (is_hidden && !is_on_the_compass))
                         .then_some((at.x, at.y, at.z, way, is_hidden)),
                 );
             }
