@@ -10,6 +10,7 @@ mod timing;
 mod tool;
 mod workloads;
 mod writing;
+mod written;
 
 use std::path::Path;
 
@@ -20,7 +21,7 @@ use self::workloads::Workloads;
 
 type Part = fn(&Workloads) -> Result<()>;
 
-const PARTS: [(&str, Part); 15] = [
+const PARTS: [(&str, Part); 16] = [
     ("size", workloads::sizes),
     ("resume", reading::resume),
     ("read", reading::read),
@@ -29,6 +30,7 @@ const PARTS: [(&str, Part); 15] = [
     ("verify", reading::verify),
     ("generate", drawing::generate),
     ("commit", writing::commits),
+    ("written", written::an_hour),
     ("bulk", writing::bulk),
     ("draw", drawing::frames),
     ("memory", tool::memory),

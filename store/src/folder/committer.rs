@@ -7,9 +7,9 @@ use std::time::SystemTime;
 
 use sunstone_engine::Tick;
 
-use super::database::{self, Database, ReadDatabase};
+use super::database::{self, Database, Phase, ReadDatabase};
 use super::erased::{AnyGame, AnyState};
-use super::head::HeadFile;
+use super::head::{self, HeadFile};
 use super::journal::{self, Tail};
 use super::{log_files, snapshots};
 use crate::Error;
@@ -18,6 +18,9 @@ use crate::log::block::{Block, Run};
 use crate::log::mark::{Mark, Tip};
 use crate::log::record::EncodedStep;
 use crate::snapshot::Contents;
+
+/// A state whose changes take more than this is written to sled only on sealing and closing.
+const SMALL_STATE_BYTES: usize = 128 << 10;
 
 /// The log data that stays available after a failure closes the save. If its folder has been
 /// removed or replaced, this may be the only copy of the acknowledged steps.
@@ -54,9 +57,18 @@ pub struct Committer {
     /// known to load, and the stored masks and flags match the log.
     pub state: AnyState,
     pub tip: Tip,
-    /// The state that this session last wrote to sled, so that the next commit writes only what
-    /// differs.
-    pub stored: Option<(AnyState, Contents)>,
+    /// The commits that are in the head and not yet in sled.
+    pub carried: Vec<Block>,
+    /// `None` until the first commit, and after closing.
+    pub stored: Option<Stored>,
+}
+
+/// The state that this session last wrote to sled, so that the next write has only what differs.
+pub struct Stored {
+    state: (AnyState, Contents),
+    at: Tip,
+    /// How much of it had to be written.
+    bytes: usize,
 }
 
 impl Committer {
@@ -87,8 +99,8 @@ impl Committer {
         self.write(&mut pending, through)
     }
 
-    /// Both copies are synced before the head is written, so the head never counts a record that
-    /// only one of them has.
+    /// The tail is synced before the head is written, so the head never counts a record that the
+    /// journal lacks. The second copy is in the head itself for as long as it fits, and then in sled.
     fn write(&mut self, pending: &mut Run, through: Tick) -> Result<()> {
         if pending.is_empty() && through == self.tip.through {
             return Ok(());
@@ -102,21 +114,57 @@ impl Committer {
             through,
             saved_at: now,
         };
-        let block = (!pending.is_empty()).then(|| pending.cut()).transpose()?;
-        let stored = self.stored.take();
-        let snapshot = self.state.snapshot(tip, stored.as_ref())?;
-        if let Some(block) = &block {
-            self.tail.append(block)?;
+        if !pending.is_empty() {
+            let block = pending.cut()?;
+            self.tail.append(&block)?;
+            self.carried.push(block);
         }
-        match &stored {
-            Some((_, contents)) => self.database.append(block.as_ref(), &snapshot, contents)?,
-            None => self.database.commit(block.as_slice(), &snapshot)?,
+        match &self.stored {
+            Some(_) if head::can_carry(&self.carried) => {}
+            Some(stored) if stored.bytes > SMALL_STATE_BYTES => {
+                self.database
+                    .append_blocks(&std::mem::take(&mut self.carried))?;
+                self.database.sync()?;
+            }
+            // The first commit always comes here, so sled is marked before the head carries anything.
+            _ => self.store(tip, Phase::Playing)?,
         }
-        self.database.sync()?;
-        self.stored = Some((self.state.clone_box(), snapshot.root.contents));
-        self.head.write(&tip)?;
+        self.head.write(&tip, &self.carried)?;
         self.tip = tip;
         Ok(())
+    }
+
+    /// Gives sled the carried commits and the state, which is that at `at`.
+    fn store(&mut self, at: Tip, phase: Phase) -> Result<()> {
+        let (blocks, earlier) = (
+            std::mem::take(&mut self.carried),
+            self.stored.take().map(|it| it.state),
+        );
+        let snapshot = self.state.snapshot(at, earlier.as_ref())?;
+        match &earlier {
+            Some((_, contents)) => self.database.append(&blocks, &snapshot, contents, phase)?,
+            None => self.database.commit(&blocks, &snapshot, phase)?,
+        }
+        self.database.sync()?;
+        self.stored = (phase == Phase::Playing).then(|| Stored {
+            bytes: snapshot.parts.0.values().map(Vec::len).sum(),
+            state: (self.state.clone_box(), snapshot.root.contents),
+            at,
+        });
+        Ok(())
+    }
+
+    pub fn is_settled(&self) -> bool {
+        self.stored.is_none()
+    }
+
+    /// Leaves all of the log and the last state in sled, as in a save that is closed.
+    pub fn settle(&mut self) -> Result<()> {
+        if !self.is_settled() {
+            self.store(self.tip, Phase::Closed)?;
+            self.head.write(&self.tip, &[])?;
+        }
+        self.check_in_place()
     }
 
     /// Fails if another program has replaced or removed the files that are being written.
@@ -164,6 +212,9 @@ impl Committer {
     /// Seals the unsealed steps into a segment. The snapshot is written first, so that a segment
     /// without one is always damage. The tail is emptied last, when both copies have the segment.
     fn seal(&mut self) -> Result<()> {
+        if self.stored.as_ref().is_some_and(|it| it.at != self.tip) {
+            self.store(self.tip, Phase::Playing)?;
+        }
         let segment = self.unsealed.clone().seal()?;
         snapshots::write(&self.save, &segment.end, &*self.state)?;
         journal::draft_segment(&self.save, &segment)?.replace()?;

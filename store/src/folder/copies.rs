@@ -1,4 +1,4 @@
-//! Reads the journal and sled as one log: each block comes from whichever copy has it intact.
+//! Reads the journal, and sled with what the head carries, as one log: each block comes from whichever copy has it intact.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -21,6 +21,9 @@ use crate::snapshot::Snapshot;
 /// journal belongs to this log.
 const SEGMENTS_FOLLOWED: u32 = 3;
 
+/// Follows the words that the head is damaged.
+pub const END_MAY_BE_LOST: &str = "and so is the journal's tail, after the game had stopped suddenly. Its last moments may be gone";
+
 /// The kind of process that opens a save, which decides whether sled's files can be read.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Access {
@@ -36,6 +39,8 @@ pub struct Copies {
     save: PathBuf,
     pub journal: Journal,
     pub database: Option<Arc<dyn ReadDatabase>>,
+    /// The commits in the head.
+    carried: Vec<Block>,
     /// sled's files, loaded lazily. If the journal alone shows the log's end, they are read only
     /// when needed, since that takes time in proportion to the history.
     later: Option<(Access, OnceLock<Option<Image>>)>,
@@ -93,6 +98,7 @@ impl Copies {
             save: save.to_owned(),
             journal: Journal::read(save)?,
             database,
+            carried: Vec::new(),
             later: None,
             prefers_sled: false,
         })
@@ -107,8 +113,9 @@ impl Copies {
         access: Access,
     ) -> Result<(Self, Tip)> {
         let (mut copies, in_use) = (Self::new(save, None)?, access == Access::InUse);
-        let mut end = copies.find_end(head.tip, in_use).map(|(tip, _)| tip);
-        let is_enough = |tip: &Tip| {
+        copies.carried.clone_from(&head.carried);
+        let mut end = copies.find_end(head.tip, in_use);
+        let is_enough = |(tip, _): &(Tip, _)| {
             head.is_whole
                 && in_sled.is_none_or(|it| it.reach() <= tip.reach())
                 && copies.block_after(&Mark::default()).is_ok()
@@ -116,13 +123,24 @@ impl Copies {
         if !in_use && !end.as_ref().is_ok_and(is_enough) {
             let image = Image::open(&database::locate(save))?;
             copies.database = image.map(|it| Arc::new(it) as _);
-            end = copies.find_end(head.tip, in_use).map(|(tip, _)| tip);
+            end = copies.find_end(head.tip, in_use);
         }
         if in_use {
             copies.journal.drop_sealed_commits();
         }
+        let (tip, blocks) = end?;
+        // Commits that have been sealed since the head was written may stop short of their segment's end.
+        copies.carried.retain(|it| blocks.contains(it));
         copies.later = Some((access, OnceLock::new()));
-        Ok((copies, end?))
+        Ok((copies, tip))
+    }
+
+    /// Whether both copies of the commits past sled's are damaged. Call it with sled's copy read.
+    pub fn may_have_lost_its_end(&self, head: &Head) -> bool {
+        let is_tail_damaged = self.journal.has_leftovers || !self.journal.has_tail;
+        !head.is_whole
+            && is_tail_damaged
+            && self.database.as_ref().is_some_and(|it| it.is_left_open())
     }
 
     /// Takes out and returns sled's copy, if it has been read, and turns off lazy loading of it.
@@ -151,7 +169,9 @@ impl Copies {
 
     fn stored_block_after(&self, mark: &Mark) -> Result<Block> {
         let in_sled = |database: Option<&dyn ReadDatabase>| {
-            (database?.block(mark.records)).filter(|block| block.start == *mark)
+            let carried = || self.carried.iter().find(|it| it.start == *mark).cloned();
+            let stored = database.and_then(|it| it.block(mark.records));
+            stored.filter(|block| block.start == *mark).or_else(carried)
         };
         if self.prefers_sled {
             return in_sled(self.database.as_deref())

@@ -33,5 +33,6 @@ pub fn fast_forward(
             committer.commit(&std::mem::take(&mut batch), tick)?;
         }
     }
-    committer.commit(&batch, log.through())
+    committer.commit(&batch, log.through())?;
+    committer.settle()
 }

@@ -61,7 +61,9 @@ impl Histories {
     pub fn gather(save: &Path, file_tips: &FileTips, more: Vec<Block>) -> Result<Self> {
         let mut found = Self::default();
         found.add(more)?;
-        found.tips.extend(head::read(save)?.tip);
+        let head = head::read(save)?;
+        found.tips.extend(head.tip);
+        found.add(head.carried)?;
         let segments = Journal::read(save)?.segments.into_iter();
         let own = (segments.map(journal::segment_file))
             .map(|name| LogFile::own(save, &name, Content::Blocks))

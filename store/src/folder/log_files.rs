@@ -158,7 +158,7 @@ impl LogFile {
             return Ok((blocks, extras));
         };
         match self.content {
-            Content::Head => return Ok((blocks, extras)),
+            Content::Head => return Ok((head::read_file(&self.path)?.carried, extras)),
             Content::Database => {
                 let blocks = blocks_in_db(file.into_inner(), files::parent(&self.path))?;
                 return Ok((blocks, extras));

@@ -2,7 +2,6 @@
 //! whole save once a session, heals damage, and makes the backups.
 
 use std::io::ErrorKind;
-use std::time::{Duration, Instant};
 
 use sunstone_engine::Tick;
 
@@ -17,17 +16,19 @@ use crate::log::block::Run;
 use crate::log::mark::Mark;
 use crate::{Error, Notice, archive, replay};
 
-/// A backup is due after this much game time, but at most once in `BACKUP_INTERVAL` of real time.
-/// The second limit matters only for bots, which play faster than real time.
+/// A backup is due after this much game time.
 const BACKUP_TICKS: u32 = 600 * Tick::PER_SECOND;
-const BACKUP_INTERVAL: Duration = Duration::from_secs(600);
+/// The next then waits for about ten minutes' commits, for each `BACKUP_RECORDS` of the log or part of that. So an hour's
+/// backups write no more for a long game than for a short one, nor for a bot than for a player.
+const BACKUP_COMMITS: u64 = 1_000;
+const BACKUP_RECORDS: u64 = 1_000_000;
 
 #[derive(Default)]
 pub struct Maintenance {
     task: Task,
     /// The tick that the newest backup runs through.
     backed_up: Tick,
-    last_try: Option<Instant>,
+    commits_to_wait: u64,
 }
 
 #[derive(Default)]
@@ -62,13 +63,16 @@ impl Maintenance {
     }
 
     fn is_backup_due(&self, save: &Committer) -> bool {
-        save.tip.through.since(self.backed_up) >= BACKUP_TICKS
-            && (self.last_try).is_none_or(|then| then.elapsed() >= BACKUP_INTERVAL)
+        save.tip.through.since(self.backed_up) >= BACKUP_TICKS && self.commits_to_wait == 0
     }
 
-    /// Lifts the `BACKUP_INTERVAL` limit for the next backup.
-    pub fn ignore_clock(&mut self) {
-        self.last_try = None;
+    pub fn count_commit(&mut self) {
+        self.commits_to_wait = self.commits_to_wait.saturating_sub(1);
+    }
+
+    /// Lifts the `BACKUP_COMMITS` limit for the next backup.
+    pub fn allow_backup(&mut self) {
+        self.commits_to_wait = 0;
     }
 
     /// Starts over, as after sled has been rebuilt. An interrupted backup becomes due again.
@@ -148,7 +152,8 @@ impl Maintenance {
     fn begin_pass(&mut self, save: &Committer, notices: &mut Vec<Notice>) -> Task {
         let mut backup = None;
         if self.is_backup_due(save) {
-            (self.backed_up, self.last_try) = (save.tip.through, Some(Instant::now()));
+            self.backed_up = save.tip.through;
+            self.commits_to_wait = BACKUP_COMMITS * save.tip.mark.records.div_ceil(BACKUP_RECORDS);
             backup = ok_or_notify(Backup::begin(save), notices).map(Box::new);
         }
         Task::Pass {

@@ -107,6 +107,7 @@ pub fn open_upgraded(
     let (tip, committer) = (recovered.committer.tip, &mut recovered.committer);
     let step = committer.state.upgrade(&tip.mark, tip.through)?;
     committer.commit(std::slice::from_ref(&step), tip.through)?;
+    committer.settle()?;
     recovered.recent.push(step);
 
     let healed = notices.clone();

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! lock        held by the one process that writes
-//! head        how much of the log has been acknowledged
+//! head        how much of the log has been acknowledged, and the commits that sled does not have yet
 //! journal/    the log: sealed segments, and a tail of commits
 //! sled/       the log again, with the current state, masks and flags
 //! snapshots/  the state at the end of each segment, for readers

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::erased::{AnyGame, AnyState};
 
 use super::copies::Copies;
-use super::database::{self, Database, NEW, ReadDatabase};
+use super::database::{self, Database, NEW, Phase, ReadDatabase};
 use super::unfinished::Unfinished;
 use super::{disk, files, recover, repair_segment, snapshots};
 use crate::error::Result;
@@ -26,6 +26,8 @@ pub struct Rebuild<'a> {
     /// Where the segments end and the commits start.
     pub sealed: Mark,
     pub acknowledged: u64,
+    /// How many records sled had when the head was written.
+    pub records_in_sled: u64,
     pub tip: Tip,
     pub has_old_layout: bool,
 }
@@ -93,8 +95,8 @@ impl Rebuild<'_> {
         (database.block(0)).is_none_or(|block| block.end == self.genesis.end)
     }
 
-    /// Classifies sled. After a kill it has all that was acknowledged and nothing that the journal
-    /// lacks, so anything else is damage.
+    /// Classifies sled. After a kill it has all that the head does not carry, and nothing that the
+    /// journal lacks, so anything else is damage.
     fn condition(&self, database: &Database) -> Condition {
         let Some(current) = database.current() else {
             let is_new = self.acknowledged == 0 && self.is_ours(database);
@@ -108,11 +110,12 @@ impl Rebuild<'_> {
         let has = |block: &Block| {
             // A kill while sealing leaves the segment's commits in its place.
             let found = database.block(block.start.records);
-            block.end.records > at.records || found.is_some_and(|it| it.start == block.start)
+            block.end.records > at.records.max(self.records_in_sled)
+                || found.is_some_and(|it| it.start == block.start)
         };
         let is_on_chain = self.last_blocks.iter().any(|block| block.end == at);
         let is_ours = self.is_ours(database) && is_on_chain;
-        let has_all = at.records >= self.acknowledged && self.last_blocks.iter().all(has);
+        let has_all = self.last_blocks.iter().all(has);
         if !(is_ours && has_all && current.is_whole()) {
             Condition::Damaged
         } else if current.root.schema != self.game.schema()
@@ -187,7 +190,7 @@ impl Rebuild<'_> {
             }
         }
         snapshots::remove_others(self.save, &places)?;
-        database.commit(&commits, &state.snapshot(self.tip, None)?)?;
+        database.commit(&commits, &state.snapshot(self.tip, None)?, Phase::Closed)?;
         Ok(state)
     }
 
@@ -200,7 +203,11 @@ impl Rebuild<'_> {
         let resumed = current.filter(|it| is_on_chain(&it.root.at.mark));
         let resumed = resumed.and_then(|it| Some((self.game.restore(&it)?, it.root.at.mark)));
         let (mut state, start) = match resumed {
-            Some((state, mark)) if mark == self.tip.mark && lacking.is_empty() => return Ok(state),
+            Some((state, mark))
+                if mark == self.tip.mark && lacking.is_empty() && !database.is_left_open() =>
+            {
+                return Ok(state);
+            }
             Some(resumed) => resumed,
             None => self.latest_snapshot()?,
         };
@@ -210,7 +217,7 @@ impl Rebuild<'_> {
         }
         let (segments, commits) = lacking.split_at(lacking.partition_point(Block::is_sealed));
         segments.iter().try_for_each(|it| database.seal(it))?;
-        database.commit(commits, &state.snapshot(self.tip, None)?)?;
+        database.commit(commits, &state.snapshot(self.tip, None)?, Phase::Closed)?;
         Ok(state)
     }
 

@@ -74,6 +74,7 @@ impl Survey {
             save: save.to_owned(),
             head: Head {
                 tip: Some(tip),
+                carried: Vec::new(),
                 is_whole: true,
                 has_old_layout: false,
             },
@@ -136,6 +137,12 @@ pub fn recover(
     (commits.iter()).try_for_each(|block| unsealed.push_block(block))?;
 
     let acknowledged = copies::acknowledged(head.tip, &blocks);
+    if copies.may_have_lost_its_end(&head) {
+        notices.push(Notice::Damaged(format!(
+            "The head file is damaged, {}.",
+            copies::END_MAY_BE_LOST
+        )));
+    }
     files::sync_name(&save)?;
     files::make_own_folder(&save, journal::FOLDER)?;
     let segments = [&genesis]
@@ -151,6 +158,7 @@ pub fn recover(
         last_blocks: &blocks,
         sealed: unsealed.start,
         acknowledged: if is_new { 0 } else { acknowledged },
+        records_in_sled: if is_new { 0 } else { head.records_in_sled() },
         tip,
         has_old_layout: head.has_old_layout,
     };
@@ -179,6 +187,7 @@ pub fn recover(
         unsealed,
         state,
         tip,
+        carried: Vec::new(),
         stored: None,
     };
     Ok(Recovered {
@@ -275,7 +284,7 @@ fn heal_tail(
     }
     let tail = journal.reset_tail(commits)?;
     if is_damaged {
-        let words = "The journal's tail was damaged, and was restored from the database.";
+        let words = "The journal's tail was damaged, and was restored from its other copy.";
         notices.push(Notice::Healed(words.to_owned()));
     }
     Ok(tail)

@@ -43,6 +43,7 @@ pub struct Service {
     subscribers: Vec<(u64, Subscriber)>,
     maintenance: Maintenance,
     is_sled_suspect: bool,
+    is_closing: bool,
     /// Whether maintenance has asked to rebuild sled. It may once a session, since a rebuild can fail.
     has_asked_to_rebuild: bool,
     /// The last field, so that on drop the lock is released after the files are closed.
@@ -82,6 +83,7 @@ impl Service {
             subscribers: Vec::new(),
             maintenance: Maintenance::default(),
             is_sled_suspect: false,
+            is_closing: false,
             has_asked_to_rebuild: false,
             save,
             lock,
@@ -123,7 +125,7 @@ impl Service {
         !self.unsaved.is_empty()
             || self.through > self.status.through
             || self.has_unsaved_annotations
-            || self.committer.is_none()
+            || (self.committer.as_ref()).is_none_or(|it| self.is_closing && !it.is_settled())
     }
 
     /// Closes the save if its files have been replaced or removed. The next commit writes them again.
@@ -161,6 +163,10 @@ impl Service {
         };
         let committer = self.committer.insert(committer);
         committer.commit(&self.unsaved, self.through)?;
+        if self.is_closing {
+            committer.settle()?;
+        }
+        self.maintenance.count_commit();
         let tip = committer.tip;
         if self.has_unsaved_annotations {
             bookmarks::add(&self.save, &self.annotations)?;
@@ -241,7 +247,8 @@ impl Service {
     /// backup.
     pub fn finish(&mut self) -> Result<()> {
         self.end_sitting();
-        self.maintenance.ignore_clock();
+        self.is_closing = true;
+        self.maintenance.allow_backup();
         let mut work = 0;
         loop {
             self.check_in_place();

@@ -7,7 +7,9 @@ use super::pieces::{Holder, Piece};
 use super::report::{Finding, FindingKind, Remedy};
 use super::walk::{Chain, Stretch};
 use super::{Backup, Inspection};
-use crate::folder::{database, head, journal};
+use crate::folder::copies::END_MAY_BE_LOST;
+use crate::folder::database::{self, ReadDatabase};
+use crate::folder::{head, journal};
 use crate::log::mark::{Mark, Tip};
 
 /// A set of record numbers, as sorted ranges that neither touch nor overlap.
@@ -133,6 +135,9 @@ impl<'a> CopyCheck<'a> {
     fn check_stretches(&mut self) {
         let stretches = std::mem::take(&mut self.chain.stretches);
         let mut boundary = 0;
+        // What a damaged head carried is not sled's to lack.
+        let is_head_lost = self.save.head.as_ref().is_some_and(|it| it.tip.is_none());
+        let owed = (self.save.root.filter(|_| is_head_lost)).map_or(u64::MAX, |it| it.mark.records);
         for stretch in &stretches {
             let (start, end) = (stretch.start.records, stretch.end.records);
             let records = start..end.min(self.acknowledged.max(1));
@@ -140,7 +145,7 @@ impl<'a> CopyCheck<'a> {
             let log_gaps = self.in_log.gaps(records.clone());
             let is_sled_checked = self.save.bundle.is_none() && !self.save.is_in_use;
             let sled_gaps = match is_sled_checked && self.acknowledged > 0 {
-                true => self.in_sled.gaps(records),
+                true => self.in_sled.gaps(records.start..records.end.min(owed)),
                 false => Vec::new(),
             };
             let source = stretch.piece.map(|index| &self.save.pieces[index]);
@@ -229,7 +234,7 @@ impl<'a> CopyCheck<'a> {
     }
 
     fn check_head(&mut self) {
-        let Some(found) = self.save.head else {
+        let Some(found) = &self.save.head else {
             return;
         };
         let (problem, remedy) = match found.tip {
@@ -247,6 +252,17 @@ impl<'a> CopyCheck<'a> {
                 Remedy::RepairWithLoss,
             ),
         };
+        let may_have_lost_its_end = !found.is_whole
+            && self.flaws.contains_key(journal::TAIL_FILE)
+            && self
+                .save
+                .database
+                .as_ref()
+                .is_some_and(|it| it.is_left_open());
+        let problem = match may_have_lost_its_end {
+            true => &format!("{problem}, {END_MAY_BE_LOST}"),
+            false => problem,
+        };
         self.report(
             FindingKind::Head,
             head::FILE,
@@ -263,7 +279,23 @@ impl<'a> CopyCheck<'a> {
             return;
         }
         let current = self.save.root.map(|root| root.mark);
-        let is_behind = current.map_or(0, |mark| mark.records) < self.acknowledged;
+        // While a save is played, its state in sled may be as old as the last segment.
+        let is_left_open = self
+            .save
+            .database
+            .as_ref()
+            .is_some_and(|it| it.is_left_open());
+        let segments = self
+            .save
+            .pieces
+            .iter()
+            .filter(|it| it.holder == Holder::Sled && it.is_sealed);
+        let sealed = segments
+            .map(|it| it.end.records)
+            .max()
+            .filter(|_| is_left_open);
+        let is_behind = current.map_or(0, |mark| mark.records)
+            < sealed.unwrap_or(u64::MAX).min(self.acknowledged);
         let (mark, problem) = match current {
             Some(mark) if self.chain.misses(&mark) => {
                 (mark, "it has a state of another game or branch")

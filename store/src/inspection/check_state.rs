@@ -60,6 +60,7 @@ impl<'a, G: Game> StateCheck<'a, G> {
     pub fn new(save: &'a Inspection) -> Self {
         let has_snapshots = save
             .head
+            .as_ref()
             .is_some_and(|head| head.tip.is_some() && !head.has_old_layout);
         let segments = (save.pieces.iter())
             .filter(|it| it.holder != Holder::Spare && it.is_sealed && it.start.records > 0)

@@ -207,6 +207,7 @@ impl Inspection {
         Error::if_past("a log", last_tick, limits::TICKS, "ticks")?;
         let tips = self
             .head
+            .as_ref()
             .and_then(|head| head.tip)
             .into_iter()
             .chain(self.root);

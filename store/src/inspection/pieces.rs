@@ -18,6 +18,7 @@ use crate::log::mark::Mark;
 pub enum Holder {
     /// In its place in the journal, or in the bundle.
     Log,
+    /// In sled, or carried for it by the head.
     Sled,
     /// Anywhere else: in a backup, set aside, or past damage in a file.
     Spare,

@@ -63,10 +63,14 @@ impl Inspection {
         // The lock is held until all is listed, so that no game changes a file between two reads.
         let lock = Lock::to_read(save)?;
         self.is_in_use = lock.is_none();
-        let head = *self.head.insert(head::read(save)?);
+        let head = self.head.insert(head::read(save)?).clone();
         self.read_journal(save)?;
         if !self.is_in_use {
             self.read_sled(save)?;
+            for block in &head.carried {
+                let location = Location::Memory(Box::new(block.clone()));
+                (self.pieces).push(Piece::new(Holder::Sled, head::FILE, block, location));
+            }
         }
         self.goal = head.tip.or(self.root);
         let bookmarks = bookmarks::read(save)?;

@@ -62,6 +62,28 @@ fn another_reader_finds_the_same_head_in_a_folder_its_sled_and_a_bundle() {
 }
 
 #[test]
+fn while_a_save_is_played_its_head_carries_what_follows_sleds_blocks() {
+    let (save, mut game) = saves::open_folder();
+    for _ in 0..5 {
+        saves::play(&mut game, 1);
+        game.flush().unwrap();
+    }
+    let (found, chunks) = (files(&save), std::cell::RefCell::new(Vec::new()));
+    saves::edit_sled(&saves::folder_of(&found), b"l", |chunk| chunks.borrow_mut().extend_from_slice(chunk));
+    let in_sled = follow(&chunks.take(), Mark::default());
+    let slots = found[Path::new("head")].chunks(4096).map(|mut slot| {
+        let mut body = book::take_frame(b'H', &mut slot).unwrap();
+        let mark = Mark::take(&mut body).unwrap();
+        // The tick that it runs through, that there is a time, and the time.
+        (0..3).for_each(|_| _ = book::take_varint(&mut body).unwrap());
+        assert_eq!(follow(body, in_sled), mark);
+        mark.records
+    });
+    assert_eq!(slots.max(), Some(game.end().records));
+    assert!(in_sled.records < game.end().records);
+}
+
+#[test]
 fn the_pages_example_is_what_the_store_writes_and_reads() {
     let page = include_str!("../../../docs/format.md");
     let (_, example) = page.split_once("```hex\n").unwrap();

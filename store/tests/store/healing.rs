@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use sunstone_store::{Archive, Error, Mark, Session};
+use sunstone_store::{Archive, Error, Mark, Notice, Session};
 
 use crate::orchard::Orchard;
 use crate::saves::{self, Files, LONG, files, folder_of, mixed, play};
@@ -42,11 +42,58 @@ fn before_and_after(more: u32) -> [(Files, Mark); 2] {
     })
 }
 
+/// A save as a kill leaves it, after so many commits of a turn each.
+fn killed(commits: u32) -> (Files, Mark) {
+    let folder = saves::folder(40);
+    let mut game = Session::<Orchard>::open(&folder).unwrap();
+    for _ in 0..commits {
+        play(&mut game, 1);
+        game.flush().unwrap();
+    }
+    (saves::files(&folder), game.end())
+}
+
 #[test]
 fn damage_to_any_one_file_loses_nothing() {
     let whole = files(&saves::folder(LONG));
-    let end = saves::in_memory(LONG).end();
     assert!(whole.len() >= 9, "{:?}", whole.keys());
+    damage_each_file(&whole, saves::in_memory(LONG).end());
+}
+
+#[test]
+fn nor_after_a_kill_when_the_head_has_the_second_copy() {
+    for commits in [5, 50] {
+        let (whole, end) = killed(commits);
+        assert_eq!(saves::audit(folder_of(&whole)).findings, []);
+        assert_eq!(opens_at(&whole, end), [""; 0]);
+        damage_each_file(&whole, end);
+    }
+}
+
+#[test]
+fn losing_the_head_and_the_tail_is_told_as_a_possible_loss_only_after_a_kill() {
+    let is_told = |files: &Files| {
+        let folder = folder_of(&saves::without(files, &["head", TAIL]));
+        let in_audit = saves::audit(&folder)
+            .findings
+            .iter()
+            .any(|it| it.problem.contains("may be gone"));
+        let told = saves::open_and_close(&folder);
+        (
+            in_audit,
+            told.iter()
+                .any(|it| matches!(it, Notice::Damaged(words) if words.contains("may be gone"))),
+        )
+    };
+    let (left_open, _) = killed(5);
+    assert_eq!(is_told(&left_open), (true, true));
+    let reopened = folder_of(&left_open);
+    saves::open_and_close(&reopened);
+    assert_eq!(is_told(&files(&reopened)), (false, false));
+    assert_eq!(is_told(&files(&saves::folder(40))), (false, false));
+}
+
+fn damage_each_file(whole: &Files, end: Mark) {
     for path in whole.keys().filter(|path| !path.ends_with("lock")) {
         let length = whole[path].len();
         let mut flipped = whole[path].clone();

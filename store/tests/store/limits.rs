@@ -219,3 +219,66 @@ fn a_large_state_is_kept_at_only_some_segments_and_that_is_no_damage() {
         []
     );
 }
+
+/// A `Live` of 200 KB, in which each input changes one number.
+#[derive(Debug, Clone, PartialEq)]
+struct Crowd;
+
+impl Game for Crowd {
+    const NAME: &'static str = "crowd";
+    type Tuning = ();
+    type Input = u16;
+    type Refusal = ();
+    type Timer = ();
+    type Event = u16;
+    type Live = Vec<u64>;
+    type Flags = ();
+    type Place = ();
+    type Mask = ();
+    type Cache = ();
+
+    fn start((): &()) -> Vec<u64> {
+        Vec::from_iter((0..20_000).map(|it: u64| it.wrapping_mul(0x9e37_79b9_7f4a_7c15) | 1 << 63))
+    }
+
+    fn on_input(game: &mut Emitter<'_, Self>, &who: &u16) -> Result<(), ()> {
+        game.emit(who);
+        Ok(())
+    }
+
+    fn apply(live: &mut Vec<u64>, _: &mut Masks<Self>, _: Tick, &who: &u16) -> Result<(), Misfit> {
+        live[usize::from(who)] ^= 1;
+        Ok(())
+    }
+}
+
+#[test]
+fn a_large_state_waits_for_closing_while_sled_takes_the_commits() {
+    let save = TempDir::new().unwrap();
+    let mut game = Session::<Crowd>::create(&save, SEED, ()).unwrap();
+    for who in 0..100 {
+        game.send(who).unwrap();
+        game.flush().unwrap();
+    }
+    let (state, killed) = (game.view().state.clone(), saves::files(&save));
+    let records_in_root = |save: &TempDir| {
+        let records = std::cell::Cell::new(None);
+        saves::edit_sled(save, b"n", |root| {
+            let mut tip = book::take_frame(b'R', &mut &root[..]).unwrap();
+            records.set(book::take_varint(&mut tip));
+        });
+        records.get().unwrap()
+    };
+    assert_eq!(records_in_root(&saves::folder_of(&killed)), 3);
+    game.close().unwrap();
+    assert_eq!(records_in_root(&save), 201);
+
+    for (lost, notices) in [(&[][..], 0), (&["journal/tail"], 1), (&["head"], 1), (&["sled"], 1)] {
+        let save = saves::folder_of(&saves::without(&killed, lost));
+        let audit = Inspection::open(&save).unwrap().audit::<Crowd>(|_| {}).unwrap();
+        assert_eq!(audit.findings.len(), notices, "{:?}", audit.findings);
+        let game = Session::<Crowd>::open(&save).unwrap();
+        assert!(*game.view().state == state);
+        assert_eq!(game.close().unwrap().notices.len(), notices, "{lost:?}");
+    }
+}

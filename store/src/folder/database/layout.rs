@@ -16,10 +16,12 @@ use crate::snapshot::{Parts, Root, Snapshot};
 pub enum Table {
     /// Blocks, by their first record.
     Log = b'l',
-    /// The root of the state at the last commit. The name in its key is empty.
+    /// The root of the current state. The name in its key is empty.
     Current = b'n',
     /// The parts of that state, by hash. They are removed as they go out of date.
     CurrentParts = b'c',
+    /// It has a value from a session's first commit until it closes. The name in its key is empty.
+    Playing = b'o',
     /// In the first layout of a folder: the root at the end of each segment, by its count of records.
     OldSnapshots = b's',
     /// The parts of those old snapshots, by hash.
@@ -60,6 +62,11 @@ pub trait ReadDatabase: Send + Sync {
 
     fn current(&self) -> Option<Snapshot> {
         Some(with_parts(self, self.current_root()?, Table::CurrentParts))
+    }
+
+    /// Whether the game stopped without closing the save, so that the head may have carried more.
+    fn is_left_open(&self) -> bool {
+        self.get(&Table::Playing.key(&[])).is_some()
     }
 
     fn has_old_layout(&self) -> bool {

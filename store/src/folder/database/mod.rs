@@ -41,6 +41,13 @@ pub const NEW: &str = "new-sled.unfinished";
 const CHUNK_BYTES: usize = 4096;
 const USING: &str = "use the database";
 
+/// Whether the head may carry commits past sled's last.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Phase {
+    Playing,
+    Closed,
+}
+
 /// A running sled. Only the writer has one.
 #[derive(Clone)]
 pub struct Database {
@@ -139,7 +146,7 @@ impl Database {
 
     /// Writes blocks and the state after them in one atomic batch. The blocks replace whatever the
     /// log has from the first of them on.
-    pub fn commit(&self, blocks: &[Block], current: &Snapshot) -> Result<()> {
+    pub fn commit(&self, blocks: &[Block], current: &Snapshot, phase: Phase) -> Result<()> {
         let mut batch = Batch::new(self);
         if let Some(first) = blocks.first() {
             batch.put_blocks(first.start.records..u64::MAX, blocks)?;
@@ -159,22 +166,27 @@ impl Database {
         for (hash, bytes) in &current.parts.0 {
             batch.put(&Table::CurrentParts.key(hash.as_bytes()), bytes)?;
         }
-        batch.put_root(&current.root)?;
+        batch.put_root(&current.root, phase)?;
         batch.apply()
     }
 
-    /// Appends a block and updates the state in one atomic batch. `stored` must describe the state
+    pub fn append_blocks(&self, blocks: &[Block]) -> Result<()> {
+        let mut batch = Batch::new(self);
+        batch.insert_blocks(blocks);
+        batch.apply()
+    }
+
+    /// Appends blocks and updates the state in one atomic batch. `stored` must describe the state
     /// that is in sled now, so that only the changed parts are written.
     pub fn append(
         &self,
-        block: Option<&Block>,
+        blocks: &[Block],
         changes: &Snapshot,
         stored: &Contents,
+        phase: Phase,
     ) -> Result<()> {
         let mut batch = Batch::new(self);
-        if let Some(block) = block {
-            batch.insert(&Table::Log.numbered(block.start.records), block.frame());
-        }
+        batch.insert_blocks(blocks);
         let key = |hash: &Digest| Table::CurrentParts.key(hash.as_bytes());
         let [old, new]: [BTreeSet<_>; 2] =
             [stored, &changes.root.contents].map(|it| it.parts().collect());
@@ -184,7 +196,7 @@ impl Database {
         for (hash, bytes) in changes.parts.0.iter().filter(|it| !old.contains(it.0)) {
             batch.insert(&key(hash), bytes);
         }
-        batch.put_root(&changes.root)?;
+        batch.put_root(&changes.root, phase)?;
         batch.apply()
     }
 
@@ -246,13 +258,19 @@ impl<'a> Batch<'a> {
     fn put_blocks(&mut self, replacing: Range<u64>, blocks: &[Block]) -> Result<()> {
         let range = Table::Log.numbered(replacing.start)..Table::Log.numbered(replacing.end);
         self.remove(self.database.check(self.database.keys_in(range))?);
-        for block in blocks {
-            self.insert(&Table::Log.numbered(block.start.records), block.frame());
-        }
+        self.insert_blocks(blocks);
         Ok(())
     }
 
-    fn put_root(&mut self, root: &Root) -> Result<()> {
+    fn insert_blocks(&mut self, blocks: &[Block]) {
+        for block in blocks {
+            self.insert(&Table::Log.numbered(block.start.records), block.frame());
+        }
+    }
+
+    fn put_root(&mut self, root: &Root, phase: Phase) -> Result<()> {
+        let mark: &[u8] = if phase == Phase::Playing { &[1] } else { &[] };
+        self.put(&Table::Playing.key(&[]), mark)?;
         let frame = frame::wrap(Kind::Root, &encode(root)?)?;
         self.put(&Table::Current.key(&[]), &frame)
     }

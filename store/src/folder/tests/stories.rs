@@ -85,7 +85,7 @@ fn create(disk: &FaultyDisk) -> Result<Opened> {
     }
 }
 
-/// Commits up to each of `stops`, with all the maintenance in between. A failed commit is tried again,
+/// Commits up to each of `stops`, with all the maintenance in between, and closes. A failed commit is tried again,
 /// as the writer would, and the player's warning must not change in the meantime.
 fn play(disk: &FaultyDisk, mut opened: Opened, stops: &[usize]) -> Result<()> {
     let service = &mut opened.service;
@@ -113,6 +113,8 @@ fn play(disk: &FaultyDisk, mut opened: Opened, stops: &[usize]) -> Result<()> {
             service.maintain();
         }
     }
+    let closed = (0..1_000).find(|_| service.finish().is_ok());
+    assert!(closed.is_some(), "closing never succeeds");
     Ok(())
 }
 
@@ -176,7 +178,17 @@ pub fn playing() -> Story {
         before: Files::new(),
         acknowledged: Mark::default(),
         tell: |disk| {
-            let stops = [1, EARLY, MIDDLE, MIDDLE + 1, STEPS.len() - 1];
+            // The head carries the second and third commits, and has no room for the fourth.
+            let stops = [
+                1,
+                EARLY,
+                300,
+                600,
+                MIDDLE,
+                MIDDLE + 1,
+                STEPS.len() - 2,
+                STEPS.len() - 1,
+            ];
             play(disk, create(disk)?, &stops)
         },
         end: STEPS[STEPS.len() - 1].end,
