@@ -6,6 +6,7 @@ use crate::archive::{self, Source};
 use crate::error::Result;
 use crate::log::block::Block;
 use crate::log::mark::Mark;
+use crate::log::read_ahead;
 use crate::log::record::{self, EncodedStep};
 use crate::migration::check_readable;
 use crate::snapshot::{self, Snapshot};
@@ -154,15 +155,16 @@ impl<'a, G: Game> Replay<'a, G> {
         let start = (std::iter::once(mark).chain(earlier))
             .find(|start| *start == end || source.block_after(start).is_ok())
             .unwrap_or(self.archive.start);
-        let mut blocks = archive::blocks(source, start, end)
+        let blocks = archive::blocks(source, start, end)
             .filter(move |block| !block.as_ref().is_ok_and(|b| b.end.records <= mark.records));
+        let mut blocks = read_ahead::unpack(blocks);
         let (mut bytes, mut spans, mut is_broken) = (Vec::new(), Vec::new().into_iter(), false);
         // A step is decoded only when it is asked for, so a seek pays for none that lie past it.
         std::iter::from_fn(move || {
             while !is_broken {
                 let outcome = match spans.find(|span: &record::Span| span.seq >= mark.records) {
                     Some(span) => read_entry(&bytes, span),
-                    None => match blocks.next()?.and_then(|block| block.unpack()) {
+                    None => match blocks.next()? {
                         Ok(unpacked) => {
                             (bytes, spans) = (unpacked.0, unpacked.1.into_iter());
                             continue;

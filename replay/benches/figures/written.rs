@@ -31,7 +31,8 @@ impl Game for Crowd {
 
     fn start(&count: &u32) -> Self::Live {
         let mut dice = SEED.dice("crowd", &[]);
-        let mut number = || u64::from(dice.below(u32::MAX)).wrapping_mul(0x9e37_79b9_7f4a_7c15) | 1 << 63;
+        let mut number =
+            || u64::from(dice.below(u32::MAX)).wrapping_mul(0x9e37_79b9_7f4a_7c15) | 1 << 63;
         Vec::from_iter((0..count).map(|_| (std::array::from_fn(|_| number()), 1 << 30)))
     }
 
@@ -40,7 +41,12 @@ impl Game for Crowd {
         Ok(())
     }
 
-    fn apply(live: &mut Self::Live, _: &mut Masks<Self>, _: Tick, &who: &u32) -> Result<(), Misfit> {
+    fn apply(
+        live: &mut Self::Live,
+        _: &mut Masks<Self>,
+        _: Tick,
+        &who: &u32,
+    ) -> Result<(), Misfit> {
         live[who as usize].1 += 1;
         Ok(())
     }
@@ -50,7 +56,9 @@ impl Game for Crowd {
 fn written_by(work: impl FnOnce() -> Result<()>) -> Result<f64> {
     let so_far = || {
         let counts = std::fs::read_to_string("/proc/self/io")?;
-        let count = counts.lines().find_map(|it| it.strip_prefix("write_bytes: "));
+        let count = counts
+            .lines()
+            .find_map(|it| it.strip_prefix("write_bytes: "));
         anyhow::Ok(count.context("the kernel does not count")?.parse::<u64>()?)
     };
     let before = so_far()?;
@@ -81,10 +89,16 @@ pub fn an_hour(workloads: &Workloads) -> Result<()> {
             }
             Ok(playing.session.close().map(drop)?)
         })?;
-        report(format!("the mine, after {hours} h"), format!("{megabytes:.0} MB"));
+        report(
+            format!("the mine, after {hours} h"),
+            format!("{megabytes:.0} MB"),
+        );
     }
     let folder = workloads.scratch.path();
     let (small, large) = (crowd_hour(folder, 10)?, crowd_hour(folder, 20_000)?);
-    report("20,000 entities, beside 10", format!("{large:.0} MB, {:.2}× the {small:.0} MB", large / small));
+    report(
+        "20,000 entities, beside 10",
+        format!("{large:.0} MB, {:.2}× the {small:.0} MB", large / small),
+    );
     Ok(())
 }

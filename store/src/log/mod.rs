@@ -5,6 +5,7 @@ pub mod block;
 pub mod frame;
 pub mod genesis;
 pub mod mark;
+pub mod read_ahead;
 pub mod record;
 pub mod round_trip;
 pub mod start;

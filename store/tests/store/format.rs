@@ -69,7 +69,9 @@ fn while_a_save_is_played_its_head_carries_what_follows_sleds_blocks() {
         game.flush().unwrap();
     }
     let (found, chunks) = (files(&save), std::cell::RefCell::new(Vec::new()));
-    saves::edit_sled(&saves::folder_of(&found), b"l", |chunk| chunks.borrow_mut().extend_from_slice(chunk));
+    saves::edit_sled(&saves::folder_of(&found), b"l", |chunk| {
+        chunks.borrow_mut().extend_from_slice(chunk)
+    });
     let in_sled = follow(&chunks.take(), Mark::default());
     let slots = found[Path::new("head")].chunks(4096).map(|mut slot| {
         let mut body = book::take_frame(b'H', &mut slot).unwrap();

@@ -273,9 +273,17 @@ fn a_large_state_waits_for_closing_while_sled_takes_the_commits() {
     game.close().unwrap();
     assert_eq!(records_in_root(&save), 201);
 
-    for (lost, notices) in [(&[][..], 0), (&["journal/tail"], 1), (&["head"], 1), (&["sled"], 1)] {
+    for (lost, notices) in [
+        (&[][..], 0),
+        (&["journal/tail"], 1),
+        (&["head"], 1),
+        (&["sled"], 1),
+    ] {
         let save = saves::folder_of(&saves::without(&killed, lost));
-        let audit = Inspection::open(&save).unwrap().audit::<Crowd>(|_| {}).unwrap();
+        let audit = Inspection::open(&save)
+            .unwrap()
+            .audit::<Crowd>(|_| {})
+            .unwrap();
         assert_eq!(audit.findings.len(), notices, "{:?}", audit.findings);
         let game = Session::<Crowd>::open(&save).unwrap();
         assert!(*game.view().state == state);

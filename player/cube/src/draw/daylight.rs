@@ -39,6 +39,34 @@ impl Daylight {
         )
     }
 
+    fn column(&self, square: Square) -> u64 {
+        let world = 0..WORLD_SQUARES;
+        match world.contains(&square.x) && world.contains(&square.y) {
+            true => self.0[square.y as usize * WORLD_SQUARES as usize + square.x as usize],
+            false => 0,
+        }
+    }
+
+    pub fn over(&self, square: Square) -> Lighting<'_> {
+        let (mut ceiling, mut clear_above) = (0.0_f32, 0.0_f32);
+        for other in Zone(square.offset(-8, -1), square.offset(1, 5)).squares() {
+            let top = (64 - self.column(other).leading_zeros()) as f32 / f32::from(EDGE);
+            // How far the lowest ray to the sun has risen as it gets there, and the highest as it leaves.
+            let (west, south) = (f32::from(square.x - other.x), f32::from(other.y - square.y));
+            let least = ((west - 1.1) / 0.6).max((south - 1.1) / 0.35).max(0.0);
+            if least <= ((west + 1.1) / 0.5).min((south + 1.1) / 0.25) {
+                (ceiling, clear_above) = (ceiling.max(top), clear_above.max(top - least));
+            }
+        }
+        let around = Zone(square.offset(-1, -1), square.offset(1, 1)).squares();
+        Lighting {
+            daylight: self,
+            ceiling,
+            clear_above,
+            nearby: around.fold(0, |bits, it| bits | self.column(it)),
+        }
+    }
+
     fn is_solid(&self, point: Point) -> bool {
         let (world, voxel) = (
             0.0..f32::from(WORLD_SQUARES),
@@ -50,12 +78,31 @@ impl Daylight {
             && self.0[point.y as usize * WORLD_SQUARES as usize + point.x as usize] >> voxel & 1
                 == 1
     }
+}
+
+/// The light over one square. It knows how high the things around it are, and so casts few rays.
+pub struct Lighting<'a> {
+    daylight: &'a Daylight,
+    /// The top of all that could shade the square, and the height above which nothing does.
+    ceiling: f32,
+    clear_above: f32,
+    /// A bit for each voxel of height that is solid here or in a square beside this.
+    nearby: u64,
+}
+
+impl Lighting<'_> {
+    fn is_solid(&self, point: Point) -> bool {
+        self.daylight.is_solid(point)
+    }
 
     /// Returns the fraction of the sun that is visible from a point.
     fn sun(&self, point: Point) -> f32 {
+        if point.z > self.clear_above {
+            return 1.0;
+        }
         let is_clear = |&(east, south): &(f32, f32)| {
             let step = (SUN + Point::new(east, south, 0.0)) * 0.38;
-            let steps = ((11.2 - point.z) / step.z) as i32;
+            let steps = ((11.2_f32.min(self.ceiling + step.z) - point.z) / step.z) as i32;
             !(0..steps).any(|count| self.is_solid(point + step * (count as f32 + 0.2)))
         };
         [(0.05, 0.02), (-0.05, -0.02), (0.02, -0.05), (-0.02, 0.05)]
@@ -67,6 +114,11 @@ impl Daylight {
 
     /// Returns the ambient occlusion at a point: the fraction of nearby samples in front of its face that are solid.
     pub fn occlusion(&self, point: Point, face: &Quad, reach: f32) -> f32 {
+        let voxel = |rise: f32| (((point.z + rise) * f32::from(EDGE)) as u32).min(63);
+        let is_level = face.across.z == 0.0 && face.down.z == 0.0;
+        if is_level && (voxel(0.05)..=voxel(0.3)).all(|it| self.nearby >> it & 1 == 0) {
+            return 0.0;
+        }
         let unit = |edge: Point| edge * (reach / edge.dot(edge).sqrt());
         let (across, down, out) = (unit(face.across), unit(face.down), face.normal());
         let is_solid = |number: &i32| {

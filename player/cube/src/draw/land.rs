@@ -9,10 +9,10 @@ use sunstone_cube::world::{Material, Span, World};
 use sunstone_engine::Tick;
 
 use super::camera::Camera;
-use super::daylight::{Daylight, sample_face, tone};
+use super::daylight::{Daylight, Lighting, sample_face, tone};
 use super::paint::{self, FOAM, SHALLOWS, TEXELS, WATER, WHITE, lit};
 use super::panel::Panel;
-use super::space::{Brick, Point, Quad, SEA, UP, height, lid};
+use super::space::{Brick, EAST, Point, Quad, SEA, SOUTH, UP, height, lid};
 use super::surface::{Buffers, Surface};
 
 /// Shadows fall on the sea this many squares beyond the world.
@@ -33,6 +33,8 @@ const SQUARES_AHEAD: u32 = 5;
 
 struct Painted {
     faces: Vec<Panel>,
+    /// Whether those include the north and west sides, which show only while the camera turns. A first frame leaves them for later.
+    has_backs: bool,
     /// The sea's panel, or `None` if there is no sea here or it is plain and unshadowed.
     sea: Option<Panel>,
 }
@@ -81,6 +83,7 @@ impl Land {
 
     pub fn draw<'a>(&mut self, camera: Camera, now: Tick, buffers: &'a mut Buffers) -> Surface<'a> {
         let (mut seen, mut ahead) = (Vec::new(), SQUARES_AHEAD);
+        let shows_backs = camera.reach(EAST).1 <= 0.0 || camera.reach(SOUTH).1 <= 0.0;
         for (square, slot) in ALL.squares().zip(&mut self.squares) {
             let top = self
                 .world
@@ -89,16 +92,24 @@ impl Land {
                 .map_or(0, |it| it.top)
                 .max(geometry::SEA);
             let sees = |margin| camera.sees(Point::on(square.at(0)), height(top), margin);
-            let painter = Painter {
-                world: self.world,
-                daylight: &self.daylight,
-                is_revealed: self.is_revealed,
-                square,
+            let paint = |has_backs| {
+                let painter = Painter {
+                    world: self.world,
+                    daylight: self.daylight.over(square),
+                    is_revealed: self.is_revealed,
+                    has_backs,
+                    square,
+                };
+                painter.all()
             };
-            if sees(1.0) {
-                seen.push((square, &*slot.get_or_insert_with(|| painter.all())));
-            } else if slot.is_none() && ahead > 0 && sees(4.0) {
-                (*slot, ahead) = (Some(painter.all()), ahead - 1);
+            let is_seen = sees(1.0);
+            let is_whole = slot.as_ref().is_some_and(|it| it.has_backs);
+            if !is_whole && ahead > 0 && (slot.is_some() || !is_seen) && sees(4.0) {
+                (*slot, ahead) = (Some(paint(true)), ahead - 1);
+            }
+            if is_seen {
+                slot.take_if(|it| shows_backs && !it.has_backs);
+                seen.push((square, &*slot.get_or_insert_with(|| paint(shows_backs))));
             }
         }
         let mut surface = Surface::new(camera, buffers, WATER, |pixels| {
@@ -140,8 +151,9 @@ fn ripple(camera: Camera, square: Square, now: Tick, pixels: &mut [Colour]) {
 
 struct Painter<'a> {
     world: &'a World,
-    daylight: &'a Daylight,
+    daylight: Lighting<'a>,
     is_revealed: bool,
+    has_backs: bool,
     square: Square,
 }
 
@@ -167,8 +179,13 @@ impl Painter<'_> {
             .any(|it| it.bottom < geometry::SEA && it.top > geometry::SEA);
         Painted {
             faces,
+            has_backs: self.has_backs,
             sea: (!is_dry).then(|| self.sea()).flatten(),
         }
+    }
+
+    fn paints(&self, side: Side) -> bool {
+        side != Side::Down && (self.has_backs || !matches!(side, Side::North | Side::West))
     }
 
     fn sea(&self) -> Option<Panel> {
@@ -237,6 +254,7 @@ impl Painter<'_> {
                 .max();
             let bottom = covered.unwrap_or(0).max(span.bottom).max(0);
             if bottom < span.top
+                && self.paints(Side::of(way))
                 && (self.is_revealed || !is_thin || !seems_to_go_on(self.world, spot, way))
             {
                 let face =
@@ -310,7 +328,7 @@ impl Painter<'_> {
         faces.extend(
             Side::ALL
                 .into_iter()
-                .filter(|&it| it != Side::Down)
+                .filter(|&it| self.paints(it))
                 .map(paint),
         );
     }
