@@ -110,7 +110,8 @@ impl Shell {
     #[track_caller]
     pub fn ok(&self, arguments: &str) -> Ran {
         let ran = self.run(arguments);
-        assert_eq!(ran.status, 0, "{arguments}: {ran:?}");
+        // The error comes last, where a long output cannot push it out of a log.
+        assert_eq!(ran.status, 0, "{ran:?}\n{arguments}: {}", ran.stderr);
         ran
     }
 

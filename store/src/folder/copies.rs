@@ -125,14 +125,8 @@ impl Copies {
             copies.database = image.map(|it| Arc::new(it) as _);
             end = copies.find_end(head.tip, in_use);
         }
-        if in_use {
-            copies.journal.drop_sealed_commits();
-        }
-        let (tip, blocks) = end?;
-        // Commits that have been sealed since the head was written may stop short of their segment's end.
-        copies.carried.retain(|it| blocks.contains(it));
         copies.later = Some((access, OnceLock::new()));
-        Ok((copies, tip))
+        Ok((copies, end?.0))
     }
 
     /// Whether both copies of the commits past sled's are damaged. Call it with sled's copy read.
@@ -183,6 +177,10 @@ impl Copies {
             Err(error) if error.is_damage() => error,
             Err(error) => return Err(error),
         };
+        // Commits that have since been sealed may be left in any of the copies, and stop short of their segment's end.
+        if self.journal.is_within_a_segment(mark) {
+            return Err(Error::damaged(mark.records, "no block starts here"));
+        }
         let tail = &self.journal.tail;
         let in_tail = tail.get(tail.partition_point(|block| block.start.records < mark.records));
         let in_tail = in_tail.filter(|block| block.start == *mark).cloned();

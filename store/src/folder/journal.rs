@@ -9,7 +9,7 @@ use super::files::{self, Draft};
 use crate::error::{IoContext, Result};
 use crate::log::block::Block;
 use crate::log::frame::{self, Flaw};
-use crate::{Error, limits};
+use crate::{Error, Mark, limits};
 
 pub const FOLDER: &str = "journal";
 /// Its path within the save, as for [`segment_file`].
@@ -98,13 +98,17 @@ impl Journal {
         read_segment(&self.save, first_record)
     }
 
-    /// Forgets the tail if a segment has its commits. A running game may have added more before
-    /// it sealed them, so following them would end short of that segment's end.
-    pub fn drop_sealed_commits(&mut self) {
-        let first = self.tail.first().map(|it| it.start.records);
-        if first.is_some_and(|first| self.segment(first).is_ok()) {
-            self.tail.clear();
-        }
+    /// Whether `mark` lies between two steps of a whole segment.
+    pub fn is_within_a_segment(&self, mark: &Mark) -> bool {
+        let earlier = &self.segments[..self.segments.partition_point(|&it| it < mark.records)];
+        let tail_starts = self.tail.first().map(|it| it.start.records);
+        // The usual mark is in a tail that follows the last segment, and then no file is read.
+        let is_passed = |first: u64| tail_starts.is_some_and(|it| first < it && it <= mark.records);
+        let around = earlier
+            .last()
+            .filter(|&&first| !is_passed(first))
+            .and_then(|&first| self.segment(first).ok());
+        around.is_some_and(|it| mark.records < it.end.records && it.passes(mark).unwrap_or(false))
     }
 
     /// Rewrites the tail to hold only `blocks`. It does so even if the tail looks right, because

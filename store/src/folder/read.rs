@@ -17,6 +17,8 @@ use crate::log::mark::Tip;
 use crate::notice::describe_branch;
 use crate::{Archive, Error, Notice};
 
+const IN_USE_TRIES: u32 = 3;
+
 pub fn read_folder(save: &Path, access: Access) -> Result<Archive> {
     // Read the journal last, so that it has every record that sled and the head count, even if a
     // writer commits or seals in between.
@@ -38,6 +40,13 @@ pub fn read_folder(save: &Path, access: Access) -> Result<Archive> {
     let mut log = Archive::new(copies, tip, bookmarks.extras, access == Access::InUse)?;
     log.notices = notices;
     Ok(log)
+}
+
+/// A read is not atomic, so one of a file that is being written may see parts of several writes. Damage that is real is met each time.
+pub fn read_in_use(save: &Path) -> Result<Archive> {
+    let mut tries = (1..IN_USE_TRIES).map(|_| read_folder(save, Access::InUse));
+    (tries.find(|it| !it.as_ref().is_err_and(Error::is_damage)))
+        .unwrap_or_else(|| read_folder(save, Access::InUse))
 }
 
 /// Fails if sled has more records than the journal. A running game writes the journal first, so its
@@ -112,7 +121,7 @@ impl Archive {
         check_is_save(path)?;
         match Lock::to_read(path)? {
             Some(_held) => read_folder(path, Access::Reader),
-            None => read_folder(path, Access::InUse),
+            None => read_in_use(path),
         }
     }
 

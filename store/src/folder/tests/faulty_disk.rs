@@ -42,7 +42,11 @@ pub struct Drive {
     /// How many ways to cut the power after each call that changes anything.
     pub cuts_a_call: usize,
     pub cuts: Vec<Cut>,
+    /// Called with the disk's folder before each call.
+    pub watcher: Option<Watcher>,
 }
+
+type Watcher = Box<dyn FnMut(&Path) + Send>;
 
 impl Drive {
     pub fn set_fault(&mut self, fault: Option<Fault>) {
@@ -107,6 +111,7 @@ impl FaultyDisk {
             acknowledged: Mark::default(),
             cuts_a_call: 0,
             cuts: Vec::new(),
+            watcher: None,
         }));
         let mount = (root.path().to_owned(), Arc::clone(&drive));
         MOUNTED.lock().unwrap().push(mount);
@@ -152,6 +157,9 @@ pub fn perform<T>(
     let mut drive = drive.lock().unwrap();
     if let Some(error) = drive.failure(path, call) {
         return Err(error);
+    }
+    if let Some(watcher) = &mut drive.watcher {
+        watcher(&root);
     }
     let value = real()?;
     drive.platter.apply(path, call);

@@ -3,6 +3,7 @@
 
 mod failures;
 pub mod faulty_disk;
+mod following;
 mod platter;
 mod power_cuts;
 mod resuming;
