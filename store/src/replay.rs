@@ -4,7 +4,7 @@ use sunstone_engine::{Digest, Game, State, Step, Tick};
 
 use crate::archive::{self, Source};
 use crate::error::Result;
-use crate::log::block::Block;
+use crate::log::block::{Block, Unpacked};
 use crate::log::mark::Mark;
 use crate::log::read_ahead;
 use crate::log::record::{self, EncodedStep};
@@ -59,11 +59,13 @@ fn read_entry<G: Game>(
 
 /// The steps of one block.
 pub(crate) fn entries<G: Game>(block: &Block) -> Result<Vec<Entry<G>>> {
-    let (bytes, spans) = block.unpack()?;
-    spans
-        .into_iter()
-        .map(|span| read_entry(&bytes, span))
-        .collect()
+    entries_of(block.unpack()?).collect()
+}
+
+pub(crate) fn entries_of<G: Game>(
+    (bytes, spans): Unpacked,
+) -> impl Iterator<Item = Result<Entry<G>>> {
+    spans.into_iter().map(move |span| read_entry(&bytes, span))
 }
 
 /// Returns the last snapshot that `is_early_enough`, is intact, and lies on the chain that ends at
@@ -165,7 +167,7 @@ impl<'a, G: Game> Replay<'a, G> {
                 let outcome = match spans.find(|span: &record::Span| span.seq >= mark.records) {
                     Some(span) => read_entry(&bytes, span),
                     None => match blocks.next()? {
-                        Ok(unpacked) => {
+                        Ok((_, unpacked)) => {
                             (bytes, spans) = (unpacked.0, unpacked.1.into_iter());
                             continue;
                         }

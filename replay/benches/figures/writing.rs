@@ -14,7 +14,7 @@ use sunstone_store::{Archive, Recording, Session};
 use crate::timing::{Times, report, timed};
 use crate::workloads::{Playing, Workloads};
 
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 15;
 const COMMITS: usize = 200;
 /// About what half a second of play takes in the journal.
 const COMMIT: [u8; 160] = [7; 160];
@@ -86,6 +86,10 @@ pub fn commits(workloads: &Workloads) -> Result<()> {
     Ok(())
 }
 
+/// A name, and the work of one round.
+type Peer<'a> = (&'a str, &'a dyn Fn(usize) -> Result<()>);
+
+/// Measures appending and scanning ten hours. The peers alternate here too.
 pub fn bulk(workloads: &Workloads) -> Result<()> {
     let log = Archive::open(workloads.bundle(10))?;
     let (replay, folder) = (log.replay::<Mine>()?, workloads.scratch.path());
@@ -100,21 +104,26 @@ pub fn bulk(workloads: &Workloads) -> Result<()> {
         recording.finish(log.through())
     };
     let named = |name: &str, run: usize| folder.join(format!("{name}-{run}"));
-    let show = |doing: &str, times: &[(&str, Times)]| {
-        for (what, it) in times {
-            let (rate, ratio) = (
-                log.end().records as f64 / it.median() / 1e6,
-                times[0].1.median() / it.median(),
-            );
+    let compare = |doing: &str, peers: &[Peer<'_>]| {
+        let mut seconds = vec![Vec::new(); peers.len()];
+        for run in 0..ROUNDS {
+            for ((_, work), all) in peers.iter().zip(&mut seconds) {
+                all.push(timed(|| work(run))?.1);
+            }
+        }
+        let medians = Vec::from_iter(seconds.into_iter().map(|it| Times::new(it).median()));
+        for ((what, _), median) in peers.iter().zip(&medians) {
+            let (rate, ratio) = (log.end().records as f64 / median / 1e6, medians[0] / median);
             report(
                 format!("{doing}: {what}"),
                 format!("{rate:.2} M records a second, {ratio:.2}× SQLite's rows"),
             );
         }
+        anyhow::Ok(())
     };
 
-    let rows = Times::of(3, |run| append_rows(&named("rows", run), &steps))?;
-    let blocks = Times::of(3, |run| {
+    let rows = |run| append_rows(&named("rows", run), &steps);
+    let blocks = |run| {
         let mut bundle = Vec::new();
         record()?.write_bundle(&mut bundle)?;
         let mut database = sqlite(&named("blocks", run))?;
@@ -123,20 +132,18 @@ pub fn bulk(workloads: &Workloads) -> Result<()> {
             .chunks(32 << 10)
             .try_for_each(|it| all.prepare_cached(INSERT)?.execute((0, it)).map(drop))?;
         Ok(all.commit()?)
-    })?;
-    let bundle = Times::of(3, |run| Ok(record()?.export(named("bundle", run))?))?;
-    let save = Times::of(3, |run| {
-        Ok(record()?.replay::<Mine>()?.save_as(named("save", run))?)
-    })?;
-    show(
+    };
+    let bundle = |run| Ok(record()?.export(named("bundle", run))?);
+    let save = |run| Ok(record()?.replay::<Mine>()?.save_as(named("save", run))?);
+    compare(
         "append",
         &[
-            ("SQLite, a row each", rows),
-            ("SQLite, given the same blocks", blocks),
-            ("a bundle", bundle),
-            ("a save, with both copies and snapshots", save),
+            ("SQLite, a row each", &rows),
+            ("SQLite, given the same blocks", &blocks),
+            ("a bundle", &bundle),
+            ("a save, with both copies and snapshots", &save),
         ],
-    );
+    )?;
 
     let scan = |log: Archive| {
         let count = log
@@ -147,25 +154,24 @@ pub fn bulk(workloads: &Workloads) -> Result<()> {
         ensure!(count == events, "a scan lost events");
         Ok(())
     };
-    let rows = Times::of(5, |_| scan_rows(&named("rows", 0), events))?;
-    let blocks = Times::of(5, |_| {
+    let rows = |_| scan_rows(&named("rows", 0), events);
+    let blocks = |_| {
         let database = sqlite(&named("blocks", 0))?;
         let mut query = database.prepare("SELECT bytes FROM log ORDER BY seq")?;
         let blobs: Vec<Vec<u8>> = query
             .query_map((), |row| row.get(0))?
             .collect::<Result<_, _>>()?;
         scan(Archive::from_bundle(blobs.concat())?)
-    })?;
-    let save = Times::of(5, |_| scan(Archive::open(named("save", 0))?))?;
-    show(
+    };
+    let save = |_| scan(Archive::open(named("save", 0))?);
+    compare(
         "scan",
         &[
-            ("SQLite, a row each", rows),
-            ("SQLite, given the same blocks", blocks),
-            ("a save", save),
+            ("SQLite, a row each", &rows),
+            ("SQLite, given the same blocks", &blocks),
+            ("a save", &save),
         ],
-    );
-    Ok(())
+    )
 }
 
 /// A row is a byte for its kind, and then the same encoding that a record has.

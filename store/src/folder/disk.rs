@@ -93,6 +93,18 @@ pub fn fsync_folder(folder: &Path) -> io::Result<()> {
 
 /// Whether `path` still refers to this open file. If another program has replaced or removed it,
 /// writes to it are lost.
+#[cfg(unix)]
+pub fn is_at(file: &File, path: &Path) -> io::Result<bool> {
+    use std::os::unix::fs::MetadataExt;
+    // Each commit asks this six times, and opening the file again would take a tenth of its time.
+    let ours = file.metadata()?;
+    Ok(
+        fs::metadata(path)
+            .is_ok_and(|found| (found.dev(), found.ino()) == (ours.dev(), ours.ino())),
+    )
+}
+
+#[cfg(not(unix))]
 pub fn is_at(file: &File, path: &Path) -> io::Result<bool> {
     let ours = same_file::Handle::from_file(file.try_clone()?)?;
     Ok(same_file::Handle::from_path(path).is_ok_and(|found| found == ours))
@@ -170,7 +182,9 @@ impl Output {
     }
 
     pub fn open(path: &Path, offset: u64) -> io::Result<Self> {
-        let file = perform(path, Call::Read, || File::options().write(true).open(path))?;
+        let file = perform(path, Call::Read, || {
+            File::options().read(true).write(true).open(path)
+        })?;
         Ok(Self::new(path, file, offset))
     }
 
@@ -182,6 +196,15 @@ impl Output {
     /// Whether its path still refers to this open file, and the file is `length` bytes long.
     pub fn is_in_place(&self, length: u64) -> io::Result<bool> {
         Ok(is_at(&self.file, &self.path)? && self.file.metadata()?.len() == length)
+    }
+
+    /// Whether the file starts with these bytes.
+    pub fn holds(&self, bytes: &[u8]) -> io::Result<bool> {
+        let (mut file, mut found) = (&self.file, vec![0; bytes.len()]);
+        perform(&self.path, Call::Read, || {
+            file.rewind().and_then(|()| file.read_exact(&mut found))
+        })?;
+        Ok(found == bytes)
     }
 
     pub fn empty(&mut self) -> io::Result<()> {

@@ -8,7 +8,7 @@ use sunstone_engine::{Game, State, Tick};
 
 use crate::Archive;
 use crate::error::Result;
-use crate::log::block::Block;
+use crate::log::block::Unpacked;
 use crate::log::genesis::Genesis;
 use crate::log::mark::{Mark, Tip};
 use crate::log::record::EncodedStep;
@@ -40,7 +40,7 @@ pub trait StateType: Any + Send {
     fn clone_box(&self) -> AnyState;
     fn schema(&self) -> u32;
     fn fold_step(&mut self, step: &EncodedStep) -> Result<()>;
-    fn fold_block(&mut self, block: &Block) -> Result<()>;
+    fn fold_block(&mut self, block: Unpacked) -> Result<()>;
     fn pack(&self) -> Result<Packed>;
     fn to_start(&self) -> Result<Start>;
     /// With `earlier`, it has only the parts that may have changed since that state.
@@ -104,8 +104,8 @@ impl<G: Game> StateType for State<G> {
         crate::Entry::new(step.decode()?, step).fold(self)
     }
 
-    fn fold_block(&mut self, block: &Block) -> Result<()> {
-        (replay::entries(block)?.iter()).try_for_each(|entry| entry.fold(self))
+    fn fold_block(&mut self, block: Unpacked) -> Result<()> {
+        replay::entries_of(block).try_for_each(|entry| entry?.fold(self))
     }
 
     fn pack(&self) -> Result<Packed> {

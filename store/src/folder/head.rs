@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use std::io::Write;
 use std::path::Path;
 
-use super::disk::{self, Output};
+use super::disk::Output;
 use super::files::{self, Draft};
 use crate::error::{IoContext, Result};
 use crate::log::block::Block;
@@ -122,8 +122,7 @@ impl HeadFile {
     /// Whether the file is still the one that was written. Its bytes are compared too, since
     /// copying another head over it changes neither its inode nor its length.
     pub fn is_in_place(&self) -> std::io::Result<bool> {
-        Ok(self.output.is_in_place(2 * SLOT_BYTES as u64)?
-            && disk::read(&self.output.path, 2 * SLOT_BYTES)? == self.bytes)
+        Ok(self.output.is_in_place(2 * SLOT_BYTES as u64)? && self.output.holds(&self.bytes)?)
     }
 
     /// Replaces the head file with one that has `tip` in both slots, and opens it.

@@ -9,7 +9,7 @@ use super::erased::{self, AnyGame};
 use super::lock::Lock;
 use super::read::read_folder;
 use super::recover::{self, Survey};
-use super::{backups, bookmarks, database, disk, fast_forward, files, reconcile};
+use super::{backups, bookmarks, database, disk, fast_forward, files, new_folder, reconcile};
 use crate::error::{IoContext, Result};
 use crate::{Archive, Error, Mark, Notice, Replay};
 
@@ -89,21 +89,12 @@ impl Importer<'_> {
         let folder = &resolve(folder)?;
         files::make_folder(files::parent(folder))?;
         let unfinished = files::unused_name_beside(folder);
-        self.build(unfinished.path())?;
+        new_folder::write(self.game, unfinished.path(), self.archive)?;
         // On Windows a rename cannot replace an empty folder.
         if cfg!(windows) {
             _ = std::fs::remove_dir(folder);
         }
         files::rename(unfinished.path(), folder, disk::rename)
-    }
-
-    /// Writes the journal, then runs recovery to derive the other files from it.
-    fn build(&self, save: &Path) -> Result<()> {
-        files::make_folder(save)?;
-        let _lock = Lock::to_write(save)?;
-        reconcile::install(save, self.archive)?;
-        let survey = Survey::of_new(self.game, save, self.archive.tip)?;
-        recover::recover(survey, false, &mut Vec::new()).map(drop)
     }
 
     fn restore(&self, save: &Path) -> Result<()> {

@@ -16,12 +16,15 @@ use crate::log::block::Run;
 use crate::log::mark::Mark;
 use crate::{Error, Notice, archive, replay};
 
-/// A backup is due after this much game time.
-const BACKUP_TICKS: u32 = 600 * Tick::PER_SECOND;
-/// The next then waits for about ten minutes' commits, for each `BACKUP_RECORDS` of the log or part of that. So an hour's
-/// backups write no more for a long game than for a short one, nor for a bot than for a player.
+/// A backup is due after this much game time, and about ten minutes' commits, for each `BACKUP_RECORDS` of the log or part
+/// of that. So an hour's backups write no more for a long game than for a short one, nor for a bot than for a player.
+const BACKUP_TICKS: u64 = 600 * Tick::PER_SECOND as u64;
 const BACKUP_COMMITS: u64 = 1_000;
-const BACKUP_RECORDS: u64 = 1_000_000;
+const BACKUP_RECORDS: u64 = 500_000;
+
+fn spacing(save: &Committer) -> u64 {
+    save.tip.mark.records.div_ceil(BACKUP_RECORDS)
+}
 
 #[derive(Default)]
 pub struct Maintenance {
@@ -29,6 +32,7 @@ pub struct Maintenance {
     /// The tick that the newest backup runs through.
     backed_up: Tick,
     commits_to_wait: u64,
+    is_closing: bool,
 }
 
 #[derive(Default)]
@@ -63,21 +67,26 @@ impl Maintenance {
     }
 
     fn is_backup_due(&self, save: &Committer) -> bool {
-        save.tip.through.since(self.backed_up) >= BACKUP_TICKS && self.commits_to_wait == 0
+        let spacing = if self.is_closing { 1 } else { spacing(save) };
+        save.tip.through.0.saturating_sub(self.backed_up.0) / spacing >= BACKUP_TICKS
+            && self.commits_to_wait == 0
     }
 
     pub fn count_commit(&mut self) {
         self.commits_to_wait = self.commits_to_wait.saturating_sub(1);
     }
 
-    /// Lifts the `BACKUP_COMMITS` limit for the next backup.
-    pub fn allow_backup(&mut self) {
-        self.commits_to_wait = 0;
+    /// From now on, `BACKUP_TICKS` of play are enough for a backup.
+    pub fn begin_closing(&mut self) {
+        (self.commits_to_wait, self.is_closing) = (0, true);
     }
 
     /// Starts over, as after sled has been rebuilt. An interrupted backup becomes due again.
     pub fn restart(&mut self) {
-        *self = Self::default();
+        *self = Self {
+            is_closing: self.is_closing,
+            ..Self::default()
+        };
     }
 
     /// Does one piece of work. An error ends the current task, and does not stop commits.
@@ -153,7 +162,7 @@ impl Maintenance {
         let mut backup = None;
         if self.is_backup_due(save) {
             self.backed_up = save.tip.through;
-            self.commits_to_wait = BACKUP_COMMITS * save.tip.mark.records.div_ceil(BACKUP_RECORDS);
+            self.commits_to_wait = BACKUP_COMMITS * spacing(save);
             backup = ok_or_notify(Backup::begin(save), notices).map(Box::new);
         }
         Task::Pass {
@@ -190,7 +199,7 @@ fn check_snapshot(save: &Committer, mark: &Mark) -> Result<Option<Notice>> {
             (save.game.first_state(&first.genesis()?)?, first.end)
         }
     };
-    archive::blocks(&copies, start, *mark).try_for_each(|it| state.fold_block(&it?))?;
+    archive::blocks(&copies, start, *mark).try_for_each(|it| state.fold_block(it?.unpack()?))?;
     snapshots::write(&save.save, mark, &*state)?;
     let words = "A snapshot was damaged or missing, and was made again from the log.";
     Ok(found.is_none().then(|| Notice::Healed(words.to_owned())))

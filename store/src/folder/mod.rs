@@ -29,6 +29,7 @@ pub mod lock;
 pub mod log_files;
 mod maintenance;
 pub mod migrate;
+mod new_folder;
 mod read;
 mod rebuild_database;
 mod reconcile;

@@ -180,7 +180,7 @@ impl Rebuild<'_> {
         database.seal(self.genesis)?;
         for block in archive::blocks(&copies, self.genesis.end, self.tip.mark) {
             let block = block?;
-            state.fold_block(&block)?;
+            state.fold_block(block.unpack()?)?;
             if block.is_sealed() {
                 snapshots::write(self.save, &block.end, &*state)?;
                 places.push(block.end.records);
@@ -213,7 +213,7 @@ impl Rebuild<'_> {
         };
         let copies = Copies::new(self.save, Some(Arc::new(database.clone())))?;
         for block in archive::blocks(&copies, start, self.tip.mark) {
-            state.fold_block(&block?)?;
+            state.fold_block(block?.unpack()?)?;
         }
         let (segments, commits) = lacking.split_at(lacking.partition_point(Block::is_sealed));
         segments.iter().try_for_each(|it| database.seal(it))?;

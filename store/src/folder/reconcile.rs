@@ -215,15 +215,16 @@ impl Folder<'_> {
 /// Makes the journal hold just this log. Whatever else it had is set aside.
 pub fn install(save: &Path, log: &Archive) -> Result<()> {
     let mut recording = log.recording(log.through())?;
+    let segments = recording.take_segments()?;
     files::make_own_folder(save, journal::FOLDER)?;
     let found = Journal::read(save)?;
     for &first in &found.segments {
-        let ours = (recording.segments).binary_search_by_key(&first, |it| it.start.records);
+        let ours = segments.binary_search_by_key(&first, |it| it.start.records);
         if ours.is_err() {
             files::set_aside(save, &save.join(journal::segment_file(first)))?;
         }
     }
-    for segment in &recording.segments {
+    for segment in &segments {
         match found.segment(segment.start.records) {
             Ok(there) if there == *segment => continue,
             Err(error) if !error.is_damage() => return Err(error),
@@ -234,10 +235,9 @@ pub fn install(save: &Path, log: &Archive) -> Result<()> {
         }
         journal::draft_segment(save, segment)?.replace()?;
     }
-    let commit = (!recording.run.is_empty()).then(|| recording.run.cut());
     if found.has_tail {
         files::copy_aside(save, &save.join(journal::TAIL_FILE))?;
     }
-    found.reset_tail(commit.transpose()?.as_slice())?;
+    found.reset_tail(recording.take_commit()?.as_slice())?;
     bookmarks::add(save, log.annotations()).map(drop)
 }

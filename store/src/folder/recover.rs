@@ -198,7 +198,7 @@ pub fn recover(
 }
 
 /// Adds the game's legacy start state to a genesis block that stores none. The save then keeps it.
-fn with_start(game: AnyGame, first: Block) -> Result<Block> {
+pub fn with_start(game: AnyGame, first: Block) -> Result<Block> {
     let genesis = first.genesis()?;
     if !genesis.lacks_start() {
         return Ok(first);

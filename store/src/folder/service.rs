@@ -248,7 +248,7 @@ impl Service {
     pub fn finish(&mut self) -> Result<()> {
         self.end_sitting();
         self.is_closing = true;
-        self.maintenance.allow_backup();
+        self.maintenance.begin_closing();
         let mut work = 0;
         loop {
             self.check_in_place();

@@ -69,8 +69,8 @@ impl SnapshotFile {
     }
 }
 
-/// Writes the snapshot at the end of a segment, unless the file already has the same bytes.
-pub fn write(save: &Path, mark: &Mark, state: &dyn StateType) -> Result<()> {
+/// Returns the bytes of the snapshot file at the end of a segment.
+pub fn frame(mark: &Mark, state: &dyn StateType) -> Result<Vec<u8>> {
     let (mut body, packed) = (encode(&(mark, state.schema()))?, encode(&state.pack()?)?);
     // The head hash decides which segments get a state, so every copy of a log picks the same ones.
     let [a, b, ..] = *mark.head.as_bytes();
@@ -82,10 +82,12 @@ pub fn write(save: &Path, mark: &Mark, state: &dyn StateType) -> Result<()> {
             body.extend(deflated);
         }
     }
-    let (path, bytes) = (
-        save.join(file(mark.records)),
-        frame::wrap(Kind::Snapshot, &body)?,
-    );
+    frame::wrap(Kind::Snapshot, &body)
+}
+
+/// Writes the snapshot at the end of a segment, unless the file already has the same bytes.
+pub fn write(save: &Path, mark: &Mark, state: &dyn StateType) -> Result<()> {
+    let (path, bytes) = (save.join(file(mark.records)), frame(mark, state)?);
     let folder = files::make_own_folder(save, FOLDER)?;
     if files::read(&path, frame::LARGEST_BYTES)?.is_some_and(|found| found == bytes) {
         // After a failure its rename may not be fsynced yet.

@@ -1,5 +1,7 @@
 //! Blocks: runs of whole steps that say where in the chain they start and end.
 
+use std::sync::OnceLock;
+
 use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::core::{DecompressorOxide, decompress, inflate_flags};
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
@@ -24,6 +26,9 @@ enum Codec {
     /// A sealed segment.
     Deflate,
 }
+
+/// A block's records, and the steps among them.
+pub type Unpacked = (Vec<u8>, Vec<Span>);
 
 #[doc(hidden)]
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -115,8 +120,8 @@ impl Block {
         header.map(|(_, payload)| payload).map_err(malformed)
     }
 
-    /// The records, and the steps among them, checked against the chain.
-    pub fn unpack(&self) -> Result<(Vec<u8>, Vec<Span>)> {
+    /// Inflates the records, and checks them against the chain.
+    pub fn unpack(&self) -> Result<Unpacked> {
         let damaged = |problem: &str| Error::damaged(self.start.records, problem);
         let payload = self.payload()?;
         let bytes = match self.codec {
@@ -133,14 +138,16 @@ impl Block {
     }
 
     pub fn steps(&self) -> Result<Vec<EncodedStep>> {
-        let (bytes, spans) = self.unpack()?;
+        Ok(self.steps_of(&self.unpack()?).collect())
+    }
+
+    pub fn steps_of(&self, (bytes, spans): &Unpacked) -> impl Iterator<Item = EncodedStep> {
         let mut start = self.start;
-        let step = |span: Span| EncodedStep {
-            bytes: bytes[span.bytes].to_vec(),
+        spans.iter().map(move |span| EncodedStep {
+            bytes: bytes[span.bytes.clone()].to_vec(),
             start: std::mem::replace(&mut start, span.end),
             end: span.end,
-        };
-        Ok(spans.into_iter().map(step).collect())
+        })
     }
 
     /// Whether the chain goes through `mark` within this block.
@@ -200,6 +207,28 @@ fn inflate(payload: &[u8]) -> std::result::Result<Vec<u8>, String> {
     })
 }
 
+/// Whether it is time to seal these records. The genesis is a segment by itself, so that a save's game can be read quickly.
+pub fn fill_a_segment(start: &Mark, records: &[u8]) -> bool {
+    records.len() >= SEGMENT_BYTES || (start.records == 0 && !records.is_empty())
+}
+
+/// A run that is compressed once, by whichever thread comes to it first.
+pub struct Sealing {
+    run: Run,
+    payload: OnceLock<Vec<u8>>,
+}
+
+impl Sealing {
+    pub fn compress(&self) -> &[u8] {
+        self.payload.get_or_init(|| deflate(&self.run.bytes))
+    }
+
+    pub fn finish(&self) -> Result<Block> {
+        let Run { start, end, bytes } = &self.run;
+        Block::new((*start, *end), bytes, Codec::Deflate, self.compress())
+    }
+}
+
 /// Steps that are being gathered into a block.
 #[derive(Clone, Default)]
 pub struct Run {
@@ -232,21 +261,20 @@ impl Run {
         self.bytes.is_empty()
     }
 
-    /// Whether it is time to seal. The genesis is a segment by itself, so that a save's game can be
-    /// read quickly.
     pub fn is_full(&self) -> bool {
-        self.bytes.len() >= SEGMENT_BYTES || (self.start.records == 0 && !self.is_empty())
+        fill_a_segment(&self.start, &self.bytes)
     }
 
     /// Takes the steps out as a compressed segment.
     pub fn seal(&mut self) -> Result<Block> {
-        let run = std::mem::replace(self, Self::after(self.end));
-        Block::new(
-            (run.start, run.end),
-            &run.bytes,
-            Codec::Deflate,
-            &deflate(&run.bytes),
-        )
+        self.take_to_seal().finish()
+    }
+
+    pub fn take_to_seal(&mut self) -> Sealing {
+        Sealing {
+            run: std::mem::replace(self, Self::after(self.end)),
+            payload: OnceLock::new(),
+        }
     }
 
     /// Takes the steps out as an uncompressed block, for a commit.

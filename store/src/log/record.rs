@@ -103,21 +103,25 @@ pub(super) fn put(
     gap_ticks: u64,
     value: &impl Serialize,
 ) -> Result<()> {
-    // The header needs the payload's length, so it is written last and then rotated to the front.
-    let start = bytes.len();
-    append(bytes, value)?;
-    let length = bytes.len() - start;
-    append(bytes, &((length as u64) << 3 | kind))?;
+    // The tag needs the payload's length, so a byte is left for it, which is enough for most.
+    let at = bytes.len();
+    bytes.push(0);
     if opens_a_step(kind) {
         append(bytes, &gap_ticks)?;
     }
-    bytes[start..].rotate_left(length);
+    let payload = bytes.len();
+    append(bytes, value)?;
+    match ((bytes.len() - payload) as u64) << 3 | kind {
+        tag @ ..0x80 => bytes[at] = tag as u8,
+        tag => _ = bytes.splice(at..=at, super::encode(&tag)?),
+    }
     Ok(())
 }
 
 fn append(bytes: &mut Vec<u8>, value: &impl Serialize) -> Result<()> {
-    *bytes = postcard::to_extend(value, std::mem::take(bytes)).map_err(Error::unstorable)?;
-    Ok(())
+    postcard::to_io(value, bytes)
+        .map(drop)
+        .map_err(Error::unstorable)
 }
 
 /// Reads a varint, with a fast path for the usual single byte.
