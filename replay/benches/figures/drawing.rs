@@ -7,9 +7,10 @@ use anyhow::Result;
 use sunstone::{Canvas, Display, Draw};
 use sunstone_cube::Cube;
 use sunstone_engine::{Seed, Tick, View};
-use sunstone_mine::Mine;
 use sunstone_mine::generator;
+use sunstone_mine::systems::travel;
 use sunstone_mine::values::place::{Depth, Place};
+use sunstone_mine::{Event, Mine};
 use sunstone_store::{Archive, SeekIndex};
 
 use crate::timing::{Times, report, timed};
@@ -38,7 +39,40 @@ pub fn generate(_: &Workloads) -> Result<()> {
 
 pub fn frames(workloads: &Workloads) -> Result<()> {
     busiest::<Mine>(&workloads.bundle(10))?;
+    arrivals(&workloads.bundle(10))?;
     busiest::<Cube>(&workloads.cube())
+}
+
+/// Times each frame of the second after the miner comes to a new floor. The first includes making the floor.
+fn arrivals(bundle: &Path) -> Result<()> {
+    let log = Archive::open(bundle)?;
+    let replay = log.replay::<Mine>()?;
+    let is_arrival = |it: &Event| matches!(it, Event::Travel(travel::Event::FloorEntered { .. }));
+    let (mut drawing, mut canvas, display) =
+        (Default::default(), Canvas::default(), Display::default());
+    let (mut firsts, mut others) = (Vec::new(), Vec::new());
+    let steps = replay
+        .steps()
+        .filter_map(|it| it.ok().map(|entry| entry.step));
+    for step in steps
+        .filter(|it| it.events.iter().any(is_arrival))
+        .step_by(3)
+        .take(40)
+    {
+        let cache = Default::default();
+        for age in 0..Tick::PER_SECOND {
+            let moment = replay.moment(step.tick.after(age))?;
+            let view = View::new(&moment.state, &cache, moment.tick);
+            let work = || {
+                Mine::draw(view, &moment.recent, &display, &mut drawing, &mut canvas);
+                anyhow::Ok(())
+            };
+            if age == 0 { &mut firsts } else { &mut others }.push(timed(work)?.1);
+        }
+    }
+    report("mine: the first frame on a new floor", Times::new(firsts));
+    report("mine: the rest of that second", Times::new(others));
+    Ok(())
 }
 
 fn busiest<G: Draw>(bundle: &Path) -> Result<()> {

@@ -1,7 +1,6 @@
-//! Effects that are drawn after lighting: the target, shimmer, debris, loot in flight, and arrivals. Each is computed
+//! Effects that are drawn after lighting: the target, shimmer, debris and loot in flight. Each is computed
 //! from the age of a recent event, so no particle is ever stored.
 
-use sunstone_canvas::blend;
 use sunstone_canvas::noise::{around, ease, speck, wave};
 use sunstone_canvas::{Canvas, Colour, Rect};
 use sunstone_engine::{Tick, View};
@@ -14,12 +13,11 @@ use sunstone_mine::values::geometry::TilePos;
 use sunstone_mine::values::item::Item;
 use sunstone_mine::{Event, Mine};
 
-use super::{Stage, TILE, art, camera, hud};
+use super::{Stage, TILE, art, hud};
 
 const DEBRIS_TICKS: u32 = 32;
 const SPARK_TICKS: u32 = 12;
 const FLIGHT_TICKS: u32 = 36;
-const IRIS_TICKS: u32 = 30;
 
 pub fn draw(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
     let live = view.state.live();
@@ -58,14 +56,6 @@ pub fn draw(stage: &Stage<'_>, view: View<'_, Mine>, canvas: &mut Canvas) {
     } = live.channel
     {
         lift(stage, miner, hud::share(began, completes, view.now), canvas);
-    }
-    // Skip the iris at the start of a new game, so that its first frame is not black.
-    if let Some(age) = stage
-        .age_of(camera::is_arrival)
-        .filter(|&age| age < IRIS_TICKS)
-        && view.now.0 > age.into()
-    {
-        iris(miner, age as f32 / IRIS_TICKS as f32, canvas);
     }
 }
 
@@ -242,22 +232,5 @@ fn lift(stage: &Stage<'_>, (x, y): (i32, i32), share: f32, canvas: &mut Canvas) 
     }
     if share > 0.93 {
         canvas.dim(Colour::NIGHT, ease((share - 0.93) / 0.07));
-    }
-}
-
-/// Draws an iris transition: a circle that opens out from the miner.
-fn iris((x, y): (i32, i32), time: f32, canvas: &mut Canvas) {
-    const RIM: f32 = 14.0;
-    let radius = 22.0 + time * time * 300.0;
-    for (row, down) in canvas.rows_mut().zip(-y..) {
-        for (pixel, across) in row.iter_mut().zip(-x..) {
-            // Compare squared distances, and take a square root only on the rim.
-            let squared = (across * across + down * down) as f32;
-            if squared >= radius * radius {
-                pixel[..3].copy_from_slice(&Colour::NIGHT.0);
-            } else if squared > (radius - RIM) * (radius - RIM) {
-                blend(pixel, Colour::NIGHT, (squared.sqrt() - radius) / RIM + 1.0);
-            }
-        }
     }
 }

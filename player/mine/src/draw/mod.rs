@@ -14,6 +14,7 @@ pub mod goal;
 mod ground;
 pub mod hud;
 mod inspect;
+mod iris;
 mod kit;
 mod landmark;
 mod light_map;
@@ -46,6 +47,7 @@ pub use self::camera::Camera;
 pub use self::cards::has_card;
 pub use self::charts::charts;
 use self::ground::Ground;
+use self::iris::Iris;
 pub use self::miner::STRIDE_TICKS;
 pub use self::renderer::MineRenderer;
 use self::things::PlacedSprite;
@@ -204,7 +206,8 @@ impl<'a> Stage<'a> {
 
     fn draw_world(&self, view: View<'_, Mine>, ground: &mut Ground, canvas: &mut Canvas) {
         canvas.awaits_light = !self.is_fog_off;
-        ground.draw(self, canvas);
+        let iris = Iris::of(self, view);
+        ground.draw(self, iris, canvas);
         let mut standing = self.draw_floor(view, canvas);
         creatures::draw_flat(self, view, canvas);
         standing.extend(miner::standing(self, view));
@@ -238,6 +241,7 @@ impl<'a> Stage<'a> {
             kit::draw(self, view, canvas);
         }
         effects::draw(self, view, canvas);
+        iris.into_iter().for_each(|it| it.draw(canvas));
         gauges::draw_pain(self, view, canvas);
     }
 
@@ -254,7 +258,7 @@ pub fn picture(view: View<'_, Mine>, terrain: Terrain<'_>, place: Place) -> Canv
     let (tiles, display) = (&terrain.floor.tiles, Display::default());
     let mut canvas = Canvas::sized(tiles.width() * TILE, tiles.height() * TILE);
     let stage = Stage::new(view, terrain, place, Camera::over(&canvas), &display);
-    Ground::default().draw(&stage, &mut canvas);
+    Ground::default().draw(&stage, None, &mut canvas);
     things::draw_standing(stage.draw_floor(view, &mut canvas), &mut canvas);
     glowing::draw_floor(&stage, &mut canvas);
     mechanisms::draw_glow(&stage, &mut canvas);

@@ -14,7 +14,7 @@ use sunstone_mine::values::geometry::TilePos;
 use sunstone_mine::values::place::Place;
 
 use self::surfaces::Paint;
-use super::{Stage, TILE};
+use super::{Iris, Stage, TILE};
 
 /// How tall a rock face is, in pixels.
 const FACE: i32 = 13;
@@ -22,7 +22,10 @@ const FACE: i32 = 13;
 const SHADOW: i32 = 4;
 /// How many off-screen tiles are painted ahead each frame, so that no frame has to paint a whole row.
 const TILES_AHEAD: usize = 6;
+/// And how many while the iris hides most of the screen.
+const TILES_BEHIND_THE_IRIS: usize = 24;
 const SIDE: usize = TILE as usize;
+const BLANK: Painted = [[[0, 0, 0, 255]; SIDE]; SIDE];
 
 type Painted = [[[u8; 4]; SIDE]; SIDE];
 
@@ -36,20 +39,27 @@ pub struct Ground {
 }
 
 impl Ground {
-    pub(super) fn draw(&mut self, stage: &Stage<'_>, canvas: &mut Canvas) {
+    pub(super) fn draw(&mut self, stage: &Stage<'_>, iris: Option<Iris>, canvas: &mut Canvas) {
         self.forget_what_changed(stage);
         for at in stage.camera.tiles(0) {
-            let tile = self
-                .painted
-                .entry((at.x, at.y))
-                .or_insert_with(|| Painter::new(stage, at).paint());
             let (x, y) = stage.camera.corner(at);
+            let tile = match iris.is_some_and(|it| it.hides((x + TILE / 2, y + TILE / 2), TILE)) {
+                true => &BLANK,
+                false => &*self
+                    .painted
+                    .entry((at.x, at.y))
+                    .or_insert_with(|| Painter::new(stage, at).paint()),
+            };
             for (row, down) in tile.iter().zip(0..) {
                 canvas.copy_row(x, y + down, row);
             }
         }
         let is_new = |at: &TilePos| !self.painted.contains_key(&(at.x, at.y));
-        let coming = stage.camera.tiles(1).filter(is_new).take(TILES_AHEAD);
+        let coming = stage
+            .camera
+            .tiles(1)
+            .filter(is_new)
+            .take(iris.map_or(TILES_AHEAD, |_| TILES_BEHIND_THE_IRIS));
         for at in coming.collect::<Vec<_>>() {
             self.painted
                 .insert((at.x, at.y), Painter::new(stage, at).paint());
