@@ -1,5 +1,6 @@
 //! Lighting of the fixed world: a high sun in the south-west, and ambient occlusion in corners.
 
+use sunstone_canvas::noise::whole_part;
 use sunstone_cube::geometry::{EDGE, Square, WORLD_SQUARES, Zone};
 use sunstone_cube::world::{Material, World};
 
@@ -67,16 +68,24 @@ impl Daylight {
         }
     }
 
-    fn is_solid(&self, point: Point) -> bool {
-        let (world, voxel) = (
-            0.0..f32::from(WORLD_SQUARES),
-            (point.z * f32::from(EDGE)) as u32,
-        );
-        world.contains(&point.x)
-            && world.contains(&point.y)
-            && voxel < 64
-            && self.0[point.y as usize * WORLD_SQUARES as usize + point.x as usize] >> voxel & 1
-                == 1
+    /// It has no branches, so that the points are worked on together.
+    #[inline]
+    fn count_solid<const N: usize>(&self, points: [Point; N]) -> u32 {
+        let (edge, last) = (f32::from(WORLD_SQUARES), f32::from(WORLD_SQUARES - 1));
+        let places = points.map(|Point { x, y, z }| {
+            let is_within = (x >= 0.0) & (x < edge) & (y >= 0.0) & (y < edge);
+            let square = whole_part(y, last)
+                .wrapping_mul(WORLD_SQUARES.into())
+                .wrapping_add(whole_part(x, last));
+            // The top voxel is never solid.
+            (
+                square,
+                whole_part(if is_within { z * f32::from(EDGE) } else { 63.0 }, 63.0),
+            )
+        });
+        places.iter().fold(0, |count: u32, &(square, voxel)| {
+            count.wrapping_add(self.0[square as usize].wrapping_shr(voxel as u32) as u32 & 1)
+        })
     }
 }
 
@@ -92,7 +101,7 @@ pub struct Lighting<'a> {
 
 impl Lighting<'_> {
     fn is_solid(&self, point: Point) -> bool {
-        self.daylight.is_solid(point)
+        self.daylight.count_solid([point]) == 1
     }
 
     /// Returns the fraction of the sun that is visible from a point.
@@ -112,41 +121,46 @@ impl Lighting<'_> {
             / 4.0
     }
 
-    /// Returns the ambient occlusion at a point: the fraction of nearby samples in front of its face that are solid.
-    pub fn occlusion(&self, point: Point, face: &Quad, reach: f32) -> f32 {
-        let voxel = |rise: f32| (((point.z + rise) * f32::from(EDGE)) as u32).min(63);
+    /// Returns a function for the ambient occlusion at a point: the fraction of nearby samples in front of its face that are solid.
+    pub fn occlusion(&self, face: &Quad, reach: f32) -> impl Fn(Point) -> f32 {
         let is_level = face.across.z == 0.0 && face.down.z == 0.0;
-        if is_level && (voxel(0.05)..=voxel(0.3)).all(|it| self.nearby >> it & 1 == 0) {
-            return 0.0;
-        }
         let unit = |edge: Point| edge * (reach / edge.dot(edge).sqrt());
         let (across, down, out) = (unit(face.across), unit(face.down), face.normal());
-        let is_solid = |number: &i32| {
-            let far = if number / 9 == 0 { 0.3 } else { 0.9 };
-            self.is_solid(
-                point
-                    + (across * (number % 3 - 1) as f32 + down * (number / 3 % 3 - 1) as f32) * far
-                    + out * (0.3 * far),
-            )
-        };
-        (0..18).filter(is_solid).count() as f32 / 18.0
+        let layers = [0.3, 0.9].map(|far| {
+            let aside = |number: usize| {
+                (across * ((number % 3) as f32 - 1.0) + down * ((number / 3) as f32 - 1.0)) * far
+            };
+            (std::array::from_fn::<_, 9, _>(aside), out * (0.3 * far))
+        });
+        move |point| {
+            let voxel = |rise: f32| (((point.z + rise) * f32::from(EDGE)) as u32).min(63);
+            if is_level && (voxel(0.05)..=voxel(0.3)).all(|it| self.nearby >> it & 1 == 0) {
+                return 0.0;
+            }
+            let count = |(asides, out): &([Point; 9], Point)| {
+                self.daylight
+                    .count_solid(asides.map(|it| point + it + *out))
+            };
+            layers.iter().map(count).sum::<u32>() as f32 / 18.0
+        }
     }
 
-    /// Returns the brightness multiplier at a point on a face, from shadow and occlusion.
-    pub fn light(&self, point: Point, face: &Quad) -> f32 {
-        let (normal, point) = (face.normal(), point + face.normal() * 0.02);
-        let shade = match normal.dot(SUN) > 0.0 {
-            true => (1.0 - self.sun(point)) * (0.1 + 0.13 * normal.z),
-            false => 0.0,
-        };
-        let floor = Point {
-            z: point.z.floor(),
-            ..point
-        };
-        let is_roofed = self.is_solid(floor + UP * 1.1) && self.is_solid(floor + UP * 1.5);
-        (1.0 - shade)
-            * (1.0 - 0.42 * self.occlusion(point, face, 0.45))
-            * if is_roofed { 0.55 } else { 1.0 }
+    /// Returns a function for the brightness multiplier at a point on a face, from shadow and occlusion.
+    pub fn light(&self, face: &Quad) -> impl Fn(Point) -> f32 {
+        let (normal, occlusion) = (face.normal(), self.occlusion(face, 0.45));
+        move |point| {
+            let point = point + normal * 0.02;
+            let shade = match normal.dot(SUN) > 0.0 {
+                true => (1.0 - self.sun(point)) * (0.1 + 0.13 * normal.z),
+                false => 0.0,
+            };
+            let floor = Point {
+                z: whole_part(point.z, 63.0) as f32,
+                ..point
+            };
+            let is_roofed = self.is_solid(floor + UP * 1.1) && self.is_solid(floor + UP * 1.5);
+            (1.0 - shade) * (1.0 - 0.42 * occlusion(point)) * if is_roofed { 0.55 } else { 1.0 }
+        }
     }
 }
 
@@ -156,18 +170,27 @@ pub fn sample_face(face: &Quad, measure: impl Fn(Point) -> f32) -> impl Fn(f32, 
     let (columns, rows) = (cells(face.across), cells(face.down));
     let inside =
         |step: usize, steps: usize| (step as f32).clamp(0.03, steps as f32 - 0.03) / steps as f32;
-    let points = (0..=rows).flat_map(|row| (0..=columns).map(move |column| (column, row)));
-    let values: Vec<_> = points
-        .map(|(column, row)| measure(face.at(inside(column, columns), inside(row, rows))))
-        .collect();
+    let mut values = Vec::with_capacity((rows + 1) * (columns + 1));
+    for down in (0..rows + 1).map(|row| inside(row, rows)) {
+        values
+            .extend((0..columns + 1).map(|column| measure(face.at(inside(column, columns), down))));
+    }
+    let (is_even, width, depth) = (
+        values.iter().all(|&it| it == values[0]),
+        columns as f32,
+        rows as f32,
+    );
     move |across, down| {
-        let (across, down) = (across * columns as f32, down * rows as f32);
+        if is_even {
+            return values[0];
+        }
+        let (across, down) = (across * width, down * depth);
         let (column, row) = (
-            (across as usize).min(columns - 1),
-            (down as usize).min(rows - 1),
+            whole_part(across, width - 1.0),
+            whole_part(down, depth - 1.0),
         );
-        let line = |row: usize| {
-            let at = row * (columns + 1) + column;
+        let line = |row: i32| {
+            let at = row as usize * (columns + 1) + column as usize;
             values[at] + (values[at + 1] - values[at]) * (across - column as f32)
         };
         line(row) + (line(row + 1) - line(row)) * (down - row as f32)

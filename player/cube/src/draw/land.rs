@@ -1,5 +1,8 @@
 //! The fixed world and the sea. Each square is painted and lit once, when it first comes into view.
 
+use std::sync::Mutex;
+use std::thread;
+
 use sunstone_canvas::noise::{speck, wave};
 use sunstone_canvas::{Canvas, Colour};
 use sunstone_cube::faces::Side;
@@ -30,6 +33,8 @@ const ALL: Zone = Zone(
 
 /// How many off-screen squares are painted ahead each frame, so that no frame has to paint a whole row.
 const SQUARES_AHEAD: u32 = 5;
+/// Fewer squares than this are not worth starting a thread for.
+const MANY_SQUARES: usize = 32;
 
 struct Painted {
     faces: Vec<Panel>,
@@ -43,6 +48,8 @@ pub struct Land {
     pub world: &'static World,
     is_revealed: bool,
     daylight: Daylight,
+    /// Each square, with the height of its top.
+    heights: Vec<(Square, f32)>,
     squares: Vec<Option<Painted>>,
 }
 
@@ -73,8 +80,16 @@ impl Land {
     }
 
     pub fn new(world: &'static World, is_revealed: bool) -> Self {
+        let top = |square| {
+            world
+                .column(square)
+                .last()
+                .map_or(0, |it| it.top)
+                .max(geometry::SEA)
+        };
         Self {
             world,
+            heights: ALL.squares().map(|it| (it, height(top(it)))).collect(),
             is_revealed,
             daylight: Daylight::new(world, is_revealed),
             squares: ALL.squares().map(|_| None).collect(),
@@ -82,36 +97,38 @@ impl Land {
     }
 
     pub fn draw<'a>(&mut self, camera: Camera, now: Tick, buffers: &'a mut Buffers) -> Surface<'a> {
-        let (mut seen, mut ahead) = (Vec::new(), SQUARES_AHEAD);
+        let (mut seen, mut wanted, mut ahead) = (Vec::new(), Vec::new(), SQUARES_AHEAD);
         let shows_backs = camera.reach(EAST).1 <= 0.0 || camera.reach(SOUTH).1 <= 0.0;
-        for (square, slot) in ALL.squares().zip(&mut self.squares) {
-            let top = self
-                .world
-                .column(square)
-                .last()
-                .map_or(0, |it| it.top)
-                .max(geometry::SEA);
-            let sees = |margin| camera.sees(Point::on(square.at(0)), height(top), margin);
-            let paint = |has_backs| {
-                let painter = Painter {
-                    world: self.world,
-                    daylight: self.daylight.over(square),
-                    is_revealed: self.is_revealed,
-                    has_backs,
-                    square,
-                };
-                painter.all()
-            };
-            let is_seen = sees(1.0);
-            let is_whole = slot.as_ref().is_some_and(|it| it.has_backs);
+        for (number, (&(square, tall), slot)) in
+            self.heights.iter().zip(&mut self.squares).enumerate()
+        {
+            let sees = |margin| camera.sees(Point::on(square.at(0)), tall, margin);
+            let (is_seen, is_whole) = (sees(1.0), slot.as_ref().is_some_and(|it| it.has_backs));
             if !is_whole && ahead > 0 && (slot.is_some() || !is_seen) && sees(4.0) {
-                (*slot, ahead) = (Some(paint(true)), ahead - 1);
+                wanted.push((square, true, slot));
+                ahead -= 1;
+            } else if is_seen && !is_whole && (shows_backs || slot.is_none()) {
+                wanted.push((square, shows_backs, slot));
             }
             if is_seen {
-                slot.take_if(|it| shows_backs && !it.has_backs);
-                seen.push((square, &*slot.get_or_insert_with(|| paint(shows_backs))));
+                seen.push(number);
             }
         }
+        let paint = |(square, has_backs, slot): &mut (Square, bool, &mut Option<Painted>)| {
+            let painter = Painter {
+                world: self.world,
+                daylight: self.daylight.over(*square),
+                is_revealed: self.is_revealed,
+                has_backs: *has_backs,
+                square: *square,
+            };
+            **slot = Some(painter.all());
+        };
+        share_with_another_core(&mut wanted, paint);
+        let seen: Vec<_> = seen
+            .into_iter()
+            .filter_map(|it| Some((self.heights[it].0, self.squares[it].as_ref()?)))
+            .collect();
         let mut surface = Surface::new(camera, buffers, WATER, |pixels| {
             for (square, painted) in &seen {
                 painted
@@ -127,6 +144,20 @@ impl Land {
         }
         surface
     }
+}
+
+/// This does not use a pool of threads, since a caller that is one of its jobs could be made to run another in the middle of a frame.
+fn share_with_another_core<T: Send>(squares: &mut [T], paint: impl Fn(&mut T) + Sync) {
+    let (are_many, left) = (
+        squares.len() >= MANY_SQUARES,
+        Mutex::new(squares.iter_mut()),
+    );
+    let work = || std::iter::from_fn(|| left.lock().ok()?.next()).for_each(&paint);
+    thread::scope(|scope| {
+        // If no thread starts, this one paints them all.
+        _ = are_many.then(|| thread::Builder::new().spawn_scoped(scope, work));
+        work();
+    });
 }
 
 /// A glint that swells and fades, on one square in three.
@@ -193,10 +224,10 @@ impl Painter<'_> {
         // Shadows come from the south-west.
         let mut near = Zone(self.square.offset(-6, -1), self.square.offset(1, 4)).squares();
         near.find(|&it| self.world.column(it).iter().any(|span| span.top > 0))?;
-        let light = sample_face(&quad, |point| self.daylight.light(point, &quad));
+        let light = sample_face(&quad, self.daylight.light(&quad));
+        let [wide, narrow] = [0.8, 0.5].map(|reach| self.daylight.occlusion(&quad, reach));
         let shore = sample_face(&quad, |point| {
-            self.daylight.occlusion(point - UP * 0.9, &quad, 0.8)
-                + self.daylight.occlusion(point - UP * 0.9, &quad, 0.5)
+            wide(point - UP * 0.9) + narrow(point - UP * 0.9)
         });
         let panel = Panel::new(quad, |_, (across, down)| {
             lit(
@@ -208,13 +239,8 @@ impl Painter<'_> {
     }
 
     fn panel(&self, quad: Quad, takes_shadow: bool, paint: impl Fn(i32, i32) -> Colour) -> Panel {
-        let light = sample_face(&quad, |point| {
-            if takes_shadow {
-                self.daylight.light(point, &quad)
-            } else {
-                1.0
-            }
-        });
+        let shadows = takes_shadow.then(|| self.daylight.light(&quad));
+        let light = sample_face(&quad, |point| shadows.as_ref().map_or(1.0, |it| it(point)));
         let tone = tone(quad.normal());
         Panel::new(quad, |(column, row), (across, down)| {
             lit(paint(column, row), tone * light(across, down))

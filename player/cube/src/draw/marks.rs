@@ -4,6 +4,7 @@ use sunstone_canvas::Colour;
 use sunstone_cube::faces::Side;
 use sunstone_cube::geometry::{Section, Spot, Way};
 use sunstone_cube::notches::{points_to_a_cube, safe_rolls, warns};
+use sunstone_cube::works::Works;
 use sunstone_cube::world::{Feature, Material, World};
 
 use super::Stage;
@@ -13,8 +14,26 @@ use super::surface::Surface;
 
 const SPAWN: Colour = Colour::hex(0x20_d0_c0);
 
-/// Returns the surfaces that can have a notch.
-pub fn notchable(world: &World) -> Vec<(Spot, Material)> {
+/// The surfaces that can have a notch. The sides that are warned of are worked out as each comes into view, and kept until a
+/// lift or a block moves.
+pub struct Notches {
+    works: Option<Works>,
+    surfaces: Vec<(Spot, Material, Option<[bool; 4]>)>,
+}
+
+impl Notches {
+    pub fn new(world: &World) -> Self {
+        Self {
+            works: None,
+            surfaces: notchable(world)
+                .into_iter()
+                .map(|(spot, material)| (spot, material, None))
+                .collect(),
+        }
+    }
+}
+
+fn notchable(world: &World) -> Vec<(Spot, Material)> {
     let squares = Section::ALL.into_iter().flat_map(|it| it.zone().squares());
     let tops = squares.flat_map(|square| {
         world
@@ -102,15 +121,21 @@ pub fn symbol(
     }
 }
 
-pub fn draw(stage: &Stage<'_>, notchable: &[(Spot, Material)], surface: &mut Surface<'_>) {
+pub fn draw(stage: &Stage<'_>, kept: &mut Notches, surface: &mut Surface<'_>) {
     let is_seen = |spot: Spot| stage.camera.sees(Point::on(spot), 0.0, 1.0);
     for (&spot, &feature) in stage.world.features.iter().filter(|it| is_seen(*it.0)) {
         surface.decal(&lid(spot), |column, row| {
             symbol(stage, spot, feature, column, row)
         });
     }
-    for &(spot, material) in notchable.iter().filter(|it| is_seen(it.0)) {
-        notches(stage, spot, material, surface);
+    let works = &stage.live.standing.works;
+    if kept.works.replace(*works) != Some(*works) {
+        kept.surfaces.iter_mut().for_each(|it| it.2 = None);
+    }
+    for (spot, material, warned) in kept.surfaces.iter_mut().filter(|it| is_seen(it.0)) {
+        let warned =
+            warned.get_or_insert_with(|| Way::ALL.map(|way| warns(stage.world, works, *spot, way)));
+        notches(stage, (*spot, *material), *warned, surface);
     }
     for &doorway in stage.world.doorways.iter().filter(|it| is_seen(it.from)) {
         let wall = Brick::on(doorway.from.step(doorway.way).step(Way::South)).moved(UP * 0.5);
@@ -125,9 +150,14 @@ pub fn draw(stage: &Stage<'_>, notchable: &[(Spot, Material)], surface: &mut Sur
     }
 }
 
-fn notches(stage: &Stage<'_>, spot: Spot, material: Material, surface: &mut Surface<'_>) {
-    let warned = Way::ALL.map(|way| warns(stage.world, &stage.live.standing.works, spot, way));
-    let has_middle = points_to_a_cube(stage.world, stage.live, spot);
+fn notches(
+    stage: &Stage<'_>,
+    (spot, material): (Spot, Material),
+    warned: [bool; 4],
+    surface: &mut Surface<'_>,
+) {
+    let has_middle = matches!(material, Material::Ice | Material::Carved)
+        && points_to_a_cube(stage.world, stage.live, spot);
     if !has_middle && !warned.contains(&true) {
         return;
     }

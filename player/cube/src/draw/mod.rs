@@ -25,8 +25,6 @@ mod symbols;
 #[cfg(test)]
 mod tests;
 
-use sunstone_cube::geometry::Spot;
-use sunstone_cube::world::Material;
 use sunstone_cube::world::World;
 use sunstone_cube::{Cube, Event, Live};
 use sunstone_engine::{Tick, View};
@@ -34,6 +32,7 @@ use sunstone_engine::{Tick, View};
 pub use self::calls::{Shout, shouts};
 use self::camera::Camera;
 use self::land::Land;
+use self::marks::Notches;
 pub use self::symbols::LETTERS_PER_TICK;
 use sunstone_canvas::noise::wave;
 use sunstone_canvas::{Canvas, Display};
@@ -44,8 +43,7 @@ use self::surface::Buffers;
 /// What is kept from frame to frame.
 #[derive(Default)]
 pub struct CubeRenderer {
-    /// The cached land, and the spots of its map that can have a notch.
-    land: Option<(Land, Vec<(Spot, Material)>)>,
+    land: Option<(Land, Notches)>,
     buffers: Buffers,
 }
 
@@ -114,18 +112,15 @@ impl<'a> Stage<'a> {
         cache
             .land
             .take_if(|it| !std::ptr::eq(it.0.world, self.world));
-        let (land, notchable) = cache.land.get_or_insert_with(|| {
-            (
-                Land::new(self.world, is_revealed),
-                marks::notchable(self.world),
-            )
-        });
+        let (land, notches) = cache
+            .land
+            .get_or_insert_with(|| (Land::new(self.world, is_revealed), Notches::new(self.world)));
         land.reveal(is_revealed);
         let (mut surface, mut glows) = (
             land.draw(self.camera, self.now, &mut cache.buffers),
             Vec::new(),
         );
-        marks::draw(self, notchable, &mut surface);
+        marks::draw(self, notches, &mut surface);
         hub::draw(self, &mut surface, &mut glows);
         machines::draw(self, &mut surface);
         figures::draw(self, &mut surface, &mut glows);

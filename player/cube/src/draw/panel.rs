@@ -49,16 +49,14 @@ impl Panel {
         mut visit: impl FnMut(Range<usize>, (f32, f32), Texels<'_>),
     ) {
         let (quad, (columns, rows)) = (&self.quad, self.size);
-        let fixed = |(across, down): (f32, f32)| {
-            (
-                (across * (columns << 16) as f32) as i32,
-                (down * (rows << 16) as f32) as i32,
-            )
-        };
+        let scale = ((columns << 16) as f32, (rows << 16) as f32);
+        let fixed =
+            |(across, down): (f32, f32)| ((across * scale.0) as i32, (down * scale.1) as i32);
         let rise = |(across, down): (f32, f32)| across * quad.across.z + down * quad.down.z;
         camera.scan_rows(quad, |y, span, start, pace| {
             let texels = Texels {
-                panel: self,
+                texels: &self.texels,
+                size: self.size,
                 at: fixed(start),
                 pace: fixed(pace),
             };
@@ -73,27 +71,35 @@ impl Panel {
     /// Draws it into the sea's buffer, with no depth test.
     pub fn float(&self, camera: &Camera, sea: &mut [Colour]) {
         self.scan(camera, |span, _, mut texels| {
-            sea[span].fill_with(|| texels.step())
+            for pixel in &mut sea[span] {
+                *pixel = texels.colour();
+                texels.step();
+            }
         });
     }
 }
 
 pub struct Texels<'a> {
-    panel: &'a Panel,
+    texels: &'a [Colour],
+    size: (i32, i32),
     at: (i32, i32),
     pace: (i32, i32),
 }
 
 impl Texels<'_> {
     #[inline(always)]
-    pub fn step(&mut self) -> Colour {
-        let ((across, down), (columns, rows)) = (self.at, self.panel.size);
+    pub fn step(&mut self) {
         self.at = (
-            across.wrapping_add(self.pace.0),
-            down.wrapping_add(self.pace.1),
+            self.at.0.wrapping_add(self.pace.0),
+            self.at.1.wrapping_add(self.pace.1),
         );
+    }
+
+    #[inline(always)]
+    pub fn colour(&self) -> Colour {
+        let ((across, down), (columns, rows)) = (self.at, self.size);
         let within = |it: i32, count: i32| (it >> 16).min(count.wrapping_sub(1)).max(0) as usize;
-        self.panel.texels[within(down, rows)
+        self.texels[within(down, rows)
             .wrapping_mul(columns as usize)
             .wrapping_add(within(across, columns))]
     }

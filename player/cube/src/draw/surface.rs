@@ -42,6 +42,15 @@ pub fn texel(share: f32, count: i32) -> i32 {
     whole_part(share * count as f32, (count - 1) as f32)
 }
 
+/// As `f32::max`, which is slower for its care over NaN.
+fn greater(one: f32, other: f32) -> f32 {
+    if one > other { one } else { other }
+}
+
+fn lesser(one: f32, other: f32) -> f32 {
+    if one < other { one } else { other }
+}
+
 /// Interpolates from `under` to `over` by `parts` / 256.
 fn blend(under: Colour, over: Colour, parts: u32) -> Colour {
     let channel = |it: usize| {
@@ -74,7 +83,8 @@ impl<'a> Surface<'a> {
     ) -> Self {
         let count = index(0, Canvas::HEIGHT);
         buffers.sea.clear();
-        buffers.sea.resize(count, water);
+        let row = [water; Canvas::WIDTH as usize];
+        (0..Canvas::HEIGHT).for_each(|_| buffers.sea.extend_from_slice(&row));
         paint(&mut buffers.sea);
         buffers.colours.clone_from(&buffers.sea);
         buffers.heights.clear();
@@ -128,10 +138,10 @@ impl<'a> Surface<'a> {
                 .zip(&mut heights[span.clone()])
                 .zip(&sea[span])
             {
-                let colour = texels.step();
                 if z >= *height {
-                    (*pixel, *height) = (afloat(colour, z, sea), z);
+                    (*pixel, *height) = (afloat(texels.colour(), z, sea), z);
                 }
+                texels.step();
                 z += rise;
             }
         });
@@ -183,29 +193,41 @@ impl<'a> Surface<'a> {
             let pace = axis.dot(SUN);
             (axis, 1.0 / if pace == 0.0 { 1e-9 } else { pace })
         });
-        for y in top.max(0)..=bottom.min(Canvas::HEIGHT - 1) {
-            for x in left.max(0)..=right.min(Canvas::WIDTH - 1) {
-                let at = index(x, y);
-                if self.buffers.heights[at] >= brick.middle.z + extent {
-                    continue;
-                }
-                let from =
-                    self.camera.point((x, y), self.buffers.heights[at].max(SEA)) - brick.middle;
+        let (camera, columns) = (self.camera, left.max(0)..right.min(Canvas::WIDTH - 1) + 1);
+        let mut strengths = vec![0.0; columns.len()];
+        for y in (top.max(0)..=bottom.min(Canvas::HEIGHT - 1)).filter(|_| !columns.is_empty()) {
+            let row = index(columns.start, y)..index(columns.end, y);
+            // This loop has no branches, so that it works on several pixels at once.
+            for ((strength, &height), x) in strengths
+                .iter_mut()
+                .zip(&self.buffers.heights[row.clone()])
+                .zip(columns.clone())
+            {
+                let from = camera.point((x, y), greater(height, SEA)) - brick.middle;
                 let (enters, leaves) =
                     slabs
                         .iter()
-                        .fold((0.0_f32, f32::MAX), |(enters, leaves), (axis, slowness)| {
+                        .fold((0.0, f32::MAX), |(enters, leaves), (axis, slowness)| {
                             let middle = -axis.dot(from) * slowness;
                             (
-                                enters.max(middle - slowness.abs()),
-                                leaves.min(middle + slowness.abs()),
+                                greater(enters, middle - slowness.abs()),
+                                lesser(leaves, middle + slowness.abs()),
                             )
                         });
-                if leaves > enters {
-                    let strength = ((leaves - enters) * 3.0).min(1.0)
-                        * ((-fall.z - enters) / 1.5).clamp(0.0, 1.0);
-                    self.buffers.colours[at] = lit(self.buffers.colours[at], 1.0 - 0.24 * strength);
-                }
+                let shade = lesser((leaves - enters) * 3.0, 1.0)
+                    * lesser(greater((-fall.z - enters) / 1.5, 0.0), 1.0);
+                *strength = if height < brick.middle.z + extent {
+                    shade
+                } else {
+                    0.0
+                };
+            }
+            for (pixel, strength) in self.buffers.colours[row]
+                .iter_mut()
+                .zip(&strengths)
+                .filter(|it| *it.1 > 0.0)
+            {
+                *pixel = lit(*pixel, 1.0 - 0.24 * strength);
             }
         }
     }

@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 
 use sunstone_cube::checkpoint::Death;
+use sunstone_cube::geometry::Spot;
 use sunstone_cube::geometry::Way;
 use sunstone_cube::items::Whereabouts;
 use sunstone_cube::setup::Setup;
 use sunstone_cube::works::Stop;
 use sunstone_cube::world::Feature;
+use sunstone_cube::world::Material;
 use sunstone_engine::{Seed, State};
 
 use super::space::{Brick, EAST, SEA, SOUTH, height};
@@ -60,7 +62,7 @@ fn seen(surface: &surface::Surface<'_>, spot: Spot) -> usize {
 #[test]
 fn every_deadly_edge_that_is_drawn_as_a_way_on_has_a_notch_and_none_is_out_of_sight_unwarned() {
     let world = World::newest();
-    let (mut land, notchable) = (Land::new(world, false), marks::notchable(world));
+    let (mut land, mut notches) = (Land::new(world, false), Notches::new(world));
     let (mut posing, mut unwarned) = (BTreeSet::new(), BTreeSet::new());
     for (&at, is_solved) in world
         .reachable()
@@ -88,7 +90,7 @@ fn every_deadly_edge_that_is_drawn_as_a_way_on_has_a_notch_and_none_is_out_of_si
             let notch = |way: Way| Point::on(at) + Point::toward(way) * 0.4;
             let bare = Way::ALL.map(|way| surface.drawn_at(notch(way)));
             let is_hidden = seen(surface, at) == 0;
-            marks::draw(stage, &notchable, surface);
+            marks::draw(stage, &mut notches, surface);
             for way in deadly {
                 let next = samples(at.step(way)).map(|it| surface.drawn_at(it).0);
                 let poses =
