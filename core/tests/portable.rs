@@ -18,7 +18,11 @@ const OLD_BUNDLES: [&[u8]; 4] = [
 ];
 
 /// Events have gained only last variants since these were written, so their bytes are the same.
-const BUNDLES: [&[u8]; 5] = [
+const BUNDLES: [&[u8]; 9] = [
+    include_bytes!("../../fixtures/format-4/mine-deep.sunlog"),
+    include_bytes!("../../fixtures/format-4/mine-chaos.sunlog"),
+    include_bytes!("../../fixtures/format-4/mine-wilds.sunlog"),
+    include_bytes!("../../fixtures/format-3/mine-wilds.sunlog"),
     include_bytes!("../../fixtures/recordings/dungeons.sunlog"),
     include_bytes!("../../fixtures/format-3/mine-chaos.sunlog"),
     include_bytes!("../../fixtures/format-2/mine-deep.sunlog"),
@@ -45,6 +49,27 @@ fn check_bundle<G: Game>(bytes: &[u8]) {
     assert_eq!(again.finish(log.through()).unwrap().end(), log.end());
 }
 
+fn check_floors(version: u32, catalog: &str, dungeons: &str) {
+    let generator = Generator::numbered(version).unwrap();
+    let tuning = generator.tuning("").unwrap();
+    let hash = |words: &[&str]| {
+        let seed: Seed = words[0].parse().unwrap();
+        (generator.generate)(seed, words[1].parse().unwrap(), &tuning)
+            .unwrap()
+            .hash()
+    };
+    for line in catalog.lines() {
+        let words: Vec<_> = line.split_whitespace().collect();
+        assert!(
+            line.ends_with(&format!("hash {:.16}", hash(&words[1..]))),
+            "{line}"
+        );
+    }
+    for words in dungeons.lines().map(|it| Vec::from_iter(it.split(' '))) {
+        assert_eq!(hash(&words).to_string(), words[2], "{words:?}");
+    }
+}
+
 fn main() {
     for bytes in OLD_BUNDLES {
         let log = Archive::from_bundle(bytes.to_vec()).unwrap();
@@ -52,15 +77,15 @@ fn main() {
     }
     BUNDLES.into_iter().for_each(check_bundle::<Mine>);
     check_bundle::<Cube>(include_bytes!("../../fixtures/recordings/cube.sunlog"));
-    let generator = Generator::numbered(1).unwrap();
-    let tuning = generator.tuning("").unwrap();
-    for line in include_str!("../../fixtures/catalog.txt").lines() {
-        let words: Vec<_> = line.split_whitespace().collect();
-        let seed: Seed = words[1].parse().unwrap();
-        let floor = (generator.generate)(seed, words[2].parse().unwrap(), &tuning).unwrap();
-        assert!(
-            line.ends_with(&format!("hash {:.16}", floor.hash())),
-            "{line}"
-        );
-    }
+    check_bundle::<Cube>(include_bytes!("../../fixtures/format-4/cube-deep.sunlog"));
+    check_floors(
+        1,
+        include_str!("../../fixtures/catalog.txt"),
+        include_str!("../../fixtures/format-2/dungeons.txt"),
+    );
+    check_floors(
+        2,
+        include_str!("../../fixtures/format-4/catalog.txt"),
+        include_str!("../../fixtures/format-4/dungeons.txt"),
+    );
 }

@@ -10,7 +10,7 @@ use sunstone_store::Archive;
 
 use super::*;
 
-const FORMATS: [&str; 3] = ["format-1", "format-2", "format-3"];
+const FORMATS: [&str; 4] = ["format-1", "format-2", "format-3", "format-4"];
 
 fn folder(format: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -28,7 +28,7 @@ fn every_released_save_plays_in_the_viewer_to_its_end() {
         .filter(|it| it.extension().is_some_and(|it| it == "json"))
         .map(|it| it.with_extension(""))
         .collect();
-    assert!(saves.len() >= 67);
+    assert!(saves.len() >= 93);
     for save in saves {
         let (mut player, log) = (Player::at_title(), Archive::open(&save).unwrap());
         let (end, start) = (log.through(), Tick(log.through().0.saturating_sub(60)));

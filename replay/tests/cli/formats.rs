@@ -7,7 +7,14 @@ use sunstone_cube::Cube;
 use sunstone_engine::Game;
 use sunstone_mine::Mine;
 
-use crate::shell::{Shell, files, fixture, lay_out};
+use crate::shell::{Files, Shell, files, fixture, lay_out};
+
+/// A format's files, less those that `service_formats.rs` tests.
+fn saves_of(format: &str) -> Files {
+    let mut found = files(&fixture(format));
+    found.retain(|path, _| !path.starts_with("service"));
+    found
+}
 
 /// Each save of a format by name, with what was recorded beside it.
 fn recorded(format: &str) -> Vec<(String, Value)> {
@@ -18,7 +25,7 @@ fn recorded(format: &str) -> Vec<(String, Value)> {
             serde_json::from_slice(&bytes).unwrap(),
         )
     };
-    let saves: Vec<_> = files(&fixture(format))
+    let saves: Vec<_> = saves_of(format)
         .into_iter()
         .filter(is_contents)
         .map(read)
@@ -29,7 +36,7 @@ fn recorded(format: &str) -> Vec<(String, Value)> {
 
 fn copy_of(format: &str) -> Shell {
     let shell = Shell::new();
-    lay_out(&shell.path("old"), &files(&fixture(format)));
+    lay_out(&shell.path("old"), &saves_of(format));
     shell
 }
 
@@ -58,7 +65,7 @@ fn assert_floors(shell: &Shell, save: &str, contents: &Value) {
     }
 }
 
-fn opens_whole_and_is_not_changed_by_it(format: &str) {
+fn opens_whole_and_is_not_changed_by_it(format: &str, generator: u32) {
     let shell = copy_of(format);
     for (name, contents) in recorded(format) {
         let save = format!("old/{name}");
@@ -77,12 +84,17 @@ fn opens_whole_and_is_not_changed_by_it(format: &str) {
     }
     assert_eq!(shell.lines("audit old").len(), recorded(format).len());
     shell.ok("verify old");
-    assert!(files(&shell.path("old")) == files(&fixture(format)));
+    assert!(files(&shell.path("old")) == saves_of(format));
+    let listed = shell.read("old/catalog.txt");
+    let depths = listed.lines().count() / 2;
+    assert!(depths >= 120);
     assert_eq!(
         shell
-            .ok("catalog --seed 1 --seeds 2 --depths 1..120 --generator 1")
+            .ok(&format!(
+                "catalog --seed 1 --seeds 2 --depths 1..{depths} --generator {generator}"
+            ))
             .stdout,
-        shell.read("old/catalog.txt")
+        listed
     );
 }
 
@@ -156,7 +168,7 @@ fn migrates_and_plays_on(format: &str, is_wanted: impl Fn(&str) -> bool) {
 
 #[test]
 fn format_1_opens_whole() {
-    opens_whole_and_is_not_changed_by_it("format-1");
+    opens_whole_and_is_not_changed_by_it("format-1", 1);
 }
 
 #[test]
@@ -171,7 +183,7 @@ fn format_1_bundles_migrate_and_play_on_into_a_dungeon() {
 
 #[test]
 fn format_2_opens_whole() {
-    opens_whole_and_is_not_changed_by_it("format-2");
+    opens_whole_and_is_not_changed_by_it("format-2", 1);
 }
 
 #[test]
@@ -192,7 +204,7 @@ fn format_2_bundles_migrate_and_play_on() {
 
 #[test]
 fn format_3_opens_whole() {
-    opens_whole_and_is_not_changed_by_it("format-3");
+    opens_whole_and_is_not_changed_by_it("format-3", 1);
 }
 
 #[test]
@@ -205,10 +217,25 @@ fn format_3_bundles_play_on() {
     migrates_and_plays_on("format-3", |name| has_no_folder("format-3", name));
 }
 
+#[test]
+fn format_4_opens_whole() {
+    opens_whole_and_is_not_changed_by_it("format-4", 2);
+}
+
+#[test]
+fn format_4_folders_play_on() {
+    migrates_and_plays_on("format-4", |name| !name.ends_with(".sunlog"));
+}
+
+#[test]
+fn format_4_bundles_play_on() {
+    migrates_and_plays_on("format-4", |name| has_no_folder("format-4", name));
+}
+
 /// If a default changes, the old one goes in `Game::is_default_tuning`.
 #[test]
 fn every_released_default_tuning_is_standard() {
-    for format in ["format-1", "format-2", "format-3"] {
+    for format in ["format-1", "format-2", "format-3", "format-4"] {
         for name in ["mine-new", "mine-new.sunlog", "cube-new", "cube-new.sunlog"] {
             let save = fixture(&format!("{format}/{name}"));
             let info = Shell::new().json(&format!("info '{}'", save.display()));
@@ -219,11 +246,20 @@ fn every_released_default_tuning_is_standard() {
 
 #[test]
 fn the_wilds_and_the_dungeons_of_format_2_are_generated_as_they_were() {
-    let listed = std::fs::read_to_string(fixture("format-2/dungeons.txt")).unwrap();
+    assert_dungeons("format-2", 1);
+}
+
+#[test]
+fn the_wilds_and_the_dungeons_of_format_4_are_generated_as_they_were() {
+    assert_dungeons("format-4", 2);
+}
+
+fn assert_dungeons(format: &str, generator: u32) {
+    let listed = std::fs::read_to_string(fixture(&format!("{format}/dungeons.txt"))).unwrap();
     assert_eq!(listed.lines().count(), 39);
     for words in listed.lines().map(|it| it.split(' ').collect::<Vec<_>>()) {
         let floor = Shell::new().json(&format!(
-            "floor --seed {} --place {} --generator 1",
+            "floor --seed {} --place {} --generator {generator}",
             words[0], words[1]
         ));
         assert_eq!(floor["hash"], words[2], "{words:?}");

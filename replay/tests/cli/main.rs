@@ -25,6 +25,7 @@ mod reading;
 mod scenario_limits;
 mod scenarios;
 mod server;
+mod service_formats;
 mod shell;
 mod shrinking;
 mod ssh_keys;
