@@ -56,7 +56,10 @@ impl SigningKey {
         let signed = SshSig::signed_data(namespace, hash, message)?;
         let signature = match self.0.key_data() {
             KeypairData::Rsa(pair) => sign_with_rsa(pair, &signed)?,
-            _ => self.0.try_sign(&signed).ok().with_context(|| format!("it is of the type {}, and only Ed25519, RSA and ECDSA P-256 keys can sign here", self.0.algorithm()))?,
+            _ => self.0.try_sign(&signed).ok().with_context(|| {
+ let kind = self.0.algorithm();
+ format!("it is of the type {kind}, and only Ed25519, RSA and ECDSA P-256 keys can sign here")
+})?,
         };
         Ok(SshSig::new(
             self.0.public_key().key_data().clone(),

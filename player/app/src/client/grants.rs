@@ -36,15 +36,36 @@ impl Client {
                 Err(error) => Err(error),
             })
         };
-        self.start_task(("Reading", "Looking for the save that it is for…", Cancel::Forgets), work, |client, recipient| {
-            match recipient {
-                Err(error) => client.tell("That gift cannot be taken", format!("Ask support to send it again. The cause: {error:#}.")),
-                Ok(Recipient::Waiting(offer)) => client.offer_grant(offer),
-                Ok(Recipient::HasTaken(slot, tick)) => client.tell("You have that gift already", format!("\"{}\" took it at {tick}, and a gift is taken once.", slot.name)),
-                Ok(Recipient::NotHere) => client.tell("That gift is for another save", "None of the saves here is the one that it was made for. If you play on more than one machine, open it where you played last."),
-            }
-            Ok(())
-        });
+        self.start_task(
+            (
+                "Reading",
+                "Looking for the save that it is for…",
+                Cancel::Forgets,
+            ),
+            work,
+            |client, recipient| {
+                match recipient {
+                    Err(error) => client.tell(
+                        "That gift cannot be taken",
+                        format!("Ask support to send it again. The cause: {error:#}."),
+                    ),
+                    Ok(Recipient::Waiting(offer)) => client.offer_grant(offer),
+                    Ok(Recipient::HasTaken(slot, tick)) => {
+                        let words = format!(
+                            "\"{}\" took it at {tick}, and a gift is taken once.",
+                            slot.name
+                        );
+                        client.tell("You have that gift already", words);
+                    }
+                    Ok(Recipient::NotHere) => client.tell(
+                        "That gift is for another save",
+                        "None of the saves here is the one that it was made for. \
+                     If you play on more than one machine, open it where you played last.",
+                    ),
+                }
+                Ok(())
+            },
+        );
     }
 
     pub(super) fn offer_grant(&mut self, offer: Offer) {

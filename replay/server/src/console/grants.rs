@@ -140,7 +140,10 @@ pub async fn section(
             }
         }
         form .granting method="post" action={ (account) "/grants" } {
-            label for="grant-file" .muted { "To give something back, download the save, sign a grant for it with the tool's " code { "grant" } ", and send that file:" }
+            label for="grant-file" .muted {
+                "To give something back, download the save, sign a grant for it with the tool's "
+                code { "grant" } ", and send that file:"
+            }
             input #grant-file type="file" required;
             input #grant-text type="hidden" name="grant";
             button { "Send to the player" }

@@ -188,7 +188,8 @@ pub fn run(args: &Args, out: &mut Output) -> Result<Verdict> {
     if let Some((server, player)) = server.zip(args.player) {
         let advice = || {
             format!(
-                "{:?} is made, but was not sent. If the server refuses the grant itself, delete it and sign another; otherwise send that same file later, from the console",
+                "{:?} is made, but was not sent. If the server refuses the grant itself, delete it and sign another; \
+                 otherwise send that same file later, from the console",
                 args.out
             )
         };

@@ -75,7 +75,11 @@ pub fn render(games: &[GameTables<'_>], idle_days: u32, left_out: &str) -> Marku
                 style { (PreEscaped(include_str!("page.css"))) }
             }
             body {
-                header { span .gem {} h1 { "How it is played" } nav { @for (number, it) in games.iter().enumerate() { a href={ "#game-" (number) } { (it.game) } } } }
+                header {
+                    span .gem {}
+                    h1 { "How it is played" }
+                    nav { @for (number, it) in games.iter().enumerate() { a href={ "#game-" (number) } { (it.game) } } }
+                }
                 main {
                     @if !left_out.is_empty() { p .notice { (left_out) } }
                     @for (number, GameTables { game, totals, tables }) in games.iter().enumerate() {

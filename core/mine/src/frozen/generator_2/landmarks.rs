@@ -17,7 +17,28 @@ use crate::values::region::Region;
 type Map = (Landmark, &'static str, Drawing);
 
 /// From L10 down.
-const MILESTONES: [Map; 20] = maps!["milestones": WindingHouse "winding_house", StoneOrgan "stone_organ", MotherCap "mother_cap", DrownedMill "drowned_mill", LastFerry "last_ferry", KettleFalls "kettle_falls", Chainworks "chainworks", GlassGarden "glass_garden", GreatBellows "great_bellows", RoundDoor "round_door", Leviathan "leviathan", GreatSpiral "great_spiral", Prism "prism", CrystalHarp "crystal_harp", Taproot "taproot", PaleOrchard "pale_orchard", StoneCarrier "stone_carrier", Orrery "orrery", MarensHouse "marens_house", Sleeper "sleeper"];
+const MILESTONES: [Map; 20] = maps!["milestones":
+    WindingHouse "winding_house",
+    StoneOrgan "stone_organ",
+    MotherCap "mother_cap",
+    DrownedMill "drowned_mill",
+    LastFerry "last_ferry",
+    KettleFalls "kettle_falls",
+    Chainworks "chainworks",
+    GlassGarden "glass_garden",
+    GreatBellows "great_bellows",
+    RoundDoor "round_door",
+    Leviathan "leviathan",
+    GreatSpiral "great_spiral",
+    Prism "prism",
+    CrystalHarp "crystal_harp",
+    Taproot "taproot",
+    PaleOrchard "pale_orchard",
+    StoneCarrier "stone_carrier",
+    Orrery "orrery",
+    MarensHouse "marens_house",
+    Sleeper "sleeper"
+];
 
 const SET_PIECES: [(RangeInclusive<u32>, &[Map]); 10] = [
     (

@@ -1,5 +1,5 @@
-//! The tiles that a small creature's attack covers, and a classic game's monsters'. Each of those has a near attack and a far one, and none leaves the miner more
-//! than two steps from a safe tile.
+//! The tiles that a small creature's attack covers, and a classic game's monsters'. Each of those has a near attack and a far one,
+//! and none leaves the miner more than two steps from a safe tile.
 
 use sunstone_engine::Dice;
 
