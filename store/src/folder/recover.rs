@@ -112,11 +112,14 @@ pub fn recover(
     let genesis = copies.block_after(&Mark::default())?;
     let is_sled_suspect = is_sled_suspect || image::read_side_files(&found)?.1.is_some();
     // If the survey had to read sled's files, that image is used in place of the running sled.
-    let (mut copies, image) = copies.without_sled();
+    let (mut copies, mut image) = copies.without_sled();
     let mut database = None;
     if image.is_none() || !is_sled_suspect {
         if found != folder {
             files::rename(&found, &folder, disk::rename)?;
+            if image.is_some() {
+                image = image::Image::open(&folder)?.map(|it| Arc::new(it) as _);
+            }
         }
         database = Database::open(&files::make_own_folder(&save, database::FOLDER)?)?;
     }

@@ -26,8 +26,27 @@ enum Value {
     InMemory(Vec<u8>),
 }
 
+enum DbFile {
+    Open(Mutex<File>),
+    /// It is opened for each read. Windows cannot rename a folder with a file open in it, and the writer may have to replace this one.
+    At(PathBuf),
+}
+
+impl DbFile {
+    fn read_at(&self, offset: u64, length: u64) -> io::Result<Vec<u8>> {
+        match self {
+            Self::Open(file) => messages::read_at(
+                &file.lock().unwrap_or_else(PoisonError::into_inner),
+                offset,
+                length,
+            ),
+            Self::At(path) => messages::read_at(&disk::open(path)?, offset, length),
+        }
+    }
+}
+
 pub struct Image {
-    file: Mutex<File>,
+    file: DbFile,
     values: BTreeMap<Vec<u8>, Value>,
     /// What is wrong with sled's own structures, if anything. `values` still has all that was
     /// readable.
@@ -44,7 +63,12 @@ impl Image {
         let image = unless_damaged(Self::read(file, table, folder), folder)?;
         Ok(image.map(|image| Self {
             flaw: flaw.or(image.flaw),
-            ..image
+            file: if cfg!(windows) {
+                DbFile::At(folder.join(DB_FILE))
+            } else {
+                image.file
+            },
+            values: image.values,
         }))
     }
 
@@ -69,7 +93,7 @@ impl Image {
             }
             values.extend(page.values);
         }
-        let file = Mutex::new(file);
+        let file = DbFile::Open(Mutex::new(file));
         Ok(Self { file, values, flaw })
     }
 
@@ -80,9 +104,8 @@ impl Image {
 
 impl ReadDatabase for Image {
     fn get(&self, key: &[u8]) -> Option<Vec<u8>> {
-        let file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
         let chunks = self.under(key).map(|(_, value)| match value {
-            Value::InFile(offset, length) => messages::read_at(&file, *offset, *length).ok(),
+            Value::InFile(offset, length) => self.file.read_at(*offset, *length).ok(),
             Value::InMemory(bytes) => Some(bytes.clone()),
         });
         let chunks: Vec<_> = chunks.collect::<Option<_>>()?;
