@@ -73,8 +73,9 @@ fn when_every_sync_fails_for_a_while_the_game_is_warned_and_loses_nothing() {
 #[ignore = "needs strace"]
 fn a_write_of_sleds_that_fails_while_a_flush_waits_for_it_does_not_hang_the_writer() {
     let shell = Shell::new();
-    let undisturbed = shell.json("bot --out whole --minutes 1");
-    for first in 12..18 {
+    // In this time sled makes some 70 writes, which eight threads share.
+    let undisturbed = shell.json("bot --out whole --minutes 15");
+    for first in 3..9 {
         let save = format!("save-{first}");
         shell.ok(&format!("bot --out {save} --minutes 0"));
         let injection = format!("pwrite64:error=EIO:delay_enter=20ms:when={first}");
@@ -82,7 +83,7 @@ fn a_write_of_sleds_that_fails_while_a_flush_waits_for_it_does_not_hang_the_writ
             &shell,
             &[injection],
             &[],
-            &format!("bot --out {save} --minutes 1 --acks"),
+            &format!("bot --out {save} --minutes 15 --acks"),
         );
         assert!(ran.status == 0 && has_failed(&shell), "{ran:?}");
         assert_eq!(
@@ -102,15 +103,15 @@ fn the_writer_outlives_a_run_of_failures_of_any_call() {
     // Each with about how many a thread makes, and the files that it is kept to.
     let own = ["save/sled/db", "save/journal/tail", "save/head"];
     let calls: [(&str, u32, &[&str]); 9] = [
-        ("fsync,fdatasync", 200, &[]),
-        ("pwrite64", 40, &[]),
-        ("sync_file_range", 40, &[]),
+        ("fsync,fdatasync", 130, &[]),
+        ("pwrite64", 3, &[]),
+        ("sync_file_range", 3, &[]),
         ("fsync,fdatasync,sync_file_range,pwrite64", 60, &[]),
         ("write", 120, &own),
         ("pread64,read", 80, &own),
         ("rename,ftruncate,mkdir,unlink", 4, &[]),
         ("openat,statx", 300, &own),
-        ("getdents64", 120, &[]),
+        ("getdents64", 20, &[]),
     ];
     let (rounds, mut failed, mut outlived) = (trials(9, 450), 0, 0);
     for round in 0..rounds {
