@@ -20,6 +20,8 @@ use crate::values::place::Place;
 
 /// How many times it strikes sites in one trip.
 const BLOWS: u32 = 3;
+/// It runs from this many creatures, since it cannot swing at one and dodge the others.
+const CROWD: usize = 3;
 
 /// What has been done on this trip.
 #[derive(Default)]
@@ -55,6 +57,24 @@ impl Outing {
             None => (self.round(view))
                 .unwrap_or_else(|| Errand::at(view, Terrain::here(view).floor.entry, pass)),
         }
+    }
+
+    /// Returns where to run if a crowd is after it in the Wilds: into the nearest dungeon, or home if it has been
+    /// through one. It stands up to raiders.
+    pub fn flight(&self, view: View<'_, Mine>) -> Option<Errand> {
+        let (live, here) = (view.state.live(), reach::underfoot(view));
+        let creatures = live.wilds.creatures.present.iter();
+        let chasing = creatures.filter(|it| it.is_awake() && it.role != Role::Raider);
+        if live.place != Place::Wilds || view.state.tuning().is_classic() || chasing.count() < CROWD
+        {
+            return None;
+        }
+        let door = (live.wilds.glades.iter())
+            .filter(|it| it.thriving().is_some() && !self.has_delved)
+            .map(|it| it.cairn)
+            .min_by_key(|it| it.distance_squared(here));
+        let way_out = door.unwrap_or(Terrain::here(view).floor.entry);
+        Some(Errand::at(view, way_out, Input::Wilds(WildsInput::Pass)))
     }
 
     /// Picks the next errand in the Wilds. It leaves a new dungeon alone until that has had time to raid, and makes no

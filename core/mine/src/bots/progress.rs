@@ -18,6 +18,8 @@ const MINUTE: u32 = 60 * Tick::PER_SECOND;
 #[derive(Default)]
 pub struct Progress {
     errand: Option<Errand>,
+    /// An errand that it does not stop to fight on.
+    flight: Option<Errand>,
     outing: Option<Outing>,
     last_outing: Option<Tick>,
     /// If set, it goes to the Wilds at once, and again after this many minutes in the mine.
@@ -80,7 +82,7 @@ impl Bot<Mine> for Progress {
         if live.has_fallen() {
             let wilds_input = health::resurrection_point(live)
                 .map_or(WildsInput::CallRescue, |_| WildsInput::WakeAtCamp);
-            self.errand = None;
+            (self.errand, self.flight) = (None, None);
             return Turn {
                 input: Some(Input::Wilds(wilds_input)),
                 wait_ticks: Tick::PER_SECOND,
@@ -89,7 +91,10 @@ impl Bot<Mine> for Progress {
         if let Some(turn) = errand::wait_for_action(view) {
             return turn;
         }
-        if let Some(turn) = fighting::turn(view) {
+        self.flight = (self.flight.take().filter(|it| it.still_stands(view)))
+            .or_else(|| self.outing.as_ref()?.flight(view));
+        let fleeing = self.flight.as_mut().map(|it| it.pursue(view));
+        if let Some(turn) = fleeing.or_else(|| fighting::turn(view)) {
             self.errand = None;
             return turn;
         }

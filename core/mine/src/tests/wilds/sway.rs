@@ -229,3 +229,22 @@ fn a_raid_is_called_off_when_its_monster_falls() {
     scene.go_out().enter(GLADE).appease().leave().seconds(200);
     assert_eq!(events_of!(scene, Raid), [RaidEvent::RaidRepelled]);
 }
+
+#[test]
+fn a_new_miner_can_run_through_wilds_that_were_long_left_alone_and_into_a_dungeon() {
+    for minutes in [60, 90, 120, 180, 300] {
+        let (mut scene, mut bot) = (
+            arranged("place = 'wilds'", DANGERS, None),
+            crate::bots::Progress::adventurous(),
+        );
+        scene.leave().seconds(minutes * 60).go_out();
+        assert!(scene.creatures().len() > 20, "{minutes}");
+        let deadline = scene.now().after(120 * SECOND);
+        while scene.live().dungeon().is_none() {
+            let turn = sunstone_engine::Bot::turn(&mut bot, scene.view());
+            turn.input.map(|it| scene.send(it));
+            assert!(scene.wait(turn.wait_ticks).now() < deadline, "{minutes}");
+            assert!(!scene.live().has_fallen(), "{minutes}");
+        }
+    }
+}
