@@ -31,6 +31,8 @@ pub struct Camera {
     rise: f32,
     /// The screen position of the world's origin, rounded to a pixel so that nothing shimmers.
     origin: (f32, f32),
+    /// The first row of the screen that it shows, and the one after its last.
+    rows: (f32, f32),
 }
 
 impl Camera {
@@ -46,6 +48,7 @@ impl Camera {
             south: axis(SOUTH),
             rise,
             origin: (0.0, 0.0),
+            rows: (0.0, Canvas::HEIGHT as f32),
         };
         let (across, down) = camera.show(focus);
         Self {
@@ -121,6 +124,14 @@ impl Camera {
         )
     }
 
+    /// The same view, of which only these rows are drawn.
+    pub fn cropped(self, rows: &Range<i32>) -> Self {
+        Self {
+            rows: (rows.start as f32, rows.end as f32),
+            ..self
+        }
+    }
+
     /// Projects a world vector to a screen offset.
     pub fn reach(&self, step: Point) -> (f32, f32) {
         (
@@ -158,8 +169,8 @@ impl Camera {
         let ((x, y), margin) = (self.show(foot), margin * 1.5 * self.rise);
         x > -margin
             && x < Canvas::WIDTH as f32 + margin
-            && y > -margin
-            && y - tall * self.rise < Canvas::HEIGHT as f32 + margin
+            && y > self.rows.0 - margin
+            && y - tall * self.rise < self.rows.1 + margin
     }
 
     /// Visits each pixel of a quad that faces the camera, with how far across and down the quad it is.
@@ -195,9 +206,8 @@ impl Camera {
             (down.1 / area, -across.1 / area),
             (-down.0 / area, across.0 / area),
         );
-        let first = (top + across.1.min(0.0) + down.1.min(0.0)).max(0.0) as i32;
-        let last =
-            (top + across.1.max(0.0) + down.1.max(0.0)).min(Canvas::HEIGHT as f32 - 1.0) as i32;
+        let first = (top + across.1.min(0.0) + down.1.min(0.0)).max(self.rows.0) as i32;
+        let last = (top + across.1.max(0.0) + down.1.max(0.0)).min(self.rows.1 - 1.0) as i32;
         let slowness = |pace: f32| 1.0 / if pace == 0.0 { 1e-9 } else { pace };
         let slowness = (slowness(per_x.0), slowness(per_x.1));
         for y in first..last + 1 {

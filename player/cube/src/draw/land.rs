@@ -1,17 +1,16 @@
 //! The fixed world and the sea. Each square is painted and lit once, when it first comes into view.
 
-use std::sync::Mutex;
-use std::thread;
-
+use sunstone_canvas::Colour;
 use sunstone_canvas::noise::{speck, wave};
-use sunstone_canvas::{Canvas, Colour};
 use sunstone_cube::faces::Side;
 use sunstone_cube::geometry::{self, Square, WORLD_SQUARES, Way, Zone};
 use sunstone_cube::notches::seems_to_go_on;
 use sunstone_cube::world::{Material, Span, World};
 use sunstone_engine::Tick;
 
+use super::band::Band;
 use super::camera::Camera;
+use super::cores::on_two_cores;
 use super::daylight::{Daylight, Lighting, sample_face, tone};
 use super::paint::{self, FOAM, SHALLOWS, TEXELS, WATER, WHITE, lit};
 use super::panel::Panel;
@@ -124,57 +123,43 @@ impl Land {
             };
             **slot = Some(painter.all());
         };
-        share_with_another_core(&mut wanted, paint);
-        let seen: Vec<_> = seen
-            .into_iter()
-            .filter_map(|it| Some((self.heights[it].0, self.squares[it].as_ref()?)))
-            .collect();
-        let mut surface = Surface::new(camera, buffers, WATER, |pixels| {
-            for (square, painted) in &seen {
-                painted
-                    .sea
-                    .iter()
-                    .for_each(|sea| sea.float(&camera, pixels));
-                ripple(camera, *square, now, pixels);
-            }
-        });
-        // Draw the nearest first, to reduce overdraw.
-        for face in seen.iter().rev().flat_map(|it| &it.1.faces) {
-            surface.panel(face);
+        match wanted.len() {
+            MANY_SQUARES.. => on_two_cores(&mut wanted, paint),
+            _ => wanted.iter_mut().for_each(paint),
         }
-        surface
+        Surface::new(camera, buffers, |band| {
+            let in_band = |&number: &usize| {
+                let (square, tall) = self.heights[number];
+                let painted = self.squares[number].as_ref()?;
+                (band.camera.sees(Point::on(square.at(0)), tall, 1.0)).then_some((square, painted))
+            };
+            let seen: Vec<_> = seen.iter().filter_map(in_band).collect();
+            band.flood(WATER, |band| {
+                for (square, painted) in &seen {
+                    painted.sea.iter().for_each(|sea| band.float(sea));
+                    ripple(*square, now, band);
+                }
+            });
+            // Draw the nearest first, to reduce overdraw.
+            for face in seen.iter().rev().flat_map(|it| &it.1.faces) {
+                band.panel(face);
+            }
+        })
     }
 }
 
-/// This does not use a pool of threads, since a caller that is one of its jobs could be made to run another in the middle of a frame.
-fn share_with_another_core<T: Send>(squares: &mut [T], paint: impl Fn(&mut T) + Sync) {
-    let (are_many, left) = (
-        squares.len() >= MANY_SQUARES,
-        Mutex::new(squares.iter_mut()),
-    );
-    let work = || std::iter::from_fn(|| left.lock().ok()?.next()).for_each(&paint);
-    thread::scope(|scope| {
-        // If no thread starts, this one paints them all.
-        _ = are_many.then(|| thread::Builder::new().spawn_scoped(scope, work));
-        work();
-    });
-}
-
 /// A glint that swells and fades, on one square in three.
-fn ripple(camera: Camera, square: Square, now: Tick, pixels: &mut [Colour]) {
+fn ripple(square: Square, now: Tick, band: &mut Band<'_>) {
     let roll = |salt| speck(square.x.into(), square.y.into(), salt);
     if roll(2) < 0.33
         && let swell @ 0.01.. = wave((now.0 % 300) as f32 / 300.0 + roll(1))
     {
         let middle = lid(square.at(geometry::SEA)).at(roll(3), roll(4));
         let ((x, y), reach) = (
-            camera.pixel(middle),
-            (swell * 0.3 * -camera.reach(UP).1) as i32,
+            band.camera.pixel(middle),
+            (swell * 0.3 * -band.camera.reach(UP).1) as i32,
         );
-        for x in ((x - reach).max(0)..(x + reach).min(Canvas::WIDTH))
-            .filter(|_| (0..Canvas::HEIGHT).contains(&y))
-        {
-            let pixel = &mut pixels[(y * Canvas::WIDTH + x) as usize];
+        for pixel in band.sea_at(x - reach..x + reach, y) {
             *pixel = pixel.mix(FOAM, 0.35 * swell);
         }
     }

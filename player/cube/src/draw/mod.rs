@@ -1,8 +1,10 @@
 //! How the Mini-World looks: the sea and the land, what is marked on it, what moves, and then the HUD.
 
+mod band;
 mod calls;
 mod camera;
 mod compass;
+mod cores;
 mod daylight;
 mod deaths;
 mod effects;

@@ -7,7 +7,6 @@ use sunstone_canvas::Colour;
 use super::camera::Camera;
 use super::paint::TEXELS;
 use super::space::{Point, Quad};
-use super::surface::index;
 
 pub struct Panel {
     quad: Quad,
@@ -40,13 +39,13 @@ impl Panel {
         self.texels.iter().all(|&it| it == colour)
     }
 
-    /// Visits each row of pixels that it covers, with the first pixel's height, the height step per pixel, and the
+    /// Visits each row that it covers, with the columns, the first pixel's height, the height step per pixel, and the
     /// texels. This is the hot loop of a frame, so it steps through the texels in 16.16 fixed point.
     #[inline]
     pub fn scan(
         &self,
         camera: &Camera,
-        mut visit: impl FnMut(Range<usize>, (f32, f32), Texels<'_>),
+        mut visit: impl FnMut(i32, Range<i32>, (f32, f32), Texels<'_>),
     ) {
         let (quad, (columns, rows)) = (&self.quad, self.size);
         let scale = ((columns << 16) as f32, (rows << 16) as f32);
@@ -60,21 +59,7 @@ impl Panel {
                 at: fixed(start),
                 pace: fixed(pace),
             };
-            visit(
-                index(span.start, y)..index(span.end, y),
-                (quad.corner.z + rise(start), rise(pace)),
-                texels,
-            );
-        });
-    }
-
-    /// Draws it into the sea's buffer, with no depth test.
-    pub fn float(&self, camera: &Camera, sea: &mut [Colour]) {
-        self.scan(camera, |span, _, mut texels| {
-            for pixel in &mut sea[span] {
-                *pixel = texels.colour();
-                texels.step();
-            }
+            visit(y, span, (quad.corner.z + rise(start), rise(pace)), texels);
         });
     }
 }

@@ -5,10 +5,12 @@ use sunstone_canvas::opaque;
 use sunstone_canvas::{Canvas, Colour};
 use sunstone_cube::faces::Side;
 
+use super::band::Band;
 use super::camera::Camera;
+use super::cores::on_two_cores;
 use super::daylight::{self, SUN};
 use super::paint::{FOAM, TEXELS, lit};
-use super::panel::{Panel, texel_counts};
+use super::panel::texel_counts;
 use super::space::{Brick, Point, Quad, SEA};
 
 /// Nothing shows through more water than this.
@@ -16,6 +18,8 @@ pub const CLEAR_DEPTH: f32 = 1.7;
 
 /// How far below a box its shadow has faded away.
 const LONGEST_SHADOW: f32 = 4.0;
+
+const BAND_ROWS: i32 = Canvas::HEIGHT / 4;
 
 /// A frame's working buffers, kept only to avoid reallocating them.
 #[derive(Default)]
@@ -61,7 +65,7 @@ fn blend(under: Colour, over: Colour, parts: u32) -> Colour {
 
 /// Returns a colour at height `z`, blended with the sea if it is under water.
 #[inline]
-fn afloat(colour: Colour, z: f32, sea: &Colour) -> Colour {
+pub fn afloat(colour: Colour, z: f32, sea: &Colour) -> Colour {
     match SEA - z {
         ..0.0 => colour,
         ..0.07 => blend(colour, FOAM, 200),
@@ -74,21 +78,26 @@ fn afloat(colour: Colour, z: f32, sea: &Colour) -> Colour {
 }
 
 impl<'a> Surface<'a> {
-    /// Starts with the sea, which `paint` fills in row by row.
+    /// Starts with what `paint` draws on each band, which two cores share.
     pub fn new(
         camera: Camera,
         buffers: &'a mut Buffers,
-        water: Colour,
-        paint: impl FnOnce(&mut [Colour]),
+        paint: impl Fn(&mut Band<'_>) + Sync,
     ) -> Self {
-        let count = index(0, Canvas::HEIGHT);
-        buffers.sea.clear();
-        let row = [water; Canvas::WIDTH as usize];
-        (0..Canvas::HEIGHT).for_each(|_| buffers.sea.extend_from_slice(&row));
-        paint(&mut buffers.sea);
-        buffers.colours.clone_from(&buffers.sea);
-        buffers.heights.clear();
-        buffers.heights.resize(count, SEA - CLEAR_DEPTH);
+        let (count, each) = (index(0, Canvas::HEIGHT), index(0, BAND_ROWS));
+        buffers.sea.resize(count, Colour::default());
+        buffers.colours.resize(count, Colour::default());
+        buffers.heights.resize(count, 0.0);
+        let mut bands: Vec<_> = (buffers.sea.chunks_mut(each))
+            .zip(buffers.colours.chunks_mut(each))
+            .zip(buffers.heights.chunks_mut(each))
+            .zip((0..).step_by(BAND_ROWS as usize))
+            .map(|(((sea, colours), heights), top)| {
+                let rows = top..Canvas::HEIGHT.min(top + BAND_ROWS);
+                Band::new(camera, rows, sea, colours, heights)
+            })
+            .collect();
+        on_two_cores(&mut bands, paint);
         Self {
             camera,
             sees_through: false,
@@ -122,27 +131,6 @@ impl<'a> Surface<'a> {
                 if !is_hidden {
                     heights[at] = z;
                 }
-            }
-        });
-    }
-
-    pub fn panel(&mut self, panel: &Panel) {
-        let Buffers {
-            colours,
-            heights,
-            sea,
-        } = &mut *self.buffers;
-        panel.scan(&self.camera, |span, (mut z, rise), mut texels| {
-            for ((pixel, height), sea) in colours[span.clone()]
-                .iter_mut()
-                .zip(&mut heights[span.clone()])
-                .zip(&sea[span])
-            {
-                if z >= *height {
-                    (*pixel, *height) = (afloat(texels.colour(), z, sea), z);
-                }
-                texels.step();
-                z += rise;
             }
         });
     }
