@@ -6,7 +6,9 @@ use std::collections::HashMap;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use embedded_graphics::image::GetPixel;
-use embedded_graphics::mono_font::{iso_8859_2, iso_8859_5, iso_8859_7, iso_8859_9};
+use embedded_graphics::mono_font::{
+    MonoFont, iso_8859_2, iso_8859_5, iso_8859_7, iso_8859_9, mapping,
+};
 use embedded_graphics::pixelcolor::BinaryColor;
 use embedded_graphics::prelude::{OriginDimensions, Point};
 
@@ -104,24 +106,34 @@ fn parse(text: &str) -> HashMap<char, Glyph> {
     glyphs.into_iter().collect()
 }
 
-fn borrowed(letter: char) -> Option<Glyph> {
-    let pages = [
-        iso_8859_2::FONT_6X10,
-        iso_8859_5::FONT_6X10,
-        iso_8859_7::FONT_6X10,
-        iso_8859_9::FONT_6X10,
-    ];
-    let font =
-        (pages.iter()).find(|it| it.glyph_mapping.index(letter) != it.glyph_mapping.index('?'))?;
-    let (index, across) = (
-        font.glyph_mapping.index(letter) as i32,
-        font.image.size().width as i32 / 6,
-    );
+fn borrowed(letter: char) -> Option<&'static Glyph> {
+    static BORROWED: LazyLock<HashMap<char, Glyph>> = LazyLock::new(|| {
+        let pages = [
+            (mapping::ISO_8859_2, iso_8859_2::FONT_6X10),
+            (mapping::ISO_8859_5, iso_8859_5::FONT_6X10),
+            (mapping::ISO_8859_7, iso_8859_7::FONT_6X10),
+            (mapping::ISO_8859_9, iso_8859_9::FONT_6X10),
+        ];
+        let mut glyphs = HashMap::new();
+        for (letters, font) in pages {
+            for (letter, index) in letters.chars().zip(0..) {
+                glyphs
+                    .entry(letter)
+                    .or_insert_with(|| cut_out(&font, index));
+            }
+        }
+        glyphs
+    });
+    BORROWED.get(&letter)
+}
+
+fn cut_out(font: &MonoFont<'_>, index: i32) -> Glyph {
+    let across = font.image.size().width as i32 / 6;
     let corner = Point::new(index % across * 6, index / across * 10);
     let is_inked = |&(x, y): &(i32, i32)| {
         font.image.pixel(corner + Point::new(x, y - 1)) == Some(BinaryColor::On)
     };
-    Some(Glyph {
+    Glyph {
         width: 5,
         height: 11,
         dots: (0..60)
@@ -129,7 +141,7 @@ fn borrowed(letter: char) -> Option<Glyph> {
             .filter(is_inked)
             .map(|(x, y)| (x, y, 255))
             .collect(),
-    })
+    }
 }
 
 impl Font {
@@ -144,9 +156,7 @@ impl Font {
 
     pub(super) fn glyph(self, letter: char) -> Cow<'static, Glyph> {
         let own = self.own(letter).or_else(|| Self::Body.own(letter));
-        (own.map(Cow::Borrowed))
-            .or_else(|| borrowed(letter).map(Cow::Owned))
-            .unwrap_or_else(|| Cow::Owned(added(letter)))
+        (own.or_else(|| borrowed(letter))).map_or_else(|| Cow::Owned(added(letter)), Cow::Borrowed)
     }
 
     /// Whether every character has a glyph that is built in, and so looks the same everywhere.
