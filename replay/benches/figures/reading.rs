@@ -8,7 +8,7 @@ use sunstone_mine::Mine;
 use sunstone_store::{Archive, Rules, SeekIndex, Session};
 
 use crate::timing::{Times, report, timed};
-use crate::workloads::{HOURS, SEED, Workloads};
+use crate::workloads::{HOURS, Playing, SEED, Workloads};
 
 fn real_time(log: &Archive, seconds: f64) -> String {
     format!(
@@ -30,23 +30,32 @@ pub fn resume(workloads: &Workloads) -> Result<()> {
     Ok(())
 }
 
-/// Times opening a save and reading its last state, as `info` and the list of saves do.
+/// Times opening a save and reading its last state, as `info` and the list of saves do. That folds the journal's tail, which
+/// fills and is sealed several times an hour, so it is timed after each minute of an hour's more play.
 pub fn read(workloads: &Workloads) -> Result<()> {
-    let sum_up = |hours| {
-        let log = Archive::open(workloads.save(hours))?;
-        let replay = log.replay::<Mine>()?;
-        Ok((replay.moment(log.through())?, replay.provenance()?))
-    };
-    for (what, is_played) in [("closed", false), ("being played", true)] {
-        let mut shortest = None;
-        for hours in HOURS {
-            let open = || Session::<Mine>::open(workloads.save(hours));
-            let _playing = is_played.then(open).transpose()?;
-            let median = Times::of(101, |_| sum_up(hours))?.median();
-            let ratio = median / *shortest.get_or_insert(median);
+    let mut shortest = None;
+    for hours in HOURS {
+        let folder = workloads.branch(hours, "read")?;
+        let sum_up = || {
+            let log = Archive::open(&folder)?;
+            let replay = log.replay::<Mine>()?;
+            Ok((replay.moment(log.through())?, replay.provenance()?))
+        };
+        let (mut played, mut closed) = (Vec::new(), Vec::new());
+        for _ in 0..60 {
+            let mut playing = Playing::new(Session::open(&folder)?);
+            playing.play(60 * Tick::PER_SECOND)?;
+            playing.session.flush()?;
+            played.push(Times::of(5, |_| sum_up())?.median());
+            playing.session.close()?;
+            closed.push(Times::of(5, |_| sum_up())?.median());
+        }
+        let medians = [closed, played].map(|it| Times::new(it).median());
+        let firsts = *shortest.get_or_insert(medians);
+        for ((what, median), first) in ["closed", "being played"].iter().zip(medians).zip(firsts) {
             report(
                 format!("{hours} h, {what}"),
-                format!("{:.1} ms, {ratio:.2}× the first", median * 1e3),
+                format!("{:.1} ms, {:.2}× the first", median * 1e3, median / first),
             );
         }
     }
