@@ -7,8 +7,8 @@ use sunstone_app::KeyCode::*;
 use sunstone_store::Archive;
 use sunstone_sync::Credentials;
 
+use super::browser::{Browser, ENTER, LEFT};
 use super::*;
-use crate::browser::{Browser, ENTER, LEFT};
 use crate::server::{Server, tool};
 
 const MARKUP: &str = "\"'><marquee>x</marquee>";

@@ -6,10 +6,10 @@ use sunstone_app::KeyCode::*;
 use sunstone_mine::values::ore::Ore;
 use sunstone_sync::Credentials;
 
+use super::browser::{Browser, ENTER};
+use super::ssh_keys::write_key;
 use super::*;
-use crate::browser::{Browser, ENTER};
 use crate::server::{Server, tool};
-use crate::ssh_keys::write_key;
 
 const SILVER: &str = "--item silver=40 --by Ada --reason Your~silver~was~lost~when~L14~was~purged.~Sorry! --ticket 4821";
 

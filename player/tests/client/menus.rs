@@ -68,9 +68,15 @@ const ERRANDS: [Errand; 10] = [
 
 #[test]
 fn all_that_the_bot_does_at_a_counter_can_be_done_by_keys_and_by_mouse() {
-    for (name, is_wanted, tab) in ERRANDS {
-        let (mut by_keys, mut by_mouse) =
-            (Player::about_to(is_wanted), Player::about_to(is_wanted));
+    let (mut rehearsal, mut left) = (Rehearsal::new(2), ERRANDS.to_vec());
+    while !left.is_empty() {
+        let due = |it: &Rehearsal| {
+            let input = it.turn.input?;
+            left.iter().position(|errand| errand.1(&input))
+        };
+        let index = due(rehearsal.play_until(|it| due(it).is_some())).unwrap();
+        let (name, is_wanted, tab) = left.remove(index);
+        let [mut by_keys, mut by_mouse] = [&rehearsal; 2].map(Player::taking_over);
         by_keys
             .tap(&[KeyE])
             .tap(&vec![KeyD; tab.map_or(0, |it| it.1)]);
@@ -229,24 +235,14 @@ fn each_hazard_has_a_notice_at_its_shaft() {
     use sunstone_mine::systems::travel::hazard;
     use sunstone_mine::values::geometry::Direction;
 
-    let (mut session, mut bot) = (
-        Session::<Mine>::in_memory(Seed(3), Default::default()).unwrap(),
-        Progress::default(),
-    );
-    let mut met = Vec::new();
+    let (mut rehearsal, mut met) = (Rehearsal::new(3), Vec::new());
     while met.len() < 3 {
-        let turn = bot.turn(session.view());
-        turn.input.map(|input| session.send(input).unwrap());
-        session
-            .advance_to(session.now().after(turn.wait_ticks))
-            .unwrap();
-        let Some(found) = hazard::below(session.view().state).filter(|it| !met.contains(it)) else {
-            continue;
-        };
+        let new = |it: &Rehearsal| hazard::below(it.view().state).filter(|it| !met.contains(it));
+        let found = new(rehearsal.play_until(|it| new(it).is_some())).unwrap();
         met.push(found);
 
         // The way to the shaft, from each tile.
-        let terrain = Terrain::here(session.view());
+        let terrain = Terrain::here(rehearsal.view());
         let goal = terrain.floor.exit.offset(0, 1);
         let (mut ways, mut queue) = (
             std::collections::BTreeMap::new(),
@@ -261,7 +257,7 @@ fn each_hazard_has_a_notice_at_its_shaft() {
                 }
             }
         }
-        let mut player = Player::with(session);
+        let mut player = Player::taking_over(&rehearsal);
         while let Some(&way) = ways.get(&player.live().body.position(player.now()).tile()) {
             player.send_and_wait(Some(Input::Walk(way)), 3);
         }
@@ -271,8 +267,6 @@ fn each_hazard_has_a_notice_at_its_shaft() {
             .tap(&[KeyE])
             .look("notice");
         assert_eq!(player.menu(), Page::Notice);
-        session = player.take_session();
-        bot = Progress::default();
     }
 }
 

@@ -5,8 +5,8 @@ use sunstone_app::sound::Scene;
 use sunstone_mine::Event;
 use sunstone_mine::systems::miner::goods;
 
+use super::viewer::events;
 use super::*;
-use crate::viewer::events;
 
 impl Player {
     fn panel(&mut self) -> Vec<String> {

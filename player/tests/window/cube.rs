@@ -4,8 +4,8 @@ use sunstone_cube::body::Pose;
 use sunstone_cube::{Cube, Live};
 use sunstone_store::Archive;
 
-use crate::desktop::{Desktop, eventually};
-use crate::replay;
+use super::desktop::{Desktop, eventually};
+use super::replay;
 
 fn once(desktop: &Desktop, what: &str, is_so: impl Fn(&Live) -> bool) -> Live {
     eventually(what, || {

@@ -5,8 +5,8 @@ use std::io::Write;
 
 use sunstone_mine::values::geometry::Direction;
 
-use crate::desktop::{Desktop, eventually};
-use crate::playing::once;
+use super::desktop::{Desktop, eventually};
+use super::playing::once;
 
 const DEVICE: &str = "P: /devices/virtual/input/input9/event9
 N: input/event9
@@ -107,7 +107,7 @@ fn a_gamepad_names_a_save_plays_and_quits() {
         "umockdev-run",
         "-d pad.umockdev -i /dev/input/event9=pad.ioctl -- sh -c",
     );
-    command.arg(r#"ln -sf "$PWD/events" "$UMOCKDEV_DIR/dev/input/event9" && exec "$0" --data-dir data --seed 1 --trace"#).arg(crate::GAME);
+    command.arg(r#"ln -sf "$PWD/events" "$UMOCKDEV_DIR/dev/input/event9" && exec "$0" --data-dir data --seed 1 --trace"#).arg(super::GAME);
     let mut game = desktop.launch_by(command, false);
     // A pad counts only once the window has the focus, which a key that arrives shows.
     desktop.keys("key Return");
@@ -140,7 +140,7 @@ fn a_gamepad_names_a_save_plays_and_quits() {
     });
     pad.set(X, 0).tap(RIGHT_TRIGGER, 255);
     eventually("the trigger has asked for a spare sunstone", || {
-        crate::replay(&desktop, "events data/saves/1 --inputs")
+        super::replay(&desktop, "events data/saves/1 --inputs")
             .contains("swap_sunstone")
             .then_some(())
     });

@@ -5,8 +5,8 @@ use std::process::Command;
 
 use sunstone_store::Archive;
 
-use crate::desktop::{Desktop, eventually};
-use crate::{GAME, replay};
+use super::desktop::{Desktop, eventually};
+use super::{GAME, replay};
 
 /// The game, with a `zenity` that writes down its arguments and answers with `answer`.
 fn with_zenity(desktop: &Desktop, arguments: &str, answer: &str) -> Command {

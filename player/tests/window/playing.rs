@@ -9,8 +9,8 @@ use sunstone_mine::content::prop::Prop;
 use sunstone_mine::values::geometry::{Direction, Point, TilePos};
 use sunstone_mine::values::place::Place;
 
-use crate::desktop::{Desktop, Game, eventually};
-use crate::{easy_seed, has_stopped_west_of, replay, saved};
+use super::desktop::{Desktop, Game, eventually};
+use super::{easy_seed, has_stopped_west_of, replay, saved};
 
 pub fn once(save: &Path, what: &str, is_so: impl Fn(&State<Mine>) -> bool) -> State<Mine> {
     eventually(what, || Some(saved(save)).filter(&is_so))

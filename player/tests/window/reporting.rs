@@ -4,9 +4,9 @@ use sunstone_engine::{Cause, Tick};
 use sunstone_mine::Mine;
 use sunstone_store::{Archive, Session};
 
-use crate::desktop::{Desktop, Game, eventually};
-use crate::playing::once;
-use crate::{easy_seed, replay};
+use super::desktop::{Desktop, Game, eventually};
+use super::playing::once;
+use super::{easy_seed, replay};
 
 const REPORT: &str = "data/exports/sunstone-report-1.sunlog";
 

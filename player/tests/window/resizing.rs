@@ -1,7 +1,7 @@
 //! Resizing and fullscreen under a real window manager, with pixels.
 
-use crate::desktop::{Desktop, Game, eventually};
-use crate::playing::check_frame;
+use super::desktop::{Desktop, Game, eventually};
+use super::playing::check_frame;
 
 const MONITOR: (usize, usize) = (800, 450);
 const LAST_SIZE: (usize, usize) = (640, 360);

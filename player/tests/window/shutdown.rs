@@ -2,8 +2,8 @@
 
 use sunstone_store::Archive;
 
-use crate::desktop::{Desktop, Game, Trace, eventually};
-use crate::replay;
+use super::desktop::{Desktop, Game, Trace, eventually};
+use super::replay;
 
 /// Starts a game that has ticks which are not committed, and a key's label which is not stored.
 fn game_with_unsaved_changes(has_vulkan: bool) -> (Desktop, Game) {

@@ -3,7 +3,7 @@
 use sunstone_store::Archive;
 
 use super::desktop::{Desktop, Game, eventually};
-use super::server::Server;
+use crate::server::Server;
 
 fn open_sync(desktop: &Desktop, data: &str, button: &str) -> Game {
     let mut game = desktop.launch(&format!("--data-dir {data}"), false);

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use crate::desktop::{Desktop, Game, eventually};
-use crate::replay;
+use super::desktop::{Desktop, Game, eventually};
+use super::replay;
 
 /// Returns how many silver nodes five seeds have on L75 to L79.
 fn deep_silver(desktop: &Desktop) -> usize {

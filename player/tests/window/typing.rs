@@ -5,8 +5,8 @@ use std::process::Stdio;
 use sunstone_engine::Seed;
 use sunstone_store::Archive;
 
-use crate::desktop::{Desktop, eventually};
-use crate::playing::check_frame;
+use super::desktop::{Desktop, eventually};
+use super::playing::check_frame;
 
 #[test]
 #[ignore = "needs Xvfb"]
@@ -70,14 +70,14 @@ fn a_name_in_hebrew_is_drawn_in_the_systems_letters() {
     // The name is written in gold beside Continue. Each letter that has no font is a tile 10 pixels wide.
     let name_width = |fonts: &str, is_right: fn(usize) -> bool| {
         let desktop = Desktop::start();
-        crate::replay(&desktop, "bot --out data/saves/1 --minutes 1");
+        super::replay(&desktop, "bot --out data/saves/1 --minutes 1");
         std::fs::write(desktop.path("data/saves/1/name.txt"), "ווווווווווווווווו").unwrap();
         std::fs::write(
             desktop.path("fonts.conf"),
             format!("<fontconfig><dir>{fonts}</dir></fontconfig>"),
         )
         .unwrap();
-        let mut command = desktop.command(crate::GAME, "--data-dir data --trace");
+        let mut command = desktop.command(super::GAME, "--data-dir data --trace");
         command.env("FONTCONFIG_FILE", desktop.path("fonts.conf"));
         let game = desktop.launch_by(command, false);
         eventually("the name is drawn", || {

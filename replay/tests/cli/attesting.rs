@@ -16,7 +16,7 @@ impl Shell {
     pub fn with_keys(self) -> Self {
         ["ada", "eve"]
             .iter()
-            .for_each(|it| crate::ssh_keys::write_key(&self.path(""), it));
+            .for_each(|it| super::ssh_keys::write_key(&self.path(""), it));
         self.write(
             "allowed",
             &format!("# Staff\nada@studio {}", self.read("ada.pub")),

@@ -8,7 +8,7 @@ use sunstone_mine::Mine;
 use sunstone_signing::grants;
 use sunstone_store::{Archive, Recording, Session};
 
-use crate::server::Server;
+use super::server::Server;
 use crate::shell::{Ran, Shell, files, fixture, lay_out};
 
 const SILVER: &str = "--item silver=40 --coins 7 --reason 'Lost in a purge' --ticket T-12";

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::server::Server;
+use super::server::Server;
 use crate::shell::{Ran, Shell, files, fixture, lay_out};
 
 fn copy_of_format_4() -> Shell {
@@ -90,7 +90,7 @@ fn a_servers_store_keeps_its_account_saves_report_grant_and_staff() {
 fn a_manifest_still_vouches_for_its_saves() {
     let shell = copy_of_format_4();
     shell.ok("bot --minutes 1 --out saves/mine-new");
-    let (status, found) = crate::attesting::against(
+    let (status, found) = super::attesting::against(
         &shell,
         "saves --against saves.manifest --trusted signer.pub",
     );

@@ -6,8 +6,8 @@ use std::fs;
 use serde_json::{Value, json};
 use sunstone_sync::Credentials;
 
-use crate::attesting::against;
-use crate::server::Server;
+use super::attesting::against;
+use super::server::Server;
 use crate::shell::{Shell, files, fixture, lay_out};
 
 /// `server/` has three accounts: with a mine and a Mini-World, with a save of format 1 and a report, and with a save of two segments.

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::server::Server;
+use super::server::Server;
 use crate::shell::{Shell, files};
 
 fn outcomes(lines: &[Value]) -> Vec<String> {

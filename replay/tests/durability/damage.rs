@@ -6,9 +6,9 @@ use std::time::Duration;
 use sunstone_engine::{Dice, Seed};
 use sunstone_store::Archive;
 
-use crate::bot::{Bot, check_has, save_on_the_brink};
+use super::bot::{Bot, check_has, save_on_the_brink};
+use super::trials;
 use crate::shell::{Files, Shell, files, lay_out};
-use crate::trials;
 
 const DAMAGES_A_SAVE: u32 = 20;
 

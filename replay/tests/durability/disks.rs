@@ -10,7 +10,7 @@ use sunstone_mine::Mine;
 use sunstone_mine::bots::Progress;
 use sunstone_store::Session;
 
-use crate::bot::{Bot, check_has, save_on_the_brink};
+use super::bot::{Bot, check_has, save_on_the_brink};
 use crate::shell::Shell;
 
 fn system(shell: &Shell, line: &str) {

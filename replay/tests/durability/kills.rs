@@ -7,9 +7,9 @@ use sunstone_engine::{Cause, Game, Seed, State};
 use sunstone_mine::Mine;
 use sunstone_store::{Archive, Session};
 
-use crate::bot::{Bot, check_has, save_on_the_brink};
+use super::bot::{Bot, check_has, save_on_the_brink};
+use super::trials;
 use crate::shell::{Files, Shell, files, lay_out};
-use crate::trials;
 
 const KILLS_A_SAVE: u32 = 10;
 

@@ -8,9 +8,9 @@ use sunstone_engine::{Game, Tick};
 use sunstone_mine::Mine;
 use sunstone_store::{Archive, Error, Inspection, Session};
 
-use crate::by_the_book as book;
-use crate::by_the_book::Mark;
-use crate::orchard::Orchard;
+use super::by_the_book as book;
+use super::by_the_book::Mark;
+use super::orchard::Orchard;
 
 const RECORDING: &[u8] = include_bytes!("../../../fixtures/recordings/chaos.sunlog");
 /// Parts a fuzzer's input into frames, or into files.
@@ -82,7 +82,7 @@ fn read_bundle<G: Game>(bytes: Vec<u8>) {
 }
 
 fn bundle(input: &[u8]) {
-    read_bundle::<crate::upgrade::Orchard>(parts(input).flat_map(framed).collect());
+    read_bundle::<super::upgrade::Orchard>(parts(input).flat_map(framed).collect());
 }
 
 /// The genesis, a segment and two commits, and where they end.

@@ -119,8 +119,9 @@ fn a_relic_chest_is_rolled_as_it_is_opened() {
 
 #[test]
 fn thirty_five_percent_of_pockets_hold_a_blueprint() {
+    let cell = Scene::drawn_with(CELL, "", |floor| floor.pockets.push(TilePos::new(5, 2)));
     let has_blueprint = |&opened_before: &u64| {
-        let mut mine = Scene::drawn_with(CELL, "", |floor| floor.pockets.push(TilePos::new(5, 2)));
+        let mut mine = cell.fork();
         mine.set(|live| (live.finds.opened, live.pickaxe.tier) = (opened_before, Tier::ALL[2]));
         assert!(
             !mine

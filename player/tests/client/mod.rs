@@ -1,8 +1,6 @@
 //! The client, driven as a player drives it. With `SUNSTONE_PICTURES=FOLDER`, each screen that a test
 //! looks at is written there.
 
-#![cfg(feature = "window")]
-
 mod browser;
 mod console;
 mod cube;
@@ -21,7 +19,6 @@ mod playing;
 mod replays;
 mod reports;
 mod saves;
-mod server;
 mod settings;
 mod sound;
 #[path = "../../../replay/tests/cli/ssh_keys.rs"]
@@ -55,6 +52,8 @@ use sunstone_mine_client::play::MineController;
 use sunstone_mine_client::play::menu::Page;
 use sunstone_store::Session;
 use tempfile::TempDir;
+
+use crate::rehearsal::Rehearsal;
 
 struct Player {
     client: Client,
@@ -167,6 +166,11 @@ impl Player {
         let setup: Setup = parse_toml(setup, "").unwrap();
         let state = setup.arrange(Seed(1), tuning.parse().unwrap()).unwrap();
         Self::with(Session::from_state(state, Tick(0)).unwrap())
+    }
+
+    fn taking_over(rehearsal: &Rehearsal) -> Self {
+        let view = rehearsal.view();
+        Self::with(Session::from_state(view.state.clone(), view.now).unwrap())
     }
 
     fn about_to(wanted: impl Fn(&Input) -> bool) -> Self {

@@ -1,8 +1,6 @@
 //! The real game in a real window, with real key presses. These need the packages that `.ci/run` installs,
 //! so they are run with `cargo test --workspace -- --ignored --skip soak`.
 
-#![cfg(all(target_os = "linux", feature = "window"))]
-
 mod cube;
 mod desktop;
 #[cfg(feature = "gamepad")]
@@ -11,8 +9,6 @@ mod opening;
 mod playing;
 mod reporting;
 mod resizing;
-#[path = "../client/server.rs"]
-mod server;
 mod shutdown;
 mod syncing;
 mod tuning;

@@ -7,9 +7,6 @@ mod damage;
 mod disks;
 mod kills;
 mod migrations;
-#[path = "../cli/shell.rs"]
-#[allow(dead_code, reason = "it is shared with the tests of the command line")]
-mod shell;
 #[cfg(target_os = "linux")]
 mod system_calls;
 

@@ -12,6 +12,8 @@ use sunstone_mine::systems::miner::pickaxe;
 use sunstone_mine::{Event, Mine};
 use sunstone_store::{Archive, Session};
 
+use crate::rehearsal::Rehearsal;
+
 fn frame<G: Draw>(log: &Archive, tick: Tick, display: &Display) -> Canvas {
     let moment = log.replay::<G>().unwrap().moment(tick).unwrap();
     let (floors, mut canvas) = (Default::default(), Canvas::default());
@@ -74,26 +76,23 @@ fn a_replay_draws_the_pixels_that_were_drawn_live() {
 /// Every sprite that a floor, a prop or an event calls for is there.
 #[test]
 fn the_whole_descent_draws() {
-    let mut session = Session::<Mine>::in_memory(Seed(3), Default::default()).unwrap();
-    let (mut bot, mut canvas, mut drawn) = (Progress::default(), Canvas::default(), 0);
-    while session.view().state.flags().deepest < 112 {
-        take_turn(&mut session, &mut bot, |session| {
-            let deepest = session.view().state.flags().deepest;
-            if deepest > drawn && session.now().since(session.view().state.live().arrived) > 600 {
-                let (view, recent) = (session.view(), session.recent());
-                Mine::draw(
-                    view,
-                    recent,
-                    &Display::default(),
-                    &mut Default::default(),
-                    &mut canvas,
-                );
-                assert!(canvas.rgba().chunks(4).all(|pixel| pixel[3] == 255));
-                drawn = deepest;
-            }
-        });
+    let (mut rehearsal, mut canvas, mut drawn) = (Rehearsal::new(3), Canvas::default(), 0);
+    while drawn < 112 {
+        let has_settled_deeper = |it: &Rehearsal| {
+            let View { state, now, .. } = it.view();
+            state.flags().deepest > drawn && now.since(state.live().arrived) > 600
+        };
+        let view = rehearsal.play_until(has_settled_deeper).view();
+        drawn = view.state.flags().deepest;
+        Mine::draw(
+            rehearsal.view(),
+            &rehearsal.recent,
+            &Display::default(),
+            &mut Default::default(),
+            &mut canvas,
+        );
+        assert!(canvas.rgba().chunks(4).all(|pixel| pixel[3] == 255));
     }
-    assert!(drawn > 105);
 }
 
 fn fixture(name: &str) -> PathBuf {

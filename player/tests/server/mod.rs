@@ -1,10 +1,5 @@
 //! A real server on loopback, which `cargo test --workspace` builds beside the game.
 
-#![allow(
-    dead_code,
-    reason = "the client's tests and the window's each use a part"
-)]
-
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};

@@ -26,7 +26,6 @@ mod scenario_limits;
 mod scenarios;
 mod server;
 mod service_formats;
-mod shell;
 mod shrinking;
 mod ssh_keys;
 mod stats;
