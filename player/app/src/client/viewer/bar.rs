@@ -251,7 +251,7 @@ fn draw_nearby(playback: &Playback, canvas: &mut Canvas) {
         + 12;
     let area = Rect::new(
         229 - width / 2,
-        4,
+        2,
         width,
         7 + Font::LINE * lines.len() as i32,
     );
