@@ -6,8 +6,8 @@ use sunstone_canvas::{Canvas, Colour};
 
 use super::camera::Camera;
 use super::panel::Panel;
+use super::pixels::{CLEAR_DEPTH, afloat, index};
 use super::space::SEA;
-use super::surface::{CLEAR_DEPTH, afloat, index};
 
 pub struct Band<'a> {
     pub camera: Camera,

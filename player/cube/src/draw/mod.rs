@@ -18,6 +18,7 @@ mod marks;
 mod motion;
 mod paint;
 mod panel;
+mod pixels;
 mod plan;
 mod renderer;
 mod slate;

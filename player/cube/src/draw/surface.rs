@@ -9,12 +9,10 @@ use super::band::Band;
 use super::camera::Camera;
 use super::cores::on_two_cores;
 use super::daylight::{self, SUN};
-use super::paint::{FOAM, TEXELS, lit};
+use super::paint::{TEXELS, lit};
 use super::panel::texel_counts;
+use super::pixels::{afloat, blend, index};
 use super::space::{Brick, Point, Quad, SEA};
-
-/// Nothing shows through more water than this.
-pub const CLEAR_DEPTH: f32 = 1.7;
 
 /// How far below a box its shadow has faded away.
 const LONGEST_SHADOW: f32 = 4.0;
@@ -36,10 +34,6 @@ pub struct Surface<'a> {
     buffers: &'a mut Buffers,
 }
 
-pub fn index(x: i32, y: i32) -> usize {
-    (y * Canvas::WIDTH + x) as usize
-}
-
 /// Returns the index of the texel at `share` of the way along `count` texels.
 #[inline]
 pub fn texel(share: f32, count: i32) -> i32 {
@@ -53,28 +47,6 @@ fn greater(one: f32, other: f32) -> f32 {
 
 fn lesser(one: f32, other: f32) -> f32 {
     if one < other { one } else { other }
-}
-
-/// Interpolates from `under` to `over` by `parts` / 256.
-fn blend(under: Colour, over: Colour, parts: u32) -> Colour {
-    let channel = |it: usize| {
-        ((u32::from(under.0[it]) * (256 - parts) + u32::from(over.0[it]) * parts) >> 8) as u8
-    };
-    Colour([channel(0), channel(1), channel(2)])
-}
-
-/// Returns a colour at height `z`, blended with the sea if it is under water.
-#[inline]
-pub fn afloat(colour: Colour, z: f32, sea: &Colour) -> Colour {
-    match SEA - z {
-        ..0.0 => colour,
-        ..0.07 => blend(colour, FOAM, 200),
-        depth => blend(
-            *sea,
-            colour,
-            whole_part((1.0 - depth / CLEAR_DEPTH) * 205.0, 256.0).cast_unsigned(),
-        ),
-    }
 }
 
 impl<'a> Surface<'a> {
