@@ -19,7 +19,7 @@ pub enum Notice {
     Migrated(String),
     /// A backup could not be made. Saving goes on without it.
     BackupFailed(String),
-    /// A part of the save could not be read, so nothing is known of it. Saving goes on.
+    /// A part of the save could not be checked, or tidied on closing. No play is at risk from that.
     Unchecked(String),
 }
 

@@ -154,13 +154,9 @@ impl Committer {
         Ok(())
     }
 
-    pub fn is_settled(&self) -> bool {
-        self.stored.is_none()
-    }
-
     /// Leaves all of the log and the last state in sled, as in a save that is closed.
     pub fn settle(&mut self) -> Result<()> {
-        if !self.is_settled() {
+        if self.stored.is_some() {
             self.store(self.tip, Phase::Closed)?;
             self.head.write(&self.tip, &[])?;
         }

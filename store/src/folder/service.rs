@@ -43,7 +43,6 @@ pub struct Service {
     subscribers: Vec<(u64, Subscriber)>,
     maintenance: Maintenance,
     is_sled_suspect: bool,
-    is_closing: bool,
     /// Whether maintenance has asked to rebuild sled. It may once a session, since a rebuild can fail.
     has_asked_to_rebuild: bool,
     /// The last field, so that on drop the lock is released after the files are closed.
@@ -83,7 +82,6 @@ impl Service {
             subscribers: Vec::new(),
             maintenance: Maintenance::default(),
             is_sled_suspect: false,
-            is_closing: false,
             has_asked_to_rebuild: false,
             save,
             lock,
@@ -125,7 +123,7 @@ impl Service {
         !self.unsaved.is_empty()
             || self.through > self.status.through
             || self.has_unsaved_annotations
-            || (self.committer.as_ref()).is_none_or(|it| self.is_closing && !it.is_settled())
+            || self.committer.is_none()
     }
 
     /// Closes the save if its files have been replaced or removed. The next commit writes them again.
@@ -163,9 +161,6 @@ impl Service {
         };
         let committer = self.committer.insert(committer);
         committer.commit(&self.unsaved, self.through)?;
-        if self.is_closing {
-            committer.settle()?;
-        }
         self.maintenance.count_commit();
         let tip = committer.tip;
         if self.has_unsaved_annotations {
@@ -243,11 +238,35 @@ impl Service {
         self.tell(notices);
     }
 
+    /// Gives sled what the head carries, with a second try. All of it is acknowledged by now, so if sled cannot take it
+    /// the save is only left as a kill would leave it.
+    fn settle(&mut self) -> Result<()> {
+        let settle = |it: &mut Self| {
+            without_panic(|| it.committer.as_mut().map_or(Ok(()), Committer::settle))
+        };
+        let Err(error) = settle(self) else {
+            return Ok(());
+        };
+        let is_in_place = (self.committer.as_ref()).is_some_and(|it| it.check_in_place().is_ok());
+        self.close();
+        self.is_sled_suspect |= database::is_damage(&error);
+        match self.commit().and_then(|()| settle(self)) {
+            Err(_) if is_in_place => {
+                self.close();
+                self.status.failure = None;
+                self.tell(vec![Notice::Unchecked(format!(
+                    "All play is saved, but the save was not tidied on closing: {error}."
+                ))]);
+                Ok(())
+            }
+            outcome => outcome,
+        }
+    }
+
     /// Commits what is left, then does up to `CLOSING_WORK` pieces of maintenance and finishes any
     /// backup.
     pub fn finish(&mut self) -> Result<()> {
         self.end_sitting();
-        self.is_closing = true;
         self.maintenance.begin_closing();
         let mut work = 0;
         loop {
@@ -256,6 +275,7 @@ impl Service {
             if self.is_behind() && self.commit().is_err() {
                 self.commit()?;
             }
+            self.settle()?;
             if !self.has_maintenance()
                 || (work >= CLOSING_WORK && !self.maintenance.is_backing_up())
             {

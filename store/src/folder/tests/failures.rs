@@ -2,8 +2,8 @@
 
 use std::io::ErrorKind;
 
-use super::faulty_disk::Fault;
-use super::saves::{Orchard, RIPEN_TICKS};
+use super::faulty_disk::{Fault, FaultyDisk};
+use super::saves::{self, Orchard, RIPEN_TICKS};
 use super::stories::{self, Story};
 use crate::folder::disk::Call;
 use crate::{Error, Session};
@@ -70,6 +70,29 @@ fn while_migrating() {
 #[test]
 fn while_importing() {
     fail_every_call(&stories::importing());
+}
+
+#[test]
+fn closing_succeeds_with_a_notice_if_all_is_acknowledged_and_only_sled_fails() {
+    let disk = FaultyDisk::holding(&saves::Files::new(), 0);
+    let mut game = Session::<Orchard>::create(disk.save(), saves::SEED, RIPEN_TICKS).unwrap();
+    for _ in 0..3 {
+        saves::play(&mut game, 2);
+        game.flush().unwrap();
+    }
+    disk.drive().set_fault(Some(Fault {
+        calls: 0..usize::MAX,
+        kind: ErrorKind::Other,
+        suits: |call| matches!(call, Call::SledWrite | Call::SledSync),
+    }));
+    let (end, status) = (game.end(), game.close().unwrap());
+    assert_eq!((status.acknowledged, status.failure), (end, None));
+    let is_told = |it: &crate::Notice| it.to_string().starts_with("All play is saved");
+    assert!(status.notices.iter().any(is_told), "{:?}", status.notices);
+
+    disk.drive().set_fault(None);
+    assert_eq!(saves::audit(disk.save()).findings, []);
+    assert_eq!(Session::<Orchard>::open(disk.save()).unwrap().end(), end);
 }
 
 #[test]
