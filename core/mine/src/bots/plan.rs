@@ -219,7 +219,7 @@ fn next_project(state: &State<Mine>) -> (Project, Cost) {
         let &upgrade = Upgrade::ALL
             .iter()
             .rev()
-            .take(due.count())
+            .take(due.take(Upgrade::ALL.len()).count())
             .find(is_behind)
             .filter(|_| !flags.elevators.is_empty())?;
         Some((
