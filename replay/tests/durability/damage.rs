@@ -1,5 +1,6 @@
 //! Damage to any one file heals, and damage to both copies is never silent.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -77,7 +78,9 @@ fn damage_to_any_one_file_heals_to_the_same_head_right_after_a_kill_too() {
             let audit = shell.run("audit hurt");
             assert!(audit.status <= 1 && audit.stderr.is_empty(), "{audit:?}");
             // sled's files have bytes that nothing depends on, and so has what a kill leaves.
-            let is_spare_gone = path.starts_with("backups") && !files.contains_key(&path);
+            // A kill can also leave a backup, or one copy of the bookmarks, unwritten.
+            let is_spare = path.starts_with("backups") || path.ends_with("bookmarks");
+            let is_spare_gone = is_spare && !files.contains_key(&path);
             assert!(audit.status == 1 || is_killed || path.starts_with("sled") || is_spare_gone);
             let told = shell.ok("bot --out hurt --minutes 0").stderr;
             assert!(audit.status == 0 || told.contains("damaged"), "{audit:?}");
@@ -89,6 +92,9 @@ fn damage_to_any_one_file_heals_to_the_same_head_right_after_a_kill_too() {
 
             check_has(&hurt, acknowledged);
             let healed = Archive::open(&hurt).unwrap();
+            assert!((unhurt.sittings().iter()).all(|it| healed.sittings().contains(it)));
+            let copies = ["bookmarks", "journal/bookmarks"].map(|it| fs::read(hurt.join(it)));
+            assert!(matches!(&copies, [Ok(one), Ok(other)] if one == other));
             if healed.end() != unhurt.end() {
                 // A commit that the kill cut off was in one file only, and was never acknowledged.
                 assert!(is_killed && path.ends_with("tail"));
@@ -148,7 +154,7 @@ fn damage_to_the_same_records_in_both_copies_is_reported() {
             lay_out(&shell.path("hurt"), &files);
 
             shell.fails("audit hurt", 1, "lost_records");
-            _ = std::fs::remove_file(shell.path("new.sunlog"));
+            _ = fs::remove_file(shell.path("new.sunlog"));
             let repair = shell.run("repair hurt --out new.sunlog --json");
             assert_eq!(repair.status, 1);
             if let [report] = &repair.json_lines()[..] {
