@@ -16,6 +16,8 @@ use crate::{Bookmark, Error, Later, SaveStatus, Sitting};
 const COMMIT_INTERVAL: Duration = Duration::from_millis(500);
 /// How often an idle writer checks that the save's files have not been replaced or removed.
 const IDLE_CHECK_INTERVAL: Duration = Duration::from_secs(2);
+const CLOSING_TRIES: u32 = 10;
+const CLOSING_PAUSE: Duration = Duration::from_millis(50);
 
 enum Message {
     Played {
@@ -107,6 +109,17 @@ fn stopped() -> Error {
     Error::unstorable("the writer thread has stopped")
 }
 
+/// There is no later commit to wait for, so a failure that may pass is tried again here.
+fn finish(service: &mut Service) -> Result<()> {
+    for _ in 1..CLOSING_TRIES {
+        if service.finish().is_ok() {
+            return Ok(());
+        }
+        std::thread::sleep(CLOSING_PAUSE);
+    }
+    service.finish()
+}
+
 fn run(mut service: Service, inbox: &Receiver<Message>, shown: &Mutex<SaveStatus>) -> Result<()> {
     let show = |service: &Service| {
         let mut shown = shown.lock().unwrap_or_else(PoisonError::into_inner);
@@ -145,7 +158,7 @@ fn run(mut service: Service, inbox: &Receiver<Message>, shown: &Mutex<SaveStatus
             }
         }
         if stops {
-            let outcome = service.finish();
+            let outcome = finish(&mut service);
             show(&service);
             return outcome;
         }

@@ -96,6 +96,22 @@ fn closing_succeeds_with_a_notice_if_all_is_acknowledged_and_only_sled_fails() {
 }
 
 #[test]
+fn closing_outlives_a_run_of_failures_with_steps_still_to_save() {
+    let disk = FaultyDisk::holding(&saves::Files::new(), 0);
+    let mut game = Session::<Orchard>::create(disk.save(), saves::SEED, RIPEN_TICKS).unwrap();
+    disk.drive().set_fault(Some(Fault {
+        calls: 0..8,
+        kind: ErrorKind::Other,
+        suits: |call| matches!(call, Call::Sync),
+    }));
+    saves::play(&mut game, 2);
+    let (end, status) = (game.end(), game.close().unwrap());
+    assert_eq!((status.acknowledged, disk.drive().failures), (end, 8));
+    disk.drive().set_fault(None);
+    assert_eq!(Session::<Orchard>::open(disk.save()).unwrap().end(), end);
+}
+
+#[test]
 fn a_passing_not_found_never_leads_to_a_new_game_or_an_older_one() {
     let story = stories::migrating();
     let is_read = |call: &Call<'_>| matches!(call, Call::Read);
