@@ -125,7 +125,7 @@ fn play(session: &mut Session<Mine>, bot: &mut dyn Bot<Mine>, stop: Tick) {
 
 proptest! {
     #![proptest_config(Config {
-        cases: 8,
+        cases: crate::trials(4, 32),
         max_shrink_iters: 8,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,

@@ -44,11 +44,14 @@ fn quitting_right_after_each_kind_of_input_loses_nothing() {
         .count()
         / 2
         - 1;
-    while tried.iter().filter(|it: &&(String, bool)| it.1).count() < all {
+    // The last few take most of a day to come by.
+    let wanted = crate::trials(all - 6, all);
+    while tried.iter().filter(|it: &&(String, bool)| it.1).count() < wanted {
         let turn = bot.turn(game.view());
         if let Some(input) = turn.input {
             let is_accepted = game.send(input).unwrap()[0].refusal.is_none();
             if tried.insert((kind(&input), is_accepted)) {
+                println!("{}: {input:?}, {is_accepted}", game.now());
                 game = quit_and_resume(game, &shell);
             }
         }

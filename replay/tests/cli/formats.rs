@@ -129,7 +129,7 @@ fn migrates_and_plays_on(format: &str, is_wanted: impl Fn(&str) -> bool) {
             shell.run(&format!("find {save} --from {from} --when '.kind == \"place_entered\" and (.data.place | test(\"-\"))'")).status == 0
         };
         // Playing every save on into a dungeon and to a relic takes minutes, so `.ci/soak` does that.
-        let is_whole = std::env::var("SUNSTONE_TRIALS").is_ok_and(|it| it == "all");
+        let is_whole = crate::trials(false, true);
         let goes_far = is_mine && (is_whole || name == "mine-new" || name == "mine-deep");
         let played = (0..4).find(|_| {
             shell.ok(&format!(

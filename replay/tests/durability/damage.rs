@@ -8,8 +8,8 @@ use sunstone_engine::{Dice, Seed};
 use sunstone_store::Archive;
 
 use super::bot::{Bot, check_has, save_on_the_brink};
-use super::trials;
 use crate::shell::{Files, Shell, files, lay_out};
+use crate::trials;
 
 const DAMAGES_A_SAVE: u32 = 20;
 

@@ -8,8 +8,8 @@ use sunstone_mine::Mine;
 use sunstone_store::{Archive, Session};
 
 use super::bot::{Bot, check_has, save_on_the_brink};
-use super::trials;
 use crate::shell::{Files, Shell, files, lay_out};
+use crate::trials;
 
 const KILLS_A_SAVE: u32 = 10;
 

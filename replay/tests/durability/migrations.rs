@@ -6,8 +6,8 @@ use std::time::Instant;
 use serde_json::Value;
 use sunstone_engine::Seed;
 
-use super::trials;
 use crate::shell::{Shell, files, fixture, lay_out};
+use crate::trials;
 
 const SAVES: [&str; 3] = ["mine-channel", "mine-killed", "mine-trimmed.sunlog"];
 

@@ -9,10 +9,3 @@ mod kills;
 mod migrations;
 #[cfg(target_os = "linux")]
 mod system_calls;
-
-fn trials(quick: u32, all: u32) -> u32 {
-    match std::env::var("SUNSTONE_TRIALS") {
-        Ok(trials) if trials == "all" => all,
-        _ => quick,
-    }
-}

@@ -6,8 +6,8 @@ use std::process::Command;
 use sunstone_engine::Seed;
 
 use super::bot::{check_has, save_on_the_brink};
-use super::trials;
 use crate::shell::{Ran, Shell, files, lay_out};
+use crate::trials;
 
 /// Runs the tool with some calls failing. With `paths`, only those on these files do. strace counts
 /// the calls of each thread apart.

@@ -14,7 +14,8 @@ fn is_write(call: &Call<'_>) -> bool {
 
 /// Fails a run of `length` calls from each call on, and cuts the power when the story has ended.
 fn fail_in_turn(story: &Story, kind: ErrorKind, suits: fn(&Call<'_>) -> bool, length: usize) {
-    for first in 0.. {
+    // The quick runs are three calls long, so they still fail every call.
+    for first in (0..).step_by(if super::is_thorough() { 1 } else { 2 }) {
         println!("{}: {length} of {kind:?} from call {first}", story.name);
         let disk = story.disk(first as u64);
         let calls = first..first + length;
