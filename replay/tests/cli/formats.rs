@@ -130,7 +130,7 @@ fn migrates_and_plays_on(format: &str, is_wanted: impl Fn(&str) -> bool) {
         };
         // Playing every save on into a dungeon and to a relic takes minutes, so `.ci/soak` does that.
         let is_whole = crate::trials(false, true);
-        let goes_far = is_mine && (is_whole || name == "mine-new" || name == "mine-deep");
+        let goes_far = is_mine && (is_whole || name == "mine-deep");
         let played = (0..4).find(|_| {
             shell.ok(&format!(
                 "bot --out {save} --style {style} --minutes {}",
