@@ -71,6 +71,9 @@ fn check_floors(version: u32, catalog: &str, dungeons: &str) {
 }
 
 fn main() {
+    if std::env::args().any(|it| it == "--ignored") {
+        return;
+    }
     for bytes in OLD_BUNDLES {
         let log = Archive::from_bundle(bytes.to_vec()).unwrap();
         assert_eq!(log.replay::<Mine>().unwrap().verify().unwrap(), None);

@@ -1,4 +1,4 @@
-//! Uses every path that a release documents. Add to it with each release, and change nothing in it.
+//! Uses every path that the release at 765d509 documents. Change nothing in it.
 
 mod games;
 mod tally;
@@ -14,6 +14,11 @@ use sunstone_store::{
 };
 
 use self::tally::Tally;
+
+#[test]
+fn a_program_of_an_earlier_release_works() {
+    main().unwrap();
+}
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let home = tempfile::tempdir()?;
