@@ -88,7 +88,7 @@ pub fn questions(workloads: &Workloads) -> Result<()> {
         };
         let seconds = Times::of(3, ask)?.median();
         report(
-            &format!("{command} {arguments}, on 100 h"),
+            format!("{command} {arguments}, on 100 h"),
             format!(
                 "{seconds:.2} s, {:.2}× the {verify:.1} s of verify",
                 seconds / verify
