@@ -3,9 +3,9 @@
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use sunstone::{Canvas, Display, Draw};
-use sunstone_cube::Cube;
+use sunstone_cube::{Cube, flags};
 use sunstone_engine::{Seed, Tick, View};
 use sunstone_mine::generator;
 use sunstone_mine::systems::travel;
@@ -40,7 +40,37 @@ pub fn generate(_: &Workloads) -> Result<()> {
 pub fn frames(workloads: &Workloads) -> Result<()> {
     busiest::<Mine>(&workloads.bundle(10))?;
     arrivals(&workloads.bundle(10))?;
-    busiest::<Cube>(&workloads.cube())
+    busiest::<Cube>(&workloads.cube())?;
+    ending(&workloads.cube())
+}
+
+/// Times each frame of the ten seconds after the win, in which the camera pulls back over the whole world.
+fn ending(bundle: &Path) -> Result<()> {
+    let log = Archive::open(bundle)?;
+    let replay = log.replay::<Cube>()?;
+    let won = (replay.steps().filter_map(Result::ok))
+        .find(|it| {
+            it.step
+                .events
+                .iter()
+                .any(|it| matches!(it, sunstone_cube::Event::Progress(flags::Event::Won { .. })))
+        })
+        .context("the bot did not win")?;
+    let (mut drawing, mut canvas, display) =
+        (Default::default(), Canvas::default(), Display::default());
+    let (cache, mut times) = (Default::default(), Vec::new());
+    for age in 0..FRAMES {
+        let moment = replay.moment(Tick(won.step.tick.0 + age))?;
+        let view = View::new(&moment.state, &cache, moment.tick);
+        let work = || {
+            Cube::draw(view, &moment.recent, &display, &mut drawing, &mut canvas);
+            anyhow::Ok(())
+        };
+        times.push(timed(work)?.1);
+    }
+    // In play the first would find its ground already painted.
+    report("cube: the ending", Times::new(times.split_off(1)));
+    Ok(())
 }
 
 /// Times each frame of the second after the miner comes to a new floor. The first includes making the floor.
